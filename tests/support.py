@@ -1,8 +1,8 @@
 """Where the tests find their inputs and tools, and the independent judge of Markdown."""
 
-import json
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import cmarkgfm
@@ -17,9 +17,9 @@ PYTHON_BIN = Path(sys.executable).parent
 
 
 def cases(name):
-    """The cases of `tests/cases/NAME.jsonl`, as pytest parameters."""
-    lines = (ROOT / f"tests/cases/{name}.jsonl").read_bytes().splitlines()
-    return [pytest.param(case, id=case["id"]) for case in map(json.loads, lines)]
+    """The cases of `tests/cases/NAME.toml`, as pytest parameters."""
+    found = tomllib.loads((ROOT / f"tests/cases/{name}.toml").read_text(encoding="utf-8"))
+    return [pytest.param(case | {"id": key}, id=f"{name}/{key}") for key, case in found.items()]
 
 
 def required(path):

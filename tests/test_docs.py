@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from marktidy.actions import ACTIONS
+from marktidy.actions.menu import ACTIONS
 from tests import settings_reference
 from tests.support import PYTHON_BIN, ROOT
 

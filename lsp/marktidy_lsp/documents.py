@@ -8,10 +8,10 @@ from itertools import count
 from lsprotocol import types
 
 from marktidy.document import Document, Edit
+from marktidy.document.limits import check_size
 from marktidy.errors import MarktidyError
-from marktidy.limits import check_size
-from marktidy.project import FileSettings
 from marktidy.settings import DEFAULTS
+from marktidy.workspace.settings_files import FileSettings
 from marktidy_lsp.client import Client, path_of
 from marktidy_lsp.positions import Json, Positions
 

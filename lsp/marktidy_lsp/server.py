@@ -12,8 +12,8 @@ from pygls.lsp.server import LanguageServer
 from marktidy import __version__
 from marktidy.document import Edit
 from marktidy.errors import MarktidyError
-from marktidy.project import FileSettings, settings_for
 from marktidy.settings import DEFAULTS
+from marktidy.workspace.settings_files import FileSettings, settings_for
 from marktidy_lsp.background import Background
 from marktidy_lsp.client import Client, lookup
 from marktidy_lsp.documents import OpenDocument

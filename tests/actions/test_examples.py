@@ -2,18 +2,17 @@
 
 import ast
 import re
+import sys
+from pathlib import Path
 from textwrap import dedent
 
 import pytest
 
+from marktidy.actions.menu import ACTIONS
 from tests.actions.marked import run
-from tests.support import ROOT
 
 EXAMPLE = re.compile(r"^Before:\n\n(.*?)\n\nAfter ?(\w*):\n\n(.*)", re.DOTALL | re.MULTILINE)
-NOT_ACTIONS = {"__init__", "offer", "table_edit"}
-FILES = [
-    path for path in (ROOT / "core/marktidy/actions").glob("*.py") if path.stem not in NOT_ACTIONS
-]
+FILES = {Path(sys.modules[action.offer.__module__].__file__) for action in ACTIONS.values()}
 
 
 @pytest.mark.parametrize("path", sorted(FILES), ids=lambda path: path.stem)

@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from marktidy import format_markdown
-from marktidy.cli import walking
+from marktidy.workspace import walking
 from tests.support import PYTHON_BIN, marktidy
 
 RAGGED = "| 茶 | Cups |\n|-|-|\n| rooibos | 2 |\n"

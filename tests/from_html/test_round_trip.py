@@ -8,7 +8,7 @@ import cmarkgfm
 import pytest
 
 from marktidy import html_to_markdown
-from marktidy.addresses import is_allowed_link
+from marktidy.html.addresses import is_allowed_link
 from tests.from_html.judging import structure, styled_text, visible_text
 from tests.support import corpus, github_html, spec_examples
 

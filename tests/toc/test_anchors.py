@@ -10,8 +10,8 @@ import pytest
 
 from marktidy import MarktidyError, table_of_contents
 from marktidy.document import Document
+from marktidy.headings.headings import headings
 from marktidy.settings import with_options
-from marktidy.toc.headings import headings
 from tests.support import SHARED, cases, node_docs, required, spec_examples
 from tests.toc.texts import Page, refreshed
 

@@ -3,10 +3,10 @@
 import pytest
 
 from marktidy import MarktidyError
+from marktidy.actions.rename_heading import renamable_at, rename_edits
 from marktidy.checks import findings
 from marktidy.document import Document
 from marktidy.settings import with_options
-from marktidy.toc.renaming import renamable_at, rename_edits
 from tests.toc.texts import refreshed, with_cursor
 
 

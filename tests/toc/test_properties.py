@@ -5,18 +5,18 @@ from collections import Counter
 
 import pytest
 
+from marktidy.actions.folding import folds
+from marktidy.actions.rename_heading import rename_edits
 from marktidy.checks.broken_fragment import broken_fragment
 from marktidy.document import Document, Edit, Position, Span
+from marktidy.headings.headings import Heading, headings
+from marktidy.links.mentions import links
+from marktidy.links.targets import targets
 from marktidy.settings import DEFAULTS, with_options
 from marktidy.toc import planning
 from marktidy.toc.entries import entry_of
-from marktidy.toc.headings import Heading, headings
-from marktidy.toc.links import links
 from marktidy.toc.markers import tocs
-from marktidy.toc.outline import folds
 from marktidy.toc.refresh import refresh_edits
-from marktidy.toc.renaming import rename_edits
-from marktidy.toc.targets import targets
 from tests.toc.texts import refreshed
 
 LINES = [

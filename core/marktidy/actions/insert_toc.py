@@ -35,7 +35,7 @@ def insert_toc(context: Context) -> Offer | None:
     document, settings = context.document, context.settings
     if not context.invoked:
         return None
-    from marktidy.toc.headings import headings
+    from marktidy.headings.headings import headings
 
     if not context.by_name and (
         tocs(document)

@@ -38,7 +38,7 @@ def make_table(context: Context) -> Offer | None:
         lines = range(leaf[0].start, leaf[0].end)
     if not _may_be_rows(document, lines):
         return None
-    from marktidy.table_import import import_table, likely_source
+    from marktidy.actions.table_import import import_table, likely_source
 
     prefix = _prefix_of(document, lines[0])
     sample = [row[:_SAMPLE_COLUMNS] for row in _rows(document, lines[:_SAMPLE_LINES], prefix)]

@@ -13,7 +13,7 @@ def table_edit(title: str) -> Callable[[Change], Callable[[Context], Offer | Non
     """The action is offered in any table. It aligns the result and selects the cursor's cell."""
 
     def as_action(change: Change) -> Callable[[Context], Offer | None]:
-        @wraps(change, assigned=("__name__", "__doc__"))
+        @wraps(change, assigned=("__module__", "__name__", "__doc__"))
         def offer(context: Context) -> Offer | None:
             def perform() -> Outcome:
                 before = table_cursor(context.document, context.cursor)

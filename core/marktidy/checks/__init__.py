@@ -11,8 +11,8 @@ from marktidy.checks.stale_toc import stale_toc
 from marktidy.checks.swallowed_line import swallowed_line
 from marktidy.checks.unclosed_toc import unclosed_toc
 from marktidy.document import Document
+from marktidy.document.ignores import ignored_lines, is_ignored
 from marktidy.document.pausing import pause_point
-from marktidy.ignores import ignored_lines, is_ignored
 from marktidy.settings import Settings
 
 CHECKS = (

@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from marktidy.checks.finding import Finding, Fix
 from marktidy.document import Block, Document, Edit
 from marktidy.document.definitions import definitions
+from marktidy.document.markup import span_in
 from marktidy.document.verbatim import verbatim
 from marktidy.render.blocked import Blocked, blocked_definition, blocked_in
 from marktidy.settings import Settings
-from marktidy.toc.markup import span_in
 
 
 def blocked_content(document: Document, settings: Settings) -> Iterator[Finding]:

@@ -12,8 +12,8 @@ _LONGEST_SHOWN = 80
 
 
 def broken_fragment(document: Document, settings: Settings) -> Iterator[Finding]:
-    from marktidy.toc.anchors import as_fragment
-    from marktidy.toc.targets import broken_links, targets
+    from marktidy.headings.anchors import as_fragment
+    from marktidy.links.targets import broken_links, targets
 
     broken = broken_links(document, settings)
     if not broken:

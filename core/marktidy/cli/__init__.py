@@ -7,7 +7,7 @@ from importlib import import_module
 import click
 
 from marktidy import MarktidyError, __version__
-from marktidy.cli.files import discard_output
+from marktidy.workspace.files import discard_output
 
 _COMMANDS = ["format", "check", "html2md", "md2html", "table", "toc", "clean"]
 

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import click
 
 from marktidy.cli import report
-from marktidy.cli.files import discard_output, naming, write_output
-from marktidy.cli.walking import markdown_files
 from marktidy.errors import MarktidyError
+from marktidy.workspace.files import discard_output, naming, write_output
+from marktidy.workspace.walking import markdown_files
 
 # Fewer files are done sooner than processes start.
 _MANY_FILES = 100

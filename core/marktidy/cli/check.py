@@ -5,11 +5,12 @@ from functools import partial
 import click
 
 from marktidy.checks import findings
-from marktidy.cli import files, options
+from marktidy.cli import options
 from marktidy.cli.batch import Result, run_on_files
 from marktidy.document import Document
 from marktidy.document.lines import BOM
 from marktidy.settings import with_options
+from marktidy.workspace import files
 
 
 @click.command("check")

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 
 import click
 
-from marktidy.cli.files import STDIN, settings_at, write_output
 from marktidy.errors import MarktidyError
 from marktidy.leaks import Leak
 from marktidy.leaks.streams import Pipeline
+from marktidy.workspace.files import STDIN, settings_at, write_output
 
 _READ_BYTES = 1 << 16
 # Bytes that are not UTF-8 come out as they went in.

@@ -4,10 +4,11 @@ from functools import partial
 
 import click
 
-from marktidy.cli import files, options
+from marktidy.cli import options
 from marktidy.cli.batch import Result, run_on_files
 from marktidy.formatting import formatted
 from marktidy.settings import with_options
+from marktidy.workspace import files
 
 
 @click.command("format")

@@ -2,9 +2,9 @@
 
 import click
 
-from marktidy.cli.files import naming, read_bytes, settings_at, write_output
 from marktidy.cli.options import file_argument
 from marktidy.from_html import convert
+from marktidy.workspace.files import naming, read_bytes, settings_at, write_output
 
 
 @click.command("html2md")

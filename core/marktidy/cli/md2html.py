@@ -6,13 +6,13 @@ from pathlib import Path
 
 import click
 
-from marktidy.cli.files import naming, read_text, settings_at, write_output
 from marktidy.cli.options import encoding_option, file_argument
 from marktidy.document import Document
 from marktidy.errors import MarktidyError
-from marktidy.render.local_files import Surroundings
 from marktidy.render.options import MAX_EMBEDDED_BYTES
 from marktidy.render.whole import rendered, standalone_page
+from marktidy.workspace.files import naming, read_text, settings_at, write_output
+from marktidy.workspace.local_files import Surroundings
 
 
 @click.command("md2html")

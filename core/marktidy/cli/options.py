@@ -2,8 +2,8 @@
 
 import click
 
-from marktidy.cli.files import STDIN
 from marktidy.settings import definitions
+from marktidy.workspace.files import STDIN
 
 
 def _known_encoding(_context: click.Context, _option: click.Parameter, name: str) -> str:

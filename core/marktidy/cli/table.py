@@ -4,9 +4,10 @@ from pathlib import Path
 
 import click
 
-from marktidy.cli import files, options
-from marktidy.table_import import SOURCES, import_table, is_html
+from marktidy.actions.table_import import SOURCES, import_table, is_html
+from marktidy.cli import options
 from marktidy.tables.exporting import DELIMITERS, export_first_table
+from marktidy.workspace import files
 
 
 @click.command("table")

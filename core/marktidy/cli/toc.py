@@ -2,7 +2,13 @@
 
 import click
 
-from marktidy.cli.files import (
+from marktidy.cli.options import encoding_option, file_argument
+from marktidy.document import Document, Edit
+from marktidy.settings import Settings
+from marktidy.toc.insertion import insertion_edit, line_below_title, list_lines, start_marker
+from marktidy.toc.markers import check_usable, tocs
+from marktidy.toc.refresh import refresh_edits
+from marktidy.workspace.files import (
     STDIN,
     decode,
     encode_like,
@@ -12,12 +18,6 @@ from marktidy.cli.files import (
     settings_at,
     write_output,
 )
-from marktidy.cli.options import encoding_option, file_argument
-from marktidy.document import Document, Edit
-from marktidy.settings import Settings
-from marktidy.toc.insertion import insertion_edit, line_below_title, list_lines, start_marker
-from marktidy.toc.markers import check_usable, tocs
-from marktidy.toc.refresh import refresh_edits
 
 
 @click.command("toc")

@@ -5,9 +5,9 @@ from typing import Any, TypeVar
 
 from marktidy.document.blocks import Block, Node
 from marktidy.document.index import BlockIndex
+from marktidy.document.limits import MAX_LINES, check_line_count, check_size, utf8_size
 from marktidy.document.lines import Edit, Position, Span, common_ends, split_lines
 from marktidy.document.survey import Survey
-from marktidy.limits import MAX_LINES, check_line_count, check_size, utf8_size
 from marktidy.settings import DEFAULTS, Settings
 
 Result = TypeVar("Result")

@@ -2,9 +2,9 @@
 
 import re
 
+from marktidy.document.limits import MAX_BLOCK_MARKS, MAX_NESTING, MAX_TABLE_CELLS, check_table_area
 from marktidy.document.prefixes import CONTAINER_MARKER
 from marktidy.errors import MarktidyError
-from marktidy.limits import MAX_BLOCK_MARKS, MAX_NESTING, MAX_TABLE_CELLS, check_table_area
 
 _TOO_DEEP = re.compile(rf"(?:[ \t]*+(?:{CONTAINER_MARKER})){{{MAX_NESTING + 1}}}")
 # A delimiter row and the lines up to the next blank one.

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from operator import attrgetter
 
 from marktidy.document.blocks import Block
+from marktidy.document.limits import check_line_count
 from marktidy.document.structure import front_matter, front_matter_closer, parse_window
 from marktidy.document.table_bodies import is_plain_row
-from marktidy.limits import check_line_count
 
 # comrak's XML is many times the size of its input, so long stretches are parsed in windows.
 _WINDOW_LINES = 2000

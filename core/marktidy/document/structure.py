@@ -4,10 +4,10 @@ import re
 
 from marktidy.document.blocks import Block, Node
 from marktidy.document.guards import check_marks, check_window
+from marktidy.document.limits import MAX_BLOCK_MARKS
 from marktidy.document.lines import BOM
 from marktidy.document.markdown_parser import structure_xml
 from marktidy.document.table_bodies import without_table_bodies
-from marktidy.limits import MAX_BLOCK_MARKS
 
 # Picking the block tags out of the XML is a hundred times quicker than building a tree of it.
 # Text is escaped there, so "<" always starts a tag.

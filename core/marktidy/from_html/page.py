@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from typing import Literal
 
 from marktidy.errors import MarktidyError
-from marktidy.html_tree import Document, Element, Node, Text
+from marktidy.html.tree import Document, Element, Node, Text
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 NEVER_SHOWN = frozenset(

@@ -3,12 +3,12 @@
 import re
 from urllib.parse import urljoin, urlsplit
 
-from marktidy.addresses import is_allowed_link
+from marktidy.document.limits import check_size, utf8_size
 from marktidy.errors import MarktidyError
 from marktidy.from_html.emitter.marks import CONTROLS
 from marktidy.from_html.page import MAX_ELEMENTS, Page, check_element_count, head_of, texts_in
-from marktidy.html_tree import Document, decode_html, parse_html
-from marktidy.limits import check_size, utf8_size
+from marktidy.html.addresses import is_allowed_link
+from marktidy.html.tree import Document, decode_html, parse_html
 from marktidy.settings import Settings
 
 # Windows puts these lines before the HTML. Their offsets are often wrong, and are not needed.

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from marktidy.document import Block, Document, Position, Span
+from marktidy.document.ignores import ignored_lines, is_ignored
 from marktidy.document.pausing import pause_point
 from marktidy.document.verbatim import verbatim
-from marktidy.ignores import ignored_lines, is_ignored
 from marktidy.leaks.leak import Leak
 from marktidy.leaks.patterns import ANY_MARKUP
 from marktidy.leaks.scanner import Scanner

@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterator
 from html import unescape
 from typing import TYPE_CHECKING, NamedTuple
 
-from marktidy.addresses import is_allowed_link
 from marktidy.document import Block, Span
 from marktidy.document.blocks import PROSE
 from marktidy.document.definitions import Definition
 from marktidy.document.pausing import pause_point
+from marktidy.html.addresses import image_kind, is_allowed_link, runs_code
 from marktidy.render.admonitions import markdown_of
 from marktidy.render.events import Event, attributes_of, parse_events
-from marktidy.render.policy import TAGS, image_kind, runs_code
+from marktidy.render.policy import TAGS
 from marktidy.render.source_places import Offsets, Source, html_offsets
 
 if TYPE_CHECKING:

@@ -13,7 +13,7 @@ from itertools import accumulate
 from turbohtml import Token, TokenType, tokenize
 from turbohtml.clean import Policy, Sanitizer
 
-from marktidy.addresses import is_allowed_link
+from marktidy.html.addresses import is_allowed_link
 from marktidy.render.formulas import MATH_ATTRIBUTES, MATH_TAGS
 from marktidy.render.images import attributes_html, image_html, source_attribute
 from marktidy.render.options import Options

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from marktidy.document import Block, Document
 from marktidy.document.definitions import footnote_numbers, footnote_references
+from marktidy.headings.headings import Headings, headings
 from marktidy.settings import Settings
-from marktidy.toc.headings import Headings, headings
 
 # (line in the block, id, whether the heading is written in HTML)
 Anchors = tuple[tuple[int, str, bool], ...]

@@ -2,8 +2,8 @@
 
 from html import escape
 
+from marktidy.html.addresses import image_kind
 from marktidy.render.options import Options
-from marktidy.render.policy import image_kind
 
 
 def image_html(attributes: dict[str, str], options: Options) -> str:

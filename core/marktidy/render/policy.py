@@ -1,10 +1,5 @@
 """What a document may put on a page. The renderer and the diagnostics both judge by this."""
 
-import re
-from typing import Literal
-
-from marktidy.addresses import is_allowed_link, is_inline_raster_image
-
 
 def _names(names: str) -> frozenset[str]:
     return frozenset(names.split())
@@ -46,31 +41,3 @@ _OWN = {
     "tr": _names("valign"),
 }
 ATTRIBUTES = {tag: _COMMON | _OWN.get(tag, frozenset()) for tag in TAGS}
-
-# Browsers skip these anywhere in an address, and read a backslash as a slash.
-_SKIPPED = re.compile(r"[\x00-\x20]+")
-_REMOTE = re.compile(r"https?:|[/\\]{2}", re.IGNORECASE)
-_HAS_SCHEME = re.compile(r"[^/?#]*:")
-_RUNS_CODE = re.compile(r"(?:javascript|vbscript|livescript|data(?!:(?:image|audio|video)/)):")
-
-ImageKind = Literal["inline", "local", "remote", "blocked"]
-
-
-def image_kind(address: str) -> ImageKind:
-    if is_inline_raster_image(address):
-        return "inline"
-    if not is_allowed_link(address):
-        return "blocked"
-    bare = _SKIPPED.sub("", address)
-    if _REMOTE.match(bare):
-        return "remote"
-    return "blocked" if bare.lower().startswith("mailto:") else "local"
-
-
-def is_relative(address: str) -> bool:
-    return image_kind(address) == "local" and not _HAS_SCHEME.match(address)
-
-
-def runs_code(address: str) -> bool:
-    """Whether a blocked address is an attack, and not merely another program's, as `tel:` is."""
-    return _RUNS_CODE.match(_SKIPPED.sub("", address).lower()) is not None

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 from marktidy.document import Document
+from marktidy.headings.headings import headings
 from marktidy.render.options import Options
 from marktidy.render.sections import Rendering
 from marktidy.settings import Settings
-from marktidy.toc.headings import headings
 
 
 def rendered(

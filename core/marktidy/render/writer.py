@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from html import escape, unescape
 from urllib.parse import quote
 
-from marktidy.addresses import is_allowed_link
 from marktidy.document.definitions import normalized
 from marktidy.document.pausing import pause_point
+from marktidy.html.addresses import is_allowed_link
 from marktidy.render.events import Event, attributes_of, line_of, verbatim_value
 from marktidy.render.footnotes import reference_html
 from marktidy.render.formulas import formula_html

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from marktidy.document import Block, Document, Edit, Node
+from marktidy.document.ignores import ignored_lines, is_ignored
 from marktidy.document.verbatim import verbatim
 from marktidy.errors import MarktidyError
-from marktidy.ignores import ignored_lines, is_ignored
 from marktidy.settings import Settings, TableSettings
 from marktidy.tables.layout import draw_in_place, pipes_line_up
 from marktidy.tables.padding import exact_lines, table_edits

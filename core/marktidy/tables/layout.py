@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import chain, compress, count, repeat, zip_longest
 from operator import ne
 
-from marktidy.limits import check_table_area, check_table_size
+from marktidy.document.limits import check_table_area, check_table_size
 from marktidy.settings import TableSettings
 from marktidy.tables.rows import split_at_pipes
 from marktidy.tables.table import Table

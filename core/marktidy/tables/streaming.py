@@ -8,11 +8,11 @@ import re
 
 from marktidy.document import Document, Position, Span
 from marktidy.document.blocks import LITERAL
+from marktidy.document.ignores import ignored_lines
+from marktidy.document.limits import check_size
 from marktidy.document.lines import split_lines
 from marktidy.document.structure import front_matter
 from marktidy.document.verbatim import verbatim
-from marktidy.ignores import ignored_lines
-from marktidy.limits import check_size
 from marktidy.settings import Settings
 from marktidy.tables.aligning import alignment_edits
 

@@ -6,9 +6,9 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from marktidy.document import Block, Node
+from marktidy.document.limits import check_table_area
 from marktidy.document.lines import BOM
 from marktidy.document.prefixes import container_prefix
-from marktidy.limits import check_table_area
 from marktidy.tables.rows import (
     PIPE,
     has_no_split_span,

@@ -1,4 +1,4 @@
-"""Headings, their anchors, the links to them, and tables of contents.
+"""Tables of contents: their markers, and the list between them.
 
 Every command and the server start with `markers` and `refresh`. To keep that quick, code outside
 this package imports the other modules on first use.

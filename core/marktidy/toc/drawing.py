@@ -3,7 +3,10 @@
 from itertools import pairwise
 from typing import NamedTuple
 
-from marktidy.toc.anchors import as_fragment
+from marktidy.headings.anchors import as_fragment
+from marktidy.headings.headings import Heading
+from marktidy.headings.outline import depths
+from marktidy.headings.titles import label_text
 from marktidy.toc.entries import (
     BULLET_CYCLE,
     Entry,
@@ -12,9 +15,6 @@ from marktidy.toc.entries import (
     is_empty_line,
     width,
 )
-from marktidy.toc.headings import Heading
-from marktidy.toc.selection import depths
-from marktidy.toc.titles import label_text
 
 
 class Manner(NamedTuple):

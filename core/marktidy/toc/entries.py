@@ -8,8 +8,8 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from marktidy.document import Document
-from marktidy.toc.headings import Headings
-from marktidy.toc.markup import NodeText
+from marktidy.document.markup import NodeText
+from marktidy.headings.headings import Headings
 
 ITEM = re.compile(r"([ \t>]*+)([-+*]|[0-9]{1,9}[.)])([ \t]++)(.*)", re.DOTALL)
 # The link that opens an item. A label may hold code, escapes, and brackets of its own.

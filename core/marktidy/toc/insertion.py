@@ -5,13 +5,13 @@ from marktidy.document.editing import replace_lines
 from marktidy.document.lines import BOM, is_blank
 from marktidy.document.verbatim import verbatim
 from marktidy.errors import MarktidyError
+from marktidy.headings.headings import headings
+from marktidy.headings.written import is_preamble
 from marktidy.settings import Settings, TocSettings
 from marktidy.toc.drawing import Manner, draw_list
 from marktidy.toc.entries import entry_of, landmarks, read_listing
-from marktidy.toc.headings import headings
 from marktidy.toc.markers import OURS, Options, Toc, tocs
 from marktidy.toc.selection import choose_headings, levels_listed, pair_up, trusted_pairs
-from marktidy.toc.written import is_preamble
 
 _OPEN_TO_THE_END = ("code_block", "html_block")
 

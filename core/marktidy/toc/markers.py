@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from marktidy.document import Block, Document, Node, Span
+from marktidy.document.markup import TAG, NodeText, span_in
 from marktidy.document.prefixes import container_prefix, continuation_prefix
 from marktidy.document.verbatim import Verbatim, verbatim
 from marktidy.errors import MarktidyError
-from marktidy.toc.markup import TAG, NodeText, span_in
 
 _VALUE = r"""(?:"[^"]*+"|'[^']*+'|[^\s"']++)"""
 # These repeats hold no group: Python 3.11 can fail on one inside a possessive repeat.

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from marktidy.document import Document
+from marktidy.headings.headings import Headings
 from marktidy.settings import TocSettings
 from marktidy.toc.drawing import Manner, draw_list, is_current, manner_of
 from marktidy.toc.entries import (
@@ -16,7 +17,6 @@ from marktidy.toc.entries import (
     landmarks,
     read_listing,
 )
-from marktidy.toc.headings import Headings
 from marktidy.toc.markers import Toc
 from marktidy.toc.selection import choose_headings, pair_up
 

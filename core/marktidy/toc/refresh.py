@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from marktidy.document import Block, Document, Edit, Span
 from marktidy.document.editing import edits_between
+from marktidy.document.ignores import ignored_lines, is_ignored
 from marktidy.document.pausing import pause_point
-from marktidy.ignores import ignored_lines, is_ignored
 from marktidy.settings import Settings
 from marktidy.toc.markers import MAX_TOCS, Toc, tocs
 
@@ -39,7 +39,7 @@ def stale_tocs(document: Document, settings: Settings) -> list[StaleToc]:
     if not found:
         return []
     # Imported here because most documents have no TOC, and every command and save comes this way.
-    from marktidy.toc.headings import headings
+    from marktidy.headings.headings import headings
     from marktidy.toc.planning import plan_change
 
     all_headings = headings(document, settings)

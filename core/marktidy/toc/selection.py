@@ -1,14 +1,15 @@
 """Decides which headings a table of contents lists, from its marker and from what it lists now."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from typing import NamedTuple
 
+from marktidy.headings.headings import Heading, Headings
+from marktidy.headings.outline import depths
+from marktidy.headings.titles import label_text
 from marktidy.settings import TocSettings
 from marktidy.toc.entries import Entry, cycles_bullets
-from marktidy.toc.headings import Heading, Headings
 from marktidy.toc.markers import OURS, Options, Tool
-from marktidy.toc.titles import label_text
 
 
 class Pair(NamedTuple):
@@ -108,19 +109,6 @@ def levels_listed(headings: Headings, pairs: list[Pair], entries: list[Entry]) -
     first = max(0, present.index(top.heading.level) - top.entry.depth)
     last = min(len(present) - 1, present.index(deepest) + further)
     return range(present[first], present[last] + 1)
-
-
-def depths(headings: Iterable[Heading]) -> list[int]:
-    """How deep each is nested. A skipped level adds nothing, or its entry would turn into code."""
-    result = []
-    open_levels: list[int] = []
-    for heading in headings:
-        level = heading.written.level
-        while open_levels and open_levels[-1] >= level:
-            open_levels.pop()
-        result.append(len(open_levels))
-        open_levels.append(level)
-    return result
 
 
 def _levels_asked(options: Options, settings: TocSettings) -> Collection[int] | None:

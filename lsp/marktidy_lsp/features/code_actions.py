@@ -8,7 +8,7 @@ import attrs
 from lsprotocol import types
 from pygls.exceptions import JsonRpcContentModified
 
-from marktidy.actions import ACTIONS, MENU, TABLE_KIND, Action, table_menu
+from marktidy.actions.menu import ACTIONS, MENU, TABLE_KIND, Action, table_menu
 from marktidy.actions.offer import Context, Outcome
 from marktidy.document import Position, Span
 from marktidy.errors import MarktidyError

@@ -7,7 +7,7 @@ import attrs
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
-from marktidy.actions import ACTIONS, NOT_IN_A_TABLE, Action, table_menu
+from marktidy.actions.menu import ACTIONS, NOT_IN_A_TABLE, Action, table_menu
 from marktidy.actions.offer import Context
 from marktidy.document import Position, Span
 from marktidy.document.editing import lines_after

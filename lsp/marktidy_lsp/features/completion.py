@@ -13,7 +13,7 @@ def register(server: Server) -> None:
         types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=["#"])
     )
     def complete(params: types.TextDocumentPositionParams) -> list[Json]:
-        from marktidy.toc.navigation import completions_at
+        from marktidy.links.navigation import completions_at
 
         opened = server.document(params.text_document.uri)
         cursor = opened.positions.position(params.position)

@@ -11,7 +11,7 @@ from marktidy_lsp.server import Server
 def register(server: Server) -> None:
     @server.feature(types.TEXT_DOCUMENT_DEFINITION)
     def definition(params: types.DefinitionParams) -> Json | None:
-        from marktidy.toc.navigation import definition_at
+        from marktidy.links.navigation import definition_at
 
         opened = server.document(params.text_document.uri)
         cursor = opened.positions.position(params.position)
@@ -20,7 +20,7 @@ def register(server: Server) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_REFERENCES)
     def references(params: types.ReferenceParams) -> list[Json]:
-        from marktidy.toc.navigation import references_at
+        from marktidy.links.navigation import references_at
 
         opened = server.document(params.text_document.uri)
         cursor = opened.positions.position(params.position)

@@ -10,7 +10,7 @@ from marktidy_lsp.positions import Json
 from marktidy_lsp.server import Server
 
 if TYPE_CHECKING:
-    from marktidy.toc.outline import Section
+    from marktidy.headings.outline import Section
 
 _TAKES_TREE = "textDocument.documentSymbol.hierarchicalDocumentSymbolSupport"
 # What other Markdown servers call a heading, and so what editors have an icon for.
@@ -20,7 +20,7 @@ _KIND = types.SymbolKind.String.value
 def register(server: Server) -> None:
     @server.feature(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)
     def outline(params: types.DocumentSymbolParams) -> list[Json]:
-        from marktidy.toc.outline import sections
+        from marktidy.headings.outline import sections
 
         opened = server.document(params.text_document.uri)
         shape = _tree if lookup(server.client.capabilities, _TAKES_TREE) else _list

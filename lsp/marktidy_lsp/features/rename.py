@@ -9,7 +9,7 @@ from marktidy_lsp.server import Server
 def register(server: Server) -> None:
     @server.feature(types.TEXT_DOCUMENT_PREPARE_RENAME)
     def prepare(params: types.PrepareRenameParams) -> Json | None:
-        from marktidy.toc.renaming import renamable_at
+        from marktidy.actions.rename_heading import renamable_at
 
         opened = server.document(params.text_document.uri)
         cursor = opened.positions.position(params.position)
@@ -20,7 +20,7 @@ def register(server: Server) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_RENAME, types.RenameOptions(prepare_provider=True))
     def rename(params: types.RenameParams) -> Json:
-        from marktidy.toc.renaming import rename_edits
+        from marktidy.actions.rename_heading import rename_edits
 
         opened = server.document(params.text_document.uri)
         cursor = opened.positions.position(params.position)

@@ -7,9 +7,9 @@ from typing import Any
 
 from lsprotocol import types
 
+from marktidy.document.limits import check_size
 from marktidy.errors import MarktidyError
-from marktidy.limits import check_size
-from marktidy.render.local_files import Surroundings
+from marktidy.workspace.local_files import Surroundings
 from marktidy_lsp.client import Client, lookup
 from marktidy_lsp.documents import OpenDocument
 from marktidy_lsp.positions import Json

@@ -6,10 +6,10 @@ from itertools import islice
 from pathlib import Path
 
 from marktidy.checks.blocked_content import blocked_content
-from marktidy.render.local_files import Surroundings
 from marktidy.render.options import Options
 from marktidy.render.sections import Rendering, Section
 from marktidy.settings import DEFAULTS, Settings
+from marktidy.workspace.local_files import Surroundings
 from marktidy_lsp.documents import OpenDocument
 from marktidy_lsp.positions import Json
 from marktidy_lsp.preview.patches import patch_between

@@ -9,7 +9,7 @@ from marktidy.from_html.emitter.joining import CLOSED, PARAGRAPH, QUOTE, SET_OFF
 from marktidy.from_html.emitter.marks import BREAK, SPAN
 from marktidy.from_html.emitter.spans import code_span, fence_for, tex_lines
 from marktidy.from_html.emitter.writer import Writer
-from marktidy.html_tree import Element
+from marktidy.html.tree import Element
 
 _CLOSING_HASHES = re.compile(r"(?:^|(?<= ))#+$")
 _LANGUAGE = re.compile(r"[^\s`\x00-\x1f]+")

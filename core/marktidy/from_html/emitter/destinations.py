@@ -3,8 +3,8 @@
 import re
 from urllib.parse import urljoin
 
-from marktidy.addresses import is_allowed_link, is_inline_raster_image
 from marktidy.from_html.emitter.escaping import escape_entities
+from marktidy.html.addresses import is_allowed_link, is_inline_raster_image
 
 _CONTROLS_AND_SPACE = "".join(map(chr, range(0x21)))
 # Browsers drop tabs and line ends from an address, and percent-encode other controls.

@@ -8,7 +8,7 @@ from marktidy.from_html.emitter.escaping import SYNTAX, escape_description
 from marktidy.from_html.emitter.marks import ATOM, BREAK, END_LINK, LINK, SPAN, Pair
 from marktidy.from_html.emitter.spans import code_span, tex_lines
 from marktidy.from_html.emitter.writer import Writer
-from marktidy.html_tree import Element, Text
+from marktidy.html.tree import Element, Text
 
 _EM = (marks.EM, marks.END_EM, "", "")
 STRONG = (marks.STRONG, marks.END_STRONG, "", "")

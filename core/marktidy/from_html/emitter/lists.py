@@ -14,7 +14,7 @@ from marktidy.from_html.emitter.joining import (
 )
 from marktidy.from_html.emitter.writer import Item, Writer
 from marktidy.from_html.page import number_of
-from marktidy.html_tree import Element
+from marktidy.html.tree import Element
 
 _LARGEST_NUMBER = 999_999_999
 _ONLY_BULLETS = re.compile(r"[-*](?: [-*])+(?:\n|$)")

@@ -2,13 +2,13 @@
 
 import re
 
+from marktidy.document.limits import check_table_area
 from marktidy.from_html.emitter.escaping import escape_text
 from marktidy.from_html.emitter.joining import PARAGRAPH, TABLE
 from marktidy.from_html.emitter.marks import BREAK, CONTROLS
 from marktidy.from_html.emitter.writer import Writer
 from marktidy.from_html.page import number_of
-from marktidy.html_tree import Element, Node
-from marktidy.limits import check_table_area
+from marktidy.html.tree import Element, Node
 from marktidy.tables.layout import draw_table
 
 # Browsers take no larger span.

@@ -8,7 +8,7 @@ from marktidy.from_html.emitter.destinations import Addresses
 from marktidy.from_html.emitter.joining import PARAGRAPH, Block
 from marktidy.from_html.emitter.marks import OPENERS, SPAN, Pair
 from marktidy.from_html.emitter.runs import finish_run
-from marktidy.html_tree import Element, Node, Text
+from marktidy.html.tree import Element, Node, Text
 from marktidy.settings import TableSettings
 
 Handler = Callable[["Writer", Element], None]

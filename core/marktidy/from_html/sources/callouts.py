@@ -2,7 +2,7 @@
 
 from marktidy.from_html.emitter.vocabulary import ALERT, ALERTS
 from marktidy.from_html.page import Page, child_elements, classes_of
-from marktidy.html_tree import Element
+from marktidy.html.tree import Element
 
 _BOXES = (
     "admonition",

@@ -7,7 +7,7 @@ from marktidy.from_html.page import Page, outermost, parent_of, replace
 from marktidy.from_html.sources.code_languages import language_of
 from marktidy.from_html.sources.code_toolbars import remove_toolbars_around
 from marktidy.from_html.sources.css import style_of
-from marktidy.html_tree import Element, Text
+from marktidy.html.tree import Element, Text
 
 # These are never anything but a gutter or a toolbar.
 _FURNITURE = """linenos linenodiv lineno rouge-gutter hljs-ln-numbers blob-num line-numbers-rows

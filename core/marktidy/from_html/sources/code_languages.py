@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from itertools import islice
 
-from marktidy.html_tree import Element
+from marktidy.html.tree import Element
 
 _ATTRIBUTES = (
     "data-language",

@@ -5,7 +5,7 @@ from itertools import islice
 
 from marktidy.from_html.page import HEADINGS, element_after, element_before, parent_of
 from marktidy.from_html.sources.code_languages import KNOWN_LANGUAGES
-from marktidy.html_tree import Element, Text
+from marktidy.html.tree import Element, Text
 
 _COPY = re.compile("copy|copi[aeé]|kopi|копир|复制|複製|コピー|복사", re.IGNORECASE)
 _TOOLBAR_WORD = re.compile(

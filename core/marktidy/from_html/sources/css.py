@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from marktidy.html_tree import Element
+from marktidy.html.tree import Element
 
 _MONOSPACE = re.compile(
     r"mono(?:space)?\b|courier|consolas|menlo|monaco|lucida console|cascadia|source code|fira code"

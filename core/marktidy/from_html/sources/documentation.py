@@ -3,7 +3,7 @@
 import re
 
 from marktidy.from_html.page import HEADINGS, Page, outermost
-from marktidy.html_tree import Element, Text
+from marktidy.html.tree import Element, Text
 
 _WIKI_LINKS = ("mw-editsection", "mw-jump-link")
 _PERMALINKS = (

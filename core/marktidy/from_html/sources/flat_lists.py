@@ -14,7 +14,7 @@ from marktidy.from_html.page import (
     outermost,
     replace,
 )
-from marktidy.html_tree import Element
+from marktidy.html.tree import Element
 
 _QUILL_INDENT = re.compile(r"\bql-indent-([0-9])\b")
 

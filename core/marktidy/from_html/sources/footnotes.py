@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from marktidy.from_html.emitter.vocabulary import FOOTNOTE, FOOTNOTE_REFERENCE
 from marktidy.from_html.page import Page, element_before, parent_of, replace
-from marktidy.html_tree import Element
+from marktidy.html.tree import Element
 
 # A class that the page has, and where its notes then are.
 _NOTES = {

@@ -5,7 +5,7 @@ import re
 from marktidy.from_html.emitter.vocabulary import DISPLAY_MATH, INLINE_MATH
 from marktidy.from_html.page import Page, classes_of, element_before, outermost, replace
 from marktidy.from_html.sources.mathml import mathml_to_tex
-from marktidy.html_tree import Element, Text
+from marktidy.html.tree import Element, Text
 
 _WRAPPER_CLASSES = (
     "katex-display",

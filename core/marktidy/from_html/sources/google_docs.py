@@ -4,7 +4,7 @@ import re
 
 from marktidy.from_html.page import Page, outermost, texts_in
 from marktidy.from_html.sources.list_layout import check_box
-from marktidy.html_tree import Element
+from marktidy.html.tree import Element
 
 # Docs writes no line end in text, so these are a formatter's.
 _INDENTATION = re.compile(r"\A\n\t*|\n\t*\Z")

@@ -2,7 +2,7 @@
 
 from marktidy.from_html.page import NEVER_SHOWN, Page, replace
 from marktidy.from_html.sources.css import style_of
-from marktidy.html_tree import Element
+from marktidy.html.tree import Element
 
 _HIDING_CLASSES = (
     # For screen readers alone.

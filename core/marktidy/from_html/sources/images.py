@@ -4,7 +4,7 @@ import re
 from itertools import islice
 
 from marktidy.from_html.page import Page, parent_of, replace
-from marktidy.html_tree import Element, Text
+from marktidy.html.tree import Element, Text
 
 _LAZY_SOURCES = (
     # GitHub shows a picture through its own proxy.

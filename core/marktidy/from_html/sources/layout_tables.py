@@ -2,7 +2,7 @@
 
 from marktidy.from_html.emitter.tables import cells_of, sections_of
 from marktidy.from_html.page import Page, child_elements
-from marktidy.html_tree import Element
+from marktidy.html.tree import Element
 
 _HEADINGS = "h1, h2, h3, h4, h5, h6"
 _BLOCKS = f"{_HEADINGS}, table, ul, ol, pre, blockquote, hr"

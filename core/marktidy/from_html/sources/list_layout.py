@@ -3,7 +3,7 @@
 import re
 
 from marktidy.from_html.page import Page, child_elements, classes_of, element_before, number_of
-from marktidy.html_tree import Element
+from marktidy.html.tree import Element
 
 # Sphinx's, Confluence's and ProseMirror's.
 _TIGHT_LISTS = "ul.simple, ol.simple, .ak-ul, .ak-ol, [data-pm-slice], [aria-level], [data-checked]"

@@ -5,7 +5,7 @@ As bare text, x² would read "x2".
 
 import re
 
-from marktidy.html_tree import Element, Text
+from marktidy.html.tree import Element, Text
 
 _LAYOUTS = {
     "msup": "{0}^{1}",

@@ -8,7 +8,7 @@ from marktidy.from_html.page import (
     texts_in,
 )
 from marktidy.from_html.sources.css import is_monospace, style_of
-from marktidy.html_tree import Element, Node
+from marktidy.html.tree import Element, Node
 
 _NOT_IN_CODE = "img, table, ul, ol, pre, h1, h2, h3, h4, h5, h6, blockquote, p, div, a[href]"
 

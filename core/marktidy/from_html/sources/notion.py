@@ -4,7 +4,7 @@ import re
 
 from marktidy.from_html.page import Page, element_before, texts_in
 from marktidy.from_html.sources.list_layout import check_box
-from marktidy.html_tree import Comment
+from marktidy.html.tree import Comment
 
 _LISTS = ("bulleted-list", "numbered-list", "to-do-list", "toggle")
 _TASK = re.compile(r"\s*\[([ xX])\]\s+")

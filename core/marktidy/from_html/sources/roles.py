@@ -1,7 +1,7 @@
 """Web applications build headings and tables of `div`s, and say so only by `role`."""
 
 from marktidy.from_html.page import Page
-from marktidy.html_tree import Element
+from marktidy.html.tree import Element
 
 _TAGS = {
     "table": "table",

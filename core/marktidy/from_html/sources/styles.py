@@ -11,7 +11,7 @@ from marktidy.from_html.page import (
     parent_of,
 )
 from marktidy.from_html.sources.css import Style, is_monospace, style_of
-from marktidy.html_tree import Element, Text
+from marktidy.html.tree import Element, Text
 
 _ALREADY = {
     "b": ("b", "strong", "th", "dt", *HEADINGS),

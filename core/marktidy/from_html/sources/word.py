@@ -6,7 +6,7 @@ from unicodedata import numeric
 
 from marktidy.from_html.page import Page
 from marktidy.from_html.sources.flat_lists import Level, add_item
-from marktidy.html_tree import Comment, Element, Node, Text
+from marktidy.html.tree import Comment, Element, Node, Text
 
 _LIST_LEVEL = re.compile(r"mso-list:\s*(l\d+)\s+level(\d{1,2})(?:\s+(lfo\d+))?", re.IGNORECASE)
 _IGNORED = re.compile(r"mso-list:\s*ignore", re.IGNORECASE)

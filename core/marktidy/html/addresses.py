@@ -1,6 +1,7 @@
 """Which addresses may stay in a link or an image, for the converter and the preview alike."""
 
 import re
+from typing import Literal
 
 _ALLOWED_SCHEMES = frozenset({"http", "https", "mailto"})
 
@@ -22,6 +23,14 @@ _INLINE_RASTER_IMAGE = re.compile(
     r"\s*data:image/(?:png|apng|jpe?g|gif|webp|avif|bmp)[;,]", re.IGNORECASE | re.ASCII
 )
 
+# Browsers skip these anywhere in an address, and read a backslash as a slash.
+_SKIPPED = re.compile(r"[\x00-\x20]+")
+_REMOTE = re.compile(r"https?:|[/\\]{2}", re.IGNORECASE)
+_HAS_SCHEME = re.compile(r"[^/?#]*:")
+_RUNS_CODE = re.compile(r"(?:javascript|vbscript|livescript|data(?!:(?:image|audio|video)/)):")
+
+ImageKind = Literal["inline", "local", "remote", "blocked"]
+
 
 def is_allowed_link(address: str) -> bool:
     """Whether the address is http, https, mailto or relative, however a scheme is disguised."""
@@ -41,3 +50,23 @@ def is_allowed_link(address: str) -> bool:
 def is_inline_raster_image(address: str) -> bool:
     """Whether the address is a `data:` picture in a format that cannot run anything."""
     return _INLINE_RASTER_IMAGE.match(address) is not None
+
+
+def image_kind(address: str) -> ImageKind:
+    if is_inline_raster_image(address):
+        return "inline"
+    if not is_allowed_link(address):
+        return "blocked"
+    bare = _SKIPPED.sub("", address)
+    if _REMOTE.match(bare):
+        return "remote"
+    return "blocked" if bare.lower().startswith("mailto:") else "local"
+
+
+def is_relative(address: str) -> bool:
+    return image_kind(address) == "local" and not _HAS_SCHEME.match(address)
+
+
+def runs_code(address: str) -> bool:
+    """Whether a blocked address is an attack, and not merely another program's, as `tel:` is."""
+    return _RUNS_CODE.match(_SKIPPED.sub("", address).lower()) is not None

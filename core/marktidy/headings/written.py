@@ -7,9 +7,9 @@ from typing import NamedTuple
 from marktidy.document import Block, Node, Position, Span
 from marktidy.document.blocks import PROSE
 from marktidy.document.markdown_parser import to_xml
+from marktidy.document.markup import TAG, NodeText, anchor_names
 from marktidy.document.prefixes import container_prefix
-from marktidy.toc.markup import TAG, NodeText, anchor_names
-from marktidy.toc.titles import OMIT_COMMENT
+from marktidy.headings.titles import OMIT_COMMENT
 
 _HEADING_TAG = re.compile(r"<[hH][1-6][\s>]")
 _ANY_HEADING_TAG = re.compile(r"h[1-6]", re.IGNORECASE)

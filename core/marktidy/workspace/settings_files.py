@@ -48,7 +48,7 @@ def _stamps(path: Path) -> list[_Stamp]:
         # This runs before every save, and asking first is quicker than catching the error.
         if os.access(candidate, os.F_OK):
             try:
-                status = os.stat(candidate)  # noqa: PTH116
+                status = os.stat(candidate)
             except FileNotFoundError:
                 # An editor that saves the file may have moved it aside just now.
                 continue

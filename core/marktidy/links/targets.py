@@ -7,10 +7,10 @@ from urllib.parse import unquote
 
 from marktidy.document import Block, Document
 from marktidy.document.definitions import definitions
+from marktidy.headings.anchors import slug
+from marktidy.headings.headings import Heading, Headings, headings
+from marktidy.links.mentions import Link, links
 from marktidy.settings import Settings
-from marktidy.toc.anchors import slug
-from marktidy.toc.headings import Heading, Headings, headings
-from marktidy.toc.links import Link, links
 
 # GitHub and GitLab put this before every id, and follow links with it and without.
 PREFIX = "user-content-"

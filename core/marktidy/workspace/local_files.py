@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from marktidy.render.policy import is_relative
+from marktidy.html.addresses import is_relative
 
 IMAGE_TYPES = {
     ".apng": "image/apng",

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from marktidy.cli.files import STDIN, naming
 from marktidy.errors import MarktidyError
-from marktidy.project import gitignore_patterns
+from marktidy.workspace.files import STDIN, naming
+from marktidy.workspace.settings_files import gitignore_patterns
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -42,7 +42,7 @@ def _expanded(paths: Iterable[str]) -> Iterator[str]:
     """Windows' shells leave wildcards to the program."""
     for path in paths:
         is_pattern = sys.platform == "win32" and ("*" in path or "?" in path)
-        yield from (is_pattern and glob.glob(path, recursive=True)) or [path]  # noqa: PTH207
+        yield from (is_pattern and glob.glob(path, recursive=True)) or [path]
 
 
 def _walk(

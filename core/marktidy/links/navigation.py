@@ -7,11 +7,11 @@ from typing import NamedTuple
 from marktidy.document import Document, Position, Span
 from marktidy.document.definitions import definitions, normalized
 from marktidy.document.verbatim import is_literal, verbatim
+from marktidy.headings.anchors import as_fragment
+from marktidy.headings.headings import Heading, headings
+from marktidy.links.mentions import Link, links
+from marktidy.links.targets import targets
 from marktidy.settings import Settings
-from marktidy.toc.anchors import as_fragment
-from marktidy.toc.headings import Heading, headings
-from marktidy.toc.links import Link, links
-from marktidy.toc.targets import targets
 
 # How far from the cursor a line is searched, however long it is.
 _REACH = 2000

@@ -10,13 +10,13 @@ from urllib.parse import unquote
 from marktidy.document import Block, Document, Span
 from marktidy.document.definitions import definitions, footnote_numbers
 from marktidy.document.lines import is_blank
+from marktidy.document.markup import span_in
 from marktidy.document.pausing import pause_point
 from marktidy.document.verbatim import Place, Verbatim, verbatim
+from marktidy.headings.anchors import Numbering
+from marktidy.headings.titles import Title, html_title, markdown_title
+from marktidy.headings.written import BlockHeadings, Extent, Written, headings_in
 from marktidy.settings import Settings
-from marktidy.toc.anchors import Numbering
-from marktidy.toc.markup import span_in
-from marktidy.toc.titles import Title, html_title, markdown_title
-from marktidy.toc.written import BlockHeadings, Extent, Written, headings_in
 
 _Whereabouts = list[tuple[Block, Extent]]
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from marktidy.document.definitions import normalized
 from marktidy.document.markdown_parser import to_xml
-from marktidy.toc.anchors import slug
-from marktidy.toc.markup import TAG, anchor_names
+from marktidy.document.markup import TAG, anchor_names
+from marktidy.headings.anchors import slug
 
 OMIT_COMMENT = re.compile(
     r"<!--\s*(?:omit (?:from|in) toc|doctoc exclude|toc ignore:true|markdowntoc:excluded)\s*-->",

@@ -6,17 +6,17 @@ from typing import NamedTuple
 from marktidy.document import Document, Edit, Position, Span
 from marktidy.document.editing import lines_after
 from marktidy.errors import MarktidyError
+from marktidy.headings.anchors import as_fragment
+from marktidy.headings.headings import Heading, Headings, headings, title_of
+from marktidy.headings.titles import ATTRIBUTE_LIST
+from marktidy.headings.written import Written, headings_in
+from marktidy.links.mentions import links
+from marktidy.links.navigation import link_at, target_at
+from marktidy.links.targets import PREFIX, targets
 from marktidy.settings import Settings
-from marktidy.toc.anchors import as_fragment
-from marktidy.toc.headings import Heading, Headings, headings, title_of
-from marktidy.toc.links import links
 from marktidy.toc.markers import tocs
-from marktidy.toc.navigation import link_at, target_at
 from marktidy.toc.planning import plan_change
 from marktidy.toc.refresh import StaleToc, without_ignored
-from marktidy.toc.targets import PREFIX, targets
-from marktidy.toc.titles import ATTRIBUTE_LIST
-from marktidy.toc.written import Written, headings_in
 
 # Anchors and comments at either end of a heading are not part of its name.
 _INVISIBLE = re.compile(r"(?:[ \t]*+(?:<a\s[^<>]*+>\s*+</a>|<a\s[^<>]*/>|<!--[^>]*+>))++[ \t]*+")

@@ -7,9 +7,9 @@ from collections import Counter
 from itertools import islice
 from typing import NamedTuple
 
+from marktidy.document.limits import check_size, utf8_size
 from marktidy.document.lines import BOM, is_blank, split_lines
 from marktidy.errors import MarktidyError
-from marktidy.limits import check_size, utf8_size
 from marktidy.settings import Settings, with_options
 from marktidy.tables.layout import draw_table
 from marktidy.tables.rows import (

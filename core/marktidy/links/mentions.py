@@ -9,9 +9,9 @@ from urllib.parse import unquote
 from marktidy.document import Block, Document, Span
 from marktidy.document.blocks import PROSE, Node
 from marktidy.document.definitions import link_definitions
+from marktidy.document.markup import NodeText, anchor_names, attributes, span_in
 from marktidy.document.verbatim import verbatim
-from marktidy.toc.markup import NodeText, anchor_names, attributes, span_in
-from marktidy.toc.titles import ids_in_attribute_lists
+from marktidy.headings.titles import ids_in_attribute_lists
 
 # The space before a destination may hold one line end.
 _TO_FRAGMENT = r"[ \t]*+(?:\n[ \t>]*+)?(<?)#"

@@ -9,7 +9,7 @@ from marktidy.from_html.emitter import HANDLERS
 from marktidy.from_html.fitting import fit, leaf_at
 from marktidy.from_html.page import Page
 from marktidy.from_html.stretches import LITERAL_INLINE, TAG
-from marktidy.html_tree import Element
+from marktidy.html.tree import Element
 from marktidy.settings import Settings
 
 # The plain text has all that these say.

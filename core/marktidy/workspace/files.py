@@ -10,10 +10,10 @@ from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
 from pathlib import Path
 
+from marktidy.document.limits import check_size
 from marktidy.errors import MarktidyError
-from marktidy.limits import check_size
-from marktidy.project import FileSettings, settings_for
 from marktidy.settings import Settings, with_options
+from marktidy.workspace.settings_files import FileSettings, settings_for
 
 STDIN = "-"
 _LIKE_UTF16 = re.compile(r"\n\0[^\0]\0|[^\0]\0\n\0")

@@ -1,0 +1,95 @@
+"""The one ordered table of actions. Each is a command, and some are also in the action menu."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from marktidy.actions import export_table, table_cells, table_columns, table_rows, table_shape
+from marktidy.actions.adopt_toc import adopt_toc
+from marktidy.actions.align_table import align_table
+from marktidy.actions.html_to_markdown import html_to_markdown
+from marktidy.actions.insert_toc import insert_toc
+from marktidy.actions.make_table import make_table
+from marktidy.actions.offer import Context, Offer, Outcome
+from marktidy.actions.refresh_toc import refresh_toc
+from marktidy.errors import MarktidyError
+from marktidy.tables.cursor import table_node_at
+
+_REWRITE = "refactor.rewrite.marktidy"
+_SOURCE = "source.marktidy"
+TABLE_KIND = f"{_REWRITE}.table"
+NOT_IN_A_TABLE = "the cursor is not in a table"
+
+
+class Action(NamedTuple):
+    name: str
+    kind: str
+    offer: Callable[[Context], Offer | None]
+    # What the command says where the action does not apply.
+    otherwise: str
+    # The kind of row on which the short table menu has it: "header", "delimiter" or "body".
+    shown_on: str
+
+    def run(self, context: Context) -> Outcome:
+        offer = self.offer(context)
+        if offer is None:
+            raise MarktidyError(self.otherwise)
+        return offer.perform()
+
+
+def _action(
+    offer: Callable[[Context], Offer | None],
+    family: str = TABLE_KIND,
+    otherwise: str = NOT_IN_A_TABLE,
+    *,
+    shown_on: str = "",
+) -> Action:
+    first, *others = offer.__name__.split("_")
+    name = first + "".join(map(str.capitalize, others))
+    return Action(name, f"{family}.{name}", offer, otherwise, shown_on)
+
+
+MENU = (
+    _action(html_to_markdown, _REWRITE, "select some HTML, or put the cursor in an HTML block"),
+    _action(align_table, _REWRITE),
+    _action(make_table, _REWRITE, "select text with pipes, tabs or commas, or an HTML table"),
+    _action(insert_toc, _REWRITE, "a table of contents needs headings below it, and no code here"),
+    _action(adopt_toc, _REWRITE, "the cursor is not in a list of links to headings"),
+    _action(refresh_toc, _SOURCE, "the document has no table of contents between markers"),
+)
+_TABLE_MENU = (
+    _action(table_rows.insert_row_above, shown_on="body"),
+    _action(table_rows.insert_row_below, shown_on="body"),
+    _action(table_rows.move_row_up, shown_on="body"),
+    _action(table_rows.move_row_down, shown_on="body"),
+    _action(table_rows.delete_row, shown_on="body"),
+    _action(table_columns.insert_column_left, shown_on="header"),
+    _action(table_columns.insert_column_right, shown_on="header"),
+    _action(table_columns.move_column_left, shown_on="header"),
+    _action(table_columns.move_column_right, shown_on="header"),
+    _action(table_columns.delete_column, shown_on="header"),
+    _action(table_shape.sort_ascending, shown_on="header"),
+    _action(table_shape.sort_descending, shown_on="header"),
+    _action(table_columns.align_column_left, shown_on="delimiter"),
+    _action(table_columns.align_column_center, shown_on="delimiter"),
+    _action(table_columns.align_column_right, shown_on="delimiter"),
+    _action(table_columns.align_column_default, shown_on="delimiter"),
+    _action(table_shape.transpose_table, shown_on="delimiter"),
+    _action(table_shape.compact_table, shown_on="delimiter"),
+    _action(export_table.export_csv, shown_on="delimiter"),
+    _action(export_table.export_tsv, shown_on="delimiter"),
+)
+_KEYS_ONLY = (_action(table_cells.next_cell), _action(table_cells.previous_cell))
+
+ACTIONS = {action.name: action for action in (*MENU, *_TABLE_MENU, *_KEYS_ONLY)}
+
+
+def table_menu(context: Context, *, short: bool = False) -> Iterator[tuple[Action, str]]:
+    """The table edits with their titles. The `short` menu has those for the cursor's row."""
+    found = table_node_at(context.document, context.cursor.line)
+    if found is None:
+        return
+    block, node = found
+    row = ("header", "delimiter", "body")[min(context.cursor.line - block.start - node.start, 2)]
+    for action in _TABLE_MENU:
+        if (not short or action.shown_on == row) and (offer := action.offer(context)):
+            yield action, offer.title

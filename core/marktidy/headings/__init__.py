@@ -1,0 +1,1 @@
+"""A document's headings: their text, their anchors and their sections."""

@@ -1,0 +1,55 @@
+"""The sections of a document, and how deep each is nested."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from marktidy.document import Document
+from marktidy.document.lines import is_blank
+from marktidy.headings.headings import Heading, headings
+from marktidy.settings import Settings
+
+
+class Section(NamedTuple):
+    heading: Heading
+    depth: int
+    first_line: int
+    last_line: int
+
+    @property
+    def name(self) -> str:
+        """Never blank, which editors refuse."""
+        return self.heading.text.strip() or "#" * self.heading.level
+
+
+def sections(document: Document, settings: Settings) -> list[Section]:
+    """In document order. Each runs up to the next heading of its level or above."""
+    found = [heading for heading in headings(document, settings) if not heading.written.nested]
+    result = []
+    # By depth: where the next section that is no deeper starts.
+    following = [len(document.lines)] * 6
+    for heading, depth in zip(reversed(found), reversed(depths(found)), strict=True):
+        own = heading.lines
+        end = without_blank_lines(document.lines, own.stop, following[depth])
+        result.append(Section(heading, depth, own.start, end - 1))
+        following[depth:] = [own.start] * (6 - depth)
+    return result[::-1]
+
+
+def depths(headings: Iterable[Heading]) -> list[int]:
+    """How deep each is nested. A skipped level adds nothing, or its entry would turn into code."""
+    result = []
+    open_levels: list[int] = []
+    for heading in headings:
+        level = heading.written.level
+        while open_levels and open_levels[-1] >= level:
+            open_levels.pop()
+        result.append(len(open_levels))
+        open_levels.append(level)
+    return result
+
+
+def without_blank_lines(lines: list[str], least: int, end: int) -> int:
+    end = min(end, len(lines))
+    while end > least and is_blank(lines[end - 1]):
+        end -= 1
+    return max(end, least)

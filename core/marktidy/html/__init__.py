@@ -1,0 +1,1 @@
+"""HTML: its parser, its tokens, and which addresses are safe."""
