@@ -8,8 +8,9 @@ from marktidy.errors import MarktidyError
 from marktidy.from_html.emitter import HANDLERS
 from marktidy.from_html.emitter.destinations import Addresses
 from marktidy.from_html.emitter.joining import SET_OFF, Block, join_blocks
+from marktidy.from_html.emitter.place import Place
 from marktidy.from_html.emitter.tables import read_table, text_to_cell
-from marktidy.from_html.emitter.writer import Surroundings, Writer
+from marktidy.from_html.emitter.writer import Writer
 from marktidy.from_html.page import Page
 from marktidy.from_html.reading import read_page, remove_controls
 from marktidy.from_html.sources import CLEAN_UPS, layout_tables
@@ -33,7 +34,7 @@ def html_to_markdown(html: str | bytes, *, base_url: str | None = None, **option
 
 
 def convert(html: str | bytes, settings: Settings, base_url: str | None = None) -> Conversion:
-    blocks, notes = write_blocks(plain_page(html, settings, base_url), settings, Surroundings())
+    blocks, notes = write_blocks(plain_page(html, settings, base_url), settings, Place())
     return Conversion(join_blocks(blocks) + "\n" if blocks else "", notes)
 
 
@@ -43,7 +44,7 @@ def first_table(html: str | bytes, settings: Settings) -> tuple[list[list[str]],
     tables = page.body.select("table")
     with _refusing_deep_nesting():
         for table in sorted(tables, key=layout_tables.is_layout):
-            rows, alignments = read_table(_writer(page, settings, Surroundings()), table)
+            rows, alignments = read_table(_writer(page, settings, Place()), table)
             if alignments:
                 return rows, alignments
     return None
@@ -64,11 +65,9 @@ def plain_page(
     return page
 
 
-def write_blocks(
-    page: Page, settings: Settings, surroundings: Surroundings
-) -> tuple[list[Block], list[str]]:
+def write_blocks(page: Page, settings: Settings, place: Place) -> tuple[list[Block], list[str]]:
     """The page's blocks, and notes for the user."""
-    writer = _writer(page, settings, surroundings)
+    writer = _writer(page, settings, place)
     with _refusing_deep_nesting():
         writer.walk(page.body)
         writer.end_run()
@@ -76,8 +75,8 @@ def write_blocks(
     return writer.blocks + footnotes, writer.addresses.notes()
 
 
-def _writer(page: Page, settings: Settings, surroundings: Surroundings) -> Writer:
-    return Writer(HANDLERS, Addresses(page.base_url), settings.table, surroundings)
+def _writer(page: Page, settings: Settings, place: Place) -> Writer:
+    return Writer(HANDLERS, Addresses(page.base_url), settings.table, place)
 
 
 @contextmanager

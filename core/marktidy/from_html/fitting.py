@@ -12,7 +12,8 @@ from marktidy.document.prefixes import container_prefix, continuation_prefix
 from marktidy.from_html import Conversion, write_blocks
 from marktidy.from_html.emitter import joining
 from marktidy.from_html.emitter.marks import EDGE, SPACES
-from marktidy.from_html.emitter.writer import Surroundings, check_copied
+from marktidy.from_html.emitter.place import Place
+from marktidy.from_html.emitter.writer import check_copied
 from marktidy.from_html.page import Page
 from marktidy.settings import Settings
 
@@ -33,15 +34,15 @@ def fit(
 ) -> Conversion:
     """The text to put in place of `span`. `as_block` keeps even one paragraph to itself."""
     (first, start), (last, end) = span
-    surroundings = Surroundings(labels=_Labels(document), markdown=markdown or {})
+    place = Place(labels=_Labels(document), markdown=markdown or {})
     leaf = leaf_at(document, first)
     kind = leaf.kind if leaf and last < leaf.end else ""
     if kind == "table" and leaf and _is_beside_table(document, span, leaf):
         kind, as_block = "", True
     if kind == "heading" and start <= len(container_prefix(document.lines[first])):
         kind = ""
-    surroundings = replace(surroundings, one_line=kind in ("table", "heading"))
-    blocks, notes = write_blocks(page, settings, surroundings)
+    place = replace(place, one_line=kind in ("table", "heading"))
+    blocks, notes = write_blocks(page, settings, place)
     if not blocks:
         return Conversion("", notes)
 
@@ -49,17 +50,17 @@ def fit(
     as_block = as_block or (above is not None and above.kind in ("table", "html_block"))
     is_one_paragraph = len(blocks) == 1 and blocks[0][0] == joining.PARAGRAPH
     prefix = prefix_at(document, span)
-    if surroundings.one_line or (is_one_paragraph and not as_block):
+    if place.one_line or (is_one_paragraph and not as_block):
         line = document.lines[first]
         has_text_before = start > len(container_prefix(line))
-        surroundings = replace(surroundings, crowded=len(blocks) > 1 or _is_crowded(document, span))
+        place = replace(place, crowded=len(blocks) > 1 or _is_crowded(document, span))
         if is_one_paragraph:
-            surroundings = replace(
-                surroundings,
+            place = replace(
+                place,
                 before=_stand_in(line[start - 1], "a ") if has_text_before else "",
                 after=_stand_in(document.lines[last][end : end + 1], " a"),
             )
-        text = "<br>".join([text for _, text in write_blocks(page, settings, surroundings)[0]])
+        text = "<br>".join([text for _, text in write_blocks(page, settings, place)[0]])
         if kind == "table":
             text = text.replace("|", "\\|")
         lead = _lead(line[:start], prefix, False) if not has_text_before else ""

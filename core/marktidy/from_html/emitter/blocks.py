@@ -115,7 +115,7 @@ def details(writer: Writer, element: Element) -> None:
 def footnote(writer: Writer, element: Element) -> None:
     writer.end_run()
     label = inlines.footnote_label(writer, element)
-    if writer.surroundings.one_line:
+    if writer.place.one_line:
         writer.blocks.append((PARAGRAPH, f"{label}: {writer.line_of(element)}"))
         return
     one_line, writer.one_line = writer.one_line, False

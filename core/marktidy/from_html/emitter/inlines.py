@@ -189,7 +189,7 @@ def footnote_reference(writer: Writer, element: Element) -> None:
 def footnote_label(writer: Writer, element: Element) -> str:
     label = _NOT_OF_A_LABEL.sub("-", element.attr("label") or "note")
     free, number = label, 1
-    while "^" + free.casefold() in writer.surroundings.labels:
+    while "^" + free.casefold() in writer.place.labels:
         number += 1
         free = f"{label}-{number}"
     return free
@@ -202,4 +202,4 @@ def markdown(writer: Writer, element: Element) -> None:
 
 
 def kept_markdown(writer: Writer, element: Element) -> str:
-    return writer.surroundings.markdown.get(element.attr("key") or "", "")
+    return writer.place.markdown.get(element.attr("key") or "", "")

@@ -2,7 +2,6 @@
 
 import re
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 from marktidy.from_html.emitter import marks
 from marktidy.from_html.emitter.emphasis import write_emphasis
@@ -24,10 +23,8 @@ from marktidy.from_html.emitter.marks import (
     STRONG,
     TAG,
 )
+from marktidy.from_html.emitter.place import Place
 from marktidy.from_html.emitter.spans import code_span, code_text
-
-if TYPE_CHECKING:
-    from marktidy.from_html.emitter.writer import Writer
 
 _SPACES_IN_A_ROW = re.compile("  +")
 _SPACES_AT_BREAK = re.compile(f" ?{BREAK} ?")
@@ -54,21 +51,22 @@ _CLOSER_OF = dict(zip(OPENERS, CLOSERS, strict=True))
 _MAY_START_A_BLOCK = frozenset("#>-+*_=~`|:<[$0123456789")
 
 
-def finish_run(text: str, atoms: list[str] | None, writer: "Writer") -> str:
+def finish_run(
+    text: str, atoms: list[str] | None, place: Place, one_line: bool, crowded: bool
+) -> str:
     """`atoms` is None where the text holds no marks. The result is empty where nothing shows."""
     text = text.replace("\n", " ")
-    if writer.has_neighbours:
-        place = writer.surroundings
+    if has_neighbours := place.before or place.after:
         text = place.before + text + place.after
     # Most runs need no step but the last two, and one search says so.
     if _NEEDS_CARE.search(text) or "www." in text:
-        text, atoms = _tidy_and_escape(text, atoms, writer)
+        text, atoms = _tidy_and_escape(text, atoms, place, one_line, crowded)
     else:
         text = text.strip(" ")
         if "  " in text:
             # There is no other whitespace here, or the search would have found it.
             text = " ".join(text.split())
-        if text[:1] in _MAY_START_A_BLOCK and not writer.one_line:
+        if text[:1] in _MAY_START_A_BLOCK and not one_line:
             text = escape_line_starts(text)
     if atoms is not None:
         if EM in text or STRONG in text or DEL in text:
@@ -77,13 +75,13 @@ def finish_run(text: str, atoms: list[str] | None, writer: "Writer") -> str:
             text = text.replace(SPAN, atoms[0])
         elif atoms:
             text = _with_atoms(text, atoms)
-    if writer.has_neighbours:
+    if has_neighbours:
         return text[len(place.before) : len(text) - len(place.after)].replace(EDGE, "")
     return text
 
 
 def _tidy_and_escape(
-    text: str, atoms: list[str] | None, writer: "Writer"
+    text: str, atoms: list[str] | None, place: Place, one_line: bool, crowded: bool
 ) -> tuple[str, list[str] | None]:
     text = text.replace("\t", " ")
     if atoms is not None and _UNTIDY.search(text):
@@ -95,11 +93,11 @@ def _tidy_and_escape(
     text = text.strip(" ")
     if not text or (text[0] in _INVISIBLE and not text.strip(_INVISIBLE)):
         return "", None
-    text = escape_text(text, atoms is not None, writer.crowded, writer.surroundings.labels)
-    if not writer.one_line and (has_break or text[0] in _MAY_START_A_BLOCK):
+    text = escape_text(text, atoms is not None, crowded, place.labels)
+    if not one_line and (has_break or text[0] in _MAY_START_A_BLOCK):
         text = escape_line_starts(text)
     if has_break:
-        text = text.replace(BREAK, "<br>" if writer.one_line else "\\\n")
+        text = text.replace(BREAK, "<br>" if one_line else "\\\n")
     return text, atoms
 
 

@@ -9,7 +9,7 @@ DISPLAY_MATH = "marktidy-display-math"
 # The `label` attribute pairs them.
 FOOTNOTE = "marktidy-footnote"
 FOOTNOTE_REFERENCE = "marktidy-footnote-reference"
-# The `key` attribute picks one of `Surroundings.markdown`.
+# The `key` attribute picks one of `Place.markdown`.
 MARKDOWN_BLOCK = "marktidy-block"
 MARKDOWN_INLINE = "marktidy-inline"
 

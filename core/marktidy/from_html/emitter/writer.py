@@ -1,12 +1,12 @@
 """Walks the tree, gathering inline content into runs and runs into blocks."""
 
-from collections.abc import Callable, Container, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
 
 from marktidy.errors import MarktidyError
 from marktidy.from_html.emitter.destinations import Addresses
 from marktidy.from_html.emitter.joining import PARAGRAPH, Block
 from marktidy.from_html.emitter.marks import OPENERS, SPAN, Pair
+from marktidy.from_html.emitter.place import Place
 from marktidy.from_html.emitter.runs import finish_run
 from marktidy.html.tree import Element, Node, Text
 from marktidy.settings import TableSettings
@@ -21,23 +21,6 @@ PLAIN_BLOCKS = frozenset(
 # Indenting and repeating can make the Markdown many times larger than its HTML.
 _MAX_CHARACTERS_COPIED = 300_000_000
 _NOTHING_YET = OPENERS + " \t\n"
-
-
-@dataclass(frozen=True, slots=True)
-class Surroundings:
-    """What the Markdown has to get along with where it is going."""
-
-    # In a table cell or a heading, where there are no blocks.
-    one_line: bool = False
-    # Stand-ins for the text on either side of a single paragraph.
-    before: str = ""
-    after: str = ""
-    # Whether other text in the paragraph could pair up with a lone `*` or `[`.
-    crowded: bool = False
-    # Link and footnote labels (with their `^`) that are defined there.
-    labels: Container[str] = ()
-    # Pieces that are Markdown already.
-    markdown: Mapping[str, str] = field(default_factory=dict)
 
 
 class Item:
@@ -57,13 +40,12 @@ class Writer:
         handlers: Mapping[str, Handler],
         addresses: Addresses,
         table_settings: TableSettings,
-        surroundings: Surroundings,
+        place: Place,
     ) -> None:
         self.handlers = handlers
         self.addresses = addresses
         self.table_settings = table_settings
-        self.surroundings = surroundings
-        self.has_neighbours = bool(surroundings.before or surroundings.after)
+        self.place = place
         # The run being gathered, and the pairs that are open around the walk.
         self.parts: list[str] = []
         self.atoms: list[str] = []
@@ -74,8 +56,8 @@ class Writer:
         # The container being gathered.
         self.blocks: list[Block] = []
         self.depth = 0
-        self.one_line = surroundings.one_line
-        self.crowded = surroundings.crowded
+        self.one_line = place.one_line
+        self.crowded = place.crowded
         self.in_paragraph = False
         # The innermost list, the item of it that is being gathered, and whether any had a `p`.
         self.items: list[Item] | None = None
@@ -160,8 +142,8 @@ class Writer:
         text = "".join(parts)
         parts.clear()
         if not self.marked:
-            if not text.isspace() and (text := finish_run(text, None, self)):
-                self.blocks.append((PARAGRAPH, text))
+            if not text.isspace():
+                self._add_paragraph(text, None)
             return
         atoms = self.atoms
         if self.open:
@@ -178,7 +160,11 @@ class Writer:
             self.marked = False
         if text == SPAN:
             self.blocks.append((PARAGRAPH, atoms[0]))
-        elif text := finish_run(text, atoms, self):
+        else:
+            self._add_paragraph(text, atoms)
+
+    def _add_paragraph(self, run: str, atoms: list[str] | None) -> None:
+        if text := finish_run(run, atoms, self.place, self.one_line, self.crowded):
             self.blocks.append((PARAGRAPH, text))
 
     def count_copied(self, characters: int) -> None:

@@ -1,0 +1,21 @@
+"""What the emitter knows of where its Markdown is going."""
+
+from collections.abc import Container, Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """A place in a document. The default is the start of an empty one."""
+
+    # In a table cell or a heading, where there are no blocks.
+    one_line: bool = False
+    # Stand-ins for the text on either side of a single paragraph.
+    before: str = ""
+    after: str = ""
+    # Whether other text in the paragraph could pair up with a lone `*` or `[`.
+    crowded: bool = False
+    # Link and footnote labels (with their `^`) that are defined there.
+    labels: Container[str] = ()
+    # Pieces that are Markdown already.
+    markdown: Mapping[str, str] = field(default_factory=dict)
