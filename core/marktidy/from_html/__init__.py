@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from marktidy.errors import MarktidyError
 from marktidy.from_html.emitter import HANDLERS
-from marktidy.from_html.emitter.destinations import Addresses
+from marktidy.from_html.emitter.destinations import Addresses, KeepPicture
 from marktidy.from_html.emitter.joining import SET_OFF, Block, join_blocks
 from marktidy.from_html.emitter.place import Place
 from marktidy.from_html.emitter.tables import read_table, text_to_cell
@@ -33,8 +33,14 @@ def html_to_markdown(html: str | bytes, *, base_url: str | None = None, **option
     return convert(html, with_options(**options), base_url).markdown
 
 
-def convert(html: str | bytes, settings: Settings, base_url: str | None = None) -> Conversion:
-    blocks, notes = write_blocks(plain_page(html, settings, base_url), settings, Place())
+def convert(
+    html: str | bytes,
+    settings: Settings,
+    base_url: str | None = None,
+    keep_picture: KeepPicture | None = None,
+) -> Conversion:
+    place = Place(keep_picture=keep_picture)
+    blocks, notes = write_blocks(plain_page(html, settings, base_url), settings, place)
     return Conversion(join_blocks(blocks) + "\n" if blocks else "", notes)
 
 
@@ -76,7 +82,7 @@ def write_blocks(page: Page, settings: Settings, place: Place) -> tuple[list[Blo
 
 
 def _writer(page: Page, settings: Settings, place: Place) -> Writer:
-    return Writer(HANDLERS, Addresses(page.base_url), settings.table, place)
+    return Writer(HANDLERS, Addresses(page.base_url, place.keep_picture), settings.table, place)
 
 
 @contextmanager

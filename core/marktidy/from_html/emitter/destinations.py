@@ -1,6 +1,7 @@
 """Where links and images point: resolved, judged, and written as Markdown."""
 
 import re
+from collections.abc import Callable
 from urllib.parse import urljoin
 
 from marktidy.from_html.emitter.escaping import escape_entities
@@ -16,17 +17,23 @@ _TITLE_NEEDS_CARE = re.compile(r'[\\"&\x00-\x1f]')
 _CONTROL = re.compile(r"[\x00-\x1f]")
 _SCHEME = re.compile(r"[a-z][a-z0-9+.\-]{0,30}:")
 
+# Given a picture's address, the one to write in its place, or None to leave it.
+KeepPicture = Callable[[str], str | None]
+
 
 class Addresses:
     """Remembers those that it refuses, so that the user can be told."""
 
-    def __init__(self, base_url: str) -> None:
+    def __init__(self, base_url: str, keep_picture: KeepPicture | None = None) -> None:
         self.base_url = base_url
+        self._keep_picture = keep_picture
         self._refused: dict[str, dict[str, None]] = {"link": {}, "image": {}}
 
     def resolve(self, address: str, kind: str) -> str | None:
         """The address of a "link" or an "image", or None where it may not stay."""
         address = address.strip(_CONTROLS_AND_SPACE)
+        if kind == "image" and self._keep_picture and (kept := self._keep_picture(address)):
+            return kept
         if kind == "image" and is_inline_raster_image(address):
             return _without_controls(address)
         if is_allowed_link(address):

@@ -3,6 +3,8 @@
 from collections.abc import Container, Mapping
 from dataclasses import dataclass, field
 
+from marktidy.from_html.emitter.destinations import KeepPicture
+
 
 @dataclass(frozen=True, slots=True)
 class Place:
@@ -19,3 +21,4 @@ class Place:
     labels: Container[str] = ()
     # Pieces that are Markdown already.
     markdown: Mapping[str, str] = field(default_factory=dict)
+    keep_picture: KeepPicture | None = None
