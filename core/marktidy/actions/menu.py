@@ -11,6 +11,8 @@ from marktidy.actions.insert_toc import insert_toc
 from marktidy.actions.make_table import make_table
 from marktidy.actions.offer import Context, Offer, Outcome
 from marktidy.actions.refresh_toc import refresh_toc
+from marktidy.actions.renumber_list import renumber_list
+from marktidy.actions.toggle_task import toggle_task
 from marktidy.errors import MarktidyError
 from marktidy.tables.cursor import table_node_at
 
@@ -52,6 +54,8 @@ MENU = (
     _action(html_to_markdown, _REWRITE, "select some HTML, or put the cursor in an HTML block"),
     _action(align_table, _REWRITE),
     _action(make_table, _REWRITE, "select text with pipes, tabs or commas, or an HTML table"),
+    _action(toggle_task, _REWRITE, "the cursor is not in a list"),
+    _action(renumber_list, _REWRITE, "the cursor is not in a numbered list"),
     _action(insert_toc, _REWRITE, "a table of contents needs headings below it, and no code here"),
     _action(adopt_toc, _REWRITE, "the cursor is not in a list of links to headings"),
     _action(refresh_toc, _SOURCE, "the document has no table of contents between markers"),
