@@ -59,6 +59,13 @@ def marktidy(*arguments, input=b"", cwd=None):
     return subprocess.run(command, input=content, capture_output=True, cwd=cwd, check=False)
 
 
+def write(folder, files):
+    """Saves each text, or bytes, under its name."""
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+
+
 def node_docs():
     """The Node.js API reference: real Markdown that nobody here tuned for."""
     return sorted(required(TOOLS / "nodejs-doc").glob("*.md"))

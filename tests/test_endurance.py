@@ -16,7 +16,8 @@ def test_commands(name):
     for command in COMMANDS:
         result = run_capped(command, text)
         assert result.returncode in (0, 1, 2), command
-        assert b"Traceback" not in result.stderr and b"memory" not in result.stderr, command
+        for sign in (b"Traceback", b"internal error", b"memory"):
+            assert sign not in result.stderr, command
         assert result.returncode != 2 or result.stderr.count(b"\n") == 1, command
 
 

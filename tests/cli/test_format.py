@@ -11,17 +11,11 @@ import psutil
 import pytest
 
 from marktidy import format_markdown
-from marktidy.workspace import walking
-from tests.support import PYTHON_BIN, marktidy
+from marktidy.cli import paths
+from tests.support import PYTHON_BIN, marktidy, write
 
 RAGGED = "| 茶 | Cups |\n|-|-|\n| rooibos | 2 |\n"
 ALIGNED = "| 茶      | Cups |\n| ------- | ---- |\n| rooibos | 2    |\n"
-
-
-def write(folder, files):
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
 
 
 def formatted_files(folder):
@@ -212,8 +206,8 @@ def test_another_tools_pyproject_is_no_obstacle(tmp_path, content):
 def test_wildcards_are_expanded_on_windows(tmp_path, monkeypatch):
     write(tmp_path, dict.fromkeys(["a.md", "b.txt"], RAGGED))
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(walking, "sys", SimpleNamespace(platform="win32"))
-    assert walking.markdown_files(["*.md", "*.none"], print) == ["a.md", "*.none"]
+    monkeypatch.setattr(paths, "sys", SimpleNamespace(platform="win32"))
+    assert paths.named_files(["*.md", "*.none"], print) == ["a.md", "*.none"]
 
 
 def test_git_makes_the_formatted_text_of_a_diff(tmp_path):

@@ -1,56 +1,33 @@
-"""The `marktidy` command. Each subcommand is the `command` of the module with its name."""
+"""The `marktidy` command.
+
+Each subcommand is the module with its name: `add_arguments` declares what `command` takes, and
+the docstring of `command` is its help. Only the one that runs is imported.
+"""
 
 import gc
 import sys
+from argparse import ArgumentParser, RawDescriptionHelpFormatter
+from functools import partial
 from importlib import import_module
-
-import click
+from typing import NoReturn
 
 from marktidy import MarktidyError, __version__
-from marktidy.workspace.files import discard_output
 
 _COMMANDS = ["format", "check", "html2md", "md2html", "table", "toc", "clean"]
-
-
-class _Commands(click.Group):
-    """Imports only the subcommand that runs."""
-
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return _COMMANDS
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _COMMANDS:
-            return None
-        command: click.Command = import_module(f"marktidy.cli.{cmd_name}").command
-        return command
-
-
-@click.group("marktidy", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(__version__, prog_name="marktidy")
-def _marktidy() -> None:
-    """Tidy Markdown. Exit status: 0 done, 1 findings or would change, 2 an error."""
+_SUMMARY = "Tidy Markdown. Exit status: 0 done, 1 findings or would change, 2 an error."
 
 
 def main() -> None:
     # Nearly all that a command allocates lives until it ends, so looking for cycles seldom pays.
     gc.set_threshold(200_000, 50, 50)
+    from marktidy.cli.console import explained, report
+
     try:
-        with _marktidy.make_context("marktidy", sys.argv[1:]) as context:
-            status = _marktidy.invoke(context)
-    except click.exceptions.Exit as finished:
-        status = finished.exit_code
-    except click.exceptions.NoArgsIsHelpError as error:
-        error.show()
-        status = 2
-    except click.ClickException as error:
-        status = report(error.format_message())
+        status = _run(sys.argv[1:])
     except BrokenPipeError:
-        discard_output()
         status = 0
-    except (MarktidyError, OSError) as error:
-        status = report(str(error))
-    except MemoryError:
-        status = report("the input needs more memory than there is")
+    except Exception as error:
+        status = report(explained(error))
     except KeyboardInterrupt:
         status = 130
     # Freeing what is left, and looking through it for cycles first, would only delay the exit.
@@ -58,7 +35,43 @@ def main() -> None:
     sys.exit(status)
 
 
-def report(message: str) -> int:
-    """Tells the user of an error, in one line. Returns the exit status for it."""
-    click.echo("marktidy: " + " ".join(message.splitlines()), err=True)
+class _Parser(ArgumentParser):
+    def __init__(self, name: str, description: str) -> None:
+        # Asking for the terminal's width would cost every run the import of shutil.
+        layout = partial(RawDescriptionHelpFormatter, width=100, max_help_position=32)
+        super().__init__(name, description=description, formatter_class=layout, allow_abbrev=False)
+
+    def error(self, message: str) -> NoReturn:
+        raise MarktidyError(message)
+
+
+def _run(arguments: list[str]) -> int:
+    if not arguments or arguments[0] not in _COMMANDS:
+        return _run_without_command(arguments)
+    name, *arguments = arguments
+    module = import_module(f"marktidy.cli.{name}")
+    parser = _Parser(f"marktidy {name}", module.command.__doc__)
+    module.add_arguments(parser)
+    # Options may stand between paths, but that way of parsing loses a `--`.
+    parse = parser.parse_args if "--" in arguments else parser.parse_intermixed_args
+    status: int = module.command(**vars(parse(arguments)))
+    return status
+
+
+def _run_without_command(arguments: list[str]) -> int:
+    parser = _Parser("marktidy", _SUMMARY)
+    parser.add_argument("--version", action="version", version=f"marktidy, version {__version__}")
+    commands = parser.add_subparsers(
+        title="commands", metavar="COMMAND", parser_class=ArgumentParser
+    )
+    for name in _COMMANDS:
+        summary = "" if "--version" in arguments else _summary_of(name)
+        commands.add_parser(name, help=summary)
+    parser.parse_args(arguments)
+    parser.print_help(sys.stderr)
     return 2
+
+
+def _summary_of(name: str) -> str:
+    description: str = import_module(f"marktidy.cli.{name}").command.__doc__ or ""
+    return description.partition("\n")[0]

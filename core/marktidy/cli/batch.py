@@ -6,16 +6,14 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-import click
-
-from marktidy.cli import report
+from marktidy.cli.console import STDIN, explained, naming, report, write_message, write_output
+from marktidy.cli.paths import named_files
 from marktidy.errors import MarktidyError
-from marktidy.workspace.files import discard_output, naming, write_output
-from marktidy.workspace.walking import markdown_files
 
 # Fewer files are done sooner than processes start.
 _MANY_FILES = 100
 _FILES_PER_TASK = 16
+_BAR_WIDTH = 36
 
 
 class Result(NamedTuple):
@@ -27,26 +25,36 @@ class Result(NamedTuple):
 def run_on_files(job: Callable[[str], Result], paths: Iterable[str]) -> int:
     """Prints each result in order, and returns the worst exit status."""
     errors: list[str] = []
-    files = markdown_files(paths, errors.append)
+    files = named_files(paths, errors.append)
     status = max(map(report, errors), default=0)
     results: Iterable[Result] = _results(partial(_contained, job), files)
-    if len(files) >= _MANY_FILES and sys.stderr.isatty():
-        with click.progressbar(results, len(files), file=sys.stderr, show_pos=True) as bar:
-            results = list(bar)
+    if len(files) >= _MANY_FILES and sys.stderr and sys.stderr.isatty():
+        results = list(_with_progress(results, len(files)))
     for result in results:
+        # The other files, and what they make of the exit status, do not depend on a reader.
         try:
             if result.output:
                 write_output(result.output)
         except BrokenPipeError:
-            # The other files, and the exit status, do not depend on anybody reading.
-            discard_output()
+            pass
+        except OSError as error:
+            status = report(f"cannot write the output: {error.strerror}")
         status = max(status, report(result.error) if result.error else result.status)
     return status
 
 
+def _with_progress(results: Iterable[Result], total: int) -> Iterator[Result]:
+    for done, result in enumerate(results, 1):
+        if done % _FILES_PER_TASK == 0 or done == total:
+            bar = "#" * (done * _BAR_WIDTH // total)
+            write_message(f"\r[{bar:-<{_BAR_WIDTH}}] {done}/{total}", end="")
+        yield result
+    write_message("")
+
+
 def _results(job: Callable[[str], Result], files: list[str]) -> Iterator[Result]:
     workers = min(os.cpu_count() or 1, len(files) * 2 // _MANY_FILES)
-    if workers < 2 or "-" in files:
+    if workers < 2 or STDIN in files:
         yield from map(job, files)
         return
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
@@ -66,10 +74,8 @@ def _contained(job: Callable[[str], Result], file: str) -> Result:
             return job(file)
     except MarktidyError as error:
         return Result(error=str(error))
-    except MemoryError:
-        return Result(error=f"{file}: the file needs more memory than there is")
     except Exception as error:
-        return Result(error=f"{file}: internal error: {error!r}")
+        return Result(error=f"{file}: {explained(error)}")
 
 
 def _follow_parent() -> None:

@@ -1,35 +1,34 @@
 """`marktidy check`."""
 
+from argparse import ArgumentParser
 from functools import partial
 
-import click
-
 from marktidy.checks import findings
-from marktidy.cli import options
+from marktidy.cli import console, options
 from marktidy.cli.batch import Result, run_on_files
 from marktidy.document import Document
 from marktidy.document.lines import BOM
 from marktidy.settings import with_options
-from marktidy.workspace import files
 
 
-@click.command("check")
-@options.paths_argument
-@options.flavor_option
-@options.encoding_option
-@options.stdin_filename_option
-def command(paths: tuple[str, ...], encoding: str, stdin_filename: str, **settings: object) -> int:
+def add_arguments(parser: ArgumentParser) -> None:
+    options.add_paths(parser)
+    options.add_flavor(parser)
+    options.add_encoding(parser)
+
+
+def command(paths: list[str], encoding: str, stdin_filename: str, **settings: object) -> int:
     """Print the editor's diagnostics, as path:line:column: code message."""
     return run_on_files(partial(_check, encoding, stdin_filename, settings), paths)
 
 
 def _check(encoding: str, stdin_filename: str, overrides: dict[str, object], file: str) -> Result:
-    name = stdin_filename if file == files.STDIN else file
-    project = files.project_settings(name)
+    name = stdin_filename if file == console.STDIN else file
+    project = console.project_settings(name)
     if project.excluded:
         return Result()
     settings = with_options(project.settings, **overrides)
-    text = files.read_text(file, settings, encoding).removeprefix(BOM)
+    text = console.read_text(file, settings, encoding).removeprefix(BOM)
     found = findings(Document(text, settings), settings)
     return Result(
         int(any(finding.severity != "hint" for finding in found)),

@@ -1,5 +1,6 @@
 """A unified diff of edits. Left to itself, difflib takes minutes over thousands of tables."""
 
+import os
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import groupby, pairwise
@@ -14,7 +15,7 @@ _NO_LINE_END = "\n\\ No newline at end of file\n"
 def unified_diff(name: str, old: str, new: str, edits: Sequence[Edit]) -> str:
     """`edits` are those that turn `old` into `new`."""
     before, after = ([*filter(None, map(str.__add__, *split_lines(text)))] for text in (old, new))
-    lines = [f"--- {name}\n", f"+++ {name}\n"]
+    lines = [f"{mark} {_header_name(name)}\n" for mark in ("---", "+++")]
     for hunk in _KnownChanges(_changes(before, after, edits)).get_grouped_opcodes():
         first, last = hunk[0], hunk[-1]
         lines.append(f"@@ -{_range(first[1], last[2])} +{_range(first[3], last[4])} @@\n")
@@ -23,6 +24,14 @@ def unified_diff(name: str, old: str, new: str, edits: Sequence[Edit]) -> str:
             if change != "equal":
                 lines += ["+" + line for line in after[new_start:new_end]]
     return "".join(line if line.endswith(("\n", "\r")) else line + _NO_LINE_END for line in lines)
+
+
+def _header_name(name: str) -> str:
+    """The name as `patch` and Git read it: a tab ends one with spaces, and an odd one is quoted."""
+    name = name.replace(os.sep, "/")
+    if name.isprintable() and name == name.strip() and not name.startswith('"'):
+        return name + "\t" if " " in name else name
+    return '"' + "".join(f"\\{byte:03o}" for byte in os.fsencode(name)) + '"'
 
 
 class _KnownChanges(SequenceMatcher[str]):

@@ -1,26 +1,26 @@
 """`marktidy format`."""
 
+from argparse import ArgumentParser
 from functools import partial
 
-import click
-
-from marktidy.cli import options
+from marktidy.cli import console, options
 from marktidy.cli.batch import Result, run_on_files
 from marktidy.formatting import formatted
 from marktidy.settings import with_options
 from marktidy.workspace import files
 
 
-@click.command("format")
-@options.paths_argument
-@click.option("--check", is_flag=True, help="Change nothing; name the files that would change.")
-@click.option("--diff", is_flag=True, help="Change nothing; print the changes as a unified diff.")
-@options.style_option
-@options.flavor_option
-@options.encoding_option
-@options.stdin_filename_option
+def add_arguments(parser: ArgumentParser) -> None:
+    options.add_paths(parser)
+    options.add_flag(parser, "--check", "Change nothing; name the files that would change.")
+    options.add_flag(parser, "--diff", "Change nothing; print the changes as a unified diff.")
+    options.add_style(parser)
+    options.add_flavor(parser)
+    options.add_encoding(parser)
+
+
 def command(
-    paths: tuple[str, ...],
+    paths: list[str],
     check: bool,
     diff: bool,
     encoding: str,
@@ -35,13 +35,13 @@ def command(
 def _format(
     mode: str, encoding: str, stdin_filename: str, overrides: dict[str, object], file: str
 ) -> Result:
-    name = stdin_filename if file == files.STDIN else file
-    found = files.project_settings(name)
-    is_filter = file == files.STDIN and mode == "write"
+    name = stdin_filename if file == console.STDIN else file
+    found = console.project_settings(name)
+    is_filter = file == console.STDIN and mode == "write"
     if found.excluded and not is_filter:
         return Result()
     settings = with_options(found.settings, **overrides)
-    content = files.read_bytes(file, settings)
+    content = console.read_bytes(file, settings)
     old = files.decode(content, encoding)
     new, edits = (old, []) if found.excluded else formatted(old, settings)
     if new == old:
@@ -52,8 +52,8 @@ def _format(
         return Result(1, unified_diff(name, old, new, edits))
     if mode == "check":
         return Result(1, f"would format {name}\n")
-    content = files.encode_like(new, content, encoding)
+    changed = files.encode_like(new, content, encoding)
     if is_filter:
-        return Result(output=content)
-    files.replace_file(file, content)
+        return Result(output=changed)
+    files.replace_file(file, content, changed)
     return Result(output=f"formatted {name}\n")

@@ -1,26 +1,27 @@
 """`marktidy md2html`: Markdown to sanitized HTML."""
 
+from argparse import ArgumentParser
 from base64 import b64encode
 from collections.abc import Callable
 from pathlib import Path
 
-import click
-
-from marktidy.cli.options import encoding_option, file_argument
+from marktidy.cli import options
+from marktidy.cli.console import naming, read_text, settings_at, write_output
 from marktidy.document import Document
 from marktidy.errors import MarktidyError
 from marktidy.render.options import MAX_EMBEDDED_BYTES
 from marktidy.render.whole import rendered, standalone_page
-from marktidy.workspace.files import naming, read_text, settings_at, write_output
 from marktidy.workspace.local_files import Surroundings
 
 
-@click.command("md2html")
-@file_argument
-@click.option("--strict", is_flag=True, help="Show all embedded HTML as text.")
-@click.option("--standalone", is_flag=True, help="Write a whole page, with styles and images.")
-@click.option("--remote-images", is_flag=True, help="Keep images that load from the network.")
-@encoding_option
+def add_arguments(parser: ArgumentParser) -> None:
+    options.add_file(parser)
+    options.add_flag(parser, "--strict", "Show all embedded HTML as text.")
+    options.add_flag(parser, "--standalone", "Write a whole page, with styles and images.")
+    options.add_flag(parser, "--remote-images", "Keep images that load from the network.")
+    options.add_encoding(parser)
+
+
 def command(file: str, strict: bool, standalone: bool, remote_images: bool, encoding: str) -> int:
     """Render Markdown as sanitized HTML."""
     settings = settings_at(

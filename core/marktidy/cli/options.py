@@ -1,37 +1,55 @@
 """The arguments and options that several commands take."""
 
-import click
+from argparse import ArgumentParser, ArgumentTypeError
 
+from marktidy.cli.console import STDIN
 from marktidy.settings import definitions
-from marktidy.workspace.files import STDIN
 
 
-def _known_encoding(_context: click.Context, _option: click.Parameter, name: str) -> str:
+def add_paths(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "paths", nargs="+", metavar="PATH", help="A file, a folder, or - for stdin."
+    )
+    parser.add_argument(
+        "--stdin-filename",
+        default=STDIN,
+        metavar="PATH",
+        help="The file that stdin stands for, whose project settings then apply.",
+    )
+
+
+def add_file(parser: ArgumentParser) -> None:
+    parser.add_argument("file", nargs="?", default=STDIN, metavar="FILE", help="Default: stdin.")
+
+
+def add_flag(parser: ArgumentParser, name: str, description: str) -> None:
+    parser.add_argument(name, action="store_true", help=description)
+
+
+def add_encoding(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--encoding",
+        default="utf-8",
+        type=_known_encoding,
+        help="The encoding of the input. Default: utf-8.",
+    )
+
+
+def add_style(parser: ArgumentParser) -> None:
+    parser.add_argument("--style", choices=_choices_of("table.style"), help="The style of tables.")
+
+
+def add_flavor(parser: ArgumentParser) -> None:
+    parser.add_argument("--flavor", choices=_choices_of("flavor"), help="The kind of Markdown.")
+
+
+def _known_encoding(name: str) -> str:
     try:
         "".encode(name)
     except (LookupError, ValueError) as error:
-        raise click.BadParameter(f"{name!r} is not a text encoding") from error
+        raise ArgumentTypeError(f"{name!r} is not a text encoding") from error
     return name
 
 
-def _choice_of(key: str) -> "click.Choice[str]":
-    return click.Choice(dict(definitions())[key].metadata["choices"])
-
-
-paths_argument = click.argument("paths", nargs=-1, required=True, metavar="PATH...")
-file_argument = click.argument("file", default=STDIN)
-encoding_option = click.option(
-    "--encoding",
-    default="utf-8",
-    show_default=True,
-    callback=_known_encoding,
-    help="The encoding of the input.",
-)
-style_option = click.option("--style", type=_choice_of("table.style"), help="The style of tables.")
-flavor_option = click.option("--flavor", type=_choice_of("flavor"), help="The kind of Markdown.")
-stdin_filename_option = click.option(
-    "--stdin-filename",
-    default=STDIN,
-    metavar="PATH",
-    help="The file that stdin stands for, whose project settings then apply.",
-)
+def _choices_of(key: str) -> list[str]:
+    return list(dict(definitions())[key].metadata["choices"])

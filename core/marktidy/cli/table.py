@@ -1,35 +1,37 @@
 """`marktidy table`."""
 
+from argparse import ArgumentParser
 from pathlib import Path
 
-import click
-
 from marktidy.actions.table_import import SOURCES, import_table, is_html
-from marktidy.cli import options
+from marktidy.cli import console, options
+from marktidy.errors import MarktidyError
 from marktidy.tables.exporting import DELIMITERS, export_first_table
 from marktidy.workspace import files
 
 
-@click.command("table")
-@options.file_argument
-@click.option(
-    "--from",
-    "source",
-    type=click.Choice(SOURCES),
-    help="The kind of input.  [default: that of a .csv or .tsv file; else HTML or pipes]",
-)
-@click.option(
-    "--to", type=click.Choice(list(DELIMITERS)), help="Export the first table of Markdown instead."
-)
-@options.style_option
-@options.encoding_option
+def add_arguments(parser: ArgumentParser) -> None:
+    options.add_file(parser)
+    parser.add_argument(
+        "--from",
+        dest="source",
+        choices=SOURCES,
+        help="The kind of input. Default: that of a .csv or .tsv file; else HTML or pipes.",
+    )
+    parser.add_argument(
+        "--to", choices=list(DELIMITERS), help="Export the first table of Markdown instead."
+    )
+    options.add_style(parser)
+    options.add_encoding(parser)
+
+
 def command(file: str, source: str | None, to: str | None, style: str, encoding: str) -> int:
     """Make a Markdown table of an HTML table, text with pipes, TSV or CSV."""
     if source and to:
-        raise click.UsageError("--to reads Markdown, so it does not go with --from")
-    with files.naming(file):
-        settings = files.settings_at(file, style=style)
-        content = files.read_bytes(file, settings)
+        raise MarktidyError("--to reads Markdown, so it does not go with --from")
+    with console.naming(file):
+        settings = console.settings_at(file, style=style)
+        content = console.read_bytes(file, settings)
         if to:
             output = export_first_table(files.decode(content, encoding), to, settings)
         else:
@@ -40,8 +42,8 @@ def command(file: str, source: str | None, to: str | None, style: str, encoding:
             lines, note = import_table(text, source, settings)
             output = "\n".join(lines) + "\n"
             if note:
-                click.echo(f"marktidy: {note}", err=True)
-    files.write_output(output)
+                console.tell(note)
+    console.write_output(output)
     return 0
 
 

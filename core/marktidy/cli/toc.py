@@ -1,37 +1,33 @@
 """`marktidy toc`"""
 
-import click
+from argparse import ArgumentParser
 
-from marktidy.cli.options import encoding_option, file_argument
+from marktidy.cli.console import STDIN, naming, read_bytes, settings_at, write_output
+from marktidy.cli.options import add_encoding, add_file, add_flag
 from marktidy.document import Document, Edit
 from marktidy.settings import Settings
 from marktidy.toc.insertion import insertion_edit, line_below_title, list_lines, start_marker
 from marktidy.toc.markers import check_usable, tocs
 from marktidy.toc.refresh import refresh_edits
-from marktidy.workspace.files import (
-    STDIN,
-    decode,
-    encode_like,
-    naming,
-    read_bytes,
-    replace_file,
-    settings_at,
-    write_output,
-)
+from marktidy.workspace.files import decode, encode_like, replace_file
 
 
-@click.command("toc")
-@file_argument
-@click.option(
-    "--insert",
-    is_flag=True,
-    help="Write the list into the file: between its markers, or else above its first section.",
-)
-@click.option("--min-level", type=int, help="The shallowest heading level listed.")
-@click.option("--max-level", type=int, help="The deepest heading level listed.")
-@click.option("--anchors", metavar="github|gitlab|mkdocs", help="Whose anchors the links use.")
-@click.option("--bullet", metavar="-|*|+|1.", help="The list marker.")
-@encoding_option
+def add_arguments(parser: ArgumentParser) -> None:
+    add_file(parser)
+    add_flag(
+        parser,
+        "--insert",
+        "Write the list into the file: between its markers, or else above its first section.",
+    )
+    parser.add_argument("--min-level", type=int, help="The shallowest heading level listed.")
+    parser.add_argument("--max-level", type=int, help="The deepest heading level listed.")
+    parser.add_argument(
+        "--anchors", metavar="github|gitlab|mkdocs", help="Whose anchors the links use."
+    )
+    parser.add_argument("--bullet", metavar="-|*|+|1.", help="The list marker.")
+    add_encoding(parser)
+
+
 def command(
     file: str,
     insert: bool,
@@ -54,7 +50,7 @@ def command(
         if file == STDIN:
             write_output(content)
         elif edits:
-            replace_file(file, content)
+            replace_file(file, original, content)
     return 0
 
 

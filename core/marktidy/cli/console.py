@@ -1,0 +1,94 @@
+"""The standard streams: input that may be stdin, output that nobody may be reading, messages."""
+
+import errno
+import os
+import sys
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import BinaryIO
+
+from marktidy.errors import MarktidyError
+from marktidy.settings import Settings, with_options
+from marktidy.workspace import files
+from marktidy.workspace.settings_files import FileSettings, settings_for
+
+STDIN = "-"
+
+
+def settings_at(file: str, **options: object) -> Settings:
+    """The settings for a file or for stdin, under the options given on the command line."""
+    return with_options(project_settings(file).settings, **options)
+
+
+def project_settings(file: str) -> FileSettings:
+    # Not resolved: a link takes the settings of the place where it stands.
+    return settings_for(Path(os.path.abspath(file)))  # noqa: PTH100
+
+
+def naming(file: str) -> AbstractContextManager[None]:
+    """Puts the file's name before the message of whatever goes wrong with it."""
+    return files.naming("" if file == STDIN else file)
+
+
+def stdin() -> BinaryIO:
+    if sys.stdin is None:
+        raise MarktidyError("stdin is closed")
+    return sys.stdin.buffer
+
+
+def read_bytes(file: str, settings: Settings) -> bytes:
+    if file == STDIN:
+        return files.read_stream(stdin(), settings)
+    return files.read_bytes(file, settings)
+
+
+def read_text(file: str, settings: Settings, encoding: str = "utf-8") -> str:
+    return files.decode(read_bytes(file, settings), encoding)
+
+
+def write_output(text: str | bytes) -> None:
+    """Writes UTF-8 and exact line ends, whatever the console's own habits.
+
+    Raises `BrokenPipeError` if the reader has left, as `head` does. After any failure, later
+    writes and the last flush go nowhere, and succeed.
+    """
+    if sys.stdout is None:
+        return
+    try:
+        sys.stdout.buffer.write(text.encode("utf-8", "replace") if isinstance(text, str) else text)
+        sys.stdout.buffer.flush()
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        # That is how Windows tells of a closed pipe.
+        if error.errno == errno.EINVAL:
+            raise BrokenPipeError from error
+        raise
+
+
+def write_message(text: str, end: str = "\n") -> None:
+    """Writes to stderr. The work goes on whether or not anybody reads it."""
+    if sys.stderr is not None:
+        try:
+            print(text, end=end, file=sys.stderr, flush=True)
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
+
+
+def tell(message: str) -> None:
+    """Tells the user something, in one line."""
+    write_message("marktidy: " + " ".join(message.splitlines()))
+
+
+def report(message: str) -> int:
+    """Tells the user of an error. Returns the exit status for it."""
+    tell(message)
+    return 2
+
+
+def explained(error: Exception) -> str:
+    """What the user is told of an exception."""
+    if isinstance(error, MarktidyError | OSError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "the input needs more memory than there is"
+    return f"internal error: {error!r}"

@@ -1,0 +1,113 @@
+"""What Git ignores. Paths are absolute here, and that of a folder ends with a separator."""
+
+import os
+import re
+from collections.abc import Container
+from functools import lru_cache
+from typing import NamedTuple
+
+from marktidy.workspace.files import naming
+
+_IGNORES_CASE = r"(?im)^\s*ignorecase\s*(=\s*(true|yes|on|1)\s*)?([#;].*)?$"
+# How pathspec lets a pattern match all that is inside a folder. The walk does that for us.
+_OR_INSIDE = "(?:(?P<ps_d>/)|$)"
+_ONLY_INSIDE = "(?P<ps_d>/)"
+
+
+class _Rules(NamedTuple):
+    """The rules of one file, last first, as one pattern with a group for each."""
+
+    pattern: re.Pattern[str]
+    excludes: tuple[bool, ...]
+
+
+class Ignores(NamedTuple):
+    """The rules in force in one folder: the nearest first, each with its own folder."""
+
+    rules: tuple[tuple[str, _Rules], ...] = ()
+    ignores_case: bool = False
+
+    def cover(self, path: str) -> bool:
+        for folder, (pattern, excludes) in self.rules:
+            found = pattern.match(path[len(folder) :].replace(os.sep, "/"))
+            if found and found.lastindex:
+                return excludes[found.lastindex - 1]
+        return False
+
+    def entering(self, folder: str, names: Container[str]) -> "Ignores":
+        """The rules in force in a folder that holds these names."""
+        ignores = self
+        # The rules of a repository do not reach into another one inside it.
+        if ".git" in names:
+            git = _git_folder(folder)
+            ignores = Ignores((), bool(re.search(_IGNORES_CASE, _read(git, "config"))))
+            ignores = ignores._adding(folder, _read(git, "info/exclude"))
+        if ".gitignore" in names:
+            ignores = ignores._adding(folder, _read(folder, ".gitignore"))
+        return ignores
+
+    def _adding(self, folder: str, text: str) -> "Ignores":
+        rules = _compiled(text, self.ignores_case)
+        return self._replace(rules=((folder, rules), *self.rules)) if rules else self
+
+
+def ignores_above(folder: str) -> Ignores:
+    """The rules that reach a folder from those above it in its repository."""
+    chain = [folder]
+    while not os.path.exists(chain[-1] + ".git"):
+        parent = os.path.join(os.path.dirname(os.path.dirname(chain[-1])), "")
+        if parent == chain[-1]:
+            return Ignores()
+        chain.append(parent)
+    ignores, names = Ignores(), [".git", ".gitignore"]
+    while len(chain) > 1:
+        ignores, names = ignores.entering(chain.pop(), names), [".gitignore"]
+        # A folder named outright is entered even where Git ignores the whole of it.
+        if ignores.cover(chain[-1]):
+            return Ignores((), ignores.ignores_case)
+    return ignores
+
+
+def _git_folder(top: str) -> str:
+    """In a submodule or a worktree, `.git` is a file that says where the folder is."""
+    git = os.path.join(top, _read(top, ".git").removeprefix("gitdir:").strip() or ".git")
+    return os.path.join(git, _read(git, "commondir").strip())
+
+
+def _read(folder: str, name: str) -> str:
+    file = os.path.join(folder, name)
+    if not os.path.isfile(file):
+        return ""
+    with naming(file), open(file, encoding="utf-8-sig", errors="surrogateescape") as stream:
+        return stream.read()
+
+
+@lru_cache(maxsize=64)
+def _compiled(text: str, ignores_case: bool) -> _Rules | None:
+    lines = [line for line in text.split("\n") if line and not line.startswith("#")]
+    rules = [rule for rule in map(_rule, reversed(lines)) if rule]
+    if not rules:
+        return None
+    patterns, excludes = zip(*rules, strict=True)
+    pattern = "|".join(f"({pattern})" for pattern in patterns)
+    return _Rules(re.compile(pattern, re.IGNORECASE if ignores_case else 0), excludes)
+
+
+def _rule(line: str) -> tuple[str, bool] | None:
+    """A pattern for the paths that a line names, and whether it excludes them."""
+    # Imported here because many runs have no pattern to match.
+    from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
+
+    try:
+        # To Git, `a/**` is all that is in `a`, and not `a` itself.
+        line = re.sub(r"(?<![^!/])\*\*(?=/?$)", "**/*", line)
+        pattern, excludes = GitIgnoreSpecPattern.pattern_to_regex(line)
+        if "[" in line:
+            re.compile(pattern or "")
+    except (ValueError, re.error):
+        # Git passes over a pattern that it cannot read, such as `build\` written on Windows.
+        return None
+    if pattern is None:
+        return None
+    pattern = pattern.replace(_OR_INSIDE, "/?$").replace(_ONLY_INSIDE, "/$")
+    return pattern if pattern.startswith("^") else ".*" + pattern, bool(excludes)

@@ -1,0 +1,63 @@
+import os
+import random
+import subprocess
+
+import pytest
+
+from marktidy.workspace.walking import markdown_files
+from tests.support import write
+
+FOLDERS = ["", "a/", "B/", "a/a/", "a/B/", "B/a/c/"]
+NAMES = [folder + name for folder in FOLDERS for name in ("x.md", "Y.mdx", "茶.markdown")]
+SEGMENTS = ["a", "b", "B", "c", "*", "**", "*.md", "?.MD", "y.*", "[a-c]", "[!x].md*", "茶*"]
+
+
+def git(*arguments, cwd):
+    command = ["git", "-c", "core.excludesFile=", *arguments]
+    return subprocess.run(command, cwd=cwd, capture_output=True, check=True).stdout.decode()
+
+
+def walked(folder):
+    return sorted(os.path.relpath(file, folder) for file in markdown_files(str(folder)))
+
+
+@pytest.mark.parametrize("ignores_case", ["true", "false"])
+def test_the_files_are_those_that_git_lists(tmp_path, ignores_case):
+    chance = random.Random(ignores_case)
+
+    def rule():
+        path = "/".join(chance.choices(SEGMENTS, k=chance.choice([1, 1, 2, 3])))
+        return chance.choice(["", "", "!", "/", "!/"]) + path + chance.choice(["", "", "/"])
+
+    git("init", cwd=tmp_path)
+    git("config", "core.ignorecase", ignores_case, cwd=tmp_path)
+    write(tmp_path, dict.fromkeys(NAMES, ""))
+    for _ in range(100):
+        files = [".git/info/exclude", ".gitignore", "a/.gitignore"]
+        rules = {file: "\n".join(rule() for _ in range(chance.randrange(4))) for file in files}
+        write(tmp_path, rules)
+        listed = git("ls-files", "-z", "--others", "--exclude-standard", cwd=tmp_path).split("\0")
+        assert walked(tmp_path) == sorted(set(listed) & set(NAMES)), rules
+
+
+def test_a_worktree_has_the_rules_of_its_repository(tmp_path):
+    write(
+        tmp_path,
+        {
+            "main/.git/config": "[core]\n\tignoreCase = true\n",
+            "main/.git/info/exclude": "draft.md\n",
+            "main/.git/worktrees/w/commondir": "../..\n",
+            "w/.git": "gitdir: ../main/.git/worktrees/w\n",
+            "w/docs/DRAFT.md": "",
+            "w/docs/page.md": "",
+        },
+    )
+    assert walked(tmp_path / "w/docs") == ["page.md"]
+
+
+def test_a_folder_is_read_only_when_the_caller_gets_to_it(tmp_path):
+    write(tmp_path, {"a/1.md": "", "b/2.txt": ""})
+    files = markdown_files(str(tmp_path))
+    assert next(files) == str(tmp_path / "a/1.md")
+    write(tmp_path, {"b/3.md": ""})
+    assert list(files) == [str(tmp_path / "b/3.md")]
