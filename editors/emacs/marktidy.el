@@ -4,5 +4,13 @@
   (add-to-list 'eglot-server-programs '(markdown-mode . ("marktidy-lsp"))))
 (add-hook 'markdown-mode-hook #'eglot-ensure)
 
-;; eglot asks for a save's edits before it has sent the latest keystrokes.
-(advice-add 'eglot--signal-textDocument/willSave :before #'eglot--signal-textDocument/didChange)
+;; An older eglot asks for a save's edits before it has sent the latest keystrokes,
+;; so the server offers it none.  This sends them first, and then asks.
+(defun marktidy-before-save ()
+  (when (derived-mode-p 'markdown-mode)
+    (eglot--signal-textDocument/didChange)
+    (with-demoted-errors "marktidy: %S"
+      (eglot--apply-text-edits
+       (jsonrpc-request (eglot-current-server) :textDocument/willSaveWaitUntil
+                        (list :reason 1 :textDocument (eglot--TextDocumentIdentifier)))))))
+(advice-add 'eglot--signal-textDocument/willSave :before #'marktidy-before-save)

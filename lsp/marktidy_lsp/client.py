@@ -27,6 +27,12 @@ class Client:
     shows_documents: bool = False
     # Whether a carriage return in the middle of a line stays there, against the protocol.
     keeps_carriage_returns: bool = False
+    # Whether it sends the latest keystrokes before it asks for a save's edits.
+    syncs_before_saving: bool = True
+    # Whether its saves ask for `formatting`, just as its command to format does.
+    saves_by_formatting: bool = False
+    # Whether it runs the commands of code actions itself, and so can put the cursor in its place.
+    runs_commands: bool = False
     capabilities: Any = None
 
     @classmethod
@@ -46,7 +52,11 @@ class Client:
             answers_configuration=bool(lookup(can, "workspace.configuration")),
             shows_choices=lookup(can, "window.showMessage") is not None,
             shows_documents=bool(lookup(can, "window.showDocument.support")),
-            keeps_carriage_returns=bool(_SPLITS_ONLY_AT_LINE_FEED.search(name)),
+            # Older versions of eglot are known only by giving no name.
+            keeps_carriage_returns=not name or bool(_SPLITS_ONLY_AT_LINE_FEED.search(name)),
+            syncs_before_saving=bool(name),
+            saves_by_formatting=name.lower() == "helix",
+            runs_commands=bool(lookup(can, "experimental.marktidyCommands")),
             capabilities=can,
         )
 

@@ -11,11 +11,11 @@ TEXT = "|😀|名前|\n|-|-|\n\n<!-- toc -->\n<!-- tocstop -->\n\n## 概要\n"
 ALIGNED = "| 😀  | 名前 |\n| --- | ---- |\n"
 
 
-def edit_in_emacs(folder, lisp):
+def edit_in_emacs(folder, lisp, text=TEXT, set_up=f'(load "{SET_UP}")'):
     page = folder / "page.md"
-    page.write_text(TEXT)
+    page.write_text(text)
     # eglot connects after the next command, and a batch run has no command loop.
-    script = f"""(progn (package-initialize) (load "{SET_UP}") (setq eglot-sync-connect 60)
+    script = f"""(progn (package-initialize) {set_up} (setq eglot-sync-connect 60)
         (find-file "page.md") (run-hooks 'post-command-hook) {lisp})"""
     subprocess.run(
         [required(shutil.which("emacs") or "emacs"), "--batch", "--eval", script],
@@ -25,13 +25,29 @@ def edit_in_emacs(folder, lisp):
         stdin=subprocess.DEVNULL,
         check=True,
     )
-    return page.read_text()
+    return page.read_bytes().decode()
 
 
 def test_a_save_straight_after_typing_aligns_and_refreshes(tmp_path):
     saved = edit_in_emacs(tmp_path, '(insert "text\\n\\n") (save-buffer)')
     assert saved.startswith("text\n\n" + ALIGNED)
     assert "- [概要](#概要)\n" in saved
+
+
+def test_a_save_without_the_shipped_advice_leaves_the_text_whole(tmp_path):
+    bare = SET_UP.read_text().split("\n\n")[1]
+    typed = "Important sentence\n\n"
+    assert edit_in_emacs(tmp_path, f'(insert "{typed}") (save-buffer)', set_up=bare) == typed + TEXT
+
+
+def test_a_lone_carriage_return_scrambles_nothing(tmp_path):
+    text = "one\rtwo\n\n|a|b|\n|-|-|\n|first|second|\n\nlast line\n"
+    assert edit_in_emacs(tmp_path, '(insert "x") (save-buffer)', text) == "x" + text
+
+
+def test_a_save_obeys_the_project(tmp_path):
+    (tmp_path / ".marktidy.toml").write_text("format-on-save = false\n")
+    assert edit_in_emacs(tmp_path, '(insert "\n") (save-buffer)') == "\n" + TEXT
 
 
 def test_a_code_action_aligns(tmp_path):

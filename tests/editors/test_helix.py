@@ -55,6 +55,26 @@ def test_a_save_aligns_and_refreshes(helix, tmp_path):
     assert "- [概要](#概要)\n" in saved
 
 
+def test_a_save_obeys_format_on_save_and_formatting_a_selection_still_aligns(helix, tmp_path):
+    (tmp_path / ".marktidy.toml").write_text("format-on-save = false\n")
+    helix(":write", "Enter")
+    until(lambda: "written" in helix())
+    assert (tmp_path / "page.md").read_text() == TEXT
+    helix("%", "=")
+    until(lambda: "| ---- | --- |" in helix())
+
+
+def test_a_save_aligns_only_edited_tables_where_the_project_says_so(helix, tmp_path):
+    (tmp_path / ".marktidy.toml").write_text('[table]\non-save = "edited"\n')
+    helix(":write", "Enter")
+    until(lambda: "written" in helix())
+    saved = (tmp_path / "page.md").read_text()
+    assert saved.startswith("|名前|😀|\n") and "- [概要](#概要)\n" in saved
+    helix("l", "r", "x", ":write", "Enter")
+    until(lambda: "| x前 |" in (screen := helix()) and "written" in screen)
+    assert (tmp_path / "page.md").read_text().startswith("| x前 | 😀  |\n")
+
+
 def test_a_code_action_aligns(helix, tmp_path):
     helix("Space", "a")
     until(lambda: "Align" in helix())

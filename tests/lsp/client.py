@@ -89,6 +89,7 @@ class Client:
     def initialize(self, root=None, **params):
         defaults = {
             "processId": os.getpid(),
+            "clientInfo": {"name": "tests"},
             "rootUri": root.as_uri() if root else None,
             "capabilities": capabilities(),
         }

@@ -51,6 +51,8 @@ def register(server: Server) -> None:
         opened = formattable(params.text_document.uri)
         if opened is None:
             return []
+        if server.client.saves_by_formatting and not params.range:
+            return will_save(params)
         lines = opened.positions.span(params.range).lines if params.range else None
         edits = format_edits(opened.document, opened.settings, lines=lines)
         return opened.positions.text_edits(edits)

@@ -46,7 +46,9 @@ def _capabilities(server: Server) -> Any:
     # All that pygls asks about the client, which is spared structuring the rest.
     client = types.ClientCapabilities(
         text_document=types.TextDocumentClientCapabilities(
-            synchronization=types.TextDocumentSyncClientCapabilities(will_save_wait_until=True),
+            synchronization=types.TextDocumentSyncClientCapabilities(
+                will_save_wait_until=server.client.syncs_before_saving
+            ),
             rename=types.RenameClientCapabilities(prepare_support=bool(prepares)),
         )
     )
