@@ -7,6 +7,7 @@ from typing import NamedTuple
 from marktidy.errors import MarktidyError
 from marktidy.from_html.emitter import HANDLERS
 from marktidy.from_html.emitter.destinations import Addresses, KeepPicture
+from marktidy.from_html.emitter.heading_links import move_heading_links
 from marktidy.from_html.emitter.joining import SET_OFF, Block, join_blocks
 from marktidy.from_html.emitter.place import Place
 from marktidy.from_html.emitter.tables import read_table, text_to_cell
@@ -75,6 +76,7 @@ def write_blocks(page: Page, settings: Settings, place: Place) -> tuple[list[Blo
     """The page's blocks, and notes for the user."""
     writer = _writer(page, settings, place)
     with _refusing_deep_nesting():
+        move_heading_links(writer, page, settings.toc.anchors)
         writer.walk(page.body)
         writer.end_run()
     footnotes = [(SET_OFF, text) for text in writer.footnotes.values()]

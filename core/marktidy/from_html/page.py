@@ -19,6 +19,7 @@ _LISTED_TAGS = NEVER_SHOWN.union(
     ("img", "video", "audio", "pre", "ol", "nav", "header", "footer"),
 )
 
+_HOLD_A_LINE = frozenset({"p", "div", *HEADINGS})
 _NUMBER = re.compile(r"\s*\+?0*([0-9]{1,9})")
 
 MAX_ELEMENTS = 600_000
@@ -35,8 +36,11 @@ class Page:
 
     def __init__(self, document: Document, base_url: str) -> None:
         self.document = document
-        self.body = next(document.iter_elements("body"), None) or Element("body")
+        self.body = body_of(document)
         self.base_url = base_url
+        head = head_of(document)
+        named = head.select_one("meta[name=generator i]") if head else None
+        self.generator = (named.attr("content") or "") if named else ""
         values = document.xpath("descendant::*/@class")
         assert isinstance(values, list)
         self.classes = set(" ".join(map(str, set(values))).split())
@@ -49,6 +53,10 @@ class Page:
         # What clean-ups have found out, for later ones and for the caller.
         self.is_from_code_editor = False
         self.word_processor_text: list[Element] = []
+        # The heading that each permalink stood beside, by the permalink's address.
+        self.permalinks: dict[str, Element] = {}
+        # For each heading that the page links to, the addresses of those links.
+        self.links_to_headings: dict[Element, list[str]] = {}
 
     def with_tag(self, tags: Collection[str]) -> list[Element]:
         assert _LISTED_TAGS.issuperset(tags)
@@ -71,6 +79,10 @@ class Page:
 def check_element_count(count: int) -> None:
     if count > MAX_ELEMENTS:
         raise MarktidyError(f"the HTML is over the limit of {MAX_ELEMENTS:,} elements")
+
+
+def body_of(document: Document) -> Element:
+    return next(document.iter_elements("body"), None) or Element("body")
 
 
 def head_of(document: Document) -> Element | None:
@@ -117,6 +129,16 @@ def outermost(elements: Iterable[Element]) -> list[Element]:
         if not kept or kept[-1] not in element.ancestors:
             kept.append(element)
     return kept
+
+
+def insert_at_start(block: Element, node: Node) -> None:
+    """Puts the node on the block's first line, which may be that of a block inside it."""
+    while True:
+        first = next((one for one in block if type(one) is Element or one.text.strip()), None)
+        if type(first) is not Element or first.tag not in _HOLD_A_LINE:
+            block.insert(0, node)
+            return
+        block = first
 
 
 def replace(node: Node, *others: Node) -> None:

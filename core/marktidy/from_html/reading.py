@@ -6,6 +6,7 @@ from urllib.parse import urljoin, urlsplit
 from marktidy.document.limits import check_size, utf8_size
 from marktidy.errors import MarktidyError
 from marktidy.from_html.emitter.marks import CONTROLS
+from marktidy.from_html.fragment import keep_only_fragment
 from marktidy.from_html.page import MAX_ELEMENTS, Page, check_element_count, head_of, texts_in
 from marktidy.html.addresses import is_allowed_link
 from marktidy.html.tree import Document, decode_html, parse_html
@@ -47,6 +48,7 @@ def read_page(html: str | bytes, settings: Settings, base_url: str | None) -> Pa
         if not base and (named := _SOURCE_URL.search(header[0])) and _is_on_the_web(named[1]):
             base = named[1]
     document = _parse_within_limit(_with_tables_around_rows(source))
+    keep_only_fragment(document, source, has_clipboard_header=bool(header))
     head = head_of(document)
     if head is not None and (element := head.select_one("base[href]")) is not None:
         declared = (element.attr("href") or "").strip()
@@ -57,9 +59,10 @@ def read_page(html: str | bytes, settings: Settings, base_url: str | None) -> Pa
 
 def remove_controls(page: Page) -> None:
     # Deleting all other bytes is several times quicker than any search.
-    if page.body.text.encode().translate(None, _OTHER_BYTES):
+    text = page.body.text
+    if "\ufeff" in text or text.encode().translate(None, _OTHER_BYTES):
         for node in texts_in(page.body):
-            node.data = node.data.replace("\r\n", "\n").translate(CONTROLS)
+            node.data = node.data.replace("\r\n", "\n").replace("\ufeff", "").translate(CONTROLS)
 
 
 def _parse_within_limit(source: str) -> Document:

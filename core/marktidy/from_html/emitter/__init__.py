@@ -27,6 +27,7 @@ HANDLERS: dict[str, Handler] = {
     "img": inlines.image,
     "br": inlines.line_break,
     "q": inlines.quotation,
+    vocabulary.ANCHOR: inlines.anchor,
     vocabulary.FOOTNOTE_REFERENCE: inlines.footnote_reference,
     vocabulary.INLINE_MATH: inlines.math,
     vocabulary.MARKDOWN_INLINE: inlines.markdown,

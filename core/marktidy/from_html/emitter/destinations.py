@@ -27,6 +27,8 @@ class Addresses:
     def __init__(self, base_url: str, keep_picture: KeepPicture | None = None) -> None:
         self.base_url = base_url
         self._keep_picture = keep_picture
+        # The links to the page's own headings, and where each leads in the Markdown.
+        self.moved: dict[str, str] = {}
         self._refused: dict[str, dict[str, None]] = {"link": {}, "image": {}}
 
     def resolve(self, address: str, kind: str) -> str | None:
@@ -54,6 +56,8 @@ class Addresses:
 
     def end_of_link(self, href: str, title: str | None) -> str | None:
         """What follows a link's text, or None where the address may not stay."""
+        if href in self.moved:
+            return f"]({destination(self.moved[href], title)})"
         if not self.base_url and _PLAIN_ADDRESS.fullmatch(href):
             if not title:
                 return f"]({href})"

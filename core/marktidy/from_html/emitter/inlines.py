@@ -1,6 +1,7 @@
 """The elements that stay within a line."""
 
 import re
+from urllib.parse import unquote
 
 from marktidy.from_html.emitter import marks
 from marktidy.from_html.emitter.destinations import destination
@@ -31,6 +32,7 @@ _AUTOLINK = re.compile(r"https?://[^\s<>\\`]+")
 _EMAIL = re.compile(r"[\w.+-]+@[a-zA-Z0-9]+(?:[.-][a-zA-Z0-9]+)*", re.ASCII)
 _ENTITY = re.compile(r"&#?\w+;")
 _SPACE_OR_CONTROL = re.compile(r"[\x00-\x20]+")
+_NOT_OF_AN_ID = re.compile(r"[^\w.:()-]")
 _NOT_OF_A_LABEL = re.compile(r"[^\w.:-]+")
 
 
@@ -134,6 +136,13 @@ def _is_all_of_a_paragraph(element: Element) -> bool:
         and element.next_sibling is None
         and set(element.attrs) <= {"href", "title"}
     )
+
+
+def anchor(writer: Writer, element: Element) -> None:
+    address = element.attr("href") or ""
+    if address not in writer.addresses.moved:
+        name = _NOT_OF_AN_ID.sub(lambda found: f"&#{ord(found[0])};", unquote(address[1:]))
+        writer.add_atom(ATOM, f'<a id="{name}"></a>')
 
 
 def image(writer: Writer, element: Element) -> None:

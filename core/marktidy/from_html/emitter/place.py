@@ -1,6 +1,6 @@
 """What the emitter knows of where its Markdown is going."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Collection, Container, Mapping
 from dataclasses import dataclass, field
 
 from marktidy.from_html.emitter.destinations import KeepPicture
@@ -19,6 +19,8 @@ class Place:
     crowded: bool = False
     # Link and footnote labels (with their `^`) that are defined there.
     labels: Container[str] = ()
+    # Those of the headings above it, which a heading with the same title must count on from.
+    anchors: Collection[str] = ()
     # Pieces that are Markdown already.
     markdown: Mapping[str, str] = field(default_factory=dict)
     keep_picture: KeepPicture | None = None

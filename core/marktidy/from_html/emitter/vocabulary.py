@@ -9,6 +9,8 @@ DISPLAY_MATH = "marktidy-display-math"
 # The `label` attribute pairs them.
 FOOTNOTE = "marktidy-footnote"
 FOOTNOTE_REFERENCE = "marktidy-footnote-reference"
+# What the links to its `href` lead to, where that is not a heading.
+ANCHOR = "marktidy-anchor"
 # The `key` attribute picks one of `Place.markdown`.
 MARKDOWN_BLOCK = "marktidy-block"
 MARKDOWN_INLINE = "marktidy-inline"

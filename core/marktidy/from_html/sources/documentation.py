@@ -2,7 +2,7 @@
 
 import re
 
-from marktidy.from_html.page import HEADINGS, Page, outermost
+from marktidy.from_html.page import HEADINGS, Page, element_before, outermost
 from marktidy.html.tree import Element, Text
 
 _WIKI_LINKS = ("mw-editsection", "mw-jump-link")
@@ -24,15 +24,17 @@ _PERMALINK_SIGNS = " \t\n\xa0\u200b#¶§🔗⚓\ufe0f\uf0c1"
 
 def tidy_documentation(page: Page) -> None:
     page.remove_classes(_WIKI_LINKS)
+    for heading in page.with_tag(HEADINGS):
+        for link in heading.select("a"):
+            _remove_permalink(page, heading, link)
     if "headerlink" in page.classes:
         page.body.remove("a.headerlink")
     for element in page.with_class(_PERMALINKS):
         # Some sites give the class to a link around the heading's own text.
         if element.tag == "a" and _is_only_a_sign(element):
+            if (before := element_before(element)) and before.tag in HEADINGS:
+                page.permalinks[element.attr("href") or ""] = before
             element.extract()
-    for heading in page.with_tag(HEADINGS):
-        for link in heading.select("a"):
-            _remove_permalink(heading, link)
     for citation in page.with_class(("citation",)):
         # Wikipedia turns the italics of `cite` off.
         if citation.tag == "cite":
@@ -59,17 +61,20 @@ def _is_only_a_sign(link: Element) -> bool:
     )
 
 
-def _remove_permalink(heading: Element, link: Element) -> None:
-    _, is_fragment, fragment = (link.attr("href") or "").partition("#")
+def _remove_permalink(page: Page, heading: Element, link: Element) -> None:
+    address = link.attr("href") or ""
+    _, is_fragment, fragment = address.partition("#")
     text = link.text.strip()
     is_labelled = text.strip("[]").lower() in _LINK_LABELS and text != heading.text.strip()
-    if is_labelled and _LINK_PURPOSE.search(link.html.partition(">")[0]):
+    if is_fragment and _is_only_a_sign(link):
+        page.permalinks[address] = heading
         link.extract()
-    elif not is_fragment:
-        return
-    elif _is_only_a_sign(link):
+    elif is_labelled and _LINK_PURPOSE.search(link.html.partition(">")[0]):
         link.extract()
-    elif link.has_class("toc-backref") or link.has_class("header") or _names(heading, fragment):
+    elif is_fragment and (link.has_class("header") or _names(heading, fragment)):
+        page.permalinks[address] = heading
+        link.tag = "span"
+    elif is_fragment and link.has_class("toc-backref"):
         link.tag = "span"
 
 

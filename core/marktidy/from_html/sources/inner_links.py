@@ -1,0 +1,75 @@
+"""Links from one part of the page to another, whose targets Markdown would leave without a name."""
+
+from itertools import chain, islice
+from urllib.parse import unquote
+
+from marktidy.from_html.emitter.vocabulary import ANCHOR
+from marktidy.from_html.page import HEADINGS, Page, parent_of
+from marktidy.html.tree import Element, Node, Text
+
+_HEADING = ", ".join(HEADINGS)
+# An anchor cannot stand inside these.
+_SEALED = "pre, code, a[href], summary"
+# How far an empty anchor may be from what it marks.
+_MOST_NODES = 100
+
+
+def find_link_targets(page: Page) -> None:
+    """Notes the headings that are linked to, and gives any other target an anchor."""
+    links = _links_by_name(page)
+    if not links:
+        return
+    targets = {_name(address): heading for address, heading in page.permalinks.items()}
+    for element in reversed(page.body.select("[id], a[name]")):
+        for name in filter(None, (element.attr("id"), element.attr("name"))):
+            # GitHub puts this before every id, and a script makes the links work.
+            targets[name.removeprefix("user-content-")] = element
+    for name, addresses in links.items():
+        if name not in targets:
+            continue
+        target = targets[name]
+        shown = target if target.tag in HEADINGS else _first_shown(target)
+        if heading := shown.closest(_HEADING):
+            page.links_to_headings.setdefault(heading, []).extend(addresses)
+        # A heading in a cell has no anchor. A link that leads to the web lives without one.
+        needs_anchor = heading is None or heading.closest("td, th")
+        if needs_anchor and not page.base_url and addresses[0].startswith("#"):
+            _put_anchor(shown, addresses[0])
+
+
+def _links_by_name(page: Page) -> dict[str, list[str]]:
+    """A browser copies addresses in full, and then only permalinks tell the page's own."""
+    own = {address.partition("#")[0] for address in ("", page.base_url, *page.permalinks)}
+    links: dict[str, list[str]] = {}
+    selector = "a[href^='#']" if own == {""} else "a[href*='#']"
+    for address in dict.fromkeys(link.attr("href") or "" for link in page.body.select(selector)):
+        if address.partition("#")[0] in own:
+            links.setdefault(_name(address), []).append(address)
+    return links
+
+
+def _name(address: str) -> str:
+    return unquote(address.partition("#")[2]).removeprefix("user-content-")
+
+
+def _first_shown(target: Element) -> Node:
+    """Where a reader who follows the link starts to read."""
+    if target.tag == "img" or target.closest(_HEADING):
+        return target
+    for node in islice(chain(target.descendants, target.following), _MOST_NODES):
+        if (type(node) is Text and node.data.strip()) or (
+            type(node) is Element and node.tag == "img"
+        ):
+            return node
+    return target
+
+
+def _put_anchor(shown: Node, address: str) -> None:
+    anchor = Element(ANCHOR, {"href": address})
+    if type(shown) is Element and shown.tag in HEADINGS:
+        shown.insert(0, anchor)
+        return
+    while (parent := parent_of(shown)) and (sealed := parent.closest(_SEALED)):
+        shown = sealed
+    if shown.parent is not None:
+        shown.insert_before(anchor)
