@@ -65,6 +65,22 @@ def test_a_rendered_document_comes_back_as_it_was(copied):
     assert html_to_markdown(html) == format_markdown(DOCUMENT)
 
 
+def test_what_a_style_sheet_shows_decides(copied):
+    html = copied("""<style>
+        .line { display: block } .word { display: inline } .steps { list-style: upper-alpha }
+        .row { display: flex } .row > span { width: 3em }
+        </style><p>Start</p>
+        <pre><span class=line>dig()</span><span class=line>sow()</span></pre>
+        <pre><div class=row><span>1</span><div>a</div></div
+        ><div class=row><span>2</span><div>b</div></div></pre>
+        <div>One <div class=word>short</div> line</div>
+        <ol class=steps><li>Dig<li>Sow</ol><p>End</p>""")
+    assert html_to_markdown(html) == (
+        "Start\n\n```\ndig()\nsow()\n```\n\n```\na\nb\n```\n\nOne short line\n\n"
+        "- A. Dig\n- B. Sow\n\nEnd\n"
+    )
+
+
 @pytest.mark.parametrize(
     ("options", "markdown"), [([], "So ${}$ holds.\n"), (["-d"], "So\n\n$$\n{}\n$$\n\nholds.\n")]
 )

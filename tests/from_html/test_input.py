@@ -99,6 +99,13 @@ def test_relative_addresses(before, base_url, address):
     )
 
 
+def test_with_a_base_only_links_to_the_pages_headings_stay_within_it():
+    links = "<a href=#a>1</a> <a href=https://example.com/p#a>2</a> <a href=#b>3</a>"
+    assert html_to_markdown(
+        f"{links}<h2 id=a>T</h2><p id=b>x", base_url="https://example.com/p"
+    ) == ("[1](#t) [2](#t) [3](https://example.com/p#b)\n\n## T\n\nx\n")
+
+
 def test_a_redirect_cannot_hide_a_scheme():
     assert html_to_markdown("<a href='https://www.google.com/url?q=javascript%3Ax'>a</a>") == "a\n"
 
@@ -154,7 +161,7 @@ def test_huge_spans_and_blow_ups():
     with pytest.raises(MarktidyError, match="cells"):
         html_to_markdown("<table><tr>" + "<td>x" * 2000 + "<tr><td>y" * 2000)
     with pytest.raises(MarktidyError, match="too large"):
-        html_to_markdown(f"<a href='{'x' * 1_000_000}'>" + "<p>a" * 1000)
+        html_to_markdown(f"<a href='{'x' * 1_000_000}'>" + "a<hr>" * 1000)
 
 
 @pytest.mark.parametrize(
@@ -184,6 +191,9 @@ SOUP_ATTRIBUTES = [
     *(f"role={role}" for role in ("heading", "table", "row", "cell")),
     *["class=ListContainerWrapper", "class=ql-indent-1", "value=3", "style='list-style:none'"],
     *["href=a", "src=a", "type=checkbox", "colspan=2 rowspan=2", "face=courier"],
+    *["style='display:block'", "style='display:flex;flex-direction:column'", "type=a", "reversed"],
+    *["id=x", "href=#x", "data-tag=to-do", "class=p-rich_text_list data-indent=1", "class=callout"],
+    *["class=c-mrkdwn__br", "class=OutlineElement", "aria-label=icon", "class=equation"],
 ]
 REMOVING_ATTRIBUTES = [
     "hidden style='font-family:monospace;white-space:pre;font-weight:700'",
@@ -192,6 +202,7 @@ REMOVING_ATTRIBUTES = [
     *(f"class='{name}'" for name in ("katex", "math", "cm-content", "highlighttable", "gutter")),
     "class=footnote id=fn1",
     "href=#fn1",
+    *["role=tooltip", "style='visibility:hidden'", "style='visibility:visible'"],
     "role=checkbox id=docs-internal-guid-1",
 ]
 
@@ -214,7 +225,7 @@ def test_tag_soup_loses_no_word_and_leaves_no_mark():
             )
             for number in range(30)
         ]
-        html = "".join(pieces)
+        html = "".join(pieces) + "<!-- notionvc: 1 -->" * (seed % 3 == 0)
         markdown = html_to_markdown(html)
         assert markdown.replace("\n", "").isprintable(), html
         if seed % 2 == 0 and "<math" not in html:

@@ -6,6 +6,7 @@ write. The captures are real.
 
 import re
 from pathlib import Path
+from urllib.parse import unquote
 
 import pytest
 
@@ -91,3 +92,22 @@ def test_pythons_documentation_keeps_its_code_and_its_words():
         assert code == [block.text.rstrip("\n") for block in page.select("pre")], path.name
         words = set(re.findall(r"\w+", visible_text(page.html)))
         assert words - set(re.findall(r"\w+", visible_text(rendered))) == set(), path.name
+
+
+def test_the_links_within_pythons_documentation_live():
+    from turbohtml import parse
+
+    from marktidy import markdown_to_html
+
+    def links_and_the_dead(page):
+        links = [unquote(link.attr("href")[1:]) for link in page.select("a[href^='#']")]
+        names = {one.attr("id").removeprefix("user-content-") for one in page.select("[id]")}
+        return len(links), {
+            name for name in links if name.removeprefix("user-content-") not in names
+        }
+
+    for path in sorted(required("/usr/share/doc/python3.11/html/library").glob("*.html"))[::40]:
+        html = path.read_bytes()
+        count, dead = links_and_the_dead(parse(markdown_to_html(html_to_markdown(html))))
+        assert count > 0
+        assert dead <= links_and_the_dead(parse(html))[1], path.name

@@ -11,12 +11,12 @@ HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 NEVER_SHOWN = frozenset(
     """script style iframe object embed applet noscript noembed noframes template title datalist
     canvas desc metadata defs symbol annotation annotation-xml xml
-    clipboard-copy mat-icon""".split()  # noqa: SIM905
+    clipboard-copy mat-icon tool-tip""".split()  # noqa: SIM905
 )
 _LISTED_TAGS = NEVER_SHOWN.union(
     HEADINGS,
     ("math", "mjx-container", "math-renderer", "select", "dialog", "button", "font", "table"),
-    ("img", "video", "audio", "pre", "ol", "nav", "header", "footer"),
+    ("img", "video", "audio", "pre", "ol", "nav", "header", "footer", "mark"),
 )
 
 _HOLD_A_LINE = frozenset({"p", "div", *HEADINGS})
@@ -44,7 +44,7 @@ class Page:
         values = document.xpath("descendant::*/@class")
         assert isinstance(values, list)
         self.classes = set(" ".join(map(str, set(values))).split())
-        self._attributed = self.body.select("[style], [hidden], [role]")
+        self._attributed = self.body.select("[style], [hidden], [role], [data-tag], [data-testid]")
         self.styled = self.with_attribute("style")
         self._tagged = [(one.tag, one) for one in self.body.iter_elements(_LISTED_TAGS)]
         self._tags = {tag for tag, _ in self._tagged}
@@ -64,7 +64,9 @@ class Page:
             return []
         return [element for tag, element in self._tagged if tag in tags]
 
-    def with_attribute(self, name: Literal["style", "hidden", "role"]) -> list[Element]:
+    def with_attribute(
+        self, name: Literal["style", "hidden", "role", "data-tag", "data-testid"]
+    ) -> list[Element]:
         return [element for element in self._attributed if element.attr(name) is not None]
 
     def with_class(self, names: Iterable[str]) -> list[Element]:

@@ -27,6 +27,7 @@ from marktidy.from_html.emitter.place import Place
 from marktidy.from_html.emitter.spans import code_span, code_text
 
 _SPACES_IN_A_ROW = re.compile("  +")
+_TRAILING_SPACES = re.compile(f"(?<![ \xa0])[ \xa0]++(?={BREAK}|$)")
 _SPACES_AT_BREAK = re.compile(f" ?{BREAK} ?")
 _MARK = re.compile(f"([{marks.ALL}])")
 _PADDING = SPACES + BREAK
@@ -57,6 +58,8 @@ def finish_run(
     """`atoms` is None where the text holds no marks. The result is empty where nothing shows."""
     text = text.replace("\n", " ")
     if has_neighbours := place.before or place.after:
+        if text.endswith("\xa0"):
+            text = text.rstrip("\xa0 ") + " "
         text = place.before + text + place.after
     # Most runs need no step but the last two, and one search says so.
     if _NEEDS_CARE.search(text) or "www." in text:
@@ -86,6 +89,8 @@ def _tidy_and_escape(
     text = text.replace("\t", " ")
     if atoms is not None and _UNTIDY.search(text):
         text, atoms = _tidy_pairs(text, atoms)
+    if "\xa0" in text:
+        text = _TRAILING_SPACES.sub("", text)
     if "  " in text:
         text = _SPACES_IN_A_ROW.sub(" ", text)
     if has_break := BREAK in text:

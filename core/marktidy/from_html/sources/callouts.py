@@ -20,6 +20,7 @@ _KINDS = {kind: kind for kind in ALERTS} | {
     "danger": "caution",
     "error": "caution",
 }
+_ICONS = {"💡": "tip", "\u2139": "note", "❗": "important", "⚠": "warning", "🚨": "caution"}
 
 
 def find_callouts(page: Page) -> None:
@@ -29,6 +30,10 @@ def find_callouts(page: Page) -> None:
         box.tag = "blockquote"
         names = (name.rpartition("-")[2] for name in classes_of(box))
         kind = next((_KINDS[name] for name in names if name in _KINDS), None)
+        for icon in child_elements(box)[:1]:
+            if _is_icon(icon):
+                kind = kind or kind_of_icon(icon.text)
+                icon.extract()
         if kind:
             box.attrs[ALERT] = kind
         for title in filter(_is_title, child_elements(box)[:1]):
@@ -36,6 +41,16 @@ def find_callouts(page: Page) -> None:
                 title.extract()
             else:
                 title.wrap_children(Element("b"))
+
+
+def kind_of_icon(emoji: str) -> str | None:
+    return _ICONS.get(emoji.strip().removesuffix("\ufe0f"))
+
+
+def _is_icon(element: Element) -> bool:
+    if element.text.strip():
+        return kind_of_icon(element.text) is not None
+    return element.matches("img[class*=icon]") or bool(element.select_one("img[class*=icon]"))
 
 
 def _is_title(element: Element) -> bool:

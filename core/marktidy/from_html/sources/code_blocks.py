@@ -1,12 +1,13 @@
 """Leaves each code block as a `pre` of plain text with its language: no gutter, no toolbar."""
 
-from itertools import islice, pairwise
-
 from marktidy.from_html.emitter.vocabulary import LANGUAGE
-from marktidy.from_html.page import Page, outermost, parent_of, replace
+from marktidy.from_html.emitter.writer import PLAIN_BLOCKS
+from marktidy.from_html.page import HEADINGS, Page, outermost, parent_of, replace
+from marktidy.from_html.sources.code_gutters import remove_gutter_beside, remove_numbers_in_lines
 from marktidy.from_html.sources.code_languages import language_of
 from marktidy.from_html.sources.code_toolbars import remove_toolbars_around
 from marktidy.from_html.sources.css import style_of
+from marktidy.from_html.sources.monospace import unwrap_source_lines
 from marktidy.html.tree import Element, Text
 
 # These are never anything but a gutter or a toolbar.
@@ -17,7 +18,19 @@ _FURNITURE = """linenos linenodiv lineno rouge-gutter hljs-ln-numbers blob-num l
     copy-code-button""".split()  # noqa: SIM905
 # These are only within a block.
 _FURNITURE_INSIDE = ("ln", "lnt", "gutter", "linenumber", "line-num", "toolbar", "copy-button")
-_TOOLBAR_SIGNS = ("copy-", "-copy", " copy ", "toolbar", "code-block", "code-header", "clipboard")
+_TOOLBAR_SIGNS = (
+    "copy-",
+    "-copy",
+    " copy ",
+    "toolbar",
+    "code-block",
+    "code-header",
+    "clipboard",
+    " lang ",
+    "-lang ",
+    "language-label",
+    "language-name",
+)
 # Code that is laid out in table cells or lines, with no `pre` around it all.
 _CODE_LAYOUTS = (
     "highlighttable",
@@ -29,16 +42,15 @@ _CODE_LAYOUTS = (
     "CodeMirror-code",
     "ql-code-block-container",
 )
-_LINE_TAGS = frozenset({"div", "p", "li", "tr", "pre"})
+_LINE_TAGS = frozenset({"div", "p", "li", "tr", "tbody", "pre"})
 _ROW_HOLDERS = ("tr", "tbody", "table", "ol")
 _LINE_CLASSES = ("line", "code-line", "token-line", "cm-line")
+_ENDS_A_LINE = _LINE_TAGS | {"br", "hr", "ul", "ol", "table", "blockquote", *HEADINGS}
 _LONGEST_TOOLBAR = 200
 
 
 def tidy_code_blocks(page: Page) -> None:
     _gather_layouts(page)
-    for table in page.with_tag(("table",)):
-        _remove_unnamed_gutter(table)
     page.remove_classes(_FURNITURE)
     _find_blocks_without_pre(page)
     # Line numbers that a highlighter styles inline are marked only by this.
@@ -49,13 +61,18 @@ def tidy_code_blocks(page: Page) -> None:
     has_toolbars = _may_have_toolbars(page)
     furniture = ", ".join("." + name for name in page.classes.intersection(_FURNITURE_INSIDE))
     lines = ", ".join(f".{name}" for name in page.classes.intersection(_LINE_CLASSES))
-    for block in page.body.select("pre"):
+    blocks = page.body.select("pre")
+    for block in blocks:
+        remove_gutter_beside(block)
+    for block in blocks:
         if (parent := parent_of(block)) is None or parent.closest("pre"):
             continue
         language = language_of(block)
         label = remove_toolbars_around(block, language) if has_toolbars else ""
         if furniture or has_toolbars or "line-number" in page.classes:
             _remove_furniture(block, furniture)
+        if block.text.lstrip()[:1].isdecimal():
+            remove_numbers_in_lines(block)
         has_line_spans = bool(lines and block.select_one(lines))
         if has_line_spans or block.select_one(":not(span, code), code + code"):
             label = _reduce_to_text(block, has_line_spans) or label
@@ -87,18 +104,6 @@ def _gather_layouts(page: Page) -> None:
             layout.tag = "pre"
 
 
-def _remove_unnamed_gutter(table: Element) -> None:
-    """Whatever its class, a cell that only counts the lines of the code beside it is a gutter."""
-    cells = list(islice(table.iter_elements(("td", "th")), 3))
-    if len(cells) != 2 or cells[0].parent != cells[1].parent or not cells[1].select_one("pre"):
-        return
-    numbers = " ".join(cells[0].strings).split()
-    if numbers and all(number.isdecimal() and len(number) < 9 for number in numbers):
-        counts_up = all(int(a) + 1 == int(b) for a, b in pairwise(numbers))
-        if counts_up and (len(numbers) > 1 or cells[0].select_one("pre")):
-            cells[0].extract()
-
-
 def _may_have_toolbars(page: Page) -> bool:
     """Looking around every block is slow, and most pages can be ruled out at once."""
     names = f" {' '.join(page.classes).lower()} "
@@ -111,6 +116,21 @@ def _find_blocks_without_pre(page: Page) -> None:
     for element in (*page.with_class(("hljs", "code-block")), *styled):
         if element.tag == "code" and "\n" in element.text.strip() and not element.closest("pre, p"):
             element.wrap(Element("pre"))
+    for element in dict.fromkeys(filter(None, map(parent_of, page.body.select("code > br")))):
+        if not element.closest("pre") and _stands_alone(element):
+            unwrap_source_lines(element)
+            element.wrap(Element("pre"))
+
+
+def _stands_alone(code: Element) -> bool:
+    """Whether the code has several lines, and shares none of them with a sentence."""
+    for siblings in (code.previous_siblings, code.next_siblings):
+        near = next((one for one in siblings if type(one) is Element or one.text.strip()), None)
+        if near is not None and not (type(near) is Element and near.tag in _ENDS_A_LINE):
+            return False
+    parent = parent_of(code)
+    is_in_block = parent is not None and parent.tag in PLAIN_BLOCKS | {"p", "li", "blockquote"}
+    return is_in_block and len(list(code.stripped_strings)) > 1
 
 
 def _remove_furniture(block: Element, by_class: str) -> None:
@@ -146,7 +166,8 @@ def _add_text(parent: Element, parts: list[str]) -> None:
     for child in children:
         if type(child) is not Element:
             text = child.text
-            if text and not (has_blocks and text.isspace() and "\n" in text):
+            is_layout = has_blocks and not (others and parts) and text.isspace() and "\n" in text
+            if text and not is_layout:
                 parts.append(text)
         elif child.tag == "br":
             parts.append("\n")

@@ -28,6 +28,19 @@ KNOWN_LANGUAGES = frozenset(
     scheme scss sh shell solidity sql svelte swift terraform tex text toml ts tsx txt typescript vb
     vba vbnet vim vue xml yaml yml zig zsh""".split()  # noqa: SIM905
 )
+_SHORT_NAMES = {
+    "javascript": "js",
+    "typescript": "ts",
+    "python": "py",
+    "ruby": "rb",
+    "bash": "sh",
+    "shell": "sh",
+    "yaml": "yml",
+    "markdown": "md",
+    "golang": "go",
+    "c++": "cpp",
+    "c#": "csharp",
+}
 _TAKE_BARE_NAMES = frozenset({"hljs", "sourceCode", "syntaxhighlighter", "highlight", "code"})
 _WRAPPERS = ("div", "figure", "span", "code", "td", "tr", "tbody", "table")
 
@@ -43,6 +56,10 @@ def language_of(block: Element) -> str:
         if (language := _named_on(wrapper, is_wrapper=True)) is not None:
             return language
     return ""
+
+
+def is_same_language(one: str, other: str) -> bool:
+    return _SHORT_NAMES.get(one, one) == _SHORT_NAMES.get(other, other)
 
 
 def _named_on(element: Element, *, is_wrapper: bool) -> str | None:

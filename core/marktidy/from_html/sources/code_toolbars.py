@@ -4,7 +4,7 @@ import re
 from itertools import islice
 
 from marktidy.from_html.page import HEADINGS, element_after, element_before, parent_of
-from marktidy.from_html.sources.code_languages import KNOWN_LANGUAGES
+from marktidy.from_html.sources.code_languages import KNOWN_LANGUAGES, is_same_language
 from marktidy.html.tree import Element, Text
 
 _COPY = re.compile("copy|copi[aeé]|kopi|копир|复制|複製|コピー|복사", re.IGNORECASE)
@@ -33,17 +33,23 @@ def remove_toolbars_around(code: Element, language: str, within: Element | None 
         labels = {} if is_page else {one: _toolbar_label(one) for one in siblings}
         if is_page or list(labels.values()).count(None) > 1:
             for one in filter(None, (element_before(inner), element_after(inner))):
-                if (named := _toolbar_label(one)) is not None and _offers_copying(one):
+                named = _toolbar_label(one)
+                if named is not None and (_offers_copying(one) or _says_language(one)):
                     toolbars[one] = named
             break
         toolbars |= {one: label for one, label in labels.items() if label is not None}
         inner = wrapper
     label = next(filter(None, toolbars.values()), "")
-    if within or (label and label == language) or any(map(_offers_copying, toolbars)):
+    is_label = label and (is_same_language(label, language) or any(map(_says_language, toolbars)))
+    if within or is_label or any(map(_offers_copying, toolbars)):
         for toolbar in toolbars:
             toolbar.extract()
         return label
     return ""
+
+
+def _says_language(toolbar: Element) -> bool:
+    return "lang" in (toolbar.attr("class") or "") or bool(toolbar.select_one("[class*=lang]"))
 
 
 def _offers_copying(toolbar: Element) -> bool:

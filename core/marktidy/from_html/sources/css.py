@@ -15,6 +15,8 @@ _WEIGHT = re.compile(r"(?<![\w.])(?:bold|bolder|[6-9]00)(?![\w.%])")
 
 class Style(NamedTuple):
     hidden: bool = False
+    # Unlike `hidden`, this can be turned on again further in.
+    visible: bool | None = None
     # None where the style does not say.
     bold: bool | None = None
     italic: bool | None = None
@@ -23,10 +25,16 @@ class Style(NamedTuple):
     # "sub", "sup" or nothing.
     shift: str = ""
     display: str = ""
+    is_column: bool = False
     white_space: str = ""
     # A browser writes out every inherited property on the outermost elements that it copies.
     is_computed: bool = False
     is_selectable: bool = True
+    list_marker: str = ""
+
+    @property
+    def lays_out_children(self) -> bool:
+        return self.display.endswith(("flex", "grid"))
 
     @property
     def keeps_line_ends(self) -> bool:
@@ -60,15 +68,20 @@ def _read(text: str) -> Style:
     decoration = values.get("text-decoration", "") + values.get("text-decoration-line", "")
     return Style(
         hidden=_is_hidden(values),
+        visible={"visible": True, "hidden": False, "collapse": False}.get(
+            values.get("visibility", "")
+        ),
         bold=bold,
         italic=italic,
         monospace=is_monospace(family) if family else None,
         struck="line-through" in decoration,
         shift={"super": "sup", "sub": "sub"}.get(values.get("vertical-align", ""), ""),
         display=values.get("display", ""),
+        is_column="column" in values.get("flex-direction", "") + values.get("flex-flow", ""),
         white_space=values.get("white-space-collapse") or values.get("white-space", ""),
         is_computed="-webkit-text-stroke-width" in values or "orphans" in values,
         is_selectable="none" not in (values.get("user-select"), values.get("-webkit-user-select")),
+        list_marker=values.get("list-style-type") or values.get("list-style", ""),
     )
 
 
@@ -80,7 +93,6 @@ def is_monospace(family: str) -> bool:
 def _is_hidden(values: dict[str, str]) -> bool:
     return (
         values.get("display") == "none"
-        or values.get("visibility") in ("hidden", "collapse")
         or values.get("mso-hide") == "all"
         or (values.get("position") == "absolute" and bool(_FAR_OFF.match(values.get("left", ""))))
         or values.get("opacity") == "0" == values.get("font-size", "").removesuffix("px")

@@ -1,6 +1,6 @@
 """Lists whose items stand in a row and only say how deep they are.
 
-Word and Outlook on the web write such lists, and so does Quill, the editor of many sites.
+Word and Outlook on the web write such lists, and so do Slack and Quill, the editor of many sites.
 """
 
 import re
@@ -14,6 +14,7 @@ from marktidy.from_html.page import (
     outermost,
     replace,
 )
+from marktidy.from_html.sources.css import style_of
 from marktidy.html.tree import Element
 
 _QUILL_INDENT = re.compile(r"\bql-indent-([0-9])\b")
@@ -32,12 +33,22 @@ def nest_flat_lists(page: Page) -> None:
     if any(name.startswith("ql-") for name in page.classes):
         for element in page.body.select("ul, ol"):
             _nest_quill_list(element, levels)
+    for element in outermost(page.with_class(("p-rich_text_list",))):
+        _nest_slack_list(element, levels)
 
 
-def add_item(item: Element, depth: int, name: str, number: int | None, levels: list[Level]) -> None:
+def add_item(
+    item: Element,
+    depth: int,
+    name: str,
+    number: int | None,
+    levels: list[Level],
+    counting: str = "",
+) -> None:
     """Moves the item into its list. `levels` are the lists that are open, outermost first.
 
     `name` tells one numbered list from the next. An item with a bullet has no `number`.
+    `counting` is a value of `list-style-type`.
     """
     if levels and element_before(item) != levels[0].element:
         levels.clear()
@@ -51,6 +62,8 @@ def add_item(item: Element, depth: int, name: str, number: int | None, levels: l
             levels.append(same._replace(depth=depth))
     if not levels or levels[-1].depth < depth:
         element = Element(tag, None if number is None else {"start": str(number)})
+        if counting:
+            element.attrs["style"] = f"list-style-type: {counting}"
         if levels:
             levels[-1].element.append(element)
         else:
@@ -69,7 +82,14 @@ def _nest_office_lists(wrapper: Element, levels: list[Level]) -> None:
         start = number_of(element, "start", 1) if element.tag == "ol" else None
         for item in _release_items(element):
             name = item.attr("data-listid") or ""
-            add_item(item, number_of(item, "data-aria-level", 1), name, start, levels)
+            add_item(
+                item,
+                number_of(item, "data-aria-level", 1),
+                name,
+                start,
+                levels,
+                style_of(element).list_marker,
+            )
 
 
 def _nest_quill_list(element: Element, levels: list[Level]) -> None:
@@ -81,6 +101,13 @@ def _nest_quill_list(element: Element, levels: list[Level]) -> None:
         is_numbered = element.tag == "ol" and item.attr("data-list") in (None, "ordered")
         number = (1 if indent else start) if is_numbered else None
         add_item(item, int(indent[1]) if indent else 0, "", number, levels)
+
+
+def _nest_slack_list(element: Element, levels: list[Level]) -> None:
+    if element.tag in ("ul", "ol") and element.parent is not None:
+        start = number_of(element, "start", 1) if element.tag == "ol" else None
+        for item in _release_items(element):
+            add_item(item, number_of(element, "data-indent", 0), "", start, levels)
 
 
 def _release_items(element: Element) -> list[Element]:

@@ -1,4 +1,4 @@
-"""The footnotes of GitHub, Pandoc, markdown-it, kramdown, MkDocs, Sphinx, Wikipedia and Word.
+"""The footnotes of Markdown renderers, Sphinx, Wikipedia, Word and LibreOffice.
 
 A note becomes a footnote only where something refers to it, since Markdown hides any other.
 """
@@ -17,11 +17,13 @@ _NOTES = {
     "references": "ol.references > li[id]",
     "MsoFootnoteText": "div[style*=mso-element][id]",
     "MsoEndnoteText": "div[style*=mso-element][id]",
+    "sdfootnotesym": "div[id^=sdfootnote]",
+    "sdendnotesym": "div[id^=sdendnote]",
 }
 _WAYS_BACK = (
     "[data-footnote-backref], [role=doc-backlink], .footnote-backref, .footnote-back, "
     ".reversefootnote, .mw-cite-backlink, .backrefs, .label, a[href*='#fnref'], "
-    "a[href*='#_ftnref'], a[href*='#_ednref']"
+    "a[href*='#_ftnref'], a[href*='#_ednref'], .sdfootnotesym, .sdendnotesym"
 )
 # GitHub and others keep the writer's own label in the note's id.
 _NAMED = re.compile(r"(?:user-content-)?fn[-:]([\w.-]+?)(?:-[0-9a-f]{32})?")
@@ -66,5 +68,5 @@ def find_footnotes(page: Page) -> None:
 
 
 def _key(name: str) -> str:
-    """Word links to `_ftn1` and calls the note `ftn1`."""
-    return unquote(name).removeprefix("user-content-").removeprefix("_")
+    """Word links to `_ftn1` for the note `ftn1`, and LibreOffice to `sdfootnote1sym`."""
+    return unquote(name).removeprefix("user-content-").removeprefix("_").removesuffix("sym")

@@ -3,7 +3,7 @@
 import re
 
 from marktidy.from_html.emitter.vocabulary import DISPLAY_MATH, INLINE_MATH
-from marktidy.from_html.page import Page, classes_of, element_before, outermost, replace
+from marktidy.from_html.page import Page, classes_of, element_before, outermost, replace, texts_in
 from marktidy.from_html.sources.mathml import mathml_to_tex
 from marktidy.html.tree import Element, Text
 
@@ -28,6 +28,7 @@ _DISPLAY = (
 _DELIMITED = re.compile(
     r"\\\((.*)\\\)|\\\[(.*)\\\]|\$\$(.*)\$\$|\$`(.*)`\$|\$(.*)\$|(\\begin\{.*\})", re.DOTALL
 )
+_EQUATION_NUMBER = re.compile(r"(?:\(([\w.]{1,10})\))?")
 _WIKIPEDIA_STYLE = re.compile(r"\{\\(?:display|text)style\s(.*)\}", re.DOTALL)
 
 
@@ -45,6 +46,26 @@ def find_formulas(page: Page) -> None:
         if page.body in element.ancestors:
             drawn = element.closest(".MathJax_Display, .MathJax, .MathJax_CHTML, .MathJax_SVG")
             _replace_with_tex(drawn or element)
+    if any(one.tag != "script" for one in tagged):
+        for table in page.with_tag(("table",)):
+            _unwrap_equations(table)
+
+
+def _unwrap_equations(table: Element) -> None:
+    """Papers centre and number their equations with a table, and align their parts in its cells."""
+    is_named = "equation" in (table.attr("class") or "")
+    if not (is_named or table.select_one(DISPLAY_MATH)) or table.select_one("th, table, img"):
+        return
+    equations = []
+    for row in table.select("tr"):
+        parts = row.select(f"{DISPLAY_MATH}, {INLINE_MATH}")
+        rest = "".join(text.data for text in texts_in(row) if text.parent not in parts)
+        number = _EQUATION_NUMBER.fullmatch(rest.strip())
+        if number is None or (number[1] and not parts) or not (is_named or len(parts) <= 1):
+            return
+        tex = " ".join(part.text.removeprefix("\\displaystyle").strip() for part in parts)
+        equations.append(tex + (f" \\tag{{{number[1]}}}" if number[1] else ""))
+    replace(table, *[_formula(tex, is_display=True) for tex in equations])
 
 
 def _replace_with_tex(element: Element) -> None:

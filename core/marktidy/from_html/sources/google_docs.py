@@ -3,7 +3,7 @@
 import re
 
 from marktidy.from_html.page import Page, outermost, texts_in
-from marktidy.from_html.sources.list_layout import check_box
+from marktidy.from_html.sources.check_lists import check_box
 from marktidy.html.tree import Element
 
 # Docs writes no line end in text, so these are a formatter's.

@@ -2,23 +2,10 @@
 
 from marktidy.from_html.page import NEVER_SHOWN, Page, replace
 from marktidy.from_html.sources.css import style_of
+from marktidy.from_html.sources.icons import UNSEEN_LABELS
 from marktidy.html.tree import Element
 
-_HIDING_CLASSES = (
-    # For screen readers alone.
-    "sr-only",
-    "visually-hidden",
-    "visuallyhidden",
-    "screen-reader-text",
-    "screen-reader-only",
-    "cdk-visually-hidden",
-    "show-for-sr",
-    # Icon fonts draw these words as pictures.
-    "material-icons",
-    "material-symbols-outlined",
-    "google-symbols",
-    "Apple-interchange-newline",
-)
+_HIDING_CLASSES = (*UNSEEN_LABELS, "tooltiptext", "tooltip-text", "Apple-interchange-newline")
 _CHECKED = NEVER_SHOWN | {"select", "dialog"}
 
 
@@ -30,19 +17,30 @@ def remove_hidden(page: Page) -> None:
         elif element.tag != "dialog" or element.attr("open") is None:
             element.extract()
     page.remove_classes(_HIDING_CLASSES)
+    for element in page.with_attribute("role"):
+        if element.attr("role") == "tooltip":
+            element.extract()
     for element in page.with_attribute("hidden"):
         # A tab that is not in front, or a folded section, is content all the same.
-        if element.attr("hidden") != "until-found" and element.attr("role") != "tabpanel":
-            _hide(element)
+        is_content = element.attr("hidden") == "until-found" or element.attr("role") == "tabpanel"
+        if not (is_content or style_of(element).display):
+            element.extract()
     for element in page.styled:
-        if style_of(element).hidden:
-            _hide(element)
+        style = style_of(element)
+        if style.hidden:
+            element.extract()
+        elif style.visible is False:
+            _remove_invisible(element)
     page.styled = [element for element in page.styled if element.parent is not None]
 
 
-def _hide(element: Element) -> None:
-    # A cell that is only invisible still holds its column.
-    if element.tag in ("td", "th") and "visibility" in (element.attr("style") or ""):
-        element.clear()
-    else:
+def _remove_invisible(element: Element) -> None:
+    """Keeps what is made visible again further in, and cells, which still hold their column."""
+    for child in list(element):
+        if type(child) is not Element:
+            child.extract()
+        elif not style_of(child).visible:
+            _remove_invisible(child)
+    is_cell = element.tag in ("td", "th")
+    if not is_cell and element.select_one("[style*=visible i]") is None:
         element.extract()

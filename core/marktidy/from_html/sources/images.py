@@ -21,28 +21,49 @@ _LAZY_SOURCE_SETS = ("data-srcset", "data-lazy-srcset")
 _CANDIDATE = re.compile(r"([^\s,]\S*+)(?:(?<=,)|\s*+(?:([0-9]+(?:\.[0-9]+)?)[wx])?[^,]*)")
 _PLACEHOLDER = re.compile(r"(?:placeholder|blank|spacer|transparent|loading|lazy)[\w-]{0,20}\.\w+$")
 _LONGEST_PLACEHOLDER = 2000
-_EMOJI_CLASSES = ("emoji", "wp-smiley", "twemoji", "emojione")
+_SPACER = re.compile(
+    r"(?:^|/)(?:spacer|cleardot|(?:blank|clear|pixel|transparent|1x1)(?=\.gif))\.\w+$"
+)
+_HAIRLINE = re.compile(r"(?<![\w-])(?:width|height)\s*:\s*[01](?:px)?\s*(?:;|!|$)")
+_EMOJI_SIGN = re.compile("emoji|goomoji|smiley|emoticon")
+_SHORTCODE = re.compile(r"(?::[\w+-]+:)+")
+# Sets of emoji name each file by its code points.
+_CODE_POINTS = re.compile(
+    r"/((?:1f[0-9a-f]{3}|[23][0-9a-f]{3})(?:-1?[0-9a-cf][0-9a-f]{3})*)(?:@2x)?\."
+)
 
 
 def find_real_images(page: Page) -> None:
     for element in page.with_tag(("img", "video", "audio")):
         if element.tag != "img":
             _link_to_media(element)
-        elif element.attr("width") in ("0", "1") and element.attr("height") in ("0", "1"):
-            # A tracking pixel, unless it is waiting for its picture.
-            if source := _lazy_source(element):
-                element.attrs["src"] = source
-            else:
-                element.extract()
-        elif _is_emoji(element):
-            replace(element, Text(element.attr("alt") or ""))
+        elif emoji := _emoji_of(element):
+            replace(element, Text(emoji))
         elif source := _lazy_source(element) or _source_for_placeholder(element):
             element.attrs["src"] = source
+        elif _is_spacer(element):
+            element.extract()
 
 
-def _is_emoji(image: Element) -> bool:
-    is_marked = any(map(image.has_class, _EMOJI_CLASSES)) or image.attr("data-emoji") is not None
-    return is_marked and not (image.attr("alt") or "").isascii()
+def _is_spacer(image: Element) -> bool:
+    """Whether the picture only makes room, or counts the page's readers."""
+    thin_sides = [image.attr(side) in ("0", "1") for side in ("width", "height")]
+    if (image.attr("alt") or "").strip():
+        return all(thin_sides)
+    is_named = _SPACER.search((image.attr("src") or "")[-100:])
+    return any(thin_sides) or bool(is_named or _HAIRLINE.search(image.attr("style") or ""))
+
+
+def _emoji_of(image: Element) -> str:
+    """The character that the picture stands for or else its shortcode, if it is an emoji."""
+    description = image.attr("alt") or ""
+    if not _EMOJI_SIGN.search(" ".join([image.attr("class") or "", *image.attrs])):
+        return ""
+    if not description.isascii():
+        return description
+    if named := _CODE_POINTS.search((image.attr("src") or "")[-100:]):
+        return "".join(chr(int(code, 16)) for code in named[1].split("-"))
+    return description if _SHORTCODE.fullmatch(description) else ""
 
 
 def _lazy_source(image: Element) -> str | None:

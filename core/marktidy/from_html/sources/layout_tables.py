@@ -1,11 +1,14 @@
 """Tables that only place things, as in mail and on old pages, become plain blocks."""
 
+import re
+
 from marktidy.from_html.emitter.tables import cells_of, sections_of
 from marktidy.from_html.page import Page, child_elements
 from marktidy.html.tree import Element
 
 _HEADINGS = "h1, h2, h3, h4, h5, h6"
 _BLOCKS = f"{_HEADINGS}, table, ul, ol, pre, blockquote, hr"
+_BORDER = re.compile(r"border[\w-]*\s*:[^;]*\bsolid")
 
 
 def unwrap_layout_tables(page: Page) -> None:
@@ -24,18 +27,36 @@ def is_layout(table: Element) -> bool:
     if any(child.tag in ("thead", "caption") for child in child_elements(table)):
         return False
     rows = [cells for section in sections_of(table) for cells in map(cells_of, section) if cells]
-    if any(cell.tag == "th" for row in rows for cell in row):
-        return False
-    columns = max(map(len, rows), default=0)
-    if len(rows) <= 1 and columns <= 1:
+    cells = [cell for row in rows for cell in row]
+    if len(cells) <= 1:
         return True
+    if len(rows) > 1 and any(map(_is_header, cells)):
+        return False
     is_borderless = table.attr("border") == "0" or table.attr("cellspacing") == "0"
     is_borderless = is_borderless and table.attr("border") in (None, "0")
-    if len(rows) == 1 or columns == 1:
+    is_borderless = is_borderless and not _BORDER.search(cells[0].attr("style") or "")
+    if len(rows) in (1, len(cells)):
         # A row or a column of plain values is data; a spreadsheet's cells hold no paragraphs.
         signs = f"{_BLOCKS}, p, img" if is_borderless and len(rows) == 1 else _BLOCKS
         return table.select_one(signs) is not None
-    return (
-        table.select_one(f"{_HEADINGS}, table" if is_borderless else ":scope table table")
-        is not None
-    )
+    if not is_borderless:
+        return table.select_one(":scope table table") is not None
+    # A grid that lays out a page has most of its text in the cells that hold the page's parts.
+    parts = [cell for cell in cells if _holds_part_of_a_page(cell)]
+    return bool(parts) and 2 * sum(map(_length, parts)) >= _length(table)
+
+
+def _is_header(cell: Element) -> bool:
+    """Mail uses `th` for any cell, because some programs let only that one stack."""
+    return cell.tag == "th" and bool(_length(cell)) and cell.select_one(_BLOCKS) is None
+
+
+def _holds_part_of_a_page(cell: Element) -> bool:
+    inner = cell.select_one(f"{_HEADINGS}, table")
+    if inner is None:
+        return False
+    return inner.tag == "table" or bool(cell.attr("colspan")) or _length(inner) < _length(cell)
+
+
+def _length(element: Element) -> int:
+    return sum(map(len, element.stripped_strings))

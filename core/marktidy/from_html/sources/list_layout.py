@@ -1,14 +1,25 @@
-"""Lists that are shown tight though each item holds a paragraph, and editors' check lists."""
+"""Lists that are shown otherwise than their tags say: tight, nested, lettered or counting down."""
 
 import re
+from string import ascii_lowercase
 
-from marktidy.from_html.page import Page, child_elements, classes_of, element_before, number_of
-from marktidy.html.tree import Element
+from marktidy.from_html.page import (
+    Page,
+    child_elements,
+    classes_of,
+    element_before,
+    insert_at_start,
+    number_of,
+    parent_of,
+)
+from marktidy.from_html.sources.css import style_of
+from marktidy.html.tree import Element, Text
 
 # Sphinx's, Confluence's and ProseMirror's.
 _TIGHT_LISTS = "ul.simple, ol.simple, .ak-ul, .ak-ol, [data-pm-slice], [aria-level], [data-checked]"
-_EDITORS_TASKS = "li:is([data-checked], [data-list$=checked], [data-inline-task-id])"
-_NO_MARKER = re.compile(r"list-style(?:-type)?\s*:\s*none")
+_LETTERS = re.compile(r"(lower|upper)-?(alpha|latin|roman)")
+_ROMAN = {"m": 1000, "cm": 900, "d": 500, "cd": 400, "c": 100, "xc": 90, "l": 50, "xl": 40}
+_ROMAN |= {"x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1}
 # Lexical's.
 _NESTED_ITEM = re.compile(r"\A[a-z][\w-]*nested-?listitem\Z", re.IGNORECASE)
 
@@ -19,10 +30,6 @@ def tighten_lists(page: Page) -> None:
         attributes = paragraph.attrs
         if (attributes and list(attributes) != ["dir"]) or paragraph.closest(_TIGHT_LISTS):
             paragraph.tag = "div"
-    for item in page.body.select(_EDITORS_TASKS):
-        if item.select_one("input") is None:
-            state = item.attr("data-checked") or item.attr("data-list")
-            item.insert(0, check_box(state in ("true", "checked") or item.has_class("checked")))
 
 
 def join_sublists(page: Page) -> None:
@@ -30,7 +37,7 @@ def join_sublists(page: Page) -> None:
     for item in page.styled + page.with_class(filter(_NESTED_ITEM.match, page.classes)):
         if item.tag != "li" or element_before(item) is None:
             continue
-        is_marked = _NO_MARKER.search(item.attr("style") or "") or any(
+        is_marked = style_of(item).list_marker.startswith("none") or any(
             map(_NESTED_ITEM.match, classes_of(item))
         )
         inner = child_elements(item)
@@ -42,7 +49,11 @@ def join_sublists(page: Page) -> None:
 def split_renumbered_lists(page: Page) -> None:
     """Markdown counts on from a list's first number, so an item that jumps starts a new list."""
     for element in page.with_tag(("ol",)):
-        if element.parent is None or not element.select_one(":scope > li ~ li[value]"):
+        if (
+            element.tag != "ol"
+            or element.parent is None
+            or not element.select_one(":scope > li ~ li[value]")
+        ):
             continue
         current, expected = element, None
         for child in list(element):
@@ -57,5 +68,45 @@ def split_renumbered_lists(page: Page) -> None:
                 current.append(child)
 
 
-def check_box(is_checked: bool) -> Element:
-    return Element("input", {"type": "checkbox"} | ({"checked": ""} if is_checked else {}))
+def spell_out_markers(page: Page) -> None:
+    """Markdown only counts up in digits, so any other label starts the text of a bullet."""
+    lists = page.body.select("ol") if page.styled else page.with_tag(("ol",))
+    for element in lists:
+        counting, is_reversed = _counting_of(element), element.attr("reversed") is not None
+        if element.tag != "ol" or (counting == "1" and not is_reversed):
+            continue
+        items = [child for child in child_elements(element) if child.tag == "li"]
+        number = number_of(element, "start", len(items) if is_reversed else 1)
+        for item in items:
+            number = number_of(item, "value", number)
+            insert_at_start(item, Text(_label(number, counting) + ". "))
+            number += -1 if is_reversed else 1
+        element.tag = "ul"
+
+
+def _counting_of(element: Element) -> str:
+    """How the list counts, as the `type` attribute would say it."""
+    if (stated := element.attr("type")) in ("a", "A", "i", "I"):
+        return stated
+    styled = _LETTERS.search(style_of(element).list_marker or element.attr("class") or "")
+    parent = parent_of(element)
+    # Style sheets and editors letter a sublist by its depth alone, as the new page's will.
+    if styled is None or (parent and parent.closest("ol, ul")):
+        return "1"
+    first = "i" if styled[2] == "roman" else "a"
+    return first.upper() if styled[1] == "upper" else first
+
+
+def _label(number: int, counting: str) -> str:
+    if counting == "1" or not 0 < number < 4000:
+        return str(number)
+    label = ""
+    if counting in "aA":
+        while number:
+            number, letter = divmod(number - 1, 26)
+            label = ascii_lowercase[letter] + label
+    else:
+        for numeral, value in _ROMAN.items():
+            count, number = divmod(number, value)
+            label += numeral * count
+    return label.upper() if counting.isupper() else label

@@ -26,7 +26,8 @@ def find_monospace_blocks(page: Page) -> None:
             if not element.closest("pre") and not element.select_one("pre"):
                 element.tag = "pre"
     candidates = (one.closest("p, div, pre") for one in fonts if not style_of(one).is_computed)
-    lines = dict.fromkeys(filter(_is_line_of_code, dict.fromkeys(filter(None, candidates))))
+    paragraphs = filter(_is_line_of_code, dict.fromkeys(filter(None, candidates)))
+    lines = dict.fromkeys(map(_with_wrappers, paragraphs))
     for line in list(lines):
         if line in lines:
             _gather_block(line, lines)
@@ -57,6 +58,15 @@ def _is_line_of_code(line: Element) -> bool:
     return bool(texts) and all(map(_is_in_monospace, texts))
 
 
+def _with_wrappers(line: Element) -> Element:
+    """Word on the web puts each paragraph in a `div` of its own."""
+    while (parent := parent_of(line)) and parent.tag == "div":
+        if any(one != line and (type(one) is Element or one.text.strip()) for one in parent):
+            break
+        line = parent
+    return line
+
+
 def _is_in_monospace(node: Node) -> bool:
     while (parent := parent_of(node)) is not None:
         if (says := _says_monospace(parent)) is not None:
@@ -79,7 +89,7 @@ def _gather_block(first: Element, lines: dict[Element, None]) -> None:
                 blank.extract()
                 block.append(Element("br"))
             blanks.clear()
-            _unwrap_source_lines(current)
+            unwrap_source_lines(current)
             block.append(current)
         elif _is_blank(current):
             blanks.append(current)
@@ -92,8 +102,17 @@ def _is_blank(element: Element) -> bool:
     return is_line and not element.text.strip() and element.select_one("img, hr") is None
 
 
-def _unwrap_source_lines(line: Element) -> None:
-    """Outside `pre`, a line end in the source is only a space."""
+def unwrap_source_lines(line: Element) -> None:
+    """Outside `pre`, a line end in the source is a space, or nothing at the edge of a line."""
     for text in texts_in(line):
         if "\n" in text.data:
-            text.data = " ".join(part.strip(" \t") for part in text.data.split("\n"))
+            data = " ".join(part.strip(" \t") for part in text.data.split("\n"))
+            if text.parent == line and _is_line_edge(text.previous_sibling):
+                data = data.lstrip(" ")
+            if text.parent == line and _is_line_edge(text.next_sibling):
+                data = data.rstrip(" ")
+            text.data = data
+
+
+def _is_line_edge(neighbour: Node | None) -> bool:
+    return neighbour is None or (type(neighbour) is Element and neighbour.tag == "br")

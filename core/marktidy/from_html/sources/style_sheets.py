@@ -5,7 +5,7 @@ import re
 from marktidy.from_html.page import Page, classes_of, head_of
 from marktidy.html.tree import Element
 
-_GENERATED_CLASS = re.compile(r"(?:xl|font|[cspPT])[0-9]{1,6}")
+_GENERATED_CLASS = re.compile(r"(?:xl|font|ul|[cspPT])[0-9]{1,6}")
 _RULE = re.compile(rf"\s*[a-z]*\.({_GENERATED_CLASS.pattern})\s*\{{([^{{]{{0,1000}})")
 
 

@@ -1,5 +1,6 @@
 """Turns inline styles into the elements that mean the same."""
 
+import re
 from collections.abc import Iterable
 
 from marktidy.from_html.page import (
@@ -11,6 +12,7 @@ from marktidy.from_html.page import (
     parent_of,
 )
 from marktidy.from_html.sources.css import Style, is_monospace, style_of
+from marktidy.from_html.sources.display import STRUCTURES
 from marktidy.html.tree import Element, Text
 
 _ALREADY = {
@@ -19,9 +21,10 @@ _ALREADY = {
     "s": ("s", "del", "strike"),
 }
 _ALREADY_BOLD = ", ".join(("th", *HEADINGS))
-# Only their own kinds of children may stand in these.
-_STRUCTURES = frozenset({"table", "thead", "tbody", "tfoot", "tr", "ul", "ol", "dl", "details"})
-_INLINE_TEXT = ("span", "font")
+_TEXT_COLOUR = re.compile(r"\b(?:highlight|block-color)-[a-z]+(?!\S)")
+_NO_BACKGROUND = re.compile(
+    r"background(?:-color)?\s*:\s*(?:transparent|none|rgba\(0, ?0, ?0, ?0\))"
+)
 
 
 def apply_styles(page: Page) -> None:
@@ -41,7 +44,9 @@ def apply_styles(page: Page) -> None:
             cell.attrs["style"] = (cell.attr("style") or "").replace("text-align: left", "")
     _break_kept_lines(styled)
     for element, style in styled:
-        _apply_layout(element, style)
+        if element.tag in ("span", "font"):
+            _apply_font(element, style)
+    _tidy_highlights(page)
     # Later wrappers go around earlier ones.
     _wrap("s", [one for one, style in styled if style.struck], [])
     _wrap(
@@ -68,22 +73,20 @@ def remove_spans(page: Page) -> None:
     page.body.strip_tags("span, font" if page.with_tag(("font",)) else "span")
 
 
-def _apply_layout(element: Element, style: Style) -> None:
-    tag = element.tag
-    if tag in _INLINE_TEXT:
-        if style.monospace and not style.is_computed and element.text.strip():
-            element.wrap_children(Element("code"))
-        if style.shift and not element.closest("sub, sup"):
-            element.wrap_children(Element(style.shift))
-        if style.display in ("block", "list-item", "table-row"):
-            element.tag = "div"
-    elif tag == "div" and style.display == "inline":
-        element.tag = "span"
-    if style.display.endswith(("flex", "grid")) and tag not in _STRUCTURES:
-        for child in child_elements(element)[1:]:
-            child.insert_before(Text(" "))
-    elif style.display == "table-cell":
-        element.append(Text(" "))
+def _apply_font(element: Element, style: Style) -> None:
+    if style.monospace and not style.is_computed and element.text.strip():
+        element.wrap_children(Element("code"))
+    if style.shift and not element.closest("sub, sup"):
+        element.wrap_children(Element(style.shift))
+
+
+def _tidy_highlights(page: Page) -> None:
+    """Notion marks coloured text as it does a highlight, and a page may turn the highlight off."""
+    for mark in page.with_tag(("mark",)):
+        is_colour = _TEXT_COLOUR.search(mark.attr("class") or "")
+        is_clear = _NO_BACKGROUND.search(mark.attr("style") or "")
+        if is_colour or is_clear or ((parent := parent_of(mark)) and parent.closest("mark")):
+            mark.tag = "span"
 
 
 def _break_kept_lines(styled: list[tuple[Element, Style]]) -> None:
@@ -95,7 +98,7 @@ def _break_kept_lines(styled: list[tuple[Element, Style]]) -> None:
         pending = [element]
         while pending:
             parent = pending.pop()
-            if parent.tag in _STRUCTURES or parent.tag in ("pre", "li", "svg"):
+            if parent.tag in STRUCTURES or parent.tag in ("pre", "li", "svg"):
                 continue
             for child in list(parent):
                 if type(child) is Element and not style_of(child).white_space:
@@ -125,7 +128,7 @@ def _wrap(tag: str, turned_on: list[Element], turned_off: list[Element]) -> None
         if element in done or element.tag == "pre":
             continue
         done.add(element)
-        if element not in around_off and element.tag not in _STRUCTURES:
+        if element not in around_off and element.tag not in STRUCTURES:
             element.wrap_children(Element(tag))
             continue
         for child in list(element):

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 from unicodedata import numeric
 
-from marktidy.from_html.page import Page
+from marktidy.from_html.page import Page, classes_of
 from marktidy.from_html.sources.flat_lists import Level, add_item
 from marktidy.html.tree import Comment, Element, Node, Text
 
@@ -22,18 +22,17 @@ _DELETIONS = ("msoDel", "msocomanchor", "MsoCommentReference")
 def tidy_word(page: Page) -> None:
     # On the web, this no-break space draws the end of each paragraph.
     page.remove_classes(("EOP",))
+    if "OutlineElement" in page.classes:
+        page.word_processor_text = [page.body]
+        _apply_web_styles(page)
     is_from_word = any(name.startswith("Mso") for name in page.classes)
     if not is_from_word and not any("mso-" in (one.attr("style") or "") for one in page.styled):
         return
     page.word_processor_text = [page.body]
     page.remove_classes(_DELETIONS)
     for paragraph in page.with_class((*_STYLES, *_QUOTES)):
-        if paragraph.tag != "p":
-            continue
-        if heading := next((tag for name, tag in _STYLES.items() if paragraph.has_class(name)), ""):
-            paragraph.tag = heading
-        else:
-            paragraph.wrap(Element("blockquote"))
+        if paragraph.tag == "p":
+            _apply_style(paragraph, classes_of(paragraph))
     levels: list[Level] = []
     for paragraph in page.body.select("[style*=mso-list i]"):
         found = _LIST_LEVEL.search(paragraph.attr("style") or "")
@@ -46,7 +45,26 @@ def tidy_word(page: Page) -> None:
                 paragraph.insert(0, Text(marker + " "))
         elif paragraph.closest("li") is None:
             number = _number(marker) if _NUMBERED.search(marker) else None
-            add_item(paragraph, int(found[2]), found[3] or found[1], number, levels)
+            add_item(
+                paragraph, int(found[2]), found[3] or found[1], number, levels, _counting(marker)
+            )
+
+
+def _apply_web_styles(page: Page) -> None:
+    """Word on the web names a paragraph's style on each run of its text."""
+    runs = page.body.select("p [data-ccp-parastyle]")
+    styles = {run.closest("p"): (run.attr("data-ccp-parastyle") or "").title() for run in runs}
+    for paragraph, style in styles.items():
+        if paragraph is not None:
+            _apply_style(paragraph, ["Mso" + style.replace(" ", "")])
+
+
+def _apply_style(paragraph: Element, names: list[str]) -> None:
+    for name in names:
+        if name in _STYLES:
+            paragraph.tag = _STYLES[name]
+        elif name in _QUOTES:
+            paragraph.wrap(Element("blockquote"))
 
 
 def _take_marker(paragraph: Element) -> str:
@@ -65,6 +83,14 @@ def _take_marker(paragraph: Element) -> str:
             drawn.append(node)
             break
     return "".join([node.extract().text for node in drawn]).strip()
+
+
+def _counting(marker: str) -> str:
+    letters = marker.strip("().")
+    if not (letters.isascii() and letters.isalpha()):
+        return ""
+    case = "upper" if letters.isupper() else "lower"
+    return f"{case}-alpha" if letters.lower().strip("ivx") else f"{case}-roman"
 
 
 def _number(marker: str) -> int:

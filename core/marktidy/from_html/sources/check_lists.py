@@ -1,0 +1,62 @@
+"""Check lists that have no `input`: those of rich text editors, OneNote and Apple's Notes."""
+
+import re
+
+from marktidy.from_html.page import Page, child_elements, element_before, parent_of
+from marktidy.from_html.sources.css import style_of
+from marktidy.from_html.sources.flat_lists import Level, add_item
+from marktidy.html.tree import Element
+
+_EDITORS_TASKS = (
+    "li:is([data-checked], [data-list$=checked], [data-inline-task-id], [aria-checked])"
+)
+_INDENT = re.compile(r"margin-left\s*:\s*([0-9]{1,4})")
+
+
+def find_tasks(page: Page) -> None:
+    for item in page.body.select(_EDITORS_TASKS):
+        if item.select_one("input") is None:
+            states = map(item.attr, ("data-checked", "data-list", "aria-checked"))
+            is_done = item.has_class("checked") or not {"true", "checked"}.isdisjoint(states)
+            item.insert(0, check_box(is_done))
+    _find_onenote_tasks(page)
+    if page.generator.startswith("Cocoa"):
+        _find_apple_tasks(page)
+
+
+def check_box(is_checked: bool) -> Element:
+    return Element("input", {"type": "checkbox"} | ({"checked": ""} if is_checked else {}))
+
+
+def _find_onenote_tasks(page: Page) -> None:
+    levels: list[Level] = []
+    for element in page.with_attribute("data-tag"):
+        tags = (element.attr("data-tag") or "").replace(" ", "").split(",")
+        task = next((tag for tag in tags if tag.startswith("to-do")), None)
+        if task is None or element.parent is None:
+            continue
+        element.insert(0, check_box(task.endswith(":completed")))
+        if element.tag == "p" and not element.closest("li"):
+            indent = _INDENT.search(element.attr("style") or "")
+            add_item(element, int(indent[1]) if indent else 0, "", None, levels)
+
+
+def _find_apple_tasks(page: Page) -> None:
+    """Notes starts a new list at each change between a tick and an empty circle."""
+    tasks: set[Element] = set()
+    for element in page.body.select("ul"):
+        marker, parent = style_of(element).list_marker, parent_of(element)
+        outer = parent.closest("ul, ol") if parent else None
+        # Under a bullet, a circle is only the next bullet.
+        is_open = marker in ("circle", "'◦'") and (outer is None or outer in tasks)
+        if not (is_open or "✓" in marker):
+            continue
+        for item in child_elements(element):
+            if item.tag == "li":
+                item.insert(0, check_box(not is_open))
+        before = element_before(element)
+        if before in tasks:
+            before.extend(list(element))
+            element.extract()
+        else:
+            tasks.add(element)

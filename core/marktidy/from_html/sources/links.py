@@ -1,0 +1,47 @@
+"""What applications add to a link: a redirect, a tooltip, a counter, or a whole card."""
+
+import re
+from urllib.parse import unquote
+
+from marktidy.from_html.page import HEADINGS, Page, parent_of, texts_in
+from marktidy.html.tree import Element
+
+_REDIRECT = re.compile(
+    r"https?://(?:(?:www\.)?google\.[a-z.]{2,6}/url|\w+\.safelinks\.protection\.outlook\.com/)"
+    r"\?(?:[^&]*&)*?(?:q|url)=([^&]+)"
+)
+_BLOCKS = ", ".join(("div", "p", "li", *HEADINGS))
+_COUNTER = re.compile(r"\+[0-9]+")
+
+
+def unwrap_redirects(page: Page) -> None:
+    """Google and Outlook send each click through an address of their own, to count or check it."""
+    for link in page.body.select("a[href*='url'], a[title*='://']"):
+        if found := _REDIRECT.match(link.attr("href") or ""):
+            link.attrs["href"] = unquote(found[1])
+        # Such a tooltip only tells where the link leads.
+        if "://" in (link.attr("title") or ""):
+            del link.attrs["title"]
+
+
+def remove_citation_counters(page: Page) -> None:
+    """A chat assistant's citation names one source, and counts the others that a click shows."""
+    for pill in page.with_attribute("data-testid"):
+        if "citation" in (pill.attr("data-testid") or ""):
+            for text in texts_in(pill):
+                if _COUNTER.fullmatch(text.data):
+                    text.extract()
+
+
+def link_only_titles(page: Page) -> None:
+    """A link around several blocks is a card. Markdown would repeat the link in each of them."""
+    inside = page.body.select(f"a > :is({_BLOCKS})")
+    for card in dict.fromkeys(filter(None, map(parent_of, inside))):
+        lines = [
+            one for one in card.select(_BLOCKS) if one.text.strip() and not one.select_one(_BLOCKS)
+        ]
+        if len(lines) < 2 or card.attr("href") is None:
+            continue
+        title = next((line for line in lines if line.tag in HEADINGS), lines[0])
+        title.wrap_children(Element("a", {"href": card.attr("href") or ""}))
+        card.tag = "div"
