@@ -30,7 +30,7 @@ def cells(text):
         ("alignColumnLeft", "a,b / :--,:-- / 1,^2^ / 3,4"),
         ("alignColumnCenter", "a,b / :--,:-: / 1,^2^ / 3,4"),
         ("alignColumnDefault", "a,b / :--,--- / 1,^2^ / 3,4"),
-        ("sortDescending", "a,b / :--,--: / 3,^4^ / 1,2"),
+        ("sortDescending", "a,b / :--,--: / 3,4 / 1,^2^"),
         ("transposeTable", "a,1,3 / ---,---,--- / b,^2^,4"),
         ("nextCell", "a,b / :--,--: / 1,2 / ^3^,4"),
         ("previousCell", "a,b / :--,--: / ^1^,2 / 3,4"),
@@ -38,6 +38,43 @@ def cells(text):
 )
 def test_edit(editor, name, expected):
     assert cells(run(editor, name, TABLE)) == expected
+
+
+WIDE = "|a|b|c|\n|-|-|-|\n|$01|2|3|\n|4|5$0|6|\n|7|8|9|\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("moveRowDown", "a,b,c / ---,---,--- / 7,8,9 / ^1,2,3 / 4,5^,6"),
+        ("insertRowBelow", "a,b,c / ---,---,--- / 1,2,3 / 4,5,6 / ^,, / 7,8,9"),
+        ("moveColumnRight", "c,a,b / ---,---,--- / 3,^1,2 / 6,4,5^ / 9,7,8"),
+        ("insertColumnRight", "a,b,,c / ---,---,---,--- / 1,2,^,3 / 4,5,,6 / 7,8,,9"),
+        ("deleteColumn", "c / --- / ^3^ / 6 / 9"),
+        ("alignColumnRight", "a,b,c / --:,--:,--- / ^1,2,3 / 4,5^,6 / 7,8,9"),
+        ("nextCell", "a,b,c / ---,---,--- / 1,^2^,3 / 4,5,6 / 7,8,9"),
+    ],
+)
+def test_an_edit_takes_the_whole_selection(editor, name, expected):
+    assert cells(run(editor, name, WIDE)) == expected
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("long$0 | 2", "long | $02$0"),
+        ("| long$0 |", "| long | $0 |"),
+        ("1 | 2$0", "1 | 2\n| $0 |  |"),
+    ],
+)
+def test_tab_keeps_the_layout_of_an_ignored_table(editor, before, after):
+    head = "<!-- marktidy-ignore -->\na|b\n--|--\n"
+    assert run(editor, "nextCell", f"{head}{before}\n") == f"{head}{after}\n"
+
+
+def test_a_header_can_name_versions(editor):
+    result = run(editor, "sortAscending", "|Version$0|\n|-|\n|3.12|\n|3.8|\n")
+    assert cells(result).endswith("3.8 / 3.12")
 
 
 def test_compact(editor):
@@ -55,7 +92,7 @@ def test_compact(editor):
         ("deleteRow", "|a$0|b|\n|-|-|\n", "needs a header"),
         ("deleteColumn", "|a$0|\n|-|\n", "at least one column"),
         ("deleteColumn", TABLE + "| `x|y` |\n", "line 5 has a stray pipe"),
-        ("sortAscending", TABLE + "| 1 | 2 | 3 |\n", "line 5 has a stray pipe, too many cells"),
+        ("sortAscending", TABLE + "| 1 | 2 | 3 |\n", "line 5 has a stray pipe or too many cells"),
         ("nextCell", "```\n" + TABLE, "not in a table"),
         ("nextCell", "|a|b|\n|-|-|\nprose$0\n", "not in a table"),
         ("alignTable", "text", "not in a table"),
@@ -74,6 +111,22 @@ def test_refusals_name_the_cause(editor, name, text, reason):
         ["-10", "−2", ".5", "1,5", "9", "**10**", "$12.50", "９９", "1e3", "1,200", "3万"],
         ["1.9.0", "1.10.0", "apple", "Banana", "file2", "[file10](a)"],
         ["2023-12-31", "2024-01-05", "2024-02-01", "n/a"],
+        ["2024-01-05T09:00+09:00", "2024-01-05 01:00", "2024-01-04T23:00-05:00"],
+        ["2023-12-31", "2024-01", "2024-01-05"],
+        ["2.7", "3.9", "3.10+", "3.13 (beta)"],
+        ["v0.9", "v1.0.0-alpha", "v1.0.0-rc.2", "v1.0.0-rc.10", "v1", "^1.2", "`v1.12`", "none"],
+        ["1.2.x", "1.9", "1.11"],
+        ["9.0.0.1", "10.0.0.2", "192.168.100.200"],
+        ["3.05", "3.10", "3.9"],
+        ["1.10 km", "1.25 km", "1.9 km"],
+        ["9.25", "9.50", "9.6"],
+        ["0,5", "12,75 €", "999", "1.200", "1 234,50", "1.234.567"],
+        ["1.200", "2.5", "1,100", "1'234.50", "1,23,456"],
+        ["512 B", "1,5 kB", "1000 KiB", "1.1MB", "1 GiB", "2T"],
+        ["950", "1.2k", "30K", "2.5M", "1B"],
+        ["80 ns", "12 µs", "<1 ms", "0.9s", "45 秒", "1m 30s", "2 min", "1h5m", "2 hours", "1d"],
+        ["0:59", "4:05", "59:59", "1:00:00"],
+        ["-$5", "$-2", "US$3", "5千円", "3万円", "2千万円", "1億円"],
     ],
 )
 def test_sorting(editor, order):

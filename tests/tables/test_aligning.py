@@ -109,7 +109,7 @@ def test_every_emoji_is_two_columns_wide():
 
 
 def test_joiners_and_controls_hide_nothing():
-    assert text_widths(["a\u200db", "中\u200d文", "a\tb", "e\u0301"]) == [2, 4, 2, 1]
+    assert text_widths(["a\u200db", "中\u200d文", "a\tb", "e\u0301"]) == [3, 5, 2, 1]
 
 
 @pytest.mark.parametrize(
@@ -212,7 +212,12 @@ def test_ordinary_tables_come_out_as_prettiers_and_pass_md060():
         ).stdout
 
     result = format_markdown(text)
-    assert result == run(required(NODE_BIN / "prettier"), "--parser", "markdown", text=text)
+    # Prettier and markdownlint disagree on the width of these.
+    unseen = "\n|a\u200bb|no\u2060break|\n|-|-|\n|می\u200cروم 👩‍🍳|a\u200eb soft\xadhyphen|\n"
+    prettier = required(NODE_BIN / "prettier")
+    assert result + format_markdown(unseen) == run(
+        prettier, "--parser=markdown", text=text + unseen
+    )
     script = """
         import {lint} from "markdownlint/sync"; import {readFileSync} from "node:fs";
         const {style, text} = JSON.parse(readFileSync(0));

@@ -22,14 +22,15 @@ from marktidy.tables.cursor import TableCursor
 @table_edit("Next cell")
 def next_cell(at: TableCursor) -> TableCursor:
     if at.column + 1 < len(at.table.alignments):
-        return at._replace(column=at.column + 1)
-    if at.row + 1 < len(at.table.rows):
-        return at._replace(row=at.row + 1, column=0)
-    return inserted_at(at, at.row + 1)._replace(column=0)
+        return at.at_cell(at.row, at.column + 1)
+    if at.row + 1 == len(at.table.rows):
+        at = inserted_at(at, at.row + 1)
+        return at.at_cell(at.row, 0)
+    return at.at_cell(at.row + 1, 0)
 
 
 @table_edit("Previous cell")
 def previous_cell(at: TableCursor) -> TableCursor:
-    if at.column:
-        return at._replace(column=at.column - 1)
-    return at._replace(row=at.row - 1, column=len(at.table.alignments) - 1) if at.row else at
+    if at.column or not at.row:
+        return at.at_cell(at.row, max(at.column - 1, 0))
+    return at.at_cell(at.row - 1, len(at.table.alignments) - 1)

@@ -4,22 +4,37 @@ from collections.abc import Callable
 from functools import wraps
 
 from marktidy.actions.offer import Context, Offer, Outcome
-from marktidy.tables.cursor import TableCursor, rewrite, table_cursor, table_node_at
+from marktidy.document.ignores import ignored_lines, is_ignored
+from marktidy.tables.cursor import (
+    TableCursor,
+    draw_as_written,
+    rewrite,
+    table_cursor,
+    table_node_at,
+)
+from marktidy.tables.layout import draw_in_place
 
 Change = Callable[[TableCursor], TableCursor]
 
 
 def table_edit(title: str) -> Callable[[Change], Callable[[Context], Offer | None]]:
-    """The action is offered in any table. It aligns the result and selects the cursor's cell."""
+    """The action is offered in any table. It aligns the result and selects the cursor's cells.
+
+    Under an ignore comment the rows stay as they are written, unless the columns change.
+    """
 
     def as_action(change: Change) -> Callable[[Context], Offer | None]:
         @wraps(change, assigned=("__module__", "__name__", "__doc__"))
         def offer(context: Context) -> Offer | None:
             def perform() -> Outcome:
-                before = table_cursor(context.document, context.cursor)
-                return Outcome(
-                    *rewrite(context.document, before, change(before), context.settings.table)
-                )
+                document = context.document
+                before = table_cursor(document, *context.selection)
+                after = change(before)
+                lines = None
+                if is_ignored(ignored_lines(document), before.start):
+                    lines = draw_as_written(document, before, after)
+                lines = lines or draw_in_place(after.table, context.settings.table)
+                return Outcome(*rewrite(document, before, after, lines))
 
             return offer_in_table(context, title, perform)
 

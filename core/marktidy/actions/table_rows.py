@@ -1,4 +1,4 @@
-"""Inserts, moves and deletes the row under the cursor.
+"""Inserts, moves and deletes the selected rows.
 
 Before:
 
@@ -29,36 +29,39 @@ def insert_row_above(at: TableCursor) -> TableCursor:
 
 @table_edit("Insert row below")
 def insert_row_below(at: TableCursor) -> TableCursor:
-    return inserted_at(at, at.row + 1)
+    return inserted_at(at, at.rows.stop)
 
 
 @table_edit("Move row up")
 def move_row_up(at: TableCursor) -> TableCursor:
-    return _moved_to(at, at.row - 1)
+    return _moved(at, -1)
 
 
 @table_edit("Move row down")
 def move_row_down(at: TableCursor) -> TableCursor:
-    return _moved_to(at, at.row + 1)
+    return _moved(at, 1)
 
 
 @table_edit("Delete row")
 def delete_row(at: TableCursor) -> TableCursor:
-    rows = at.table.rows[: at.row] + at.table.rows[at.row + 1 :]
+    if at.is_on_delimiter:
+        raise MarktidyError("a table needs its delimiter row")
+    rows = at.table.rows[: at.row] + at.table.rows[at.rows.stop :]
     if not rows or (at.row == 0 and isinstance(rows[0], str)):
         raise MarktidyError("a table needs a header, and no other row can take its place")
-    return at.with_rows(rows, min(at.row, len(rows) - 1))
+    return at.with_rows(rows).at_cell(min(at.row, len(rows) - 1), at.column)
 
 
 def inserted_at(at: TableCursor, row: int) -> TableCursor:
-    return at.with_rows([*at.table.rows[:row], [], *at.table.rows[row:]], row)
+    return at.with_rows([*at.table.rows[:row], [], *at.table.rows[row:]]).at_cell(row, at.column)
 
 
-def _moved_to(at: TableCursor, row: int) -> TableCursor:
-    rows = list(at.table.rows)
+def _moved(at: TableCursor, step: int) -> TableCursor:
     if at.row == 0:
         raise MarktidyError("the header stays at the top")
-    if not 0 < row < len(rows):
-        raise MarktidyError(f"this is already the {'last' if row else 'first'} row")
-    rows.insert(row, rows.pop(at.row))
-    return at.with_rows(rows, row)
+    moved = range(at.row + step, at.rows.stop + step)
+    if moved.start < 1 or moved.stop > len(at.table.rows):
+        raise MarktidyError(f"this is already the {'first' if step < 0 else 'last'} row")
+    rows = at.table.rows[: at.row] + at.table.rows[at.rows.stop :]
+    rows[moved.start : moved.start] = at.table.rows[at.row : at.rows.stop]
+    return at.with_rows(rows)._replace(rows=moved)

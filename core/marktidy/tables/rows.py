@@ -12,13 +12,15 @@ _DELIMITER_CELL = re.compile(r":?-+:?")
 _ALIGNMENTS = {"--": "", ":-": "left", "::": "center", "-:": "right"}
 
 # Nearly all rows match this, which is far quicker than looking for spans: each backtick opens
-# code that closes within its cell, and nothing else opens a span.
+# code that closes within its cell, no address runs into a pipe, and nothing else opens a span.
 has_no_split_span = re.compile(
-    r"(?:[^`$\[{\\<]++|`[^`|]++`(?!`)|\[(?!\[)|\\[^`$\[(]|<(?!%|code|kbd))*+"
+    r"""(?: [^`$\[{\\<(:=]++ | `[^`|]++`(?!`) | \[(?!\[) | \\[^`$\[(] | <(?!%|code|kbd)
+          | \((?![^\s|)]*+\|) | :(?!//[^\s|]*+\|) | =(?!"[^\s|"]*+\|) )*+""",
+    re.VERBOSE,
 ).fullmatch
 _SPAN = re.compile(
     r"""
-    (?=[\\`$\[{<])(?:
+    (?=[\\`$\[\]{<hs])(?:
       (?P<tex> \\\( (?:[^\\`]|\\[^()])++ \\\) )
     | \\.
     | (?P<element> <(?P<tag>code|kbd)> [^<>]++ </(?P=tag)> )
@@ -30,6 +32,8 @@ _SPAN = re.compile(
         ) (?![\w$]) )
     | (?P<wiki> \[\[ [^\[\]]++ \]\] )
     | (?P<link> \[ [^\[\]`${<]*+ \]\( [^()\s${<]++ \) )
+    | (?P<address> \]\( [^()\s${<]++ \) | <https?://[^\s<>]++> | (?:href|src)="[^\s"${<]++" )
+    | (?P<query> https?:// [^\s|?`${<]++ \? [^\s|`${<]++ (?: \| [^\s|`${<]++ )++ (?=\ \||$) )
     | (?P<template>
           \{\{ (?:[^{}]|\{[^{}]*+\})++ \}\}
         | (?:\{[%\#]|\$\{(?!\{)) (?:[^{}]|\{[^{}]*+\})++ \}
@@ -37,7 +41,7 @@ _SPAN = re.compile(
     )""",
     re.VERBOSE | re.ASCII,
 )
-_SAME_KIND = {"tex": "math"}
+_SAME_KIND = {"tex": "math", "query": "address"}
 _TIGHT_PIPE = re.compile(r"(?<![\\ \t])\||(?<!\\)\|(?![ \t])")
 
 
@@ -61,6 +65,12 @@ def split_cells(row: str) -> list[str]:
 
 def split_at_pipes(row: str) -> list[str]:
     return PIPE.split(row) if "\\" in row else row.split("|")
+
+
+def closed(row: str) -> str:
+    """The row with a pipe after its last cell."""
+    row = row.rstrip(PADDING)
+    return row if PIPE.match(row, len(row) - 1) else row + " |"
 
 
 def read_alignments(row: str) -> list[str] | None:
@@ -99,8 +109,11 @@ def escape_spans(row: str, spans: list[SplitSpan]) -> str:
 def _is_coincidence(span: re.Match[str], fits: bool) -> bool:
     """Whether stray backticks or dollar signs in different cells merely happen to pair up."""
     if span.lastgroup == "link":
-        # In a row that fits, the pipe may be the border that it looks like.
-        return fits
+        # In a row that fits, a pipe in the link's text may be the border that it looks like.
+        return fits and not PIPE.search(span[0], span[0].index("]("))
+    if span.lastgroup == "query":
+        # Nothing closes a bare address, so only padding elsewhere tells its pipe from a border.
+        return span.string[span.start() - 1] != " " or " |" not in span.string
     inside = span[0][2:-2] if span.lastgroup == "tex" else span[0].strip("`$")
     if span.lastgroup in ("math", "tex") and not inside.strip("| \t"):
         return True

@@ -10,7 +10,9 @@ from marktidy.document.limits import check_table_area
 from marktidy.document.lines import BOM
 from marktidy.document.prefixes import container_prefix
 from marktidy.tables.rows import (
+    PADDING,
     PIPE,
+    closed,
     has_no_split_span,
     read_alignments,
     split_cells,
@@ -42,7 +44,7 @@ class Table(NamedTuple):
 
 
 def read_table(block: Block, node: Node) -> Table | None:
-    """The table of a `table` node, without the lines at its end that have no pipe.
+    """The table of a `table` node, without the prose at its end.
 
     None where the header cannot be told apart from what stands before it on its line.
     """
@@ -78,11 +80,28 @@ def read_table(block: Block, node: Node) -> Table | None:
 
 
 def rows_end(block: Block, node: Node) -> int:
-    """The line after the table's last one with a pipe."""
+    """The line after the table's last row. GitHub takes the prose under it for rows too."""
+    lines, body = block.lines, node.start + 2
     end = node.end
-    while end > node.start + 2 and not PIPE.search(block.lines[end - 1]):
+    while end > body and not PIPE.search(lines[end - 1]):
         end -= 1
+    # Under rows that all have outer pipes, a line without them is prose that mentions a pipe.
+    last = end
+    while last > body and not _has_outer_pipe(lines[last - 1]):
+        last -= 1
+    if body < last < end:
+        above = lines[node.start + 1 : last]
+        if all(starts_with_pipe(line) for line in above if PIPE.search(line)):
+            return last
     return end
+
+
+def starts_with_pipe(line: str) -> bool:
+    return line.lstrip(_QUOTES_AND_INDENT).startswith("|")
+
+
+def _has_outer_pipe(line: str) -> bool:
+    return starts_with_pipe(line) or closed(line) == line.rstrip(PADDING)
 
 
 def row_prefix(line: str) -> str:

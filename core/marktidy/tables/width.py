@@ -8,25 +8,36 @@ _PICTURE = "[\u2190-\u2bff\U0001f000-\U0001faff]"
 _SKIN_TONE = "[\U0001f3fb-\U0001f3ff]"
 # A joined or skin-toned emoji is one wide picture even where its first character is narrow.
 _EMOJI_SEQUENCE = re.compile(
-    f"{_SKIN_TONE}|{_PICTURE}\ufe0f?(?:{_SKIN_TONE}|\u200d{_PICTURE}\ufe0f?)++",
+    f"{_SKIN_TONE}|{_PICTURE}\ufe0f?(?:{_SKIN_TONE}|\u200d{_PICTURE}\ufe0f?)++"
+    "|\U0001f3f4[\U000e0020-\U000e007f]++"
 )
-# wcwidth gives up at a control character, and hides whatever letter follows a joiner.
-_UNSEEN = re.compile("[\0-\x1f\x7f-\x9f\u200d]")
+# wcwidth gives up at a control character.
+_CONTROL = re.compile("[\0-\x1f\x7f-\x9f]")
+# Zero-width spaces, joiners and marks of direction. Prettier gives each a column, and would
+# undo any other padding.
+_FORMATTING = re.compile("[\u061c\u180e\u200b-\u200f\u2028-\u202e\u2060-\u206f\ufeff]")
 _has_skin_tone = re.compile(_SKIN_TONE).search
 
 
 def text_widths(texts: Sequence[str], ambiguous_width: int = 1) -> list[int]:
     """The width of each text. A whole column at once is much quicker than cell by cell."""
     joined = "".join(texts)
-    is_printable = joined.isprintable()
-    if is_printable and joined.isascii():
+    if joined.isascii() and joined.isprintable():
         return list(map(len, texts))
-    if not is_printable or _has_skin_tone(joined):
-        texts = [_UNSEEN.sub("", _EMOJI_SEQUENCE.sub("  ", text)) for text in texts]
+    if not _is_simple(joined):
+        texts = [text if _is_simple(text) else _with_stand_ins(text) for text in texts]
     measure = _wcswidth()
     if ambiguous_width == 1:
         return list(map(measure, texts))
     return [measure(text, ambiguous_width=ambiguous_width) for text in texts]
+
+
+def _is_simple(text: str) -> bool:
+    return text.isprintable() and not _has_skin_tone(text)
+
+
+def _with_stand_ins(text: str) -> str:
+    return _FORMATTING.sub(" ", _CONTROL.sub("", _EMOJI_SEQUENCE.sub("  ", text)))
 
 
 @cache
