@@ -21,6 +21,7 @@ PIECES = [
     *("</｜DS", ":content", "&#8203;", "<", ":", "{", "\\", "\ufeff"),
     *("\n", "\n", "\n", "\n\n", "\r\n", "\r", " ", " ", "  ", "    ", "\t", " " * 20),
     *("`", "``", "```", "~~~", "> ", "- ", "1. ", "# ", "|", "word", "Done.", "你好", "🎉"),
+    *("<code>", "</code>", "<pre", "</pre>"),
     *("one\ntwo\n", "one\n\ntwo\r\n"),
 ]
 texts = strategies.lists(strategies.sampled_from(PIECES), max_size=25).map("".join)

@@ -54,6 +54,10 @@ REMOVED = {
     "citation in a nested list": (f"1. a\n\n    - b{CITATION}\n", "1. a\n\n    - b\n"),
     "citation in a table": (f"| ` | a |\n| b{CITATION} | c |", "| ` | a |\n| b | c |"),
     "private-use citation": ("a\ue200cite\ue202turn0search1\ue202turn0news2\ue201.", "a."),
+    "dagger citations of files and lines": ("a【6:2†茶.pdf】【7†source】【8†L1-L20】.", "a."),
+    "after a code element": (f"<code>`</code> a{CITATION}", "<code>`</code> a"),
+    "after a code tag that is never closed": (f"a <code>\n\nb{CITATION}", "a <code>\n\nb"),
+    "after a code tag in a code span": (f"`<pre>` a{CITATION}", "`<pre>` a"),
     "dagger citation": ("好【4:0†source】。", "好。"),
 }
 KEPT = {
@@ -66,6 +70,10 @@ KEPT = {
     "fence in a list": f"1. a\n\n   - ```\n\n     {INVOKE}\n     ```\n",
     "fence in a quote": f"> ```\n>\n> {INVOKE}\n> ```\n",
     "indented code": f"a\n\n    {INVOKE}\n",
+    "notes with a dagger": "本文【3†注】と【12†脚注 2】、【1†see below】\n",
+    "code element": f'a <CODE class="x">b\n【4:0†source】</CODE> <kbd>{CITATION}</kbd>\n',
+    "code element with paragraphs": f"<code>\na\n\nb{CITATION}\n</code>\n",
+    "pre element": f"a <pre><code>x</code>\n\n{TAIL}\n</pre>\n",
     "mention": f"The tag {INVOKE} ends a call.\n",
     "mention in Chinese": f"标签{INVOKE}表示结束。\n",
     "mention that starts a sentence": f"{INVOKE} ends a call.\n",
@@ -134,7 +142,7 @@ def test_text_passes_as_it_arrives():
     ]
 
 
-@pytest.mark.parametrize("start", ["</｜DSML｜", "<", "【1†", "\n", INVOKE])
+@pytest.mark.parametrize("start", ["</｜DSML｜", "<", "【1:0†", "\n", INVOKE])
 @pytest.mark.parametrize("filler", ["x", " "])
 def test_holds_back_at_most_96_characters(start, filler):
     text = f"a{start}{filler * 300}"

@@ -40,14 +40,19 @@ def leaks_in(document: Document) -> list[Leak]:
 
 
 def _scan_block(block: Block) -> _Scan | None:
-    if not ANY_MARKUP.search("\n".join(block.lines)):
+    source = "\n".join(block.lines)
+    if not (ANY_MARKUP.search(source) or _leaves_code_open(source)):
         return None
     leaks: list[Leak] = []
     scanner = Scanner(leaks.append, indented_code=False)
     _feed(scanner, block)
-    if scanner.in_call or scanner.held:
+    if not scanner.is_at_rest:
         return _Scan(None)
     return _Scan(leaks) if leaks else None
+
+
+def _leaves_code_open(source: str) -> bool:
+    return any(source.count(f"<{name}") > source.count(f"</{name}") for name in ("code", "pre"))
 
 
 def _scan_on(document: Document, first: Block, leaks: list[Leak]) -> int:
@@ -57,7 +62,7 @@ def _scan_on(document: Document, first: Block, leaks: list[Leak]) -> int:
     for position in range(document.block_index_at(first.start), len(blocks)):
         pause_point()
         _feed(scanner, blocks[position])
-        if not (scanner.in_call or scanner.held):
+        if scanner.is_at_rest:
             return blocks[position].end
     scanner.feed("", final=True)
     return len(document.lines)

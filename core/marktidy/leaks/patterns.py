@@ -43,8 +43,10 @@ _PATTERNS = (
     # ChatGPT: citeturn0search1, between private-use characters
     _Pattern("citation", (*_word("\ue200cite\ue202"), "[a-zA-Z0-9\ue202-]++", "\ue201")),
     _Pattern("citation", (*_word("\ue200filecite\ue202"), "[a-zA-Z0-9\ue202-]++", "\ue201")),
-    # OpenAI's assistants: 【4:0†source】
-    _Pattern("citation", ("【", "[0-9:]++", "†", r"[^【】\r\n]*+", "】")),
+    # OpenAI's assistants: 【4:0†notes.pdf】, 【4†source】, 【4†L10-L12】. People write 【3†注】.
+    _Pattern("citation", ("【", _NUMBER, ":", _NUMBER, "†", r"[^【】\r\n]*+", "】")),
+    _Pattern("citation", ("【", _NUMBER, *_word("†source】"))),
+    _Pattern("citation", ("【", _NUMBER, "†", "L", _NUMBER, "-", "L", _NUMBER, "】")),
 )
 
 FIRST_CHARACTERS = "".join(sorted({pattern.steps[0] for pattern in _PATTERNS}))

@@ -21,10 +21,12 @@ _PROSE_STOPS = rf"\r\n`\\{FIRST_CHARACTERS}"
 _IN_PROSE = re.compile(f"[{_PROSE_STOPS}]")
 _IN_CODE_SPAN = re.compile(r"[\r\n`]")
 _IN_CODE_BLOCK = re.compile(r"[\r\n]")
-_IN_CALL = re.compile(r"[\r\n<]")
+_IN_MARKUP = re.compile(r"[\r\n<]")
 # Lines in which it need not. The last of them is left to set the state for what follows.
 _PLAIN_LINE = rf"(?![{HEAD_CHARACTERS}])[^{_PROSE_STOPS}]*+\r?\n"
 _PLAIN_LINES = re.compile(rf"(?:{_PLAIN_LINE}){{2,}}+")
+_CODE_TAG = re.compile(r"<(/?)(code|pre|kbd|samp|tt)[\s>]", re.IGNORECASE)
+_BEGUN_TAG = re.compile(r"</?[a-zA-Z]{0,4}\Z")
 _BACKTICKS = re.compile(r"`{1,200}")
 _LINE_ENDS = ("\r", "\n")
 # As much of the past as a verdict looks at.
@@ -51,10 +53,17 @@ class Scanner:
         self._after_mention = False
         self._line_under_stray_tag = -1
         self._call: Call | None = None
+        # The open HTML element that holds code, and whether it may hold blank lines too.
+        self._element, self._element_is_block = "", False
 
     @property
     def in_call(self) -> bool:
         return self._call is not None
+
+    @property
+    def is_at_rest(self) -> bool:
+        """Whether nothing is open that bears on the next paragraph."""
+        return not (self._call or self.held or (self._element and self._element_is_block))
 
     @property
     def held(self) -> str:
@@ -101,6 +110,8 @@ class Scanner:
                 return False
             self._scanned += 2 if self._text.startswith(("`", "\\", "<"), at + 1) else 1
             return True
+        if self._element:
+            return self._code_tag(at)
         markup = markup_at(self._text, at)
         if markup:
             return (
@@ -110,7 +121,20 @@ class Scanner:
             )
         if not self._final and may_become_markup(self._text, at):
             return self._hold(at)
+        return self._code_tag(at)
+
+    def _code_tag(self, at: int) -> bool:
+        """Steps over the character, which may begin the start or end tag of code in HTML."""
+        if not self._final and _BEGUN_TAG.match(self._text, at):
+            return False
         self._scanned += 1
+        tag = None if self._call else _CODE_TAG.match(self._text, at)
+        if tag and tag[1] and tag[2].lower() == self._element:
+            self._element, self._stops = "", _IN_PROSE
+        elif tag and not (tag[1] or self._element):
+            self._element, self._stops = tag[2].lower(), _IN_MARKUP
+            starts_line = at - self._line_offset - self._first_column <= len(self._head)
+            self._element_is_block = starts_line or self._element == "pre"
         return True
 
     def _skip_plain_lines(self) -> None:
@@ -140,7 +164,9 @@ class Scanner:
                 return True
             self._end_call(ends_line=True)
         kind = self._kinds.next_line(head, following)
-        if kind != "continues":
+        if kind == "blank" and not self._element_is_block:
+            self._element = ""
+        if kind != "continues" and not self._element:
             self._open_backticks = 0
             self._stops = _IN_CODE_BLOCK if kind == "code" else _IN_PROSE
         return True
@@ -217,7 +243,7 @@ class Scanner:
         line_offset = self._start_of_indented_line(at)
         line_start = None if line_offset is None else self._position(line_offset)
         self._call = Call(tag, start, line_start, depth, depth, self._position(at + len(tag)))
-        self._stops = _IN_CALL
+        self._stops = _IN_MARKUP
 
     def _tag_in_call(self, call: Call, at: int, tag: Markup) -> bool:
         if self._is_unfinished(tag.end):
