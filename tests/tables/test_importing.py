@@ -24,7 +24,11 @@ TABLE = "| a   | b   |\n| --- | --- |\n| 1   | 2   |\n"
         ("csv", "a;b\n1;2"),
         ("csv", "a\tb\r1\t2\r"),
         ("csv", "sep=:\na:b\n1:2\n"),
+        ("csv", "a,b,\n   \n1,2,\n,,\n"),
+        ("csv", ",,\n,a,b\n,,\n,1,2\n"),
+        ("csv", "```csv\r\na,b\r\n\x1b[32m1\x1b[0m,2\r\n```\r\n"),
         ("tsv", "a\tb\n1\t2\n"),
+        ("tsv", "a\tb\t\n \t \n1\t2\t\n"),
     ],
 )
 def test_every_way_to_save_gives_the_same_table(source, text):

@@ -41,10 +41,12 @@ def _export(context: Context, target: str) -> Outcome:
     from marktidy.tables.exporting import export_rows
 
     at = table_cursor(context.document, context.cursor)
-    text = export_rows(at.full_rows(), target)
+    text, note = export_rows(at.full_rows(), target)
     if context.by_name:
-        return Outcome(text=text)
+        return Outcome(text=text, message=note)
     fence = max(re.findall("`{2,}", text), default="``") + "`"
     prefix, end = at.table.prefix, at.start + at.table.line_count
     block = [prefix + line for line in f"{fence}{target}\n{text}{fence}".split("\n")]
-    return Outcome([replace_lines(context.document, end, end, [prefix.rstrip(), *block])])
+    return Outcome(
+        [replace_lines(context.document, end, end, [prefix.rstrip(), *block])], message=note
+    )

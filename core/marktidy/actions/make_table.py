@@ -24,7 +24,6 @@ from marktidy.tables.table import first_prefix, row_prefix
 
 _SAMPLE_LINES = 20
 _SAMPLE_COLUMNS = 2000
-_TITLES = {"html": "HTML", "pipes": "text with pipes", "tsv": "TSV", "csv": "CSV"}
 
 
 def make_table(context: Context) -> Offer | None:
@@ -33,16 +32,16 @@ def make_table(context: Context) -> Offer | None:
     is_header = context.invoked and line.lstrip(" \t>").startswith("|") and line.count("|") > 1
     if len(lines) < 2 and not (context.by_name or is_header):
         return None
-    leaf = document.nodes_at(lines[0])[-1:]
-    if context.selection.is_empty and leaf:
-        lines = range(leaf[0].start, leaf[0].end)
+    if context.selection.is_empty:
+        lines = _rows_around(document, lines[0])
     if not _may_be_rows(document, lines):
         return None
-    from marktidy.actions.table_import import import_table, likely_source
+    from marktidy.actions.table_import import import_table
+    from marktidy.actions.table_import.separators import NAMES, likely_source
 
     prefix = _prefix_of(document, lines[0])
     sample = [row[:_SAMPLE_COLUMNS] for row in _rows(document, lines[:_SAMPLE_LINES], prefix)]
-    source = likely_source(sample)
+    source = likely_source("\n".join(sample))
     if source is None and context.by_name and any("," in row or ";" in row for row in sample):
         source = "csv"
     # In the menu, converting HTML has its own entry.
@@ -68,14 +67,32 @@ def make_table(context: Context) -> Offer | None:
             new.append(further.rstrip(" "))
         return Outcome([replace_lines(document, lines.start, lines.stop, new)], message=note)
 
-    return Offer(f"Make table from {_TITLES[source]}", perform)
+    return Offer(f"Make table from {NAMES[source]}", perform)
+
+
+def _rows_around(document: Document, line: int) -> range:
+    """The paragraph at the line, with a header above it that the parser takes for code."""
+    leaf = document.nodes_at(line + _has_empty_corner(document, line))[-1:]
+    if not leaf:
+        return range(line, line + 1)
+    start = leaf[0].start
+    return range(start - (start > 0 and _has_empty_corner(document, start - 1)), leaf[0].end)
+
+
+def _has_empty_corner(document: Document, line: int) -> bool:
+    """A header whose first cell is empty looks like indented code right above a paragraph."""
+    if line + 1 == len(document.lines):
+        return False
+    kinds = [node.kind for at in (line, line + 1) for node in document.nodes_at(at)[-1:]]
+    text = document.lines[line].lstrip(" >")
+    return kinds == ["code_block", "paragraph"] and text.startswith(("\t", "|"))
 
 
 def _may_be_rows(document: Document, lines: range) -> bool:
     kinds = {node.kind for node in document.nodes_at(lines[0])}
     first = document.lines[lines[0]]
-    # A row of TSV whose first cell is empty looks like indented code.
-    is_code = "code_block" in kinds and not (first.startswith("\t") and "\t" in first.strip())
+    starts_empty = first.startswith("\t") and "\t" in first.strip()
+    is_code = "code_block" in kinds and not (starts_empty or _has_empty_corner(document, lines[0]))
     return not (is_code or kinds & {"table", "front_matter"} or verbatim(document).at(lines[0]))
 
 
@@ -84,6 +101,11 @@ def _prefix_of(document: Document, line: int) -> str:
     around = [node for node in block.nodes if node.start <= line - block.start < node.end]
     if len(around) < 2:
         return text[:1] if text.startswith("\ufeff") else ""
+    # A tab that the next row lacks ends an empty first cell.
+    if "\t" in container_prefix(text) and line + 1 < len(document.lines):
+        before_tab = text.partition("\t")[0]
+        if continuation_prefix(before_tab) == row_prefix(document.lines[line + 1]):
+            return before_tab
     if around[-1].start == line - block.start:
         return first_prefix(block, around[-1])
     return row_prefix(container_prefix(text))

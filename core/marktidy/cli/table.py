@@ -3,7 +3,8 @@
 from argparse import ArgumentParser
 from pathlib import Path
 
-from marktidy.actions.table_import import SOURCES, import_table, is_html
+from marktidy.actions.table_import import SOURCES, import_table
+from marktidy.actions.table_import.separators import is_html
 from marktidy.cli import console, options
 from marktidy.errors import MarktidyError
 from marktidy.tables.exporting import DELIMITERS, export_first_table
@@ -33,7 +34,7 @@ def command(file: str, source: str | None, to: str | None, style: str, encoding:
         settings = console.settings_at(file, style=style)
         content = console.read_bytes(file, settings)
         if to:
-            output = export_first_table(files.decode(content, encoding), to, settings)
+            output, note = export_first_table(files.decode(content, encoding), to, settings)
         else:
             source = source or _source_of(file, content)
             # HTML names its own encoding, which its parser knows how to find.
@@ -41,9 +42,9 @@ def command(file: str, source: str | None, to: str | None, style: str, encoding:
             text = content if is_sniffed else files.decode(content, encoding)
             lines, note = import_table(text, source, settings)
             output = "\n".join(lines) + "\n"
-            if note:
-                console.tell(note)
     console.write_output(output)
+    if note:
+        console.tell(note)
     return 0
 
 

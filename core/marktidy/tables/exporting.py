@@ -4,11 +4,13 @@ import csv
 import html
 import io
 import re
+from typing import NamedTuple
 
 from marktidy.document import Document, Position
 from marktidy.errors import MarktidyError
 from marktidy.settings import Settings
 from marktidy.tables.cursor import table_cursor, table_node_at
+from marktidy.tables.formula_guard import needs_guard
 
 # In code only an escaped pipe is special. Elsewhere escapes, entities and line breaks are.
 _ENCODED = re.compile(
@@ -18,21 +20,28 @@ _ENCODED = re.compile(
     r"|(?P<line_break><br\s*/?>)",
     re.IGNORECASE,
 )
-# Spreadsheets skip leading white space, and East Asian ones take the full-width signs too.
-_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
-_PLAIN_NUMBER = re.compile(r"[-+]?(?:\d[\d,]*+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?%?|-")
+_WHOLLY_BOLD = re.compile(r"(\*\*|__)(?![\s*_])((?:\\.|(?!\1)[^\\])++)(?<!\s)\1")
 DELIMITERS = {"csv": ",", "tsv": "\t"}
 
 
-def export_rows(rows: list[list[str]], target: str) -> str:
-    """Links and emphasis stay as Markdown, so that nothing is lost."""
+class Exported(NamedTuple):
+    text: str
+    note: str | None
+
+
+def export_rows(rows: list[list[str]], target: str) -> Exported:
+    """Links, and emphasis within a cell, stay as Markdown, so that nothing is lost."""
+    texts = [list(map(_as_text, row)) for row in rows]
     output = io.StringIO()
     writer = csv.writer(output, delimiter=DELIMITERS[target], lineterminator="\n")
-    writer.writerows([_as_field(cell) for cell in row] for row in rows)
-    return output.getvalue()
+    writer.writerows(["'" + text if needs_guard(text) else text for text in row] for row in texts)
+    guarded = sum(needs_guard(text) for row in texts for text in row)
+    cells = "1 cell" if guarded == 1 else f"{guarded:,} cells"
+    note = f"{cells} got a leading ', without which a spreadsheet would run a formula"
+    return Exported(output.getvalue(), note if guarded else None)
 
 
-def export_first_table(markdown: str, target: str, settings: Settings) -> str:
+def export_first_table(markdown: str, target: str, settings: Settings) -> Exported:
     document = Document(markdown, settings)
     for block in document.blocks:
         for node in block.nodes:
@@ -41,9 +50,10 @@ def export_first_table(markdown: str, target: str, settings: Settings) -> str:
     raise MarktidyError("the text has no Markdown table")
 
 
-def _as_field(cell: str) -> str:
-    text = _ENCODED.sub(_decoded, cell.replace("\\|", "|"))
-    return "'" + text if _FORMULA.match(text) and not _PLAIN_NUMBER.fullmatch(text) else text
+def _as_text(cell: str) -> str:
+    if bold := _WHOLLY_BOLD.fullmatch(cell):
+        cell = bold[2]
+    return _ENCODED.sub(_decoded, cell.replace("\\|", "|"))
 
 
 def _decoded(found: re.Match[str]) -> str:
