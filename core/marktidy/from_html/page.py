@@ -84,11 +84,11 @@ def check_element_count(count: int) -> None:
 
 
 def body_of(document: Document) -> Element:
-    return next(document.iter_elements("body"), None) or Element("body")
+    return document.find("body") or Element("body")
 
 
 def head_of(document: Document) -> Element | None:
-    return next(document.iter_elements("head"), None)
+    return document.find("head")
 
 
 def classes_of(element: Element) -> list[str]:

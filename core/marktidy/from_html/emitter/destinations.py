@@ -56,8 +56,8 @@ class Addresses:
 
     def end_of_link(self, href: str, title: str | None) -> str | None:
         """What follows a link's text, or None where the address may not stay."""
-        if href in self.moved:
-            return f"]({destination(self.moved[href], title)})"
+        if moved := self.moved.get(href):
+            return f"]({destination(moved, title) if title else moved})"
         if not self.base_url and _PLAIN_ADDRESS.fullmatch(href):
             if not title:
                 return f"]({href})"

@@ -14,9 +14,8 @@ def move_heading_links(writer: Writer, page: Page, style: str) -> None:
     if not page.links_to_headings or writer.one_line:
         return
     numbering = Numbering(style, writer.place.anchors)
-    in_one_line = set(page.body.select(f":is(td, th) :is({', '.join(HEADINGS)})"))
     for heading in page.body.iter_elements(HEADINGS):
-        if heading not in in_one_line:
+        if not heading.closest("td, th"):
             fragment = "#" + as_fragment(numbering.unique(_slug(writer, heading, style)))
             for address in page.links_to_headings.get(heading, ()):
                 writer.addresses.moved[address] = fragment

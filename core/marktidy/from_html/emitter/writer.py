@@ -70,8 +70,9 @@ class Writer:
         parts = self.parts
         for node in parent:
             if type(node) is Text:
-                # Most text between blocks is this, and skipping it saves ending an empty run.
-                if (text := node.data) != "\n" or parts:
+                # Skipping the indentation between blocks saves ending an empty run.
+                text = node.data
+                if parts or text[:1] != "\n" or text.strip(" \t\n"):
                     parts.append(text)
             elif type(node) is Element:
                 if handler := self.handlers.get(tag := node.tag):
@@ -158,7 +159,7 @@ class Writer:
         else:
             self.atoms = []
             self.marked = False
-        if text == SPAN:
+        if text.rstrip("\n") == SPAN:
             self.blocks.append((PARAGRAPH, atoms[0]))
         else:
             self._add_paragraph(text, atoms)

@@ -47,7 +47,7 @@ _WRAPPERS = ("div", "figure", "span", "code", "td", "tr", "tbody", "table")
 
 def language_of(block: Element) -> str:
     """From the block's `code`, the block itself, or the wrappers around it."""
-    for element in filter(None, (next(block.iter_elements("code"), None), block)):
+    for element in filter(None, (block.find("code"), block)):
         if (language := _named_on(element, is_wrapper=False)) is not None:
             return language
     for wrapper in islice(block.ancestors, 4):

@@ -47,7 +47,7 @@ def tidy_documentation(page: Page) -> None:
     if "sig" in page.classes:
         # Sphinx sets a signature in a code font, with its parameters in italics.
         for signature in page.body.select("dt.sig"):
-            if next(signature.iter_elements("a"), None):
+            if signature.find("a"):
                 signature.strip_tags("em")
             else:
                 signature.text = signature.text.strip()

@@ -12,6 +12,8 @@ _HEADING = ", ".join(HEADINGS)
 _SEALED = "pre, code, a[href], summary"
 # How far an empty anchor may be from what it marks.
 _MOST_NODES = 100
+# GitHub puts this before every id, and a script makes the links work.
+_GITHUB_PREFIX = "user-content-"
 
 
 def find_link_targets(page: Page) -> None:
@@ -20,12 +22,11 @@ def find_link_targets(page: Page) -> None:
     if not links:
         return
     targets = {_name(address): heading for address, heading in page.permalinks.items()}
-    for element in reversed(page.body.select("[id], a[name]")):
-        for name in filter(None, (element.attr("id"), element.attr("name"))):
-            # GitHub puts this before every id, and a script makes the links work.
-            targets[name.removeprefix("user-content-")] = element
+    for attribute, selector in (("name", "a[name]"), ("id", "[id]")):
+        for element in reversed(page.body.select(selector)):
+            targets[(element.attr(attribute) or "").removeprefix(_GITHUB_PREFIX)] = element
     for name, addresses in links.items():
-        if name not in targets:
+        if not name or name not in targets:
             continue
         target = targets[name]
         shown = target if target.tag in HEADINGS else _first_shown(target)
@@ -49,7 +50,7 @@ def _links_by_name(page: Page) -> dict[str, list[str]]:
 
 
 def _name(address: str) -> str:
-    return unquote(address.partition("#")[2]).removeprefix("user-content-")
+    return unquote(address.partition("#")[2]).removeprefix(_GITHUB_PREFIX)
 
 
 def _first_shown(target: Element) -> Node:

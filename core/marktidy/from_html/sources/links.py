@@ -3,7 +3,7 @@
 import re
 from urllib.parse import unquote
 
-from marktidy.from_html.page import HEADINGS, Page, parent_of, texts_in
+from marktidy.from_html.page import HEADINGS, Page, texts_in
 from marktidy.html.tree import Element
 
 _REDIRECT = re.compile(
@@ -16,7 +16,7 @@ _COUNTER = re.compile(r"\+[0-9]+")
 
 def unwrap_redirects(page: Page) -> None:
     """Google and Outlook send each click through an address of their own, to count or check it."""
-    for link in page.body.select("a[href*='url'], a[title*='://']"):
+    for link in page.body.select("a:is([href*='url'], [title*='://'])"):
         if found := _REDIRECT.match(link.attr("href") or ""):
             link.attrs["href"] = unquote(found[1])
         # Such a tooltip only tells where the link leads.
@@ -35,12 +35,11 @@ def remove_citation_counters(page: Page) -> None:
 
 def link_only_titles(page: Page) -> None:
     """A link around several blocks is a card. Markdown would repeat the link in each of them."""
-    inside = page.body.select(f"a > :is({_BLOCKS})")
-    for card in dict.fromkeys(filter(None, map(parent_of, inside))):
+    for card in page.body.select("a[href]:has(> div, > p)"):
         lines = [
             one for one in card.select(_BLOCKS) if one.text.strip() and not one.select_one(_BLOCKS)
         ]
-        if len(lines) < 2 or card.attr("href") is None:
+        if len(lines) < 2:
             continue
         title = next((line for line in lines if line.tag in HEADINGS), lines[0])
         title.wrap_children(Element("a", {"href": card.attr("href") or ""}))
