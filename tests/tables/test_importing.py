@@ -121,3 +121,20 @@ def test_an_open_quote_is_reported_where_its_row_starts():
 def test_a_file_tells_its_own_kind(tmp_path, name, content):
     (tmp_path / name).write_bytes(content)
     assert marktidy("table", name, cwd=tmp_path).stdout.decode() == TABLE
+
+
+@pytest.mark.parametrize("source", [None, "pipes", "csv", "tsv"])
+def test_no_word_is_lost_or_moved(source):
+    chance = random.Random(source or "")
+    pieces = [*'ww,,;\t||\n\n\n" ', "# ", "+--+", "--", "'=", "\r\n", "```"]
+    made = 0
+    for _ in range(1500):
+        chosen = chance.choices(pieces, k=chance.randrange(20))
+        text = "".join(f"茶{at}x" if piece == "w" else piece for at, piece in enumerate(chosen))
+        try:
+            table = to_table(text, source=source)
+        except MarktidyError:
+            continue
+        made += 1
+        assert re.findall(r"茶\d+", table) == re.findall(r"茶\d+", text), text
+    assert made > 700
