@@ -61,8 +61,10 @@ def _counts_lines_of(gutter: Element, code: Node) -> bool:
         is_alone = len(list(islice(table.iter_elements(("td", "th")), 3))) == 2
         return is_alone and _counts_up(numbers) and (len(numbers) > 1 or bool(gutter.select("pre")))
     lines = len(code.text.strip("\n").split("\n"))
+    is_row = type(code) is Element and code.tag == "div" and gutter.closest("pre") is not None
     # Two blocks in a row may be a program's input and its output.
-    return gutter.tag != "pre" and len(numbers) == lines > 1 and _counts_up(numbers)
+    is_column = gutter.tag != "pre" and (lines > 1 or (is_row and gutter.tag == "span"))
+    return is_column and len(numbers) == lines and _counts_up(numbers)
 
 
 def _counts_up(numbers: list[str]) -> bool:

@@ -1,5 +1,7 @@
 """`display` decides what is a line of its own, whatever the tag."""
 
+from itertools import islice
+
 from marktidy.from_html.page import Page, child_elements, parent_of
 from marktidy.from_html.sources.css import style_of
 from marktidy.html.tree import Element, Node, Text
@@ -22,6 +24,11 @@ def apply_display(page: Page) -> None:
         if style.lays_out_children and style.is_column:
             for child in child_elements(element):
                 _give_own_line(child)
+    # A box within a line that holds a single piece of text does not break the line.
+    for box in filter(_is_box_of_words, page.styled):
+        if len(list(islice(box.stripped_strings, 2))) == 1 and not box.closest("pre"):
+            for inner in box.select("div"):
+                inner.tag = "span"
 
 
 def _give_own_line(element: Element) -> None:

@@ -28,6 +28,7 @@ _DISPLAY = (
 _DELIMITED = re.compile(
     r"\\\((.*)\\\)|\\\[(.*)\\\]|\$\$(.*)\$\$|\$`(.*)`\$|\$(.*)\$|(\\begin\{.*\})", re.DOTALL
 )
+_FORMULAS = f"{DISPLAY_MATH}, {INLINE_MATH}"
 _EQUATION_NUMBER = re.compile(r"(?:\(([\w.]{1,10})\))?")
 _WIKIPEDIA_STYLE = re.compile(r"\{\\(?:display|text)style\s(.*)\}", re.DOTALL)
 
@@ -58,8 +59,8 @@ def _unwrap_equations(table: Element) -> None:
         return
     equations = []
     for row in table.select("tr"):
-        parts = row.select(f"{DISPLAY_MATH}, {INLINE_MATH}")
-        rest = "".join(text.data for text in texts_in(row) if text.parent not in parts)
+        parts = row.select(_FORMULAS)
+        rest = "".join(text.data for text in texts_in(row) if not text.closest(_FORMULAS))
         number = _EQUATION_NUMBER.fullmatch(rest.strip())
         if number is None or (number[1] and not parts) or not (is_named or len(parts) <= 1):
             return

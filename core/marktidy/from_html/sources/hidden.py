@@ -16,7 +16,10 @@ def remove_hidden(page: Page) -> None:
             replace(element, chosen or Element("span"))
         elif element.tag != "dialog" or element.attr("open") is None:
             element.extract()
-    page.remove_classes(_HIDING_CLASSES)
+    for element in page.with_class(_HIDING_CLASSES):
+        # Tailwind shows these again on a wide screen.
+        if "not-sr-only" not in (element.attr("class") or ""):
+            element.extract()
     for element in page.with_attribute("role"):
         if element.attr("role") == "tooltip":
             element.extract()

@@ -1,6 +1,7 @@
 """Tables that only place things, as in mail and on old pages, become plain blocks."""
 
 import re
+from itertools import islice
 
 from marktidy.from_html.emitter.tables import cells_of, sections_of
 from marktidy.from_html.page import Page, child_elements
@@ -30,7 +31,8 @@ def is_layout(table: Element) -> bool:
     cells = [cell for row in rows for cell in row]
     if len(cells) <= 1:
         return True
-    if len(rows) > 1 and any(map(_is_header, cells)):
+    headers = list(islice(filter(_is_header, cells), 2))
+    if len(rows) > 1 and (len(headers) == 2 or headers == rows[0]):
         return False
     is_borderless = table.attr("border") == "0" or table.attr("cellspacing") == "0"
     is_borderless = is_borderless and table.attr("border") in (None, "0")

@@ -70,7 +70,8 @@ def _gather_callout(opening: Element) -> None:
     """Makes a quote of the blocks from `<aside>` to `</aside>`."""
     blocks = [opening]
     while not blocks[-1].text.rstrip().endswith("</aside>"):
-        if (following := element_after(blocks[-1])) is None:
+        following = element_after(blocks[-1])
+        if following is None or _CALLOUT_START.match(following.text):
             return
         blocks.append(following)
     last = [text for text in texts_in(blocks[-1]) if text.data.strip()][-1]
