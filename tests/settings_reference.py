@@ -6,7 +6,7 @@ After changing a setting, run `python -m tests.settings_reference`.
 import json
 import re
 
-from marktidy.settings import DEFAULTS, definitions
+from marktidy.settings import CHECK_CODES, CHECK_LEVELS, DEFAULTS, definitions
 from marktidy.tables.layout import draw_table
 from tests.support import ROOT
 
@@ -16,6 +16,14 @@ _TYPES = {bool: "boolean", int: "integer", str: "string", tuple: "array"}
 
 
 def schema_of(definition):
+    if definition.default_factory is dict:
+        return {
+            "type": "object",
+            "default": {},
+            "description": definition.metadata["description"],
+            "propertyNames": {"enum": list(CHECK_CODES)},
+            "additionalProperties": {"type": "string", "enum": list(CHECK_LEVELS)},
+        }
     choices, minimum = definition.metadata["choices"], definition.metadata["minimum"]
     is_list = isinstance(definition.default, tuple)
     return {
@@ -43,11 +51,12 @@ def schema_text():
 def page_text():
     rows = [["Key", "Default", "Others", "Meaning"]]
     for key, definition in definitions():
-        others = [one for one in definition.metadata["choices"] if one != definition.default]
+        schema = schema_of(definition)
+        others = [one for one in schema.get("enum", ()) if one != schema["default"]]
         rows.append(
             [
                 f"`{key}`",
-                f"`{json.dumps(definition.default)}`",
+                f"`{json.dumps(schema['default'])}`",
                 " ".join(f"`{json.dumps(other)}`" for other in others),
                 definition.metadata["description"],
             ]

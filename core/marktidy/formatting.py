@@ -47,8 +47,6 @@ def _after_stripping(
     document: Document, settings: Settings, stripped: list[Edit], edited_only: bool
 ) -> list[Edit]:
     """Stripping can change a table or a heading, so the rest of the work starts from its result."""
-    draft = Document(document.text, settings)
-    draft.edited[:] = document.edited
-    draft.apply(stripped)
+    draft = document.draft(stripped)
     draft.apply(format_edits(draft, settings, edited_only=edited_only, exact=False))
     return edits_between(document, 0, len(document.lines), draft.lines)

@@ -5,6 +5,7 @@ from dataclasses import Field, dataclass, field, fields, is_dataclass, replace
 from typing import Any, TypeVar
 
 from marktidy.errors import MarktidyError
+from marktidy.flavors import ANCHOR_STYLES, AUTO, FLAVOR_NAMES, Flavor, chosen_flavor
 
 Value = TypeVar("Value")
 
@@ -23,6 +24,14 @@ def _setting(
 
 
 _LEVELS = (1, 2, 3, 4, 5, 6)
+CHECK_LEVELS = ("warning", "hint", "off")
+CHECK_CODES = (
+    *("bare-pipe", "dropped-cells", "column-mismatch", "swallowed-line"),
+    *("stale-toc", "unclosed-toc", "bad-toc-option"),
+    *("broken-link", "broken-fragment", "undefined-reference"),
+    *("blocked-tag", "blocked-attribute", "blocked-address"),
+    *("leaked-tag", "leaked-citation", "leaked-call"),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +60,9 @@ class TocSettings:
     min_level: int = _setting(1, "The shallowest heading level listed.", choices=_LEVELS)
     max_level: int = _setting(6, "The deepest heading level listed.", choices=_LEVELS)
     anchors: str = _setting(
-        "github", "Whose rules turn a heading into a link.", choices=("github", "gitlab", "mkdocs")
+        AUTO,
+        "Whose rules turn a heading into a link, if not the flavor's.",
+        choices=(AUTO, *ANCHOR_STYLES),
     )
     bullet: str = _setting(
         "-", "The list marker of a new table of contents.", choices=("-", "*", "+", "1.")
@@ -88,9 +99,9 @@ class Settings:
         True, "Align tables and refresh the table of contents on every save."
     )
     flavor: str = _setting(
-        "gfm",
-        "With mkdocs, the bodies of admonitions and content tabs are Markdown, not code.",
-        choices=("gfm", "mkdocs"),
+        AUTO,
+        "Where the page is published. With auto, that is its site, or else GitHub.",
+        choices=(AUTO, *FLAVOR_NAMES),
     )
     exclude: tuple[str, ...] = _setting(
         (), "Files that are never formatted or checked, as gitignore patterns."
@@ -104,9 +115,20 @@ class Settings:
     toc: TocSettings = field(default_factory=TocSettings, hash=False)
     preview: PreviewSettings = field(default_factory=PreviewSettings, hash=False)
     leaks: LeakSettings = field(default_factory=LeakSettings, hash=False)
+    checks: Mapping[str, str] = field(
+        default_factory=dict,
+        hash=False,
+        metadata={"description": 'Each finding\'s level, by its code: "warning", "hint" or "off".'},
+    )
+    # No setting, but found beside them: the flavor of the site that the page belongs to.
+    site_flavor: Flavor | None = field(default=None, hash=False, metadata={"found": True})
 
 
 DEFAULTS = Settings()
+
+
+def flavor_of(settings: Settings) -> Flavor:
+    return chosen_flavor(settings.flavor, settings.toc.anchors, settings.site_flavor)
 
 
 def overlay(base: Settings, values: Mapping[str, object]) -> Settings:
@@ -135,12 +157,16 @@ def with_options(base: Settings = DEFAULTS, /, **options: object) -> Settings:
 
 def definitions(section: Any = DEFAULTS, prefix: str = "") -> Iterator[tuple[str, Field[Any]]]:
     """Each setting's dotted key, such as `table.on-save`, and its definition."""
-    for definition in fields(section):
+    for definition in _settings_of(section):
         key = prefix + definition.name.replace("_", "-")
         if is_dataclass(value := getattr(section, definition.name)):
             yield from definitions(value, key + ".")
         else:
             yield key, definition
+
+
+def _settings_of(section: Any) -> list[Field[Any]]:
+    return [definition for definition in fields(section) if "found" not in definition.metadata]
 
 
 def _overlay_section(section: Value, values: object, prefix: str) -> Value:
@@ -150,7 +176,7 @@ def _overlay_section(section: Value, values: object, prefix: str) -> Value:
     if not isinstance(values, Mapping):
         raise MarktidyError(f"setting {prefix[:-1] or 'marktidy'} must be a table of settings")
     current: Any = section
-    known = {definition.name.replace("_", "-"): definition for definition in fields(current)}
+    known = {definition.name.replace("_", "-"): definition for definition in _settings_of(current)}
     changes: dict[str, object] = {}
     for name, value in values.items():
         if name not in known:
@@ -158,6 +184,8 @@ def _overlay_section(section: Value, values: object, prefix: str) -> Value:
         definition = known[name]
         if is_dataclass(inner := getattr(section, definition.name)):
             changes[definition.name] = _overlay_section(inner, value, f"{prefix}{name}.")
+        elif isinstance(inner, dict):
+            changes[definition.name] = inner | _checked_levels(value or {})
         elif value is not None:
             changes[definition.name] = _checked(prefix + name, definition, value)
     changed: Value = replace(current, **changes)
@@ -188,3 +216,17 @@ def _checked(key: str, definition: Field[Any], value: Any) -> object:
             return value
         expected = "one line of text"
     raise MarktidyError(f"setting {key} must be {expected}, not {value!r}")
+
+
+def _checked_levels(levels: object) -> dict[str, str]:
+    if not isinstance(levels, Mapping):
+        raise MarktidyError("setting checks must be a table of codes and their levels")
+    for code, level in levels.items():
+        if code not in CHECK_CODES:
+            raise MarktidyError(
+                f"unknown setting checks.{code}; choose from {', '.join(CHECK_CODES)}"
+            )
+        if level not in CHECK_LEVELS:
+            expected = ", ".join(map(repr, CHECK_LEVELS))
+            raise MarktidyError(f"setting checks.{code} must be one of {expected}, not {level!r}")
+    return dict(levels)

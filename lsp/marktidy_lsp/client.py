@@ -6,6 +6,7 @@ newer than lsprotocol.
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -71,4 +72,9 @@ def lookup(value: Any, path: str) -> Any:
 def path_of(uri: object) -> Path | None:
     """None for what is not a file, such as an untitled document."""
     name = to_fs_path(uri) if isinstance(uri, str) and uri.startswith("file:") else None
-    return Path(name) if name and "\0" not in name and Path(name).name else None
+    return Path(name) if name and "\0" not in name else None
+
+
+@lru_cache(maxsize=4096)
+def uri_of(path: str) -> str:
+    return Path(path).as_uri()

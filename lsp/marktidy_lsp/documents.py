@@ -1,19 +1,18 @@
 """Our copy of a document that is open in the editor."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import replace
 from itertools import count
 
 from lsprotocol import types
 
-from marktidy.document import Document, Edit
+from marktidy.document import Document
 from marktidy.document.limits import check_size
 from marktidy.errors import MarktidyError
-from marktidy.settings import DEFAULTS
+from marktidy.settings import DEFAULTS, flavor_of
 from marktidy.workspace.settings_files import FileSettings
 from marktidy_lsp.client import Client, path_of
-from marktidy_lsp.positions import Json, Positions
+from marktidy_lsp.positions import Positions
 
 _LONE_CARRIAGE_RETURN = re.compile(r"\r(?!\n)")
 _revisions = count()
@@ -25,6 +24,8 @@ class OpenDocument:
     def __init__(self, uri: str, version: int, client: Client) -> None:
         self.uri = uri
         self.path = path_of(uri)
+        # The path as the project's index spells it.
+        self.page = self.path.as_posix() if self.path else None
         self.version = version
         # Unlike the version, this is never used twice, and also changes with the settings.
         self.revision = next(_revisions)
@@ -47,7 +48,7 @@ class OpenDocument:
         if (found.settings, found.excluded) == (self.settings, self.excluded):
             return False
         self.settings, self.excluded = found.settings, found.excluded
-        self.document.use_flavor(found.settings.flavor)
+        self.document.use_flavor(flavor_of(found.settings))
         self.revision = next(_revisions)
         return True
 
@@ -59,7 +60,7 @@ class OpenDocument:
         try:
             if len(text) > followed:
                 check_size(len(text), self.settings)
-            self._hold(Document(text, replace(self.settings, max_bytes=4 * followed)))
+            self._hold(Document(text, replace(self.settings, max_bytes=4 * followed), self.path))
         except MarktidyError as error:
             self.lose_step(str(error))
         self._notice_carriage_returns(text)
@@ -85,12 +86,13 @@ class OpenDocument:
         self._out_of_step = f"{reason}; mend that and open the file again"
         self.revision = next(_revisions)
 
-    def workspace_edit(self, edits: Iterable[Edit]) -> Json:
-        text_edits = self.positions.text_edits(edits)
-        if not self._client.versions_edits:
-            return {"changes": {self.uri: text_edits}}
-        identifier = {"uri": self.uri, "version": self.version}
-        return {"documentChanges": [{"textDocument": identifier, "edits": text_edits}]}
+    def renew(self) -> None:
+        """For when answers about the document change though its text does not."""
+        self.revision = next(_revisions)
+
+    def checked_document(self) -> Document:
+        self.check()
+        return self.document
 
     def _hold(self, document: Document) -> None:
         self.document = document

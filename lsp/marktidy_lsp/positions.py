@@ -1,7 +1,7 @@
 """The one mapper between the core's positions, in code points, and the client's."""
 
 import codecs
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from lsprotocol import types
@@ -15,7 +15,7 @@ Json = dict[str, Any]
 class Positions:
     """Converts for one document. `lines` is the document's own list, which edits change."""
 
-    def __init__(self, lines: list[str], encoding: str) -> None:
+    def __init__(self, lines: list[str] | Mapping[int, str], encoding: str) -> None:
         self._lines = lines
         self._encoding = encoding
         # A line, a column and its units, so that many positions along one line cost one pass.
@@ -24,7 +24,7 @@ class Positions:
     def position(self, position: types.Position) -> Position:
         """A position past the end of its line, or of the document, is at that end."""
         if position.line >= len(self._lines):
-            return Position(len(self._lines) - 1, len(self._lines[-1]))
+            return Position(len(self._lines) - 1, len(self._lines[len(self._lines) - 1]))
         text, units = self._lines[position.line], position.character
         if text.isascii() or self._encoding == "utf-32":
             return Position(position.line, min(units, len(text)))

@@ -35,7 +35,9 @@ _UNASKED = frozenset(
     {
         types.TEXT_DOCUMENT_CODE_ACTION,
         types.TEXT_DOCUMENT_COMPLETION,
+        types.TEXT_DOCUMENT_DOCUMENT_LINK,
         types.TEXT_DOCUMENT_DOCUMENT_SYMBOL,
+        types.TEXT_DOCUMENT_HOVER,
         types.TEXT_DOCUMENT_FOLDING_RANGE,
         types.TEXT_DOCUMENT_ON_TYPE_FORMATTING,
         types.TEXT_DOCUMENT_WILL_SAVE_WAIT_UNTIL,
@@ -149,9 +151,9 @@ class Protocol(LanguageServerProtocol):
             raise exceptions.JsonRpcInvalidRequest("the message names no method")
         if self._shutdown:
             raise exceptions.JsonRpcInvalidRequest("the server has been shut down")
-        if self.is_initialized == (method == types.INITIALIZE):
-            if self.is_initialized:
-                raise exceptions.JsonRpcInvalidRequest("the server is already initialized")
+        if method == types.INITIALIZE and self.is_initialized:
+            raise exceptions.JsonRpcInvalidRequest("the server is already initialized")
+        if method != types.INITIALIZE and not self.is_initialized:
             raise exceptions.JsonRpcServerNotInitialized
         if method == types.SHUTDOWN:
             self._shutdown = True

@@ -1,6 +1,7 @@
 """The server's state, and what its features share."""
 
-from collections.abc import Callable, Iterable
+from collections import defaultdict
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,13 +11,18 @@ from pygls.exceptions import JsonRpcContentModified, JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 
 from marktidy import __version__
-from marktidy.document import Edit
+from marktidy.actions.offer import Context, Outcome
+from marktidy.document import Span
 from marktidy.errors import MarktidyError
-from marktidy.settings import DEFAULTS
+from marktidy.links.index import Place
+from marktidy.links.resolving import Reader
+from marktidy.settings import DEFAULTS, Settings
+from marktidy.workspace.look import Look, Workspace
 from marktidy.workspace.settings_files import FileSettings, settings_for
 from marktidy_lsp.background import Background
-from marktidy_lsp.client import Client, lookup
+from marktidy_lsp.client import Client, lookup, uri_of
 from marktidy_lsp.documents import OpenDocument
+from marktidy_lsp.positions import Json, Positions
 from marktidy_lsp.protocol import Protocol, as_refusal
 
 DocumentCallback = Callable[[OpenDocument], None]
@@ -35,7 +41,7 @@ class Server(LanguageServer):
             converter_factory=converters.get_converter,
         )
         self.client = Client()
-        self.folders: list[Path] = []
+        self.project_files = Workspace(settings_of=self._settings_of)
         self.initial_settings = self.editor_settings = DEFAULTS
         self.documents: dict[str, OpenDocument] = {}
         self.background = Background(lambda error: self.warn_once(as_refusal(error).message))
@@ -44,6 +50,10 @@ class Server(LanguageServer):
         self.closing_callbacks: list[DocumentCallback] = []
         self._settled_callbacks: list[tuple[DocumentCallback, float]] = []
         self._warned: set[str] = set()
+
+    @property
+    def folders(self) -> list[Path]:
+        return self.project_files.folders
 
     def serve(self) -> int:
         return self.protocol.serve(self.background)
@@ -57,6 +67,72 @@ class Server(LanguageServer):
             raise JsonRpcContentModified("the document has changed; try again")
         opened.check()
         return opened
+
+    def context(self, opened: OpenDocument, selection: Span, **how: bool) -> Context:
+        return Context(
+            opened.document, opened.settings, selection, workspace=self.project_files, **how
+        )
+
+    def look(self, opened: OpenDocument) -> Look | None:
+        return self.project_files.look(opened.path) if opened.path else None
+
+    def reader(self, opened: OpenDocument) -> Reader:
+        return Reader(opened.document, self.look(opened))
+
+    def uri_of(self, page: str, asker: OpenDocument | None = None) -> str:
+        """An open page goes by the editor's own spelling. No path at all means `asker`."""
+        opened = self.open_at(page) if page else asker
+        return opened.uri if opened else uri_of(page)
+
+    def open_at(self, page: str) -> OpenDocument | None:
+        if page not in self.project_files.open_pages:
+            return None
+        return next((each for each in self.documents.values() if each.page == page), None)
+
+    def location(self, place: Place, asker: OpenDocument | None = None) -> Json:
+        positions = Positions(defaultdict(str, place.lines), self.client.position_encoding)
+        return {"uri": self.uri_of(place.page, asker), "range": positions.lsp_range(place.span)}
+
+    def workspace_edit(self, outcome: Outcome, opened: OpenDocument | None = None) -> Json:
+        """The outcome's edits to `opened` and to other pages, and then its moves."""
+        changes = (
+            [(opened.uri, opened.version, opened.positions.text_edits(outcome.edits))]
+            if opened
+            else []
+        )
+        edits: list[tuple[str, int | None, list[Json]]] = [*changes]
+        for page, document, page_edits in outcome.elsewhere:
+            if self.client.keeps_carriage_returns and "\r" in document.line_ends:
+                raise MarktidyError(
+                    f"{page} has a lone carriage return (^M), which would misplace edits"
+                )
+            other, positions = (
+                self.open_at(page),
+                Positions(document.lines, self.client.position_encoding),
+            )
+            edits.append(
+                (
+                    self.uri_of(page),
+                    other.version if other else None,
+                    positions.text_edits(page_edits),
+                )
+            )
+        if outcome.elsewhere or outcome.moves:
+            edits = [each for each in edits if each[2]]
+        if not (self.client.versions_edits or outcome.moves):
+            return {"changes": {uri: text_edits for uri, _, text_edits in edits}}
+        operations = lookup(self.client.capabilities, "workspace.workspaceEdit.resourceOperations")
+        if outcome.moves and "rename" not in (operations or ()):
+            raise MarktidyError("this editor cannot be asked to move a file; use marktidy move")
+        steps: list[Json] = [
+            {"textDocument": {"uri": uri, "version": version}, "edits": text_edits}
+            for uri, version, text_edits in edits
+        ]
+        steps += [
+            {"kind": "rename", "oldUri": self.uri_of(old), "newUri": uri_of(new)}
+            for old, new in outcome.moves.items()
+        ]
+        return {"documentChanges": steps}
 
     def folder_of(self, opened: OpenDocument) -> Path | None:
         """The innermost workspace folder around the document."""
@@ -87,6 +163,7 @@ class Server(LanguageServer):
             self._warned.discard(opened.settings_error)
         opened.settings_error = error
         if opened.configure(found):
+            self.project_files.forget_settings()
             self.note_change(opened)
 
     def on_settled(self, callback: DocumentCallback, delay: float = 0.25) -> None:
@@ -116,13 +193,13 @@ class Server(LanguageServer):
 
         self.protocol.send_request(method, params, contained)
 
-    def apply(self, opened: OpenDocument, edits: Iterable[Edit], label: str) -> None:
+    def apply(self, opened: OpenDocument, outcome: Outcome, label: str) -> None:
         def report(result: Any) -> None:
             if not lookup(result, "applied"):
                 reason = lookup(result, "failureReason") or "the document may have changed"
                 raise MarktidyError(f"the editor did not apply “{label}”: {reason}")
 
-        params = {"label": label, "edit": opened.workspace_edit(edits)}
+        params = {"label": label, "edit": self.workspace_edit(outcome, opened)}
         self.ask(types.WORKSPACE_APPLY_EDIT, params, report)
 
     def tell(self, message: str, kind: types.MessageType = types.MessageType.Info) -> None:
@@ -133,6 +210,9 @@ class Server(LanguageServer):
         if message not in self._warned:
             self._warned.add(message)
             self.tell(message, types.MessageType.Warning)
+
+    def _settings_of(self, page: Path) -> Settings:
+        return settings_for(page, self.editor_settings).settings
 
     def _call_if_open(self, callback: DocumentCallback, uri: str) -> None:
         if opened := self.documents.get(uri):

@@ -82,7 +82,7 @@ def test_a_fence_left_open_in_a_container_holds_its_lines(opener):
 
 def test_every_definition_of_a_long_run_is_found():
     text = "".join(f"[{number}]: https://example.com/{'x' * 99}\n" for number in range(3000))
-    assert len(definitions(Document(text)).links) == 3000
+    assert len(definitions(Document(text))) == 3000
 
 
 def test_a_picture_in_a_definition_may_be_long():

@@ -27,12 +27,14 @@ def test_bad_params_are_refused(editor, params):
         "textDocument/willSaveWaitUntil",
         "textDocument/documentSymbol",
         "textDocument/rename",
+        "textDocument/hover",
+        "workspace/willRenameFiles",
         "workspace/executeCommand",
         "marktidy/preview",
         "marktidy/paste",
     ):
         assert code_of(editor, method, params) == -32602, method
-    assert code_of(editor, "textDocument/hover", params) == -32601
+    assert code_of(editor, "textDocument/signatureHelp", params) == -32601
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ from tests.toc.texts import Page, refreshed
 
 def found(text, **options):
     settings = with_options(**options)
-    return headings(Document(text, settings), settings)
+    return headings(Document(text, settings))
 
 
 def anchors(text, **options):

@@ -3,11 +3,12 @@
 import pytest
 
 from marktidy import MarktidyError
-from marktidy.actions.rename_heading import renamable_at, rename_edits
+from marktidy.actions.offer import Context
+from marktidy.actions.rename import renamable_at
 from marktidy.checks import findings
-from marktidy.document import Document
+from marktidy.document import Document, Span
 from marktidy.settings import with_options
-from tests.toc.texts import refreshed, with_cursor
+from tests.toc.texts import refreshed, rename_edits, with_cursor
 
 
 def checked(text, **options):
@@ -146,7 +147,8 @@ def test_rename(before, name, after):
 
 def test_rename_keeps_an_id_that_the_writer_chose():
     assert renamed("# A$0 {#x}\n[a](#x)", "B", anchors="mkdocs") == "# B {#x}\n[a](#x)"
-    assert renamable_at(*with_cursor('# <a id="x"></a> *A* b$0<a name="y"></a>')).name == "*A* b"
+    document, settings, cursor = with_cursor('# <a id="x"></a> *A* b$0<a name="y"></a>')
+    assert renamable_at(Context(document, settings, Span.caret(cursor))).name == "*A* b"
 
 
 @pytest.mark.parametrize(

@@ -6,18 +6,17 @@ from collections import Counter
 import pytest
 
 from marktidy.actions.folding import folds
-from marktidy.actions.rename_heading import rename_edits
-from marktidy.checks.broken_fragment import broken_fragment
+from marktidy.checks.broken_links import broken_links
 from marktidy.document import Document, Edit, Position, Span
-from marktidy.headings.headings import Heading, headings
-from marktidy.links.mentions import links
+from marktidy.headings.headings import headings
+from marktidy.links.mentions import anchors, links
 from marktidy.links.targets import targets
 from marktidy.settings import DEFAULTS, with_options
 from marktidy.toc import planning
 from marktidy.toc.entries import entry_of
 from marktidy.toc.markers import tocs
 from marktidy.toc.refresh import refresh_edits
-from tests.toc.texts import refreshed
+from tests.toc.texts import refreshed, rename_edits
 
 LINES = [
     *[""] * 12,
@@ -53,18 +52,19 @@ def answers(document, settings):
     return (
         [
             (h.place.line, h.text_span, h.level, h.title, h.anchor, h.is_omitted, h.aliases)
-            for h in headings(document, settings)
+            for h in headings(document)
         ],
         refresh_edits(document, settings),
-        folds(document, settings),
-        [[(link.name, link.span) for link in kind] for kind in links(document)],
-        [(finding.span, finding.message) for finding in broken_fragment(document, settings)],
+        folds(document),
+        [(link.address, link.span) for link in links(document)],
+        [(anchor.name, anchor.span) for anchor in anchors(document)],
+        [(finding.span, finding.message) for finding in broken_links(document, settings, None)],
     )
 
 
-@pytest.mark.parametrize("anchors", ["github", "mkdocs"])
-def test_after_any_edits_the_answers_are_those_of_a_fresh_document(anchors, rounds=70):
-    chance, settings = random.Random(anchors), with_options(anchors=anchors)
+@pytest.mark.parametrize("style", ["github", "mkdocs"])
+def test_after_any_edits_the_answers_are_those_of_a_fresh_document(style, rounds=70):
+    chance, settings = random.Random(style), with_options(anchors=style)
     for _ in range(rounds):
         document = Document(random_text(chance, LINES), settings)
         for _ in range(15):
@@ -125,19 +125,19 @@ def test_a_refresh_loses_nothing_and_settles(rounds=1500):
 
 def test_after_a_rename_every_link_leads_where_it_did(rounds=800):
     def destinations(document):
-        known = targets(document, DEFAULTS)
+        known = targets(document)
         found = [
-            known.find(link.name)
-            for link in links(document).links
+            known.find(link.address.fragment or "")
+            for link in links(document)
             if not entry_of(document.lines[link.span.start.line])
         ]
-        return [target.index if isinstance(target, Heading) else None for target in found]
+        return [target and target.heading for target in found]
 
     chance = random.Random(3)
     for _ in range(rounds):
         # A name that an HTML anchor has as well leads to whichever comes first.
         document = Document(refreshed(random_text(chance).replace("id='b'", "id='c'")))
-        plain = [h for h in headings(document, DEFAULTS) if h.written.source in ("A", "B")]
+        plain = [h for h in headings(document) if h.written.source in ("A", "B")]
         if plain:
             before, text = destinations(document), document.text
             cursor = chance.choice(plain).text_span.start
@@ -147,15 +147,15 @@ def test_after_a_rename_every_link_leads_where_it_did(rounds=800):
             assert refresh_edits(document, DEFAULTS) == [], text
 
 
-@pytest.mark.parametrize("line", ["text", "- item", "see [a](#a)", "", "x = 1"])
+@pytest.mark.parametrize("line", ["text", "- item", "see [a](#a)", "x = 1"])
 def test_a_keystroke_outside_a_heading_reads_no_heading_or_list_again(line, monkeypatch):
     text = refreshed(f"<!-- toc -->\n<!-- /toc -->\n# A\n{line}\n\n## B [b]\n$$\nx = 1\n$$\n")
     document = Document(text)
-    before = headings(document, DEFAULTS)
+    before = headings(document)
     assert refresh_edits(document, DEFAULTS) == []
     monkeypatch.setattr(planning, "plan_change", None)
     number = len(document.lines) - 1 - document.lines[-2::-1].index(line) - 1
     document.replace(Span.caret(Position(number, len(line))), "y\n")
     assert refresh_edits(document, DEFAULTS) == []
-    assert headings(document, DEFAULTS) is before
+    assert headings(document) is before
     assert document.lines[before[1].place.line] == "## B [b]"

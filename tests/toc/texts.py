@@ -5,6 +5,7 @@ from html.parser import HTMLParser
 from urllib.parse import unquote
 
 from marktidy.actions.offer import Context
+from marktidy.actions.rename import rename
 from marktidy.document import Document, Position, Span
 from marktidy.document.lines import split_lines
 from marktidy.settings import with_options
@@ -66,3 +67,7 @@ class Page(HTMLParser):
     def handle_data(self, data):
         for _, element in self._open:
             element["text"] += data
+
+
+def rename_edits(document, settings, cursor, name):
+    return rename(Context(document, settings, Span.caret(cursor)), name).edits

@@ -24,7 +24,7 @@ def align_table(context: Context) -> Offer | None:
     tables = [
         (start, table)
         for block in document.blocks[first : last + 1]
-        for table in block.cached(redrawn_tables, settings.table)
+        for table in redrawn_tables(block, settings.table)
         if (start := block.start + table.node.start) < lines.stop
         and lines.start < start + len(table.lines)
         and not is_verbatim(document, start, start + len(table.lines))

@@ -38,9 +38,7 @@ def insert_toc(context: Context) -> Offer | None:
     from marktidy.headings.headings import headings
 
     if not context.by_name and (
-        tocs(document)
-        or not headings(document, settings)
-        or is_literal(document, context.cursor.line)
+        tocs(document) or not headings(document) or is_literal(document, context.cursor.line)
     ):
         return None
 
@@ -52,7 +50,7 @@ def insert_toc(context: Context) -> Offer | None:
             notice = "there is a TOC already, and it is now up to date"
             return Outcome(refresh_edits(document, settings), message=notice)
         line = line_for_toc(document, settings, context.cursor)
-        found = headings(document, settings)
+        found = headings(document)
         is_empty = found.count_above(line) == len(found)
         message = "the list fills in as you add headings below it" if is_empty else None
         return Outcome([insertion_edit(document, settings, line)], message=message)

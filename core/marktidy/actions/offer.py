@@ -1,11 +1,15 @@
 """What an action is given and what it gives back."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
 
 from marktidy.document import Document, Edit, Position, Span
 from marktidy.settings import Settings
+
+if TYPE_CHECKING:
+    from marktidy.workspace.changes import PageEdits
+    from marktidy.workspace.look import Look, Workspace
 
 
 class Context(NamedTuple):
@@ -16,10 +20,16 @@ class Context(NamedTuple):
     invoked: bool = True
     # True where the user named this very action, so that it need not guess whether it is wanted.
     by_name: bool = False
+    workspace: "Workspace | None" = None
 
     @property
     def cursor(self) -> Position:
         return self.selection.start
+
+    def look(self) -> "Look | None":
+        """At the document's project. None for text that is in no file."""
+        path = self.document.path
+        return self.workspace.look(path) if self.workspace and path else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +41,9 @@ class Outcome:
     message: str | None = None
     # A result that goes elsewhere than into the document.
     text: str | None = None
+    # Edits to other pages, and then the new path of each file that moves, by its old one.
+    elsewhere: Sequence["PageEdits"] = ()
+    moves: Mapping[str, str] = field(default_factory=dict)
 
 
 class Offer(NamedTuple):

@@ -6,7 +6,7 @@ from marktidy.document import Document, Position, Span
 from marktidy.document.verbatim import is_literal
 from marktidy.from_html import Conversion, plain_page
 from marktidy.from_html.emitter import HANDLERS
-from marktidy.from_html.fitting import fit, leaf_at
+from marktidy.from_html.fitting import fit
 from marktidy.from_html.page import Page
 from marktidy.from_html.stretches import LITERAL_INLINE, TAG
 from marktidy.html.tree import Element
@@ -46,7 +46,7 @@ def paste(
 
 def _is_in_literal_text(document: Document, span: Span) -> bool:
     (line, column), end = span
-    leaf = leaf_at(document, line)
+    leaf = document.leaf_at(line)
     if is_literal(document, line):
         is_all_selected = (
             leaf is not None
@@ -79,7 +79,7 @@ def _continues_open_fence(document: Document, line: int) -> bool:
     """The parser does not count the empty last line of a document as part of anything."""
     if not line or line != len(document.lines) - 1:
         return False
-    above = leaf_at(document, line - 1)
+    above = document.leaf_at(line - 1)
     if above is None or above.kind != "code_block" or not above.top_level:
         return False
     fence = re.match(r" {0,3}(`{3,}|~{3,})", document.lines[above.start])

@@ -1,8 +1,10 @@
 """The one ordered table of checks, for the editor's diagnostics and for `marktidy check`."""
 
+from functools import partial
+
 from marktidy.checks.bare_pipe import bare_pipe
 from marktidy.checks.blocked_content import blocked_content
-from marktidy.checks.broken_fragment import broken_fragment
+from marktidy.checks.broken_links import broken_links
 from marktidy.checks.column_mismatch import column_mismatch
 from marktidy.checks.dropped_cells import dropped_cells
 from marktidy.checks.finding import Finding
@@ -10,10 +12,12 @@ from marktidy.checks.leaked_markup import leaked_markup
 from marktidy.checks.stale_toc import stale_toc
 from marktidy.checks.swallowed_line import swallowed_line
 from marktidy.checks.unclosed_toc import unclosed_toc
+from marktidy.checks.undefined_reference import undefined_reference
 from marktidy.document import Document
 from marktidy.document.ignores import ignored_lines, is_ignored
 from marktidy.document.pausing import pause_point
 from marktidy.settings import Settings
+from marktidy.workspace.look import Look
 
 CHECKS = (
     bare_pipe,
@@ -22,19 +26,30 @@ CHECKS = (
     swallowed_line,
     stale_toc,
     unclosed_toc,
-    broken_fragment,
+    undefined_reference,
     blocked_content,
     leaked_markup,
 )
 
 
-def findings(document: Document, settings: Settings) -> list[Finding]:
-    """In document order, less those under a `marktidy-ignore` comment."""
-    ignored = ignored_lines(document, own_only=True)
+def findings(
+    document: Document, settings: Settings, look: Look | None = None, *, hints: bool = True
+) -> list[Finding]:
+    """In document order, at the levels that the settings give, less those that a comment silences.
+
+    Without a look at the project, links to other files are not judged.
+    """
     found = []
-    for check in CHECKS:
+    ignored: dict[str, list[range]] = {}
+    for check in (*CHECKS, partial(broken_links, look=look)):
         for finding in check(document, settings):
             pause_point()
-            if not is_ignored(ignored, finding.span.start.line):
-                found.append(finding)
+            code = finding.code
+            level = settings.checks.get(code, finding.severity)
+            if level == "off" or (level == "hint" and not hints):
+                continue
+            if code not in ignored:
+                ignored[code] = ignored_lines(document, own_only=True, code=code)
+            if not is_ignored(ignored[code], finding.span.start.line):
+                found.append(finding._replace(severity=level))
     return sorted(found, key=lambda finding: finding.span)

@@ -24,7 +24,9 @@ def bare_pipe(document: Document, settings: Settings) -> Iterator[Finding]:
         line = block.start + row.offset
         for found in row.spans:
             # MkDocs keeps a code span whole, and would show the backslash.
-            if found.kind not in _NAMES or (found.kind == "code" and settings.flavor == "mkdocs"):
+            if found.kind not in _NAMES or (
+                found.kind == "code" and document.flavor.syntax.pipes_in_code
+            ):
                 continue
             span = Span.on_line(line, row.column + found.start, row.column + found.end)
             # A header with a cell fewer would no longer match its delimiter row.

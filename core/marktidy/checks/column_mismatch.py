@@ -7,6 +7,7 @@ from typing import NamedTuple
 from marktidy.checks.bare_pipe import added_cells, escaping_edits
 from marktidy.checks.finding import Finding, Fix
 from marktidy.document import Block, Document, Edit, Span
+from marktidy.document.queries import per_block
 from marktidy.document.verbatim import verbatim
 from marktidy.settings import Settings
 from marktidy.tables.rows import PIPE, escape_spans, read_alignments, split_cells, split_spans
@@ -22,7 +23,7 @@ class _Mismatch(NamedTuple):
 
 def column_mismatch(document: Document, settings: Settings) -> Iterator[Finding]:
     regions = verbatim(document)
-    for block, mismatches in document.survey(_mismatches).entries:
+    for block, mismatches in _mismatches.everywhere(document):
         for mismatch in mismatches:
             header = block.start + mismatch.header_offset
             if regions.at(header + 1):
@@ -42,6 +43,7 @@ def column_mismatch(document: Document, settings: Settings) -> Iterator[Finding]
             )
 
 
+@per_block
 def _mismatches(block: Block) -> list[_Mismatch]:
     mismatches = []
     for node in block.nodes:

@@ -1,9 +1,11 @@
 """What a check reports."""
 
 from collections.abc import Callable, Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from marktidy.document import Edit, Span
+
+_LONGEST_SHOWN = 200
 
 
 class Fix(NamedTuple):
@@ -17,4 +19,10 @@ class Finding(NamedTuple):
     code: str
     message: str
     fixes: tuple[Fix, ...] = ()
-    severity: Literal["warning", "information", "hint"] = "warning"
+    severity: str = "warning"  # or "hint"
+
+
+def shown(text: str) -> str:
+    """The writer's words as one short line, with nothing in it that a terminal would obey."""
+    start = "".join(filter(str.isprintable, text[:_LONGEST_SHOWN]))
+    return start + "…" * (len(text) > _LONGEST_SHOWN)

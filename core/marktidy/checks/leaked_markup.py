@@ -26,5 +26,7 @@ def leaked_markup(document: Document, settings: Settings) -> Iterator[Finding]:
         if leak.kind == "call":
             fixes = (Fix("Remove this tool call and its content", remove),)
         else:
-            fixes = (Fix(f"Remove this {leak.kind}", remove), remove_all)[: len(strays)]
+            fixes = (Fix(f"Remove this {leak.kind}", remove),)
+            if len(strays) > 1:
+                fixes += (remove_all,)
         yield Finding(leak.span, leak.code, leak.message, fixes)

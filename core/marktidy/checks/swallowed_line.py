@@ -7,6 +7,7 @@ from functools import partial
 from marktidy.checks.finding import Finding, Fix
 from marktidy.document import Block, Document, Edit, Node, Span
 from marktidy.document.editing import replace_lines
+from marktidy.document.queries import per_block
 from marktidy.document.verbatim import verbatim
 from marktidy.settings import Settings
 from marktidy.tables.rows import PIPE, read_alignments
@@ -19,7 +20,7 @@ _NOT_PROSE = re.compile(r"\{|<%|:::|///|\^\^\^|--8<--|\^$")
 
 def swallowed_line(document: Document, settings: Settings) -> Iterator[Finding]:
     regions = verbatim(document)
-    for block, offsets in document.survey(_swallowed_lines).entries:
+    for block, offsets in _swallowed_lines.everywhere(document):
         for offset in offsets:
             line, text = block.start + offset, block.lines[offset]
             if not regions.at(line):
@@ -31,6 +32,7 @@ def swallowed_line(document: Document, settings: Settings) -> Iterator[Finding]:
                 )
 
 
+@per_block
 def _swallowed_lines(block: Block) -> list[int]:
     return [
         end

@@ -13,7 +13,7 @@ from typing import NoReturn
 
 from marktidy import MarktidyError, __version__
 
-_COMMANDS = ["format", "check", "html2md", "md2html", "table", "toc", "clean"]
+_COMMANDS = ["format", "check", "move", "html2md", "md2html", "table", "toc", "clean"]
 _SUMMARY = "Tidy Markdown. Exit status: 0 done, 1 findings or would change, 2 an error."
 
 

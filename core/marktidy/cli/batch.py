@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from marktidy.cli.console import STDIN, explained, naming, report, write_message, write_output
 from marktidy.cli.paths import named_files
@@ -18,11 +18,13 @@ _BAR_WIDTH = 36
 
 class Result(NamedTuple):
     status: int = 0
-    output: str | bytes = ""
+    output: Any = ""
     error: str | None = None
 
 
-def run_on_files(job: Callable[[str], Result], paths: Iterable[str]) -> int:
+def run_on_files(
+    job: Callable[[str], Result], paths: Iterable[str], show: Callable[[Any], None] = write_output
+) -> int:
     """Prints each result in order, and returns the worst exit status."""
     errors: list[str] = []
     files = named_files(paths, errors.append)
@@ -34,7 +36,7 @@ def run_on_files(job: Callable[[str], Result], paths: Iterable[str]) -> int:
         # The other files, and what they make of the exit status, do not depend on a reader.
         try:
             if result.output:
-                write_output(result.output)
+                show(result.output)
         except BrokenPipeError:
             pass
         except OSError as error:

@@ -1,42 +1,145 @@
 """`marktidy check`."""
 
+import os
 from argparse import ArgumentParser
-from functools import partial
+from functools import cache, partial
+from pathlib import Path
+from typing import NamedTuple
 
 from marktidy.checks import findings
 from marktidy.cli import console, options
 from marktidy.cli.batch import Result, run_on_files
-from marktidy.document import Document
+from marktidy.document import Document, Span
 from marktidy.document.lines import BOM
 from marktidy.settings import with_options
+from marktidy.workspace.look import Look, Workspace
+
+
+class _Row(NamedTuple):
+    path: str
+    span: Span
+    code: str
+    message: str
+    severity: str
+
+
+class _Run(NamedTuple):
+    folders: tuple[Path, ...]
+    encoding: str
+    stdin_filename: str
+    hints: bool
+    flavor: str | None
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     options.add_paths(parser)
+    options.add_flag(parser, "--hints", "Also print hints, which do not fail the check.")
+    parser.add_argument(
+        "--output-format",
+        choices=("text", "github", "json"),
+        default="text",
+        help="Lines, GitHub Actions' annotations, or one JSON array.",
+    )
     options.add_flavor(parser)
     options.add_encoding(parser)
 
 
-def command(paths: list[str], encoding: str, stdin_filename: str, **settings: object) -> int:
+def command(
+    paths: list[str],
+    hints: bool,
+    output_format: str,
+    flavor: str | None,
+    encoding: str,
+    stdin_filename: str,
+) -> int:
     """Print the editor's diagnostics, as path:line:column: code message."""
-    return run_on_files(partial(_check, encoding, stdin_filename, settings), paths)
+    run = _Run(console.opened_folders(paths), encoding, stdin_filename, hints, flavor)
+    found: list[list[_Row]] = []
+
+    def show(rows: list[_Row]) -> None:
+        found.append(rows)
+        if output_format != "json":
+            console.write_output(
+                "".join(map(_annotation if output_format == "github" else _line, rows))
+            )
+
+    status = run_on_files(partial(_check, run), paths, show)
+    rows = [row for own in found for row in own]
+    if output_format == "json":
+        import json
+
+        console.write_output(json.dumps(list(map(_as_json, rows)), indent=2) + "\n")
+    if rows:
+        console.tell(f"{_counted(len(rows), 'finding')} in {_counted(len(found), 'file')}")
+    elif not status:
+        console.tell("no findings")
+    return status
 
 
-def _check(encoding: str, stdin_filename: str, overrides: dict[str, object], file: str) -> Result:
-    name = stdin_filename if file == console.STDIN else file
+def _check(run: _Run, file: str) -> Result:
+    name = run.stdin_filename if file == console.STDIN else file
     project = console.project_settings(name)
     if project.excluded:
         return Result()
-    settings = with_options(project.settings, **overrides)
-    text = console.read_text(file, settings, encoding).removeprefix(BOM)
-    found = findings(Document(text, settings), settings)
-    return Result(
-        int(any(finding.severity != "hint" for finding in found)),
-        "".join(
-            f"{name}:{span.start.line + 1}:{span.start.column + 1}: {code} {_printable(message)}\n"
-            for span, code, message, *_ in found
-        ),
+    settings = with_options(project.settings, flavor=run.flavor)
+    text = console.read_text(file, settings, run.encoding).removeprefix(BOM)
+    path = None if name == console.STDIN else Path(os.path.abspath(name))  # noqa: PTH100
+    look = _look(run, path.parent) if path else None
+    rows = [
+        _Row(name, found.span, found.code, _printable(found.message), found.severity)
+        for found in findings(Document(text, settings, path), settings, look, hints=run.hints)
+    ]
+    return Result(int(any(row.severity != "hint" for row in rows)), rows)
+
+
+@cache
+def _look(run: _Run, folder: Path) -> Look:
+    """All of a run's pages share one look at their project."""
+    look = _workspace(run).look(folder / "page")
+    shared: Look = look.project.indexes.setdefault((Look, look.scope), look)
+    return shared
+
+
+@cache
+def _workspace(run: _Run) -> Workspace:
+    return Workspace(run.folders, lambda page: console.settings_at(str(page), flavor=run.flavor))
+
+
+def _line(row: _Row) -> str:
+    line, column = row.span.start
+    return f"{row.path}:{line + 1}:{column + 1}: {row.code} {row.message}\n"
+
+
+def _annotation(row: _Row) -> str:
+    """A workflow command, in which a path or a message cannot start another."""
+    place = _as_json(row)
+    in_message = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
+    path = (
+        row.path.replace(os.sep, "/").translate(in_message).replace(":", "%3A").replace(",", "%2C")
     )
+    return (
+        f"::{'notice' if row.severity == 'hint' else 'error'} file={path},line={place['line']},"
+        f"col={place['column']},endLine={place['endLine']},endColumn={place['endColumn']},"
+        f"title={row.code}::{row.message.translate(in_message)}\n"
+    )
+
+
+def _as_json(row: _Row) -> dict[str, object]:
+    start, end = row.span
+    return {
+        "path": row.path,
+        "line": start.line + 1,
+        "column": start.column + 1,
+        "endLine": end.line + 1,
+        "endColumn": end.column + 1,
+        "code": row.code,
+        "severity": row.severity,
+        "message": row.message,
+    }
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def _printable(message: str) -> str:

@@ -3,6 +3,7 @@
 import errno
 import os
 import sys
+from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import BinaryIO
@@ -10,6 +11,7 @@ from typing import BinaryIO
 from marktidy.errors import MarktidyError
 from marktidy.settings import Settings, with_options
 from marktidy.workspace import files
+from marktidy.workspace.roots import is_home
 from marktidy.workspace.settings_files import FileSettings, settings_for
 
 STDIN = "-"
@@ -23,6 +25,13 @@ def settings_at(file: str, **options: object) -> Settings:
 def project_settings(file: str) -> FileSettings:
     # Not resolved: a link takes the settings of the place where it stands.
     return settings_for(Path(os.path.abspath(file)))  # noqa: PTH100
+
+
+def opened_folders(paths: Iterable[str]) -> tuple[Path, ...]:
+    """What stands for a project outside any repository: the working folder, or else one named."""
+    here, named = Path.cwd(), (Path(os.path.abspath(path)) for path in paths)  # noqa: PTH100
+    others = (each for each in named if is_home(here) or not each.is_relative_to(here))
+    return here, *filter(Path.is_dir, others)
 
 
 def naming(file: str) -> AbstractContextManager[None]:

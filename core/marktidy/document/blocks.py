@@ -1,11 +1,9 @@
 """Blocks: the runs of lines that parse the same whatever stands before them."""
 
-from collections.abc import Callable
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from marktidy.document.lines import BOM, is_blank
-
-Result = TypeVar("Result")
+from marktidy.flavors import Flavor
 
 CONTAINERS = frozenset({"block_quote", "item", "footnote_definition", "admonition"})
 # The leaves that hold inline Markdown, and those whose text is not Markdown at all.
@@ -40,13 +38,15 @@ class Block:
     order, containers before their content, with lines counted from the start of the block.
     """
 
-    __slots__ = ("_cache", "lines", "nodes", "start")
+    __slots__ = ("flavor", "lines", "nodes", "results", "start")
 
-    def __init__(self, start: int, lines: list[str], nodes: list[Node]) -> None:
+    def __init__(self, start: int, lines: list[str], nodes: list[Node], flavor: Flavor) -> None:
         self.start = start
         self.lines = lines
         self.nodes = nodes
-        self._cache: dict[object, tuple[object, Any]] | None = None
+        self.flavor = flavor
+        # What `per_block` keeps.
+        self.results: dict[object, tuple[object, Any]] | None = None
 
     @property
     def end(self) -> int:
@@ -65,13 +65,3 @@ class Block:
         if last and last.kind in ("heading", "front_matter") and last.end == len(self.lines):
             return True
         return is_blank(self.lines[-1]) and not (last and last.kind in _OPEN_ENDED)
-
-    def cached(self, compute: Callable[..., Result], *arguments: object) -> Result:
-        """`compute(self, *arguments)`, kept until it is asked for with other arguments."""
-        if self._cache is None:
-            self._cache = {}
-        kept = self._cache.get(compute)
-        if kept is None or kept[0] != arguments:
-            kept = self._cache[compute] = (arguments, compute(self, *arguments))
-        result: Result = kept[1]
-        return result

@@ -1,25 +1,28 @@
 """The document: its text, its blocks and what has been worked out from them."""
 
-from collections.abc import Callable, Iterable
-from typing import Any, TypeVar
+from collections.abc import Iterable
+from copy import copy
+from pathlib import Path
 
-from marktidy.document.blocks import Block, Node
+from marktidy.document.blocks import CONTAINERS, Block, Node
 from marktidy.document.index import BlockIndex
 from marktidy.document.limits import MAX_LINES, check_line_count, check_size, utf8_size
 from marktidy.document.lines import Edit, Position, Span, common_ends, split_lines
-from marktidy.document.survey import Survey
-from marktidy.settings import DEFAULTS, Settings
+from marktidy.document.queries import Memory, per_block, query
+from marktidy.flavors import Flavor
+from marktidy.settings import DEFAULTS, Settings, flavor_of
 
-Result = TypeVar("Result")
-
-# A survey that nobody reads must not keep replaced blocks alive.
-_MAX_WAITING_CHANGES = 8
+_FEW_NODES = 16
 
 
 class Document:
     """Editing only splices lines. Parsing waits until somebody asks for the blocks."""
 
-    def __init__(self, text: str, settings: Settings = DEFAULTS) -> None:
+    def __init__(self, text: str, settings: Settings = DEFAULTS, path: Path | None = None) -> None:
+        # Absolute. None for text that is in no file.
+        self.path = path
+        # Counts the edits.
+        self.revision = 0
         self.size = utf8_size(text)
         check_size(self.size, settings)
         if self.size > MAX_LINES:
@@ -29,26 +32,33 @@ class Document:
         self.edited = bytearray(len(self.lines))
         # Where the user last was, as far as is known: edits there must keep the cursor.
         self.cursor_line = 0
-        self._start_index(settings.flavor)
+        self._start_index(flavor_of(settings))
 
-    def _start_index(self, flavor: str) -> None:
-        surveys: dict[object, Survey[Any]] = {}
-
-        def on_replace(removed: list[Block], added: list[Block]) -> None:
-            change = (removed, added)
-            for survey in surveys.values():
-                survey.changes.append(change)
-                if len(survey.changes) > _MAX_WAITING_CHANGES:
-                    survey.take_changes()
-
+    def _start_index(self, flavor: Flavor) -> None:
         self.flavor = flavor
-        self._surveys = surveys
-        self._remembered: dict[object, tuple[object, Any]] = {}
-        self._index = BlockIndex(self.lines, flavor, on_replace)
+        self.memory = Memory()
+        self._index = BlockIndex(self.lines, flavor, self.memory.note_replaced)
 
-    def use_flavor(self, flavor: str) -> None:
+    def use_flavor(self, flavor: Flavor) -> None:
         if flavor != self.flavor:
             self._start_index(flavor)
+
+    def in_flavor(self, flavor: Flavor) -> "Document":
+        """The text as another site would read it. Ask again after an edit."""
+        return self if flavor == self.flavor else _in_flavor(self, flavor, self.revision)
+
+    def _copy(self, flavor: Flavor) -> "Document":
+        twin = copy(self)
+        twin.lines, twin.line_ends, twin.edited = self.lines[:], self.line_ends[:], self.edited[:]
+        twin._start_index(flavor)
+        return twin
+
+    def draft(self, edits: Iterable[Edit] = ()) -> "Document":
+        """A copy with the edits made, which keeps all that is known about its other blocks."""
+        draft = self._copy(self.flavor)
+        draft.memory.take_surveys_of(self.memory, draft._index.take_blocks_of(self._index))
+        draft.apply(edits)
+        return draft
 
     @property
     def line_end(self) -> str:
@@ -104,6 +114,7 @@ class Document:
     def replace(self, span: Span, text: str) -> None:
         (first, start), (last, end) = span
         lines, ends = self.lines, self.line_ends
+        self.revision += 1
         self.size += utf8_size(text) - utf8_size(self.text_in(span))
         if first == last and text.isprintable() and ends[first - 1] != "\r":
             # A keystroke, which moves no line end.
@@ -147,31 +158,28 @@ class Document:
         """The nodes around `line`, outermost first, with lines counted in the document."""
         block = self.block_at(line)
         offset = line - block.start
-        return [
-            node.shifted(block.start) for node in block.nodes if node.start <= offset < node.end
-        ]
+        if len(block.nodes) > _FEW_NODES:
+            around = _nodes_by_line(block).get(offset, [])
+        else:
+            around = [node for node in block.nodes if node.start <= offset < node.end]
+        return [node.shifted(block.start) for node in around]
 
-    def survey(
-        self, read: Callable[..., Result], *arguments: object, needs: tuple[str, ...] = ()
-    ) -> Survey[Result]:
-        """What `read(block, *arguments)` finds, where it returns anything but a false value.
+    def leaf_at(self, line: int) -> Node | None:
+        """The node on `line` that holds no other, with lines counted in the document."""
+        nodes = self.nodes_at(line)
+        return nodes[-1] if nodes and nodes[-1].kind not in CONTAINERS else None
 
-        `read` must depend on nothing but the block's lines and nodes, and the arguments. Where
-        it finds nothing without one of the strings in `needs`, a text that has none is not read.
-        """
-        blocks = self.blocks
-        survey = self._surveys.get(read)
-        if survey is None or survey.arguments != arguments:
-            if needs and not any(map("\n".join(self.lines).__contains__, needs)):
-                blocks = []
-            survey = self._surveys[read] = Survey(read, arguments, blocks)
-        survey.update()
-        return survey
 
-    def remember(self, name: str, depends_on: object, compute: Callable[[], Result]) -> Result:
-        """`compute()`, kept under `name` while `depends_on`, such as a revision, is equal."""
-        kept = self._remembered.get(name)
-        if kept is None or kept[0] != depends_on:
-            kept = self._remembered[name] = (depends_on, compute())
-        result: Result = kept[1]
-        return result
+@query
+def _in_flavor(document: Document, flavor: Flavor, _revision: int) -> Document:
+    return document._copy(flavor)
+
+
+@per_block
+def _nodes_by_line(block: Block) -> dict[int, list[Node]]:
+    # A conversion asks about every line of a block, and a quote can be one huge block.
+    found: dict[int, list[Node]] = {}
+    for node in block.nodes:
+        for line in range(node.start, node.end):
+            found.setdefault(line, []).append(node)
+    return found

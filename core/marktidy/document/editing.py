@@ -61,6 +61,14 @@ def edits_between(document: Document, start: int, end: int, new_lines: list[str]
     ]
 
 
+def edits_to(document: Document, draft: Document) -> list[Edit]:
+    """Turns the document into its draft. Where no line comes or goes, only words are replaced."""
+    if len(document.lines) != len(draft.lines):
+        return edits_between(document, 0, len(document.lines), draft.lines)
+    pairs = enumerate(zip(document.lines, draft.lines, strict=True))
+    return [edit_within_line(line, old, new) for line, (old, new) in pairs if old != new]
+
+
 def lines_after(document: Document, edits: Sequence[Edit]) -> list[str]:
     """The lines as the edits would leave them. Only those that they touch are put together."""
     if not edits:

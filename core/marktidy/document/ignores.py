@@ -6,11 +6,16 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from marktidy.document import Block, Document
+from marktidy.document.inlines import comments
+from marktidy.document.queries import needing, per_block
+from marktidy.document.source_map import source_map
 from marktidy.document.verbatim import verbatim
+from marktidy.settings import CHECK_CODES
 
+_LIKELY = re.compile(r"<!--\s*(?:mark|prettier|dprint|deno|rumdl)")
 _IGNORE = re.compile(
     r"<!--\s*(?P<tool>marktidy|prettier|dprint|deno-fmt|markdown-table-prettify)"
-    r"-ignore(?:-(?P<scope>start|end|file))?(?:[\s:][^<>]*?)?-->"
+    r"-ignore(?:-(?P<scope>start|end|file))?(?P<words>[\s:][^<>]*?)?-->"
 )
 _LINT = re.compile(
     r"<!--\s*(?P<tool>markdownlint|rumdl)-"
@@ -28,12 +33,17 @@ class _Comment(NamedTuple):
     scope: str
     start: int
     end: int
+    # The findings that it silences, where it names any. Formatting then goes on.
+    codes: frozenset[str] = frozenset()
 
 
-def ignored_lines(document: Document, *, own_only: bool = False) -> list[range]:
-    """The ranges that formatting skips, in order. Other tools' comments are about tables alone."""
+def ignored_lines(document: Document, *, own_only: bool = False, code: str = "") -> list[range]:
+    """The ranges that formatting skips or, given a `code`, in which that finding is silenced.
+
+    They are in order. Other tools' comments are about tables alone.
+    """
     merged: list[range] = []
-    for lines in sorted(_ranges(document, own_only), key=_START):
+    for lines in sorted(_ranges(document, own_only, code), key=_START):
         if merged and lines.start <= merged[-1].stop:
             merged[-1] = range(merged[-1].start, max(merged[-1].stop, lines.stop))
         else:
@@ -46,15 +56,17 @@ def is_ignored(ignored: list[range], line: int) -> bool:
     return index > 0 and line in ignored[index - 1]
 
 
-def _ranges(document: Document, own_only: bool) -> list[range]:
+def _ranges(document: Document, own_only: bool, code: str) -> list[range]:
     ranges = []
     last = len(document.lines)
     opened: dict[str, int] = {}
     captured: set[str] = set()
-    for block, comments in document.survey(_comments_in, needs=("<!--",)).entries:
-        for tool, scope, start, end in comments:
+    for block, found in _comments_in.everywhere(document):
+        for tool, scope, start, end, codes in found:
             line = block.start + start
             if (own_only and tool != "marktidy") or verbatim(document).at(line):
+                continue
+            if codes and code not in codes:
                 continue
             if scope == "file":
                 return [range(last)]
@@ -69,20 +81,31 @@ def _ranges(document: Document, own_only: bool) -> list[range]:
     return ranges + [range(start, last) for start in opened.values()]
 
 
+@needing("<!--")
+@per_block
 def _comments_in(block: Block) -> list[_Comment]:
-    comments = []
-    for node in block.nodes:
-        if node.kind != "html_block":
-            continue
-        html = "\n".join(block.lines[node.start : node.end])
-        for found in _IGNORE.finditer(html):
-            comments.append(_Comment(found["tool"], found["scope"] or "next", node.start, node.end))
-        for found in _LINT.finditer(html):
-            rules = (found["rules"] or "").lower().replace(",", " ").split()
+    if not _LIKELY.search("".join(block.lines)):
+        return []
+    found = []
+    for node, comment in comments(block):
+        text = source_map(block).text[comment.start : comment.end]
+        if ignore := _IGNORE.fullmatch(text):
+            # A reason may follow the codes, after a colon or two hyphens.
+            words = (
+                re.split(r":|\s--", (ignore["words"] or "").lstrip(":"))[0]
+                .replace(",", " ")
+                .split()
+            )
+            codes = frozenset(words if set(CHECK_CODES).issuperset(words) else ())
+            found.append(
+                _Comment(ignore["tool"], ignore["scope"] or "next", node.start, node.end, codes)
+            )
+        elif lint := _LINT.fullmatch(text):
+            rules = (lint["rules"] or "").lower().replace(",", " ").split()
             if not rules or _TABLE_RULE.intersection(rules):
-                scope = _LINT_SCOPES.get(found["switch"], found["switch"])
-                comments.append(_Comment(found["tool"], scope, node.start, node.end))
-    return comments
+                scope = _LINT_SCOPES.get(lint["switch"], lint["switch"])
+                found.append(_Comment(lint["tool"], scope, node.start, node.end))
+    return found
 
 
 def _next_element(document: Document, line: int) -> range:

@@ -8,6 +8,7 @@ from marktidy.document.blocks import Block
 from marktidy.document.limits import check_line_count
 from marktidy.document.structure import front_matter, front_matter_closer, parse_window
 from marktidy.document.table_bodies import is_plain_row
+from marktidy.flavors import Flavor
 
 # comrak's XML is many times the size of its input, so long stretches are parsed in windows.
 _WINDOW_LINES = 2000
@@ -18,12 +19,15 @@ class BlockIndex:
     """Blocks that cover `lines` without gaps. A stretch not yet parsed is one stale block."""
 
     def __init__(
-        self, lines: list[str], flavor: str, on_replace: Callable[[list[Block], list[Block]], None]
+        self,
+        lines: list[str],
+        flavor: Flavor,
+        on_replace: Callable[[list[Block], list[Block]], None],
     ) -> None:
         self._lines = lines
         self._flavor = flavor
         self._on_replace = on_replace
-        self._blocks = [Block(0, [], [])]
+        self._blocks = [Block(0, [], [], flavor)]
         self._stale = set(self._blocks)
 
     def blocks(self) -> list[Block]:
@@ -33,6 +37,15 @@ class BlockIndex:
                 if block in self._stale:
                     self._parse_from(self.position_of(block.start))
         return self._blocks
+
+    def take_blocks_of(self, other: "BlockIndex") -> dict[Block, Block]:
+        """Starts from copies of the blocks of an index of the same text, given by original."""
+        copies = {}
+        for block in other.blocks():
+            copy = copies[block] = Block(block.start, block.lines, block.nodes, block.flavor)
+            copy.results = block.results
+        self._blocks, self._stale = list(copies.values()), set()
+        return copies
 
     def position_of(self, line: int) -> int:
         return bisect_right(self._blocks, line, key=_START) - 1
@@ -56,14 +69,14 @@ class BlockIndex:
             if node.kind == "table" and node.top_level and node.start + 2 <= offset < node.end:
                 if not is_plain_row(text):
                     return False
-                swapped = [Block(block.start, block.lines.copy(), block.nodes)]
+                swapped = [Block(block.start, block.lines.copy(), block.nodes, self._flavor)]
                 swapped[0].lines[offset] = text
                 self._splice(position, position + 1, swapped, swapped)
                 return True
         return False
 
     def _make_stale(self, first: int, stop: int) -> None:
-        stale = Block(self._blocks[first].start, [], [])
+        stale = Block(self._blocks[first].start, [], [], self._flavor)
         self._splice(first, stop, [stale], [])
         self._stale.add(stale)
 
@@ -93,7 +106,7 @@ class BlockIndex:
         blocks, lines = self._blocks, self._lines
         first = stale - 1 if stale and not blocks[stale - 1].is_closed else stale
         line, stop = blocks[first].start, stale + 1
-        head = front_matter(lines) if line == 0 else None
+        head = front_matter(lines, self._flavor) if line == 0 else None
         complete = [head] if head else []
         parsed = []
         # One line more shows whether the next block still starts there.

@@ -1,15 +1,41 @@
-"""The one place that calls comrak.
+"""The one place that calls comrak, and the one reader of its XML.
 
 Only its functions that return text are used: `parse_document` leaks memory and overflows the
-stack on deep nesting.
+stack on deep nesting. Picking tags out of the XML is a hundred times quicker than building a tree
+of it. Text is escaped there, so "<" always starts a tag, and nothing that a document writes can
+pass for the parser's own markup, as it could in comrak's HTML.
 """
 
 import re
+from collections.abc import Iterator
 from itertools import count
 
 import comrak
 
-_SURROGATE = re.compile("[\ud800-\udfff]")
+from marktidy.html.characters import without_surrogates
+
+# (name, with "/" before it at the close; source position; attributes; text; " /" where empty).
+# Text comes escaped, just as HTML needs it.
+Event = tuple[str, str, str, str, str]
+
+_BLOCK_TAG = re.compile(
+    r"\n( ++)<(paragraph|heading|table|item|code_block|html_block|block_quote|thematic_break"
+    r'|footnote_definition) sourcepos="(\d+):\d+-(\d+):\d+"(?: level="(\d))?'
+)
+_CODE = r'.*? xml:space="preserve">([^<]*)'
+_INLINE_TAG = r'<(link|image|code|html_inline) sourcepos="(\d+):(\d+)-\d+:(\d+)"'
+_EVENT = r"""(?sx)
+    <(/?\w+)
+    (?:\ sourcepos="(\d+:\d+-\d+:\d+)")?
+    (   # comrak leaves quotes and brackets unescaped in these two.
+        \ info=".*?"(?=\ xml:space="preserve">[^<"]*+</code_block>\n)
+      | \ label="[^ \n]*"
+      | (?:\ \w+="[^"]*+")*+
+    )
+    (?:\ xml:space="preserve">([^<"]*+)</\w+)?
+    (\ /)?>
+"""
+_ATTRIBUTE = re.compile(r'(\w+)="([^"]*)"')
 _LINE_FEED_ENTITY = re.compile(r"&(?=#0*10;|#[xX]0*[aA];|NewLine;)")
 _FROM_FENCE = re.compile(r"(?:```|~~~).*")
 # comrak resolves only 100,000 bytes of references in one parse. Google Docs exports each picture
@@ -19,6 +45,7 @@ _PARSE = comrak.ParseOptions(leave_footnote_definitions=True)
 _POSITIONS = comrak.RenderOptions(sourcepos=True)
 # What decides the block structure on GitHub. Alerts, tasks and math are found inside blocks.
 _STRUCTURE = comrak.ExtensionOptions(table=True, footnotes=True)
+_INLINES = comrak.ExtensionOptions(autolink=True)
 _GITHUB = comrak.ExtensionOptions(
     table=True,
     footnotes=True,
@@ -31,18 +58,59 @@ _GITHUB = comrak.ExtensionOptions(
 )
 
 
-def structure_xml(source: str) -> str:
-    """The syntax tree as XML with source positions, parsed only as far as blocks need."""
-    return _convert(_for_xml(source), _STRUCTURE)
+def block_tags(source: str) -> Iterator[re.Match[str]]:
+    """The indent, name, first line, last line and heading level of each block-level element."""
+    return _BLOCK_TAG.finditer(_convert(_for_xml(source), _STRUCTURE))
 
 
-def to_xml(source: str) -> str:
-    """The syntax tree as XML, with all of GitHub's inline syntax.
+def code_of(tag: re.Match[str]) -> str:
+    """The escaped content of a `code_block` that `block_tags` gave."""
+    return found[1] if (found := re.compile(_CODE).match(tag.string, tag.end())) else ""
 
-    Positions count lines from 1 and UTF-8 bytes from 1. They are off after an escaped pipe in a
-    table cell, and in a paragraph that starts with link definitions.
+
+def inline_places(lines: list[str]) -> list[list[tuple[str, int, int]]]:
+    """For each line of ASCII: the name, start and end of its links, images, code and tags."""
+    # As headings, the lines stay apart. The words keep their ends from being trimmed.
+    source = "# a " + " #\n# a ".join(lines) + " #"
+    xml = comrak.markdown_to_xml(source, _INLINES, _PARSE, _POSITIONS)
+    places: list[list[tuple[str, int, int]]] = [[] for _ in lines]
+    for name, line, start, end in re.findall(_INLINE_TAG, xml):
+        places[int(line) - 1].append((name, int(start) - 5, int(end) - 4))
+    return places
+
+
+def parse_events(source: str, context: str = "") -> tuple[list[Event], int]:
+    """The source as a flat run of openings and closings, and the number of its first line.
+
+    `context` holds the definitions that it may use, and leaves no events of its own.
     """
-    return _convert(_for_xml(source), _GITHUB)
+    first_line = context.count("\n") + 2
+    events: list[Event] = re.findall(_EVENT, _convert(_for_xml(f"{context}\n{source}\n"), _GITHUB))
+    start = 0
+    while context and start < len(events) and line_of(events[start][1]) < first_line:
+        start += 1
+    return events[start:], first_line
+
+
+def line_of(position: str) -> int:
+    return int(position.partition(":")[0] or 0)
+
+
+def attributes_of(written: str) -> dict[str, str]:
+    return {name: unescaped_xml(value) for name, value in _ATTRIBUTE.findall(written)}
+
+
+def unescaped_xml(text: str) -> str:
+    if "&" not in text:
+        return text
+    return (
+        text.replace("&lt;", "<").replace("&gt;", ">").replace("&quot;", '"').replace("&amp;", "&")
+    )
+
+
+def verbatim_value(written: str) -> str:
+    """The value of a lone `info` or `label`."""
+    return written.partition('"')[2].removesuffix(' math_style="display"')[:-1]
 
 
 def _for_xml(source: str) -> str:
@@ -63,7 +131,4 @@ def _convert(source: str, extensions: comrak.ExtensionOptions) -> str:
     try:
         return comrak.markdown_to_xml(source, extensions, _PARSE, _POSITIONS)
     except UnicodeEncodeError:
-        # U+FFFD is as long as a lone surrogate in every encoding, so positions hold.
-        return comrak.markdown_to_xml(
-            _SURROGATE.sub("\ufffd", source), extensions, _PARSE, _POSITIONS
-        )
+        return comrak.markdown_to_xml(without_surrogates(source), extensions, _PARSE, _POSITIONS)

@@ -6,41 +6,33 @@ from marktidy.document.blocks import Block, Node
 from marktidy.document.guards import check_marks, check_window
 from marktidy.document.limits import MAX_BLOCK_MARKS
 from marktidy.document.lines import BOM
-from marktidy.document.markdown_parser import structure_xml
+from marktidy.document.markdown_parser import block_tags, code_of
 from marktidy.document.table_bodies import without_table_bodies
+from marktidy.flavors import Flavor
 
-# Picking the block tags out of the XML is a hundred times quicker than building a tree of it.
-# Text is escaped there, so "<" always starts a tag.
-_BLOCK_TAG = re.compile(
-    r"\n( ++)<(paragraph|heading|table|item|code_block|html_block|block_quote|thematic_break"
-    r'|footnote_definition) sourcepos="(\d+):\d+-(\d+):\d+"(?: level="(\d))?'
-)
-_CODE = re.compile(r'.*? xml:space="preserve">([^<]*)')
 _FENCE = re.compile("```|~~~")
-# MkDocs: `!!! note`, `??? note` and `=== "Tab"` hold the lines indented by four below them.
-_ADMONITION = re.compile(r"^([ \t>]*)(?:(?:!!!|\?\?\?\+?) ?[\w\"]|===[+!]{0,2} +\").*", re.M)
-# A list item holds the same lines, so comrak is shown one in the opener's place.
+# A list item holds the same lines as an indented container, so comrak is shown one in its place.
 _ADMONITION_AS_ITEM = r"\1-   ___"
 _FRONT_MATTER_CLOSERS = {"---": ("---", "..."), "+++": ("+++",)}
 _KINDS: dict[str, str] = {}
 
 
-def parse_window(lines: list[str], start: int, end: int, flavor: str) -> list[Block]:
+def parse_window(lines: list[str], start: int, end: int, flavor: Flavor) -> list[Block]:
     """The blocks of `lines[start:end]`, where `start` begins a block. The last may be cut short."""
     window = lines[start:end]
     source = "\n".join(window)
     check_window(window, source, start)
     if start == 0:
         source = source.removeprefix(BOM)
-    if flavor == "mkdocs":
-        source = _ADMONITION.sub(_ADMONITION_AS_ITEM, source)
+    if container := flavor.syntax.indented_container:
+        source = container.sub(_ADMONITION_AS_ITEM, source)
     return _parse(window, start, flavor, *without_table_bodies(source)) or _parse(
         window, start, flavor, source, {}
     )
 
 
 def _parse(
-    window: list[str], start: int, flavor: str, source: str, bodies: dict[int, int]
+    window: list[str], start: int, flavor: Flavor, source: str, bodies: dict[int, int]
 ) -> list[Block]:
     """No blocks where one of the hidden `bodies` turns out to be something else."""
     if len(source) > MAX_BLOCK_MARKS:
@@ -49,9 +41,9 @@ def _parse(
     nodes: list[Node] = []
     first = 0
     after_heading = -1
+    container = flavor.syntax.indented_container
     # The leading line keeps comrak from dropping a U+FEFF that is not the file's first character.
-    xml = structure_xml(f"\n{source}\n")
-    for tag in _BLOCK_TAG.finditer(xml):
+    for tag in block_tags(f"\n{source}\n"):
         indent, kind, first_line, last_line, level = tag.groups()
         node_start, node_end = int(first_line) - 2, int(last_line) - 1
         top_level = len(indent) == (4 if kind == "item" else 2)
@@ -68,13 +60,13 @@ def _parse(
                 or node_start == after_heading
                 or not window[node_start - 1].strip(" \t")
             ):
-                blocks.append(Block(start + first, window[first:node_start], nodes))
+                blocks.append(Block(start + first, window[first:node_start], nodes, flavor))
                 first, nodes = node_start, []
             if is_atx_heading:
                 after_heading = node_end
         elif kind == "code_block" and first_line == last_line:
             # comrak ends a fence that is left open, and its containers, on the fence's own line.
-            node_end += _lines_under_fence(window[node_start], xml, tag.end())
+            node_end += _lines_under_fence(window[node_start], code_of(tag))
             node_end = min(node_end, len(window))
             if node_end > node_start + 1:
                 _lengthen(nodes, node_start - first, node_end - first)
@@ -82,17 +74,16 @@ def _parse(
             # comrak counts some of the blank lines after a container as part of it.
             while node_end > node_start + 1 and not window[node_end - 1].strip(" \t"):
                 node_end -= 1
-        if flavor == "mkdocs" and kind == "item" and _ADMONITION.match(window[node_start]):
+        if container and kind == "item" and container.match(window[node_start]):
             kind = "admonition"
         kind = _KINDS.setdefault(kind, kind)
         nodes.append(Node(kind, node_start - first, node_end - first, top_level, int(level or 0)))
-    blocks.append(Block(start + first, window[first:], nodes))
+    blocks.append(Block(start + first, window[first:], nodes, flavor))
     return [] if bodies else blocks
 
 
-def _lines_under_fence(line: str, xml: str, at: int) -> int:
-    """How many lines the code at `at` has, unless it is the indented code on `line` itself."""
-    code = found[1] if (found := _CODE.match(xml, at)) else ""
+def _lines_under_fence(line: str, code: str) -> int:
+    """How many lines the code has, unless it is the indented code on `line` itself."""
     lines = code.count("\n")
     return lines if lines > 1 or (_FENCE.search(line) and not _FENCE.search(code)) else 0
 
@@ -104,12 +95,14 @@ def _lengthen(nodes: list[Node], start: int, end: int) -> None:
             nodes[index] = node._replace(end=end)
 
 
-def front_matter(lines: list[str]) -> Block | None:
+def front_matter(lines: list[str], flavor: Flavor) -> Block | None:
     """The YAML or TOML block that opens the document. One that is never closed is Markdown."""
     closer = front_matter_closer(lines, 1, len(lines))
     if closer is None:
         return None
-    return Block(0, lines[: closer + 1], [Node("front_matter", 0, closer + 1, top_level=True)])
+    return Block(
+        0, lines[: closer + 1], [Node("front_matter", 0, closer + 1, top_level=True)], flavor
+    )
 
 
 def front_matter_closer(lines: list[str], start: int, end: int) -> int | None:

@@ -6,16 +6,19 @@ parser, keeps an unclosed one from hiding the rest of the document.
 
 import re
 from bisect import bisect_right
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from marktidy.document.blocks import LITERAL, PROSE, Block
 from marktidy.document.document import Document
+from marktidy.document.inlines import inlines
 from marktidy.document.prefixes import container_prefix
+from marktidy.document.queries import needing, per_block, query
+from marktidy.document.source_map import source_map
 
-_CODE_SPAN = re.compile(r"(?<!`)(`++)[^`]*+\1(?!`)")
 # Hugo's {{< highlight go >}} and Jekyll's {% highlight go %}, and the tags that end them.
 _HIGHLIGHT = re.compile(r"\{(?:\{[<%]|%-?)\s*(?P<closes>/\s*|end)?highlight\b")
+# A label or punctuation may follow. Words would make it a price.
+_CLOSES_MATH = re.compile(r"\$\$ *(?:[.,;，。]|\(.*\)|\{.*\})?\Z")
 
 
 class Place(NamedTuple):
@@ -42,12 +45,10 @@ class _Fence(NamedTuple):
     closes: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Verbatim:
+class Verbatim(NamedTuple):
     regions: list[Region]
     # The fence at the end of the text that still waits for its partner.
     unclosed: Place | None
-    revision: int
 
     def at(self, line: int) -> Region | None:
         index = bisect_right(self.regions, line, key=lambda region: region.first.line)
@@ -56,11 +57,9 @@ class Verbatim:
         )
 
 
+@query
 def verbatim(document: Document) -> Verbatim:
-    fences = document.survey(_fences_in, needs=("$$", "highlight"))
-    return document.remember(
-        "verbatim", fences.revision, lambda: Verbatim(*_pair(fences.entries), fences.revision)
-    )
+    return Verbatim(*_pair(_fences_in.everywhere(document)))
 
 
 def is_literal(document: Document, line: int) -> bool:
@@ -69,21 +68,34 @@ def is_literal(document: Document, line: int) -> bool:
     return in_literal_node or verbatim(document).at(line) is not None
 
 
+@needing("$$", "highlight")
+@per_block
 def _fences_in(block: Block) -> list[_Fence]:
     source = "\n".join(block.lines)
-    if "$$" not in source and "highlight" not in source:
+    if "$$" not in source and not ("highlight" in source and _HIGHLIGHT.search(source)):
         return []
     fences = []
+    characters, starts = list(source), source_map(block).starts
+    for code in inlines(block):
+        if code.kind == "code":
+            characters[code.start : code.end] = "`" * (code.end - code.start)
     for node in block.nodes:
         if node.kind not in PROSE:
             continue
         for offset in range(node.start, node.end):
-            line = block.lines[offset]
-            text = _CODE_SPAN.sub("`", line[len(container_prefix(line)) :]).rstrip(" \t")
+            line = "".join(characters[starts[offset] : starts[offset + 1] - 1])
+            text = line[len(container_prefix(line)) :].rstrip(" \t")
             if tags := [bool(tag["closes"]) for tag in _HIGHLIGHT.finditer(text)]:
                 fences += [_Fence("highlight", offset, not closes, closes) for closes in tags]
             elif text.count("$$") % 2 and (text.startswith("$$") or text.endswith("$$")):
-                fences.append(_Fence("math", offset, text.startswith("$$"), closes=True))
+                fences.append(
+                    _Fence(
+                        "math",
+                        offset,
+                        text.startswith("$$"),
+                        closes=bool(_CLOSES_MATH.search(text)),
+                    )
+                )
     math = [fence for fence in fences if fence.kind == "math"]
     if len(math) % 2 == 0:
         # Fences that pair up within a block do so, whatever stray `$$` stands above them.

@@ -15,7 +15,7 @@ from marktidy.from_html.emitter.writer import Writer
 from marktidy.from_html.page import Page
 from marktidy.from_html.reading import read_page, remove_controls
 from marktidy.from_html.sources import CLEAN_UPS, layout_tables
-from marktidy.settings import Settings, with_options
+from marktidy.settings import Settings, flavor_of, with_options
 
 __all__ = ["Conversion", "convert", "first_table", "html_to_markdown", "text_to_cell"]
 
@@ -76,7 +76,7 @@ def write_blocks(page: Page, settings: Settings, place: Place) -> tuple[list[Blo
     """The page's blocks, and notes for the user."""
     writer = _writer(page, settings, place)
     with _refusing_deep_nesting():
-        move_heading_links(writer, page, settings.toc.anchors)
+        move_heading_links(writer, page, flavor_of(settings).anchors)
         writer.walk(page.body)
         writer.end_run()
     footnotes = [(SET_OFF, text) for text in writer.footnotes.values()]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
-from marktidy.document import Block, Document, Node, Span
+from marktidy.document import Document, Node, Span
 from marktidy.document.blocks import CONTAINERS
 from marktidy.document.definitions import definitions
 from marktidy.document.lines import BOM, is_blank
@@ -34,8 +34,8 @@ def fit(
 ) -> Conversion:
     """The text to put in place of `span`. `as_block` keeps even one paragraph to itself."""
     (first, start), (last, end) = span
-    place = Place(labels=_Labels(document), markdown=markdown or {})
-    leaf = leaf_at(document, first)
+    place = Place(labels=definitions(document), markdown=markdown or {})
+    leaf = document.leaf_at(first)
     kind = leaf.kind if leaf and last < leaf.end else ""
     if kind == "table" and leaf and _is_beside_table(document, span, leaf):
         kind, as_block = "", True
@@ -46,7 +46,7 @@ def fit(
     if not blocks:
         return Conversion("", notes)
 
-    above = leaf_at(document, first - 1) if first and not leaf else None
+    above = document.leaf_at(first - 1) if first and not leaf else None
     as_block = as_block or (above is not None and above.kind in ("table", "html_block"))
     is_one_paragraph = len(blocks) == 1 and blocks[0][0] == joining.PARAGRAPH
     prefix = prefix_at(document, span)
@@ -75,7 +75,7 @@ def prefix_at(document: Document, span: Span) -> str:
     number, column = span.start
     line = document.lines[number]
     own = container_prefix(line)
-    leaf = leaf_at(document, number)
+    leaf = document.leaf_at(number)
     if leaf and leaf.kind == "paragraph" and column >= len(own):
         # A paragraph's later lines may be lazy about their prefix.
         number, own = leaf.start, container_prefix(document.lines[leaf.start])
@@ -84,43 +84,9 @@ def prefix_at(document: Document, span: Span) -> str:
     if not own.strip(BOM + " \t"):
         while number and is_blank(document.lines[number]):
             number -= 1
-        if not any(node.kind in CONTAINERS for node in _nodes_at(document, number)):
+        if not any(node.kind in CONTAINERS for node in document.nodes_at(number)):
             return ""
     return continuation_prefix(own if own[-1:] in " \t" else own + " ")
-
-
-def leaf_at(document: Document, line: int) -> Node | None:
-    nodes = _nodes_at(document, line)
-    is_leaf = nodes and nodes[-1].kind not in CONTAINERS
-    return nodes[-1].shifted(document.block_at(line).start) if is_leaf else None
-
-
-def _nodes_at(document: Document, line: int) -> list[Node]:
-    # A conversion asks about every line of a block, and a quote can be one huge block.
-    block = document.block_at(line)
-    return block.cached(_nodes_by_line).get(line - block.start, [])
-
-
-def _nodes_by_line(block: Block) -> dict[int, list[Node]]:
-    found: dict[int, list[Node]] = {}
-    for node in block.nodes:
-        for line in range(node.start, node.end):
-            found.setdefault(line, []).append(node)
-    return found
-
-
-class _Labels:
-    def __init__(self, document: Document) -> None:
-        self._defined = definitions(document)
-
-    def __bool__(self) -> bool:
-        return bool(self._defined.links or self._defined.footnotes)
-
-    def __contains__(self, label: object) -> bool:
-        name = str(label)
-        return name in self._defined.links or (
-            name.startswith("^") and name[1:] in self._defined.footnotes
-        )
 
 
 def _is_beside_table(document: Document, span: Span, table: Node) -> bool:
@@ -142,7 +108,7 @@ def _stand_in(neighbour: str, space: str) -> str:
 
 def _is_crowded(document: Document, span: Span) -> bool:
     (first, start), (last, end) = span
-    lines, leaf = document.lines, leaf_at(document, first)
+    lines, leaf = document.lines, document.leaf_at(first)
     if _COULD_PAIR.search(lines[first], len(container_prefix(lines[first])), start):
         return True
     if _COULD_PAIR.search(lines[last], end):

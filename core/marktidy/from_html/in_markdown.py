@@ -11,7 +11,7 @@ from marktidy.document.prefixes import container_prefix
 from marktidy.document.verbatim import verbatim
 from marktidy.from_html import plain_page
 from marktidy.from_html.emitter.vocabulary import MARKDOWN_BLOCK, MARKDOWN_INLINE
-from marktidy.from_html.fitting import fit, leaf_at, prefix_at
+from marktidy.from_html.fitting import fit, prefix_at
 from marktidy.from_html.stretches import BLANK_LINE, Stretch, find_stretches, is_all_html
 from marktidy.settings import Settings
 
@@ -62,7 +62,7 @@ class HtmlInMarkdown:
             span = self._with_stray_indentation(self.span_of(stretch))
             kept: dict[str, str] = {}
             html = self._html_of(stretch, span, is_mixed, kept, settings)
-            leaf = leaf_at(self._document, span.start.line)
+            leaf = self._document.leaf_at(span.start.line)
             if leaf and leaf.kind == "table":
                 html = html.replace("\\|", "|")
             elif stretch.is_block and not (leaf and leaf.kind == "heading"):
@@ -89,7 +89,7 @@ class HtmlInMarkdown:
     def _edit_for_break(self, span: Span) -> Iterator[Edit]:
         """At the end of a line, a break is a backslash. Elsewhere the tag is the best there is."""
         line, column = span.end
-        leaf = leaf_at(self._document, line)
+        leaf = self._document.leaf_at(line)
         is_last = not self._document.lines[line][column:]
         if leaf and leaf.kind == "paragraph" and is_last and line + 1 < leaf.end:
             yield Edit(span, "\\")
@@ -147,7 +147,7 @@ class HtmlInMarkdown:
         line = self._document.lines[number]
         if not line.lstrip(" \t").startswith(">"):
             return line
-        leaf = leaf_at(self._document, number)
+        leaf = self._document.leaf_at(number)
         opening = self._document.lines[leaf.start] if leaf else line
         return line.replace(
             ">", " ", min(container_prefix(one).count(">") for one in (opening, line))
@@ -160,7 +160,7 @@ class HtmlInMarkdown:
 
     def _kind_at(self, offset: int) -> str:
         line = self._position(offset).line
-        leaf = leaf_at(self._document, line)
+        leaf = self._document.leaf_at(line)
         if leaf is None or leaf.kind == "html_block":
             return "html" if leaf else "markdown"
         if leaf.kind == "code_block":

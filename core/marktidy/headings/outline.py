@@ -6,7 +6,6 @@ from typing import NamedTuple
 from marktidy.document import Document
 from marktidy.document.lines import is_blank
 from marktidy.headings.headings import Heading, headings
-from marktidy.settings import Settings
 
 
 class Section(NamedTuple):
@@ -21,9 +20,9 @@ class Section(NamedTuple):
         return self.heading.text.strip() or "#" * self.heading.level
 
 
-def sections(document: Document, settings: Settings) -> list[Section]:
+def sections(document: Document) -> list[Section]:
     """In document order. Each runs up to the next heading of its level or above."""
-    found = [heading for heading in headings(document, settings) if not heading.written.nested]
+    found = [heading for heading in headings(document) if not heading.written.nested]
     result = []
     # By depth: where the next section that is no deeper starts.
     following = [len(document.lines)] * 6

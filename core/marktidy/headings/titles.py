@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 from html import unescape
 from typing import NamedTuple
 
-from marktidy.document.definitions import normalized
-from marktidy.document.markdown_parser import to_xml
-from marktidy.document.markup import TAG, anchor_names
-from marktidy.headings.anchors import slug
+from marktidy.document.inline_syntax import normalized
+from marktidy.document.markdown_parser import parse_events, unescaped_xml, verbatim_value
+from marktidy.flavors.flavor import Anchors
+from marktidy.html.tokens import tokens
 
 OMIT_COMMENT = re.compile(
     r"<!--\s*(?:omit (?:from|in) toc|doctoc exclude|toc ignore:true|markdowntoc:excluded)\s*-->",
@@ -20,8 +20,6 @@ ATTRIBUTE_LIST = re.compile(rf" {_ANY_ATTRIBUTE_LIST.pattern}\Z")
 _ID_ATTRIBUTE = re.compile(r"""(?<!\S)(?:#|id=["']?)([^\s"']+)""")
 
 _MARKUP = re.compile(r"[\\`*_~\[\]<&$\n\0]")
-_XML_TAG = re.compile(r"<(/?)(\w+)([^>]*)>([^<]*)")
-_FOOTNOTE_LABEL = re.compile(r' label="([^"]*)"')
 _DELIMITERS = {"emph": "*", "strong": "**", "strikethrough": "~~"}
 _LITERALS = frozenset({"text", "code", "math", "html_inline"})
 # GitHub shows these tags as text.
@@ -35,13 +33,6 @@ _SPACES = re.compile(r"[ \t\r\n]+")
 _BACKTICKS = re.compile(r"`+")
 _NEEDS_ESCAPE = re.compile(r"[\\`*~\[\]<$]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)")
 
-# Which pieces make up the anchor. MkDocs reads footnotes and images as nothing, GitHub counts a
-# footnote's number, and GitLab an image's description.
-_IN_ANCHOR = {
-    "github": frozenset({"text", "code", "math", "footnote"}),
-    "gitlab": frozenset({"text", "code", "math", "description"}),
-    "mkdocs": frozenset({"text", "code", "math"}),
-}
 _VISIBLE = frozenset({"text", "code", "math", "space"})
 
 
@@ -61,27 +52,29 @@ class Title(NamedTuple):
 
 
 def markdown_title(
-    source: str, style: str, context: str = "", footnotes: Mapping[str, int] | None = None
+    source: str, anchors: Anchors, context: str = "", footnotes: Mapping[str, int] | None = None
 ) -> Title:
     """`context` holds the definitions that `source` uses, and `footnotes` their numbers."""
     fixed = None
-    if style == "mkdocs" and (attribute_list := ATTRIBUTE_LIST.search(source)):
+    if anchors.explicit_ids and (attribute_list := ATTRIBUTE_LIST.search(source)):
         source = source[: attribute_list.start()].rstrip(" ")
         fixed = next((name for name, _, _ in ids_in_attribute_lists(attribute_list[0])), None)
     if not _MARKUP.search(source):
-        return Title(source, source, slug(source, style), fixed)
+        return Title(source, source, anchors.slug(source), fixed)
     pieces = list(_markdown_pieces(source, context, footnotes or {}))
-    if style == "gitlab":
-        pieces = [_Piece("text", " ") if piece == ("text", "\n") else piece for piece in pieces]
-    return _title(pieces, style, source)._replace(fixed_anchor=fixed)
+    pieces = [
+        _Piece("text", anchors.line_break) if piece == ("text", "\n") else piece for piece in pieces
+    ]
+    return _title(pieces, anchors, source)._replace(fixed_anchor=fixed)
 
 
-def html_title(source: str, style: str) -> Title:
+def html_title(source: str, anchors: Anchors) -> Title:
     pieces, done = [], 0
-    for tag in TAG.finditer(source):
-        pieces += [_Piece("text", unescape(source[done : tag.start()])), _html_piece(tag[0])]
-        done = tag.end()
-    return _title([*pieces, _Piece("text", unescape(source[done:]))], style, None)
+    for token in tokens(source):
+        text, tag = unescape(source[done : token.start]), source[token.start : token.end]
+        pieces += [_Piece("text", text), _html_piece(tag)]
+        done = token.end
+    return _title([*pieces, _Piece("text", unescape(source[done:]))], anchors, None)
 
 
 def ids_in_attribute_lists(text: str) -> Iterator[tuple[str, int, int]]:
@@ -100,16 +93,15 @@ def label_text(label: str) -> str | None:
     return _visible_text(pieces) if edges == [0, len(pieces) - 1] else None
 
 
-def _title(pieces: list[_Piece], style: str, source: str | None) -> Title:
+def _title(pieces: list[_Piece], anchors: Anchors, source: str | None) -> Title:
     text = _visible_text(pieces)
-    in_anchor = _IN_ANCHOR[style]
     tags = [piece.text for piece in pieces if piece.kind == "html"]
     return Title(
         text,
         _label(pieces, text, source),
-        slug("".join(piece.text for piece in pieces if piece.kind in in_anchor), style),
+        anchors.slug("".join(piece.text for piece in pieces if piece.kind in anchors.pieces)),
         aliases=tuple(
-            name for html in tags if (tag := TAG.match(html)) for name in anchor_names(tag)
+            name for html in tags for token in tokens(html) for name in token.anchor_names
         ),
         omitted=any(map(OMIT_COMMENT.match, tags)),
         has_image=any(piece.kind == "image" for piece in pieces),
@@ -154,13 +146,13 @@ def _markdown_of(piece: _Piece) -> str:
 def _markdown_pieces(source: str, context: str, footnotes: Mapping[str, int]) -> Iterator[_Piece]:
     heading = source.replace("\n", "\n    ") + "\n=" if "\n" in source else f"# {source} #"
     images = 0
-    for closes, name, attributes, text in _XML_TAG.findall(to_xml(f"{context}\n{heading}")):
+    for event, _, attributes, text, is_empty in parse_events(heading, context)[0]:
+        name = event.removeprefix("/")
         if name == "image":
-            images += 0 if attributes.endswith("/") else -1 if closes else 1
+            images += 0 if is_empty else 1 if event == name else -1
             yield _Piece("image", "")
         elif name in _LITERALS:
-            if not closes:
-                yield _literal_piece("description" if images else name, unescape(text))
+            yield _literal_piece("description" if images else name, unescaped_xml(text))
         elif images:
             continue
         elif name in _DELIMITERS:
@@ -169,8 +161,9 @@ def _markdown_pieces(source: str, context: str, footnotes: Mapping[str, int]) ->
             yield _Piece("text", "\n")
         elif name == "link":
             yield _Piece("link", "")
-        elif name == "footnote_reference" and (label := _FOOTNOTE_LABEL.search(attributes)):
-            yield _Piece("footnote", str(footnotes.get(normalized(unescape(label[1])), "")))
+        elif name == "footnote_reference":
+            number = footnotes.get("^" + normalized(verbatim_value(attributes)), "")
+            yield _Piece("footnote", str(number))
 
 
 def _literal_piece(name: str, text: str) -> _Piece:

@@ -5,19 +5,18 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from marktidy.document import Block, Node, Position, Span
-from marktidy.document.blocks import PROSE
-from marktidy.document.markdown_parser import to_xml
-from marktidy.document.markup import TAG, NodeText, anchor_names
+from marktidy.document.inlines import defined_in, inlines, unprefixed
 from marktidy.document.prefixes import container_prefix
+from marktidy.document.queries import per_block
+from marktidy.document.source_map import source_map
 from marktidy.headings.titles import OMIT_COMMENT
+from marktidy.html.tokens import tokens
 
-_HEADING_TAG = re.compile(r"<[hH][1-6][\s>]")
-_ANY_HEADING_TAG = re.compile(r"h[1-6]", re.IGNORECASE)
+_HEADING_TAGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+_may_hold_html_heading = re.compile(r"<[hH][1-6]").search
 _PREAMBLE = re.compile(
     rf"[\ufeff \t>]*+(?:(?:{OMIT_COMMENT.pattern}|<a\s[^<>]*+>|</a>)[ \t]*+)*+", re.I
 )
-_INLINE_END_LINE = re.compile(r'\n    <\w+ sourcepos="\d+:\d+-(\d+)')
-_CONTINUATION = re.compile(r"\n[ \t>]*")
 
 
 class Preamble(NamedTuple):
@@ -28,51 +27,40 @@ class Preamble(NamedTuple):
 
 
 class Written(NamedTuple):
-    """All that a heading's title and anchor depend on. It does not change as the heading moves."""
+    """A heading as its block has it. Lines count from the start of the block."""
 
     level: int
     source: str
     is_html: bool
     nested: bool  # in a quote, a list, a footnote or a table
-    preamble: Preamble | None
-    ids: tuple[str, ...] = ()  # of an HTML heading's own tag
-
-
-class Extent(NamedTuple):
-    """Where a heading is, in lines counted from the start of its block."""
-
     node_start: int
     start: int
     end: int  # exclusive
     text: Span
+    ids: tuple[str, ...] = ()  # of an HTML heading's own tag
+    preamble: Preamble | None = None
 
 
 class BlockHeadings(NamedTuple):
     written: list[Written]
-    extents: list[Extent]
+    source: str  # of all of them together
     # For a heading that opens the next block.
     preamble: Preamble | None
 
 
+@per_block
 def headings_in(block: Block) -> BlockHeadings | None:
-    found: list[tuple[Written, Extent]] = []
-    has_html = "<" in "".join(block.lines)
-    for node in block.nodes:
-        if node.kind == "heading":
-            found.append(_markdown_heading(block, node))
-        elif has_html and (node.kind == "html_block" or node.kind in PROSE):
-            found += _html_headings(block, node)
+    found = [_markdown_heading(block, node) for node in block.nodes if node.kind == "heading"]
     preamble = None
-    if has_html:
-        found = [
-            (written._replace(preamble=_preamble_above(block, extent.start)), extent)
-            for written, extent in found
-        ]
+    if "<" in (text := "".join(block.lines)):
+        if _may_hold_html_heading(text):
+            found = sorted([*found, *_html_headings(block)], key=lambda each: each.text)
+        found = [each._replace(preamble=_preamble_above(block, each.start)) for each in found]
         if block.nodes and block.nodes[-1].kind in ("html_block", "paragraph"):
             preamble = _preamble_above(block, len(block.lines))
     if not (found or preamble):
         return None
-    return BlockHeadings([pair[0] for pair in found], [pair[1] for pair in found], preamble)
+    return BlockHeadings(found, "".join([each.source for each in found]), preamble)
 
 
 def is_preamble(line: str) -> bool:
@@ -80,7 +68,7 @@ def is_preamble(line: str) -> bool:
     return _PREAMBLE.fullmatch(line) is not None
 
 
-def _markdown_heading(block: Block, node: Node) -> tuple[Written, Extent]:
+def _markdown_heading(block: Block, node: Node) -> Written:
     lines, start = block.lines, node.start
     if node.end - start == 1:
         line = lines[start]
@@ -93,47 +81,49 @@ def _markdown_heading(block: Block, node: Node) -> tuple[Written, Extent]:
         text = Span.on_line(start, column, column + len(source))
     else:
         last = node.end - 2
-        start += _definition_lines(lines[start : last + 1])
+        start = _below_definitions(block, node)
         column = len(container_prefix(lines[start]))
         rest = (line.lstrip(" \t>") for line in lines[start + 1 : last + 1])
         source = "\n".join([lines[start][column:], *rest]).rstrip(" \t")
         end = max(len(lines[last].rstrip(" \t")), column if start == last else 0)
         text = Span(Position(start, column), Position(last, end))
-    written = Written(node.level, source, False, not node.top_level, None)
-    return written, Extent(node.start, start, node.end, text)
+    return Written(node.level, source, False, not node.top_level, node.start, start, node.end, text)
 
 
-def _definition_lines(lines: list[str]) -> int:
-    """How many lines of an underlined heading are the link definitions above its text."""
-    if len(lines) == 1 or not any("]:" in line for line in lines):
-        return 0
-    first = lines[0][len(container_prefix(lines[0])) :]
-    source = _CONTINUATION.sub("\n    ", "\n".join([first, *lines[1:]]))
-    # comrak numbers the lines of the text as if the definitions were not there.
-    text_lines = max(map(int, _INLINE_END_LINE.findall(to_xml(source))), default=len(lines))
-    return max(0, len(lines) - text_lines)
+def _below_definitions(block: Block, node: Node) -> int:
+    """The first line of an underlined heading's own text."""
+    ends = (
+        source_map(block).position(each.end).line
+        for each in defined_in(block)
+        if each.kind == "definition"
+    )
+    return max((end + 1 for end in ends if node.start <= end < node.end - 2), default=node.start)
 
 
-def _html_headings(block: Block, node: Node) -> Iterator[tuple[Written, Extent]]:
-    html = NodeText(block, node)
-    for opening in html.opening_tags(_HEADING_TAG):
-        if not _ANY_HEADING_TAG.fullmatch(opening["name"]):
+def _html_headings(block: Block) -> Iterator[Written]:
+    source = source_map(block)
+    tags = [
+        each.token for each in inlines(block) if each.token and each.token.name in _HEADING_TAGS
+    ]
+    for opening, following in zip(tags, [*tags[1:], None], strict=False):
+        first = source.position(opening.start).line
+        node = next(node for node in reversed(block.nodes) if node.start <= first < node.end)
+        if not opening.is_start or node.kind == "heading":
             continue
         # As in a browser, any heading tag ends the heading.
-        following = TAG.finditer(html.text, opening.end())
-        closing = next((t for t in following if _ANY_HEADING_TAG.fullmatch(t["name"] or "")), None)
-        end = closing.start() if closing else len(html.text)
-        source = html.text[opening.end() : end]
-        start = end - len(source.lstrip())
-        text = html.span(start, start + len(source.strip()))
-        if not node.top_level:
-            source = _CONTINUATION.sub("\n", source)
-        nested = not node.top_level or node.kind == "table"
-        ids = tuple(anchor_names(opening))
-        first = html.position(opening.start()).line
-        yield (
-            Written(int(opening["name"][1]), source, True, nested, None, ids),
-            Extent(first, first, html.position(end).line + 1, text),
+        end = min(source.starts[node.end] - 1, following.start if following else len(source.text))
+        html = unprefixed(block)[opening.end : end]
+        start = end - len(html.lstrip())
+        yield Written(
+            int(opening.name[1]),
+            html if node.top_level else re.sub(r"\n[ \t]*", "\n", html),
+            True,
+            not node.top_level or node.kind == "table",
+            first,
+            first,
+            source.position(end).line + 1,
+            source.span(start, start + len(html.strip())),
+            tuple(opening.anchor_names),
         )
 
 
@@ -144,5 +134,7 @@ def _preamble_above(block: Block, offset: int) -> Preamble | None:
         if not is_preamble(line):
             break
         omits = omits or bool(OMIT_COMMENT.search(line))
-        aliases += [name for tag in TAG.finditer(line) for name in anchor_names(tag)]
+        aliases += (
+            [name for token in tokens(line) for name in token.anchor_names] if "<" in line else []
+        )
     return Preamble(omits, tuple(aliases)) if omits or aliases else None

@@ -2,6 +2,7 @@
 
 import re
 from typing import Literal
+from urllib.parse import quote
 
 _ALLOWED_SCHEMES = frozenset({"http", "https", "mailto"})
 
@@ -28,6 +29,9 @@ _SKIPPED = re.compile(r"[\x00-\x20]+")
 _REMOTE = re.compile(r"https?:|[/\\]{2}", re.IGNORECASE)
 _HAS_SCHEME = re.compile(r"[^/?#]*:")
 _RUNS_CODE = re.compile(r"(?:javascript|vbscript|livescript|data(?!:(?:image|audio|video)/)):")
+
+# What would end or change a link's destination, and the variation selectors, which nobody can see.
+_UNFIT_IN_LINK = re.compile(r"[\s\x00-\x1f\x7f\"'%&()<>\\`|$\ufe00-\ufe0f]")
 
 ImageKind = Literal["inline", "local", "remote", "blocked"]
 
@@ -70,3 +74,10 @@ def is_relative(address: str) -> bool:
 def runs_code(address: str) -> bool:
     """Whether a blocked address is an attack, and not merely another program's, as `tel:` is."""
     return _RUNS_CODE.match(_SKIPPED.sub("", address).lower()) is not None
+
+
+def as_fragment(anchor: str, *, ascii_only: bool = False) -> str:
+    """The anchor as it is written after the `#` of a link."""
+    if ascii_only:
+        return quote(anchor, safe="", errors="replace")
+    return _UNFIT_IN_LINK.sub(lambda unfit: quote(unfit[0], safe=""), anchor)

@@ -1,23 +1,16 @@
 """The one place that asks turbohtml to parse HTML."""
 
-import re
-
 from turbohtml import Comment, Document, Element, Node, Text, parse
 
-__all__ = ["Comment", "Document", "Element", "Node", "Text", "decode_html", "parse_html"]
+from marktidy.html.characters import without_surrogates
 
-_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+__all__ = ["Comment", "Document", "Element", "Node", "Text", "decode_html", "parse_html"]
 
 
 def parse_html(source: str | bytes) -> Document:
     """The tree that a browser would build. Bytes are decoded as a browser decodes a file."""
     if isinstance(source, str) and not source.isascii():
-        source = source.removeprefix("\ufeff")
-        try:
-            # Ten times quicker than searching for what it cannot encode.
-            source.encode("utf-16-le")
-        except UnicodeEncodeError:
-            source = _LONE_SURROGATE.sub("\ufffd", source)
+        source = without_surrogates(source.removeprefix("\ufeff"))
     return parse(
         source,
         detect_encoding=True,

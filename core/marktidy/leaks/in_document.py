@@ -6,6 +6,7 @@ from typing import NamedTuple
 from marktidy.document import Block, Document, Position, Span
 from marktidy.document.ignores import ignored_lines, is_ignored
 from marktidy.document.pausing import pause_point
+from marktidy.document.queries import per_block
 from marktidy.document.verbatim import verbatim
 from marktidy.leaks.leak import Leak
 from marktidy.leaks.patterns import ANY_MARKUP
@@ -21,7 +22,7 @@ def leaks_in(document: Document) -> list[Leak]:
     """In order, without those in code, math, front matter and `marktidy-ignore` ranges."""
     leaks: list[Leak] = []
     scanned_to = 0
-    for block, scan in document.survey(_scan_block).entries:
+    for block, scan in _scan_block.everywhere(document):
         pause_point()
         if scan is None or block.start < scanned_to:
             continue
@@ -39,6 +40,7 @@ def leaks_in(document: Document) -> list[Leak]:
     ]
 
 
+@per_block
 def _scan_block(block: Block) -> _Scan | None:
     source = "\n".join(block.lines)
     if not (ANY_MARKUP.search(source) or _leaves_code_open(source)):

@@ -1,128 +1,135 @@
-"""The `#fragment` links of a document, and the anchors that its writer set by hand."""
+"""A document's links into its project, and the anchors that its writer set by hand."""
 
 import re
 from collections.abc import Iterator
-from html import unescape
 from typing import NamedTuple
-from urllib.parse import unquote
 
 from marktidy.document import Block, Document, Span
-from marktidy.document.blocks import PROSE, Node
-from marktidy.document.definitions import link_definitions
-from marktidy.document.markup import NodeText, anchor_names, attributes, span_in
+from marktidy.document.blocks import PROSE
+from marktidy.document.inlines import Inline, inlines, unprefixed
+from marktidy.document.queries import needing, per_block, query
+from marktidy.document.source_map import source_map, span_of
 from marktidy.document.verbatim import verbatim
 from marktidy.headings.titles import ids_in_attribute_lists
+from marktidy.html.tokens import attribute_places
+from marktidy.links.addresses import Address, parse_address
 
-# The space before a destination may hold one line end.
-_TO_FRAGMENT = r"[ \t]*+(?:\n[ \t>]*+)?(<?)#"
-_INLINE_START = re.compile(rf"\]\({_TO_FRAGMENT}")
-_DEFINITION_START = re.compile(rf"\]:{_TO_FRAGMENT}")
-_BARE = re.compile(r"(?:\\.|[^ \t\n()\\]|\((?:\\.|[^ \t\n()\\]|\([^ \t\n()]*+\))*+\))*+")
-_BRACKETED = re.compile(r"(?:\\.|[^<>\n\\])*+")
-_LINKING_ATTRIBUTE = re.compile(r"\b(?:id|name|href)\s*=", re.IGNORECASE)
+_WITH_ADDRESS = frozenset({"link", "image", "definition", "wiki", "embed"})
+# The attributes that hold each tag's addresses.
+_ADDRESS_ATTRIBUTES = {
+    **dict.fromkeys(("a", "area"), ("href",)),
+    **dict.fromkeys(("img", "audio", "track", "embed", "iframe"), ("src",)),
+    "source": ("src", "srcset"),
+    "video": ("src", "poster"),
+}
+# A link to the web is of no interest here, and most blocks have no other.
+_may_hold_links = re.compile(r"\]\((?!https?://)|\]:|\[\[|(?i:href|src|srcset|poster)\s*=").search
+_may_hold_anchors = re.compile(r"(?i:id|name)\s*=|\{:? *[#.]").search
 
 
-class Mention(NamedTuple):
-    """A link's fragment, without its `#`, or an anchor's name. Lines count within the block."""
+class Addressed(NamedTuple):
+    """A link as its block has it. In HTML, the inline's kind is "href" or "src"."""
 
-    name: str
-    span: Span
-
-
-class _Found(NamedTuple):
-    links: list[Mention]
-    html_anchors: list[Mention]
-    attribute_anchors: list[Mention]
+    inline: Inline
+    address: Address
 
 
 class Link(NamedTuple):
-    name: str
     block: Block
-    within_block: Span
+    inline: Inline
+    address: Address
 
     @property
     def span(self) -> Span:
-        return span_in(self.block, self.within_block)
+        return span_of(self.block, self.inline.start, self.inline.end)
 
     @property
-    def span_with_hash(self) -> Span:
-        start, end = self.span
-        return Span(start._replace(column=max(0, start.column - 1)), end)
+    def address_span(self) -> Span:
+        return span_of(self.block, self.inline.target_start, self.inline.target_end)
+
+    @property
+    def written(self) -> str:
+        """The address as it is spelled, with any escapes."""
+        return source_map(self.block).text[self.inline.target_start : self.inline.target_end]
 
 
-class Links(NamedTuple):
-    links: list[Link]
-    html_anchors: list[Link]
-    # MkDocs' `{#id}`.
-    attribute_anchors: list[Link]
+class Anchor(NamedTuple):
+    """An `id`, an `<a name>` or an `{#id}`."""
+
+    block: Block
+    inline: Inline
+
+    @property
+    def name(self) -> str:
+        return self.inline.label
+
+    @property
+    def span(self) -> Span:
+        return span_of(self.block, self.inline.start, self.inline.end)
 
 
-def links(document: Document) -> Links:
-    """In document order. It is the same object while no block with a link or an anchor changes."""
-    found, hidden = document.survey(_mentions_in), verbatim(document)
-
-    def collect() -> Links:
-        result = Links([], [], [])
-        for block, kinds in found.entries:
-            for collected, mentions in zip(result, kinds or (), strict=True):
-                collected += [
-                    Link(name, block, span)
-                    for name, span in mentions
-                    if not (hidden.regions and hidden.at(block.start + span.start.line))
-                ]
-        return result
-
-    return document.remember("links", (found.revision, hidden.revision), collect)
+@query
+def links(document: Document) -> list[Link]:
+    """In document order. A reference's address is that of its definition, and counts there."""
+    found = [Link(block, *each) for block, own in links_in.everywhere(document) for each in own]
+    hidden = verbatim(document)
+    return (
+        [each for each in found if not hidden.at(each.span.start.line)] if hidden.regions else found
+    )
 
 
-def _mentions_in(block: Block) -> _Found | None:
-    source = "\n".join(block.lines)
-    if "#" not in source and "=" not in source:
-        return None
-    found = _Found([], [], [])
-    for node in block.nodes:
-        if node.kind in PROSE or node.kind == "html_block":
-            _read_node(NodeText(block, node), found)
-    if _DEFINITION_START.search(source):
-        found.links.extend(_definition_links(block))
-    found.links.sort(key=lambda link: link.span)
-    return found if any(found) else None
+@query
+def anchors(document: Document) -> list[Anchor]:
+    found = [Anchor(block, each) for block, own in _anchors_in.everywhere(document) for each in own]
+    return [each for each in found if not verbatim(document).at(each.span.start.line)]
 
 
-def _read_node(text: NodeText, found: _Found) -> None:
-    for tag in text.opening_tags(_LINKING_ATTRIBUTE):
-        found.html_anchors.extend(
-            Mention(name, text.span(*tag.span())) for name in anchor_names(tag)
-        )
-        if tag["name"].lower() in ("a", "area"):
-            found.links.extend(
-                Mention(unquote(unescape(value[1:])), text.span(start + 1, start + len(value)))
-                for name, value, start in attributes(tag)
-                if name == "href" and value.startswith("#")
-            )
-    if text.node.kind == "html_block":
-        return
-    starts = {start.end(): start for start in _INLINE_START.finditer(text.text)}
-    for index, fragment in text.link_fragments(list(starts)).items():
-        if index in starts:
-            found.links.append(Mention(unquote(fragment), _fragment_span(text, starts[index])))
-    if "{" in text.text:
-        found.attribute_anchors.extend(
-            Mention(name, text.span(start, end))
-            for name, start, end in ids_in_attribute_lists(text.text)
-        )
+@per_block
+def links_in(block: Block) -> list[Addressed]:
+    if not _may_hold_links("\n".join(block.lines)):
+        return []
+    found = []
+    for inline in inlines(block):
+        if inline.kind in _WITH_ADDRESS:
+            found.append(inline)
+        elif inline.token and inline.token.name in _ADDRESS_ATTRIBUTES:
+            found += _addresses_in_tag(block, inline)
+    addresses = (parse_address(inline.address, inline.kind) for inline in found)
+    return [
+        Addressed(inline, address)
+        for inline, address in zip(found, addresses, strict=True)
+        if address
+    ]
 
 
-def _definition_links(block: Block) -> Iterator[Mention]:
-    for definition in link_definitions(block):
-        if definition.destination.startswith("#"):
-            offset = definition.place.offset
-            # The label and the destination may each be on a later line.
-            text = NodeText(block, Node("paragraph", offset, offset + 5, top_level=True))
-            if start := _DEFINITION_START.search(text.text):
-                yield Mention(unquote(definition.destination[1:]), _fragment_span(text, start))
+def _addresses_in_tag(block: Block, tag: Inline) -> Iterator[Inline]:
+    assert tag.token
+    for place in attribute_places(unprefixed(block), tag.token):
+        address = tag.token.attributes[place.name]
+        # A `srcset` with sizes is a list, in a syntax of its own.
+        is_list = place.name == "srcset" and (" " in address or "," in address)
+        if place.name in _ADDRESS_ATTRIBUTES[tag.token.name] and not is_list:
+            kind = "href" if place.name == "href" else "src"
+            yield Inline(kind, tag.start, tag.end, place.value_start, place.value_end, address)
 
 
-def _fragment_span(text: NodeText, start: re.Match[str]) -> Span:
-    fragment = (_BRACKETED if start[1] else _BARE).match(text.text, start.end())
-    return text.span(start.end(), fragment.end() if fragment else start.end())
+@needing("=", "{")
+@per_block
+def _anchors_in(block: Block) -> list[Inline]:
+    text = "\n".join(block.lines)
+    if not _may_hold_anchors(text):
+        return []
+    found = [
+        inline._replace(label=name, token=None)
+        for inline in inlines(block)
+        if inline.token
+        for name in inline.token.anchor_names
+    ]
+    if block.flavor.anchors.explicit_ids:
+        starts = source_map(block).starts
+        for node in block.nodes:
+            if node.kind in PROSE:
+                at = starts[node.start]
+                for name, start, end in ids_in_attribute_lists(text[at : starts[node.end]]):
+                    found.append(Inline("attributes", at + start, at + end, label=name))
+    return found

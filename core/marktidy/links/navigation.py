@@ -1,147 +1,180 @@
-"""From a link to its target, from a target to its links, and the anchors that a link can take."""
+"""From a link to its target, and from a target to the links that reach it."""
 
-import re
-from bisect import bisect_left
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from marktidy.document import Document, Position, Span
-from marktidy.document.definitions import definitions, normalized
-from marktidy.document.verbatim import is_literal, verbatim
-from marktidy.headings.anchors import as_fragment
-from marktidy.headings.headings import Heading, headings
-from marktidy.links.mentions import Link, links
-from marktidy.links.targets import targets
-from marktidy.settings import Settings
+from marktidy.document.definitions import Definition, definitions
+from marktidy.document.inlines import inlines_at
+from marktidy.document.lines import is_blank
+from marktidy.document.source_map import source_map, span_of
+from marktidy.document.verbatim import verbatim
+from marktidy.errors import MarktidyError
+from marktidy.flavors.routes import Route
+from marktidy.headings.headings import headings
+from marktidy.links.index import Place, index_of
+from marktidy.links.mentions import Link, links, links_in
+from marktidy.links.resolving import Reader, targets_in
+from marktidy.links.targets import Target, targets
+from marktidy.workspace.look import Look
 
-# How far from the cursor a line is searched, however long it is.
-_REACH = 2000
-_OPEN_FRAGMENT = re.compile(
-    r"""(?:\]\( *<?|\]: *<?|(?P<html>\bhref=["']))#(?P<typed>[^\s()<>"'#]*)\Z"""
-)
-_REST_OF_FRAGMENT = re.compile(r"""[^\s()<>"']*+(?=[)>"' \t]|\Z)""")
-_REST_OF_INLINE_LINK = re.compile(r"""(?:\)|[>"' \t][^)]*\)?)?""")
-_LINK_TEXT = re.compile(
-    r"""(?:\[(?:\\.|[^\[\]\\]|\[[^\[\]]*+\])*+\](?:\( *|: *)<?|<a\s[^<>]*)#\Z""", re.IGNORECASE
-)
-# `[text][label]`, `[label][]`, `[label]` and `[^label]`.
-_REFERENCE = re.compile(r"\[((?:\\.|[^\[\]\\])*+)\](?:\[((?:\\.|[^\[\]\\])*+)\])?(?![(:])")
-_BACKTICKS = re.compile(r"(?<!\\)`+")
+_TOP = Span.caret(Position(0, 0))
+_LINES_SHOWN = 8
+_CHARACTERS_SHOWN = 600
 
 
-class Completion(NamedTuple):
-    fragment: str
-    description: str
+class Destination(NamedTuple):
+    """A file, and the heading or anchor in it if one is meant. A page with no path has none."""
 
+    route: Route
+    target: Target | None
 
-def target_at(document: Document, settings: Settings, cursor: Position) -> Heading | Link | None:
-    """The heading or anchor that the cursor is on, or that the link under it leads to."""
-    if link := link_at(document, cursor):
-        return targets(document, settings).find(link.name)
-    if heading := headings(document, settings).at(cursor.line):
-        return heading
-    anchors = _on_line(links(document).html_anchors, cursor.line)
-    anchor = next((each for each in anchors if each.span.start <= cursor <= each.span.end), None)
-    return anchor and targets(document, settings).find(anchor.name)
+    @property
+    def file(self) -> str:
+        return self.route.page or self.route.path
+
+    @property
+    def span(self) -> Span:
+        return self.target.span if self.target else _TOP
 
 
 def link_at(document: Document, cursor: Position) -> Link | None:
-    """The `#` link whose text or destination the cursor is in."""
-    line = document.lines[cursor.line]
-    for link in _on_line(links(document).links, cursor.line):
-        start, end = link.span
-        rest = _REST_OF_INLINE_LINK.match(line, end.column, end.column + _REACH)
-        if cursor.column <= (rest.end() if rest else end.column):
-            text = _LINK_TEXT.search(line, max(0, start.column - _REACH), start.column)
-            return link if cursor.column >= (text.start() if text else start.column - 1) else None
+    """The innermost link around the cursor. A reference stands for its definition."""
+    if verbatim(document).at(cursor.line):
+        return None
+    block = document.block_at(cursor.line)
+    offset = source_map(block).offset(cursor.line - block.start, cursor.column)
+    around = [link for link in links_in(block) if link.inline.start <= offset <= link.inline.end]
+    if around:
+        return Link(
+            block, *max(around, key=lambda link: (offset < link.inline.end, link.inline.start))
+        )
+    if defined := _definition_of_label_at(document, cursor):
+        found = (link for link in links_in(defined.block) if link.inline == defined.inline)
+        return next((Link(defined.block, *link) for link in found), None)
     return None
 
 
-def definition_at(document: Document, settings: Settings, cursor: Position) -> Span | None:
+def destination_of(reader: Reader, link: Link) -> Destination | None:
+    """A link whose anchor is missing still reaches another page."""
+    route = reader.route(link.address, link.inline.kind)
+    if route.kind not in ("file", "folder"):
+        return None
+    known = reader.targets_of(route) if link.address.fragment else None
+    target = known.find(link.address.fragment or "") if known else None
+    return Destination(route, target) if target or link.address.path else None
+
+
+def destination_at(reader: Reader, cursor: Position) -> Destination | None:
+    """What the link under the cursor leads to, or else the heading or anchor that it is on."""
+    document = reader.document
     if link := link_at(document, cursor):
-        target = targets(document, settings).find(link.name)
-        return span_of(target) if target else None
-    return None if is_literal(document, cursor.line) else _label_target(document, settings, cursor)
+        found = destination_of(reader, link)
+        if found or not headings(document).at(cursor.line):
+            return found
+    here, known = Route("file", reader.page, reader.page), targets(document)
+    if heading := headings(document).at(cursor.line):
+        return Destination(here, known.all[heading.index])
+    for anchor in known.all[len(headings(document)) :]:
+        if anchor.span.start <= cursor <= anchor.span.end:
+            return Destination(here, known.find(anchor.text))
+    return None
 
 
-def references_at(
-    document: Document, settings: Settings, cursor: Position, *, with_target: bool
-) -> list[Span]:
-    target = target_at(document, settings, cursor)
-    if target is None:
+def definition_at(reader: Reader, cursor: Position) -> Place | None:
+    link = link_at(reader.document, cursor)
+    if (
+        link
+        and (found := destination_of(reader, link))
+        and (found.route.page or found.route.kind == "file")
+    ):
+        return _place(reader, found.file, found.span)
+    if defined := _definition_of_label_at(reader.document, cursor):
+        start = span_of(defined.block, defined.inline.start, defined.inline.end).start
+        return _place(reader, reader.page, Span.caret(start))
+    return None
+
+
+def references_at(reader: Reader, cursor: Position, *, with_target: bool) -> list[Place]:
+    """The links to a heading or an anchor. From its title or its text, those to the page."""
+    look, document = reader.look, reader.document
+    found = destination_at(reader, cursor)
+    if found is None and (not look or link_at(document, cursor)):
         return []
-    known = targets(document, settings)
-    spans = [
-        link.span_with_hash for link in links(document).links if known.find(link.name) is target
-    ]
-    return [span_of(target), *spans] if with_target else spans
+    found = found or Destination(Route("file", reader.page, reader.page), None)
+    places = [_place(reader, found.file, found.span)] if with_target and found.target else []
+    if look:
+        try:
+            index_of(look).update(look, at_once=False)
+            return places + list(_links_in_project(look, found))
+        except MarktidyError:
+            # Past the limit, or beside a page that is out of step, this page still answers.
+            pass
+    own = (link for link in links(document) if destination_of(reader, link) == found)
+    return places + [_place(reader, reader.page, link.address_span) for link in own]
 
 
-def completions_at(
-    document: Document, settings: Settings, cursor: Position
-) -> tuple[Span, list[Completion]] | None:
-    """After the `#` of a destination: the text to replace, and every anchor to put there."""
-    line = document.lines[cursor.line]
-    before = line[max(0, cursor.column - _REACH) : cursor.column]
-    opened = _OPEN_FRAGMENT.search(before)
-    if opened is None or _is_in_code(document, cursor, before, in_html=bool(opened["html"])):
+def description_at(reader: Reader, cursor: Position) -> str | None:
+    """The title and the first lines of what the link under the cursor leads to, as plain text."""
+    link = link_at(reader.document, cursor)
+    found = link and destination_of(reader, link)
+    if not found or not (found.route.page or found.target):
+        defined = _definition_of_label_at(reader.document, cursor)
+        if defined is None or defined.inline.kind != "footnote_definition":
+            return None
+        line = span_of(defined.block, defined.inline.start, defined.inline.end).start.line
+        return _opening(reader.document.lines[line : defined.block.end])
+    document = _document(reader, found.file)
+    first = document.blocks[0]
+    has_front_matter = bool(first.nodes) and first.nodes[0].kind == "front_matter"
+    start = found.span.start.line if found.target else first.end * has_front_matter
+    while start + 1 < len(document.lines) and is_blank(document.lines[start]):
+        start += 1
+    heading = headings(document).at(start)
+    title = heading.text if heading else ""
+    if not title and reader.look and has_front_matter and not found.target:
+        title = str(reader.look.front_matter(found.file).get("title", ""))
+    start = heading.lines.stop if heading else start
+    parts = (title[:_CHARACTERS_SHOWN], _opening(document.lines[start : start + 3 * _LINES_SHOWN]))
+    return "\n\n".join(filter(None, parts)) or None
+
+
+def _links_in_project(look: Look, found: Destination) -> Iterator[Place]:
+    wanted = found.target
+    is_title = wanted is not None and (wanted.heading, wanted.level) == (0, 1)
+    for page, entry, reaching in index_of(look).links_to(look, found.file):
+        known = targets_in(look, found.file, entry.flavor) if wanted else None
+        for link in reaching:
+            fragment = link.address.fragment
+            if known and wanted and fragment:
+                target = known.find(fragment)
+                is_meant = target is not None and target.span.start == wanted.span.start
+            else:
+                is_meant = (is_title or not wanted) and bool(link.address.path)
+            if is_meant:
+                yield Place(page, link.span, entry.lines)
+
+
+def _definition_of_label_at(document: Document, cursor: Position) -> Definition | None:
+    if verbatim(document).at(cursor.line):
         return None
-    rest = _REST_OF_FRAGMENT.match(line, cursor.column)
-    # In a link that is not closed yet, what follows is the writer's sentence.
-    end = (
-        rest.end()
-        if rest and line[rest.end() : rest.end() + 1] in tuple(")>\"'")
-        else cursor.column
-    )
-    choices = {
-        heading.anchor: f"{'#' * heading.level} {heading.text}"
-        for heading in headings(document, settings)
-        if heading.anchor
-    }
-    for anchor in links(document).html_anchors:
-        choices.setdefault(anchor.name, "HTML anchor")
-    span = Span.on_line(cursor.line, cursor.column - len(opened["typed"]), end)
-    return span, [Completion(as_fragment(name), about) for name, about in choices.items()]
+    around = reversed(inlines_at(document, cursor))
+    labels = (each.label for each in around if each.kind in ("reference", "shortcut", "footnote"))
+    return next(filter(None, map(definitions(document).get, labels)), None)
 
 
-def span_of(target: Heading | Link) -> Span:
-    return target.text_span if isinstance(target, Heading) else target.span
+def _place(reader: Reader, file: str, span: Span) -> Place:
+    lines = _document(reader, file).lines if span != _TOP else [""]
+    return Place(file, span, {line: lines[line] for line, _ in span if line < len(lines)})
 
 
-def _label_target(document: Document, settings: Settings, cursor: Position) -> Span | None:
-    """For a reference link or a footnote: the heading that it leads to, or else its definition."""
-    line, column = document.lines[cursor.line], cursor.column
-    nearby = _REFERENCE.finditer(line, max(0, column - _REACH), column + _REACH)
-    reference = next((found for found in nearby if found.start() <= column < found.end()), None)
-    if reference is None:
-        return None
-    defined = definitions(document)
-    first, second = normalized(reference[1]), normalized(reference[2] or "")
-    # Two footnotes in a row look like one link.
-    label = (
-        first if not second or (first[:1] == "^" and column < reference.start(2) - 1) else second
-    )
-    if label.startswith("^") and label[1:] in defined.footnotes:
-        return Span.caret(Position(defined.footnotes[label[1:]].line, 0))
-    if label not in defined.links:
-        return None
-    place = defined.links[label].place
-    for link in _on_line(links(document).links, place.line):
-        if target := targets(document, settings).find(link.name):
-            return span_of(target)
-    return Span.caret(Position(place.line, 0))
+def _document(reader: Reader, page: str) -> Document:
+    if page == reader.page or not reader.look:
+        return reader.document
+    opened = reader.look.workspace.open_pages.get(page)
+    return opened() if opened else reader.look.read(page, reader.flavor)
 
 
-def _on_line(found: list[Link], line: int) -> list[Link]:
-    def line_of(link: Link) -> int:
-        return link.block.start + link.within_block.start.line
-
-    return found[bisect_left(found, line, key=line_of) : bisect_left(found, line + 1, key=line_of)]
-
-
-def _is_in_code(document: Document, cursor: Position, before: str, *, in_html: bool) -> bool:
-    if in_html and any(node.kind == "html_block" for node in document.nodes_at(cursor.line)):
-        return verbatim(document).at(cursor.line) is not None
-    opener = None
-    for run in _BACKTICKS.findall(before):
-        opener = None if run == opener else opener or run
-    return opener is not None or is_literal(document, cursor.line)
+def _opening(lines: list[str]) -> str:
+    text = "\n".join("\n".join(lines).strip("\n").split("\n")[:_LINES_SHOWN]).rstrip()
+    return text[:_CHARACTERS_SHOWN] + "…" * (len(text) > _CHARACTERS_SHOWN)

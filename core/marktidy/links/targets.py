@@ -1,64 +1,93 @@
-"""Where a `#fragment` leads, and where one that leads nowhere was likely meant to."""
+"""Where a `#fragment` leads in a page, and where one that leads nowhere was likely meant to."""
 
 import re
 from bisect import bisect_left
 from functools import cached_property
+from typing import NamedTuple
 from urllib.parse import unquote
 
-from marktidy.document import Block, Document
+from marktidy.document import Block, Document, Span
 from marktidy.document.definitions import definitions
-from marktidy.headings.anchors import slug
-from marktidy.headings.headings import Heading, Headings, headings
-from marktidy.links.mentions import Link, links
-from marktidy.settings import Settings
+from marktidy.document.queries import per_block, query
+from marktidy.document.source_map import source_map, span_in
+from marktidy.flavors import flavor_named
+from marktidy.flavors.flavor import Anchors
+from marktidy.headings.headings import headings
+from marktidy.links.mentions import anchors
 
-# GitHub and GitLab put this before every id, and follow links with it and without.
-PREFIX = "user-content-"
-
-_NEEDS_NO_ANCHOR = re.compile(
-    r"|(?i:top)|readme|readme-ov-file"  # places that the browser or GitHub's page provides
-    r"|L\d+(?:C\d+)?(?:-L?\d+(?:C\d+)?)?"  # lines of the source
-    r"|[/!].*|.*:~:.*"  # a route of a single-page site, or a text to find
-    r"|.*(?:\{\{|\{%|\$\{).*",  # filled in by a template
-    re.DOTALL,
-)
+# The top of the page, a route of a single-page site, or a text to find.
+_NEEDS_NO_ANCHOR = re.compile(r"|(?i:top)|[/!].*|.*:~:.*", re.DOTALL)
 _TAB = re.compile(r'===[+!]* *"(.*)"')
 _FOOTNOTE = re.compile(r"(?:user-content-)?fn(?:ref)?(?:\d+|\d*[-:].+)")
 
 # Comparing each broken link with each anchor would be quadratic, so in a long document only the
-# anchors that start or end most like the link are compared, and only so many links get a guess.
+# anchors that start or end most like the link are compared.
 _NEIGHBOURS = 8
 _FEW_ANCHORS = 200
-_MOST_GUESSES = 200
 _COMPARED_LENGTH = 100
 
 
-class Targets:
-    def __init__(self, found: Headings, anchors: list[Link]) -> None:
-        self._style = found.style
-        by_hand = {name: link for link in reversed(anchors) for name in _spellings(link.name)}
-        self.by_name: dict[str, Heading | Link] = by_hand | found.by_name
-        self._guesses: dict[str, str | None] = {}
+class Target(NamedTuple):
+    """A heading, or an anchor that the writer set."""
 
-    def find(self, name: str) -> Heading | Link | None:
-        target = self.by_name.get(name)
-        if target is not None or self._style == "mkdocs":
-            return target
-        # GitHub's page also tries the name in lower case. Tools disagree on zero-width joiners.
-        name = name.removeprefix(PREFIX)
-        return self.by_name.get(name) or self.by_name.get(name.lower().replace("\u200d", ""))
+    anchor: str | None
+    # Its place among the page's headings. None for an anchor.
+    heading: int | None
+    level: int
+    text: str
+    # None once the page's text is let go. Lines then count in the page.
+    block: Block | None
+    within_block: Span
+
+    @property
+    def span(self) -> Span:
+        return span_in(self.block, self.within_block) if self.block else self.within_block
+
+
+class Targets:
+    """All that a link needs to know of the page that it leads to."""
+
+    def __init__(
+        self,
+        rule: Anchors,
+        found: list[Target],
+        names: dict[str, int],
+        has_footnotes: bool,
+        tabs: tuple[str, ...],
+    ) -> None:
+        # The headings in their order, and then the anchors.
+        self.all = found
+        self._rule, self._names, self._has_footnotes, self._tabs = rule, names, has_footnotes, tabs
+
+    def detached(self) -> "Targets":
+        """The same, without holding on to the document."""
+        found = [each._replace(block=None, within_block=each.span) for each in self.all]
+        return Targets(self._rule, found, self._names, self._has_footnotes, self._tabs)
+
+    def find(self, name: str) -> Target | None:
+        index = self._names.get(name)
+        if index is None and self._rule.prefix:
+            # Tools disagree on zero-width joiners.
+            name = name.removeprefix(self._rule.prefix)
+            index = self._names.get(name, self._names.get(name.lower().replace("\u200d", "")))
+        return None if index is None else self.all[index]
+
+    def lacks(self, name: str) -> bool:
+        """Whether it is certain that the fragment leads nowhere."""
+        return not (
+            self.find(name)
+            or _NEEDS_NO_ANCHOR.fullmatch(name)
+            or (self._rule.generated and re.fullmatch(self._rule.generated, name))
+            or (self._has_footnotes and _FOOTNOTE.fullmatch(name))
+            # A tab's id may start with that of its heading.
+            or name.endswith(self._tabs)
+        )
 
     def nearest(self, name: str) -> str | None:
-        if (as_slug := slug(name, self._style)) and as_slug in self.by_name:
+        """The one anchor that is clearly meant, if there is one."""
+        if (as_slug := self._rule.slug(name)) and as_slug in self._names:
             return as_slug
-        if name not in self._guesses and len(self._guesses) < _MOST_GUESSES:
-            from difflib import get_close_matches
-
-            wanted = name.lower()[:_COMPARED_LENGTH]
-            candidates = {anchor[:_COMPARED_LENGTH]: anchor for anchor in self._candidates(wanted)}
-            best = get_close_matches(wanted, candidates, n=1, cutoff=0.5)
-            self._guesses[name] = candidates[best[0]] if best else None
-        return self._guesses.get(name)
+        return clearly_meant(name, self._candidates(name.lower()))
 
     def _candidates(self, name: str) -> list[str]:
         forward, backward = self._sorted_names
@@ -68,51 +97,45 @@ class Targets:
 
     @cached_property
     def _sorted_names(self) -> tuple[list[str], list[str]]:
-        names = sorted(filter(None, self.by_name))
+        names = sorted(filter(None, self._names))
         return names, sorted(name[::-1] for name in names)
 
 
-def targets(document: Document, settings: Settings) -> Targets:
-    found, mentions = headings(document, settings), links(document)
-    anchors = mentions.html_anchors
-    if "mkdocs" in (settings.toc.anchors, settings.flavor):
-        anchors = anchors + mentions.attribute_anchors
-    return document.remember("targets", (found, anchors), lambda: Targets(found, anchors))
+@query
+def targets(document: Document) -> Targets:
+    rule, all_headings = document.flavor.anchors, headings(document)
+    found = [
+        Target(each.anchor, each.index, each.level, each.text, each.block, each.written.text)
+        for each in all_headings
+    ]
+    names: dict[str, int] = {}
+    for block, inline in anchors(document):
+        name = inline.label
+        for spelling in (name, unquote(name), name.removeprefix(rule.prefix)):
+            names.setdefault(spelling, len(found))
+        found.append(Target(name, None, 0, name, block, source_map(block).span(*inline[1:3])))
+    names |= {name: heading.index for name, heading in all_headings.by_name.items()}
+    has_footnotes = any(label.startswith("^") for label in definitions(document))
+    tabs = _tab_slugs.everywhere(document) if document.flavor.syntax.indented_container else []
+    return Targets(rule, found, names, has_footnotes, tuple(n for _, all in tabs for n in all))
 
 
-def broken_links(document: Document, settings: Settings) -> list[Link]:
-    all_links = links(document).links
-    if not all_links:
-        return []
-    known = targets(document, settings)
-    unknown = document.remember(
-        "broken links",
-        (known, all_links),
-        lambda: [
-            link
-            for link in all_links
-            if known.find(link.name) is None and not _NEEDS_NO_ANCHOR.fullmatch(link.name)
-        ],
-    )
-    if unknown and settings.flavor == "mkdocs":
-        tabs = tuple(name for _, names in document.survey(_tab_slugs).entries for name in names)
-        # Its extensions give ids to tabs, after those of their headings, and to lines of code.
-        unknown = [
-            link for link in unknown if not (link.name.startswith("__") or link.name.endswith(tabs))
-        ]
-    if unknown and definitions(document).footnotes:
-        return [link for link in unknown if not _FOOTNOTE.fullmatch(link.name)]
-    return unknown
+def clearly_meant(name: str, choices: list[str], least_likeness: float = 0.6) -> str | None:
+    """The choice that is like the name, and more so than any other."""
+    from difflib import SequenceMatcher, get_close_matches
+
+    wanted = name.lower()[:_COMPARED_LENGTH]
+    shortened = {choice.lower()[:_COMPARED_LENGTH]: choice for choice in choices}
+    best = get_close_matches(wanted, shortened, n=2, cutoff=least_likeness)
+    likeness = {SequenceMatcher(None, choice, wanted).ratio() for choice in best}
+    return shortened[best[0]] if best and len(likeness) == len(best) else None
 
 
+@per_block
 def _tab_slugs(block: Block) -> list[str]:
     openers = (block.lines[node.start] for node in block.nodes if node.kind == "admonition")
     tabs = filter(None, map(_TAB.search, openers))
-    return [name for tab in tabs if (name := slug(tab[1], "github"))]
-
-
-def _spellings(name: str) -> tuple[str, ...]:
-    return name, unquote(name), name.removeprefix(PREFIX)
+    return [name for tab in tabs if (name := flavor_named("gfm").anchors.slug(tab[1]))]
 
 
 def _around(names: list[str], name: str) -> list[str]:

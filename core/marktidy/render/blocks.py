@@ -1,13 +1,14 @@
 """One block as HTML, kept with the block until it or what it takes from the others changes."""
 
-import re
 from functools import lru_cache
 from html import escape
 
 from marktidy.document import Block
 from marktidy.document.lines import BOM
+from marktidy.document.markdown_parser import parse_events
+from marktidy.document.queries import per_block
+from marktidy.html.characters import without_surrogates
 from marktidy.render.admonitions import markdown_of
-from marktidy.render.events import parse_events
 from marktidy.render.givens import Givens
 from marktidy.render.highlighting import code_html
 from marktidy.render.long_tables import LONG_TABLE_LINES, long_table
@@ -17,6 +18,7 @@ from marktidy.render.writer import Fragment, Writer
 _SHORT_HTML = 200
 
 
+@per_block
 def fragment_of(block: Block, context: str, givens: Givens, options: Options) -> Fragment:
     kinds = [node.kind for node in block.nodes]
     if kinds[:1] == ["front_matter"]:
@@ -56,7 +58,8 @@ def _written(
 
 def _front_matter(block: Block, options: Options) -> Fragment:
     language = "toml" if block.lines[0].removeprefix(BOM).startswith("+") else "yaml"
-    text = re.sub("[\0\ud800-\udfff]", "\ufffd", "".join(f"{line}\n" for line in block.lines[1:-1]))
+    text = without_surrogates("".join(f"{line}\n" for line in block.lines[1:-1]))
+    text = text.replace("\0", "\ufffd")
     line = ' data-line="0"' if options.live else ""
     code = code_html(escape(text), language, options)
     count = options.line_count(len(block.lines))

@@ -2,6 +2,7 @@
 
 from marktidy.document import Block, Document
 from marktidy.document.prefixes import container_prefix, continuation_prefix
+from marktidy.document.queries import per_block, query
 from marktidy.document.structure import parse_window
 from marktidy.document.verbatim import Region, verbatim
 
@@ -10,21 +11,26 @@ _FENCE = "~" * 12
 
 def joined_blocks(document: Document) -> list[tuple[Block, Block, Block]]:
     """The first and last block of each run with such regions, and one block to show for it."""
-    found = verbatim(document)
-    runs = document.remember("joined math", found.revision, lambda: _join(document, found.regions))
-    for first, _, joined in runs:
+    found = []
+    for run in _runs(document):
+        first, last = run[0].first.block, run[-1].last.block
+        start, end = document.block_index_at(first.start), document.block_index_at(last.start)
+        fences = [(each.first.line - first.start, each.last.line - first.start) for each in run]
+        joined = _fenced(first, document.blocks[start + 1 : end + 1], fences)
         joined.start = first.start
-    return runs
+        found.append((first, last, joined))
+    return found
 
 
-def _join(document: Document, regions: list[Region]) -> list[tuple[Block, Block, Block]]:
+@query
+def _runs(document: Document) -> list[list[Region]]:
     runs: list[list[Region]] = []
-    for region in filter(_is_cut_up, regions):
+    for region in filter(_is_cut_up, verbatim(document).regions):
         if runs and runs[-1][-1].last.block is region.first.block:
             runs[-1].append(region)
         else:
             runs.append([region])
-    return [(run[0].first.block, run[-1].last.block, _fenced(document, run)) for run in runs]
+    return runs
 
 
 def _is_cut_up(region: Region) -> bool:
@@ -39,11 +45,10 @@ def _is_cut_up(region: Region) -> bool:
     )
 
 
-def _fenced(document: Document, run: list[Region]) -> Block:
-    start = run[0].first.block.start
-    lines = document.lines[start : run[-1].last.block.end]
-    for _, first, last in run:
-        top, bottom = first.line - start, last.line - start
+@per_block
+def _fenced(first: Block, others: list[Block], fences: list[tuple[int, int]]) -> Block:
+    lines = [line for block in (first, *others) for line in block.lines]
+    for top, bottom in fences:
         prefix = container_prefix(lines[top])
         indent = continuation_prefix(prefix)
         body = [lines[top][len(prefix) + 2 :]]
@@ -60,7 +65,7 @@ def _fenced(document: Document, run: list[Region]) -> Block:
         )
     nodes = [
         node.shifted(block.start)
-        for block in parse_window(lines, 0, len(lines), document.flavor)
+        for block in parse_window(lines, 0, len(lines), first.flavor)
         for node in block.nodes
     ]
-    return Block(start, lines, nodes)
+    return Block(first.start, lines, nodes, first.flavor)

@@ -8,18 +8,15 @@ import re
 from collections.abc import Iterator
 from functools import cache
 from html import escape, unescape
-from itertools import accumulate
 
-from turbohtml import Token, TokenType, tokenize
 from turbohtml.clean import Policy, Sanitizer
 
 from marktidy.html.addresses import is_allowed_link
+from marktidy.html.tokens import COMMENT, Token, tokens
 from marktidy.render.formulas import MATH_ATTRIBUTES, MATH_TAGS
 from marktidy.render.images import attributes_html, image_html, source_attribute
 from marktidy.render.options import Options
 from marktidy.render.policy import ATTRIBUTES, TAGS
-
-__all__ = ["Token", "balanced", "is_start_tag", "markup_in", "sanitized"]
 
 # A parser takes what follows these as text, entities and all.
 _RAW_TEXT_TAGS = frozenset({"script", "style", "iframe", "noembed", "noframes", "xmp", "plaintext"})
@@ -36,30 +33,18 @@ def sanitized(
     """
     parts = []
     done, is_raw_text = 0, False
-    for token, start, end in markup_in(html):
+    for token in tokens(html):
+        start, end = token.start, token.end
         text = html[done:start]
         parts.append(escape(text if is_raw_text else unescape(text), quote=False))
-        done, is_raw_text = end, is_start_tag(token) and token.tag in _RAW_TEXT_TAGS
-        if token.tag in TAGS:
+        done, is_raw_text = end, token.is_start and token.name in _RAW_TEXT_TAGS
+        if token.name in TAGS:
             parts.append(_kept(token, options, anchors, tags))
-        elif not html.startswith("<!--", start):
+        elif token.name != COMMENT:
             shown = escape(html[start:end], quote=False)
             parts.append(f'<span class="blocked">{shown}</span>' if options.live else shown)
     parts.append(escape(html[done:] if is_raw_text else unescape(html[done:]), quote=False))
     return "".join(parts)
-
-
-def markup_in(html: str) -> Iterator[tuple[Token, int, int]]:
-    """Each tag, comment and declaration, with its start and its end."""
-    line_starts = [0, 0, *accumulate(len(line) + 1 for line in html.split("\n"))]
-    for token in tokenize(html, capture_source=True):
-        if (source := token.source) is not None:
-            start = line_starts[token.line] + token.col
-            yield token, start, start + len(source)
-
-
-def is_start_tag(token: Token) -> bool:
-    return token.type == TokenType.START_TAG
 
 
 def balanced(html: str) -> str:
@@ -70,11 +55,13 @@ def balanced(html: str) -> str:
 def _kept(
     token: Token, options: Options, anchors: Iterator[str], tags: list[tuple[str, bool]]
 ) -> str:
-    tag = token.tag or ""
-    if not is_start_tag(token):
+    tag = token.name
+    if not token.is_start:
         tags.append((tag, False))
         return f"</{tag}>"
-    attributes = {name: value for name, value in token.attrs or () if name in ATTRIBUTES[tag]}
+    attributes = {
+        name: value for name, value in token.attributes.items() if name in ATTRIBUTES[tag]
+    }
     if not is_allowed_link(attributes.get("href", "")):
         del attributes["href"]
         if not attributes.keys() & {"id", "name"}:

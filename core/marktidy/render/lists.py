@@ -4,20 +4,20 @@ import re
 
 from marktidy.document import Block
 from marktidy.document.lines import is_blank
-from marktidy.document.markdown_parser import structure_xml
+from marktidy.document.markdown_parser import parse_events
+from marktidy.document.queries import per_block
 from marktidy.render.admonitions import markdown_of
 
 # The character that all markers of one list share.
 _DELIMITER = re.compile(r"\ufeff?[ \t]*[0-9]*(.)")
 _LINK_DEFINITION = re.compile(r" {0,3}\[")
-_FIRST_LIST = re.compile(r"\n  <list [^>]*>")
 
 
 def list_end(blocks: list[Block], start: int) -> int:
     """The position after the last item of the list whose item ends `blocks[start]`."""
     end = start + 1
     while end < len(blocks):
-        above, below = blocks[end - 1].cached(_delimiters), blocks[end].cached(_delimiters)
+        above, below = _delimiters(blocks[end - 1]), _delimiters(blocks[end])
         if not above[1] or above[1] != below[0]:
             break
         end += 1
@@ -26,11 +26,12 @@ def list_end(blocks: list[Block], start: int) -> int:
 
 def is_loose(items: list[Block]) -> bool:
     """Whether a blank line stands between two of the items, or between two blocks of one."""
-    return any(item.cached(_ends_in_gap) for item in items[:-1]) or any(
-        item.cached(_is_loose_inside) for item in items
+    return any(_ends_in_gap(item) for item in items[:-1]) or any(
+        _is_loose_inside(item) for item in items
     )
 
 
+@per_block
 def _delimiters(block: Block) -> tuple[str, str]:
     """Of the item that starts the block, and of the one that ends it. Empty where none does."""
     if not block.nodes or block.nodes[0].kind != "item":
@@ -43,6 +44,7 @@ def _delimiters(block: Block) -> tuple[str, str]:
     return delimiter, "" if is_followed else delimiter
 
 
+@per_block
 def _ends_in_gap(item: Block) -> bool:
     # A blank line in a code block that was never closed belongs to the code.
     return is_blank(item.lines[-1]) and (
@@ -50,6 +52,7 @@ def _ends_in_gap(item: Block) -> bool:
     )
 
 
+@per_block
 def _is_loose_inside(item: Block) -> bool:
     end = item.nodes[0].end
     return any(map(is_blank, item.lines[:end])) and _parses_loose(item, end)
@@ -58,5 +61,5 @@ def _is_loose_inside(item: Block) -> bool:
 def _parses_loose(item: Block, end: int) -> bool:
     lines = markdown_of(item)[0].split("\n")[:end]
     # Some blank lines count only once another item follows.
-    found = _FIRST_LIST.search(structure_xml("\n".join([*lines, lines[item.nodes[0].start]])))
-    return found is not None and 'tight="false"' in found[0]
+    events, _ = parse_events("\n".join([*lines, lines[item.nodes[0].start]]))
+    return 'tight="false"' in next((event[2] for event in events if event[0] == "list"), "")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 from marktidy.document import Block
-from marktidy.render.events import Event, parse_events
+from marktidy.document.markdown_parser import Event, parse_events
 from marktidy.render.givens import Givens
 from marktidy.render.options import Options
 from marktidy.render.writer import Fragment, Writer

@@ -11,7 +11,7 @@ from operator import attrgetter, is_not
 from typing import Any, NamedTuple
 
 from marktidy.document import Block, Document
-from marktidy.document.definitions import definitions
+from marktidy.document.definitions import addresses_by_label, context_for, definitions
 from marktidy.document.lines import common_ends
 from marktidy.document.pausing import pause_point
 from marktidy.errors import MarktidyError
@@ -86,16 +86,11 @@ class _Snapshot:
         self._most_characters = _SPARE_CHARACTERS + _MAX_GROWTH * document.size
         if options.local_image:
             self._most_characters += MAX_EMBEDDED_BYTES * 2
-        self.definitions = defined = definitions(document)
-        self.anchors = anchors_by_block(document, settings)
+        self.definitions = definitions(document)
+        self.anchors = anchors_by_block(document)
         self.footnotes = footnotes_of(document)
-        self.targets = document.remember(
-            "link targets",
-            defined.revision,
-            lambda: ([found[:3] for found in defined.links.values()], list(defined.footnotes)),
-        )
-        self._has_definitions = bool(defined.links or defined.footnotes)
-        self.footnotes_key = (options, defined.revision, self.footnotes)
+        self.targets = addresses_by_label(document)
+        self.footnotes_key = (options, self.definitions, self.footnotes)
         self.blocks = document.blocks[:]
         self._originals: dict[Block, Block] = {}
         for first, last, joined in reversed(joined_blocks(document)):
@@ -142,9 +137,7 @@ class _Snapshot:
         return _section(fragments, blocks[position - 1].end - blocks[start].start), position
 
     def footnotes_section(self) -> Section:
-        blocks = {
-            label: self.definitions.footnotes[label].block for label in self.footnotes.numbers
-        }
+        blocks = {label: self.definitions[label].block for label in self.footnotes.numbers}
         fragments = {block: self._fragment(block) for block in set(blocks.values())}
         notes = {
             label: fragments[block].footnotes.get(label, "") for label, block in blocks.items()
@@ -165,8 +158,8 @@ class _Snapshot:
             loose,
             ends_document=block is self.blocks[-1],
         )
-        context = self._context(block) if self._has_definitions else ""
-        fragment = block.cached(fragment_of, context, givens, self.options)
+        context = self._context(block) if self.targets else ""
+        fragment = fragment_of(block, context, givens, self.options)
         # A long link definition is copied into every block that uses it.
         self._characters += len(context) + len(fragment.html)
         if self._characters > self._most_characters:
@@ -177,10 +170,10 @@ class _Snapshot:
 
     def _context(self, block: Block) -> str:
         source = block.source
-        if "x" in self.definitions.links:
+        if "x" in self.targets:
             # Given a definition of `[x]`, comrak would make a link of a ticked task.
             source = _TICKED_TASK.sub("", source)
-        return self.definitions.context_for(source)
+        return context_for(self.targets, source)
 
 
 def _section(fragments: list[Fragment], lines: int) -> Section:

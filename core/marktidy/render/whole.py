@@ -21,7 +21,7 @@ def standalone_page(
 ) -> str:
     from marktidy.render.page import page_html
 
-    title = next((heading.text for heading in headings(document, settings)), "") or "Document"
+    title = next((heading.text for heading in headings(document)), "") or "Document"
     body = f'<main class="markdown-body">\n{rendered(document, settings, local_image)}</main>'
     remote = " http: https:" if settings.preview.remote_images else ""
     return page_html(title, body, {"img-src": f"'self' data:{remote}"})

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from html import escape, unescape
 from urllib.parse import quote
 
-from marktidy.document.definitions import normalized
+from marktidy.document.inline_syntax import normalized
+from marktidy.document.markdown_parser import Event, attributes_of, line_of, verbatim_value
 from marktidy.document.pausing import pause_point
 from marktidy.html.addresses import is_allowed_link
-from marktidy.render.events import Event, attributes_of, line_of, verbatim_value
 from marktidy.render.footnotes import reference_html
 from marktidy.render.formulas import formula_html
 from marktidy.render.givens import Givens
@@ -88,6 +88,8 @@ class Writer:
                             self._close()
                 elif name[1:] == opened[-1][0] != "document":
                     self._close()
+                elif name != "document" and not name.startswith("/"):
+                    raise NotImplementedError(f"the renderer has no handler for {name}")
         while len(opened) > 1:
             self._close()
         self._fragment.html = "".join(parts)[1:]
@@ -236,15 +238,15 @@ class Writer:
 
         def end() -> None:
             self._footnotes -= 1
-            label = normalized(verbatim_value(attributes))
+            label = "^" + normalized(verbatim_value(attributes))
             self._fragment.footnotes.setdefault(label, self._take_from(start))
 
         return end
 
     def footnote_reference(self, _position: str, attributes: str, _text: str) -> None:
-        label = verbatim_value(attributes)
+        label = "^" + verbatim_value(attributes)
         if normalized(label) not in self._references:
-            self._parts.append(escape(f"[^{label}]"))
+            self._parts.append(escape(f"[{label}]"))
             return
         number, seen = self._references[normalized(label)]
         self._references[normalized(label)] = (number, seen + 1)
@@ -315,10 +317,28 @@ class Writer:
         return html
 
 
+# Every node that comrak can give, but for text and those of `_FIXED`.
 _HANDLERS: dict[str, Callable[[Writer, str, str, str], str | Callable[[], None] | None]] = {
-    name.removesuffix("_"): handler
-    for name, handler in vars(Writer).items()
-    if not name.startswith("_") and name != "write"
+    "alert": Writer.alert,
+    "block_quote": Writer.block_quote,
+    "code": Writer.code,
+    "code_block": Writer.code_block,
+    "footnote_definition": Writer.footnote_definition,
+    "footnote_reference": Writer.footnote_reference,
+    "heading": Writer.heading,
+    "html_block": Writer.html_block,
+    "html_inline": Writer.html_inline,
+    "image": Writer.image,
+    "item": Writer.item,
+    "link": Writer.link,
+    "list": Writer.list_,
+    "math": Writer.math,
+    "paragraph": Writer.paragraph,
+    "table": Writer.table,
+    "table_cell": Writer.table_cell,
+    "table_row": Writer.table_row,
+    "taskitem": Writer.taskitem,
+    "thematic_break": Writer.thematic_break,
 }
 
 

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from marktidy.document import Block, Document, Edit, Node
 from marktidy.document.ignores import ignored_lines, is_ignored
+from marktidy.document.queries import per_block
 from marktidy.document.verbatim import verbatim
 from marktidy.errors import MarktidyError
 from marktidy.settings import Settings, TableSettings
@@ -31,7 +32,7 @@ def alignment_edits(
     cursor_line: int | None = None,
 ) -> list[Edit]:
     """Aligns the ragged tables that touch `lines`. Without a cursor, each is one edit."""
-    entries = document.survey(_ragged_tables, settings.table).entries
+    entries = _ragged_tables.everywhere(document, settings.table)
     if not entries:
         return []
     ignored, regions = ignored_lines(document), verbatim(document).regions
@@ -66,8 +67,8 @@ def edits_for(
     ]
 
 
+@per_block
 def redrawn_tables(block: Block, settings: TableSettings) -> list[Redrawn]:
-    """Call this through `block.cached`."""
     tables = []
     for node in block.nodes:
         if node.kind == "table" and (table := read_table(block, node)):
@@ -89,8 +90,9 @@ def is_verbatim(document: Document, start: int, end: int) -> bool:
     return bool(regions.regions) and bool(regions.at(start) or regions.at(end - 1))
 
 
+@per_block
 def _ragged_tables(block: Block, settings: TableSettings) -> list[Redrawn]:
     for node in block.nodes:
         if node.kind == "table":
-            return [table for table in block.cached(redrawn_tables, settings) if table.is_ragged]
+            return [table for table in redrawn_tables(block, settings) if table.is_ragged]
     return []

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from marktidy.document import Block, Document
+from marktidy.document.queries import per_block
 from marktidy.document.verbatim import verbatim
 from marktidy.tables.rows import SplitSpan, escape_spans, split_cells, split_spans
 from marktidy.tables.table import first_prefix, read_table, row_prefix
@@ -28,12 +29,13 @@ class FaultyRow(NamedTuple):
 
 def faulty_rows(document: Document) -> Iterator[tuple[Block, FaultyRow]]:
     regions = verbatim(document)
-    for block, rows in document.survey(_faulty_rows).entries:
+    for block, rows in _faulty_rows.everywhere(document):
         for row in rows:
             if not regions.at(block.start + row.offset):
                 yield block, row
 
 
+@per_block
 def _faulty_rows(block: Block) -> list[FaultyRow]:
     faults = []
     for node in block.nodes:

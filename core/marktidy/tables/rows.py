@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-# As on GitHub, any backslash before a pipe escapes it, even one that is itself escaped.
-PIPE = re.compile(r"(?<!\\)\|")
+from marktidy.document.inline_syntax import PIPE as PIPE
+
 # No-break and ideographic spaces are content.
 PADDING = " \t"
 

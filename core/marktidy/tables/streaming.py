@@ -125,7 +125,9 @@ class TableAligner:
         """Front matter and display math are Markdown until they are closed."""
         document = self._document
         first_nodes = document.blocks[0].nodes
-        opens_front_matter = front_matter([document.lines[0], document.lines[0].strip("\ufeff")])
+        opens_front_matter = front_matter(
+            [document.lines[0], document.lines[0].strip("\ufeff")], document.flavor
+        )
         if opens_front_matter and first_nodes[0].kind != "front_matter":
             return 0
         unclosed = verbatim(document).unclosed

@@ -3,10 +3,10 @@
 from itertools import pairwise
 from typing import NamedTuple
 
-from marktidy.headings.anchors import as_fragment
 from marktidy.headings.headings import Heading
 from marktidy.headings.outline import depths
 from marktidy.headings.titles import label_text
+from marktidy.html.addresses import as_fragment
 from marktidy.toc.entries import (
     BULLET_CYCLE,
     Entry,

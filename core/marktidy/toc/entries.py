@@ -7,9 +7,11 @@ from html import unescape
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from marktidy.document import Document
-from marktidy.document.markup import NodeText
+from marktidy.document import Block, Document, Node
+from marktidy.document.inlines import inlines
+from marktidy.document.source_map import source_map
 from marktidy.headings.headings import Headings
+from marktidy.html.tokens import COMMENT
 
 ITEM = re.compile(r"([ \t>]*+)([-+*]|[0-9]{1,9}[.)])([ \t]++)(.*)", re.DOTALL)
 # The link that opens an item. A label may hold code, escapes, and brackets of its own.
@@ -27,9 +29,7 @@ _LINK_AROUND_LINKS = re.compile(
 # markdown-toc gives each depth the next of these.
 BULLET_CYCLE = ["-", "*", "+"]
 _FENCE = re.compile(r"[ \t>]*(?:```|~~~)")
-_LITERAL_HTML = re.compile(
-    r"<!--.*?(?:-->|\Z)|<(pre|script|style|textarea)\b.*?(?:</\1|\Z)", re.IGNORECASE | re.DOTALL
-)
+_LITERAL_TAGS = ("pre", "script", "style", "textarea")
 
 
 @dataclass(slots=True)
@@ -197,14 +197,28 @@ def _literal_offsets(document: Document, body: range) -> set[int]:
     for block in document.blocks[first : last + 1]:
         shift = block.start - body.start
         for node in block.nodes:
-            if node.kind == "html_block":
-                html = NodeText(block, node)
-                for found in _LITERAL_HTML.finditer(html.text):
-                    start, end = html.span(*found.span())
-                    offsets.update(range(start.line + 1 + shift, end.line + 1 + shift))
-            elif node.kind == "code_block" and _FENCE.match(block.lines[node.start]):
+            if node.kind == "code_block" and _FENCE.match(block.lines[node.start]):
                 offsets.update(range(node.start + shift, node.end + shift))
+            elif node.kind == "html_block":
+                offsets.update(line + shift for line in _literal_html_lines(block, node))
     return offsets
+
+
+def _literal_html_lines(block: Block, node: Node) -> Iterator[int]:
+    source, opened = source_map(block), None
+    for token in filter(None, (inline.token for inline in inlines(block))):
+        first, last = (source.position(at).line for at in (token.start, token.end))
+        if first not in range(node.start, node.end):
+            continue
+        if token.name == COMMENT:
+            yield from range(first + 1, last + 1)
+        elif token.name in _LITERAL_TAGS and opened is None:
+            opened = first if token.is_start else None
+        elif token.name in _LITERAL_TAGS and opened is not None and token.is_end:
+            yield from range(opened + 1, last + 1)
+            opened = None
+    if opened is not None:
+        yield from range(opened + 1, node.end)
 
 
 def _place_for_list(lines: list[str]) -> int:

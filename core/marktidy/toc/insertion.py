@@ -18,7 +18,7 @@ _OPEN_TO_THE_END = ("code_block", "html_block")
 
 def list_lines(document: Document, settings: Settings, below: int = 0) -> list[str]:
     """The entries for the headings from line `below` on."""
-    found = headings(document, settings)
+    found = headings(document)
     chosen = choose_headings(found, [], [], found.count_above(below), OURS, Options(), settings.toc)
     return draw_list(chosen, Manner("", [settings.toc.bullet]), [], {})
 
@@ -52,7 +52,7 @@ def line_for_toc(document: Document, settings: Settings, cursor: Position) -> in
 
 def line_below_title(document: Document, settings: Settings) -> int:
     """Above the first section: the first heading or, where that is the page's title, the second."""
-    found = [heading for heading in headings(document, settings) if not heading.written.nested]
+    found = [heading for heading in headings(document) if not heading.written.nested]
     if found and all(heading.level > found[0].level for heading in found[1:]):
         found = found[1:] or found
     if not found or not list_lines(document, settings, found[0].lines.start):
@@ -76,13 +76,13 @@ def is_unmarked_entry(document: Document, settings: Settings, line: int) -> bool
         return False
     if any(toc.closing is None or line in toc.body for toc in tocs(document)):
         return False
-    return entry.anchor in headings(document, settings).by_name
+    return entry.anchor in headings(document).by_name
 
 
 def adoption_edits(document: Document, settings: Settings, line: int) -> list[Edit]:
     """Markers around the list at `line`, with the options that make it keep its levels."""
     lines = _list_around(document, line)
-    found = headings(document, settings)
+    found = headings(document)
     entries = read_listing(
         document.lines[lines.start : lines.stop], "", landmarks(document, lines, found)
     ).entries
@@ -163,7 +163,7 @@ def _element_at(document: Document, line: int) -> range | None:
 
 def _above_preamble(document: Document, settings: Settings, line: int) -> int:
     """A comment or an anchor directly above a heading belongs to it."""
-    found = headings(document, settings)
+    found = headings(document)
     for heading in found.all[found.count_above(line) :][:1]:
         between = document.lines[line : heading.lines.start]
         if heading.written.preamble and all(map(is_preamble, between)):

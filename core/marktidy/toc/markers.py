@@ -1,12 +1,13 @@
 """The comments, ours and other tools', between which a table of contents stands."""
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from marktidy.document import Block, Document, Node, Span
-from marktidy.document.markup import TAG, NodeText, span_in
+from marktidy.document.inlines import Inline, comments, unprefixed
 from marktidy.document.prefixes import container_prefix, continuation_prefix
+from marktidy.document.queries import needing, per_block, query
+from marktidy.document.source_map import source_map, span_in
 from marktidy.document.verbatim import Verbatim, verbatim
 from marktidy.errors import MarktidyError
 
@@ -65,11 +66,10 @@ TOOLS = (
     ),
     Tool("Sublime", r"\s*MarkdownTOC(?:\s.*)?", r"\s*/MarkdownTOC\s*", "<!-- /MarkdownTOC -->"),
 )
-_LIKELY_MARKER = re.compile(r"toc|\A\s*t[se]\s*\Z", re.IGNORECASE)
+_LIKELY_MARKER = re.compile(r"toc|<!--\s*t[se]\s*-->", re.IGNORECASE)
 # Inside other HTML, a marker that is indented or follows text would turn into code or into part of
 # a paragraph once the blank line after a list stood above it.
 _STAYS_HTML = re.compile(r"\ufeff? {0,3}(?:<!--|</(?:details|div|nav)>)", re.IGNORECASE)
-_SHOWN_AS_WRITTEN = ("pre", "code")
 # Each tool's names for the two bounds, in lower case and without hyphens.
 _MIN_LEVEL = ("minlevel", "depthfrom", "mindepth")
 _MAX_LEVEL = ("maxlevel", "depthto", "maxdepth", "depth")
@@ -136,15 +136,11 @@ class Toc(NamedTuple):
         return range(start, max(start, last_block.start + last.within_block.start.line))
 
 
+@query
 def tocs(document: Document) -> list[Toc]:
     """Every start marker, with its end marker where it has one."""
-    found = document.survey(_markers_in, needs=("<!--",))
-    if not found.entries:
-        return []
-    hidden = verbatim(document)
-    return document.remember(
-        "tocs", (found.revision, hidden.revision), lambda: _pair(found.entries, hidden)
-    )
+    found = _markers_in.everywhere(document)
+    return _pair(found, verbatim(document)) if found else []
 
 
 def check_usable(document: Document) -> None:
@@ -167,36 +163,33 @@ def _pair(entries: list[tuple[Block, list[Marker]]], hidden: Verbatim) -> list[T
     return found
 
 
+@needing("<!--")
+@per_block
 def _markers_in(block: Block) -> list[Marker]:
-    return [
-        marker
-        for node in block.nodes
-        if node.kind == "html_block"
-        for marker in _markers_of(block, node)
-    ]
+    text = "".join(block.lines)
+    if "<!--" not in text or not _LIKELY_MARKER.search(text):
+        return []
+    return [marker for found in comments(block) if (marker := _marker(block, *found))]
 
 
-def _markers_of(block: Block, node: Node) -> Iterator[Marker]:
-    html = NodeText(block, node)
-    if "<!--" not in html.text:
-        return
-    prefix = "" if node.top_level else continuation_prefix(container_prefix(html.text))
-    shown = 0
-    for tag in TAG.finditer(html.text):
-        comment = tag["comment"]
-        if (tag["name"] or "").lower() in _SHOWN_AS_WRITTEN:
-            shown = max(0, shown + (-1 if tag["closes"] else 1))
-        if shown or not comment or not tag[0].endswith("-->") or not _LIKELY_MARKER.search(comment):
-            continue
-        starts = next((tool for tool in TOOLS if re.fullmatch(tool.start, comment, re.S)), None)
-        ends = tuple(tool for tool in TOOLS if re.fullmatch(tool.end, comment, re.S))
-        span = html.span(*tag.span())
-        line = block.lines[span.start.line]
-        if not _STAYS_HTML.match(line, len(prefix)):
-            ends = ()
-        is_indented = line[len(prefix) : len(prefix) + 4].expandtabs(4).startswith("    ")
-        if (starts or ends) and not is_indented and "<!--" not in comment:
-            yield Marker(starts, ends, _options(comment) if starts else Options(), prefix, span)
+def _marker(block: Block, node: Node, inline: Inline) -> Marker | None:
+    written = unprefixed(block)[inline.start : inline.end]
+    comment = written[len("<!--") : -len("-->")]
+    if not written.endswith("-->") or "<!--" in comment:
+        return None
+    prefix = (
+        "" if node.top_level else continuation_prefix(container_prefix(block.lines[node.start]))
+    )
+    starts = next((tool for tool in TOOLS if re.fullmatch(tool.start, comment, re.S)), None)
+    ends = tuple(tool for tool in TOOLS if re.fullmatch(tool.end, comment, re.S))
+    span = source_map(block).span(inline.start, inline.end)
+    line = block.lines[span.start.line]
+    if not _STAYS_HTML.match(line, len(prefix)):
+        ends = ()
+    is_indented = line[len(prefix) : len(prefix) + 4].expandtabs(4).startswith("    ")
+    if is_indented or not (starts or ends):
+        return None
+    return Marker(starts, ends, _options(comment) if starts else Options(), prefix, span)
 
 
 def _options(comment: str) -> Options:

@@ -5,15 +5,17 @@ from collections.abc import Callable, Iterator
 from operator import attrgetter
 
 from marktidy.errors import MarktidyError
+from marktidy.flavors.routes import is_markdown
 from marktidy.workspace.files import naming
 from marktidy.workspace.git_ignores import Ignores, ignores_above
 
-MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx")
 _NEVER_ENTERED = frozenset({".git", ".hg", ".svn", ".venv", "node_modules"})
 
 
 def markdown_files(
-    root: str, on_error: Callable[[str], object] = lambda message: None
+    root: str,
+    on_error: Callable[[str], object] = lambda message: None,
+    on_folder: Callable[[str, dict[str, os.DirEntry[str]]], object] | None = None,
 ) -> Iterator[str]:
     """The path of each file, which starts with `root`, in the order of their names.
 
@@ -29,13 +31,15 @@ def markdown_files(
         except MarktidyError as error:
             on_error(str(error))
             return
+        if on_folder:
+            on_folder(folder, entries)
         for entry in sorted(entries.values(), key=attrgetter("name")):
             if entry.is_dir(follow_symlinks=False):
                 inner = real + entry.name + os.sep
                 if entry.name not in _NEVER_ENTERED and not ignores.cover(inner):
                     yield from walk(entry.path, inner, ignores)
             elif (
-                entry.name.lower().endswith(MARKDOWN_SUFFIXES)
+                is_markdown(entry.name)
                 and _is_file_inside(entry, real_root)
                 and not ignores.cover(real + entry.name)
             ):

@@ -15,6 +15,7 @@ from marktidy_lsp.features import (
     paste,
     place,
     preview,
+    project_index,
     rename,
     sync,
 )
@@ -35,6 +36,7 @@ _FEATURES = (
     completion,
     navigation,
     rename,
+    project_index,
     preview,
     clear_history,
 )

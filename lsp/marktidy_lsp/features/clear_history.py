@@ -2,6 +2,7 @@
 
 from lsprotocol import types
 
+from marktidy.actions.offer import Outcome
 from marktidy.errors import MarktidyError
 from marktidy_lsp.features.commands import Argument
 from marktidy_lsp.positions import Json
@@ -25,7 +26,7 @@ def register(server: Server) -> None:
         def apply_unless_changed(_answer: object = None) -> None:
             if server.documents.get(opened.uri) is not opened or opened.revision != revision:
                 raise MarktidyError("nothing was cleared: the document changed meanwhile")
-            server.apply(opened, [edit], "Clear history")
+            server.apply(opened, Outcome([edit]), "Clear history")
 
         if not argument.apply:
             result["edits"] = opened.positions.text_edits([edit])

@@ -68,8 +68,11 @@ def register(server: Server) -> None:
         asked = params.context
         invoked = asked.trigger_kind != types.CodeActionTriggerKind.Automatic
         selection = opened.positions.span(params.range)
-        context = Context(opened.document, opened.settings, selection, invoked)
-        actions = [*_quick_fixes(opened, selection, asked), *_offers(opened, context, asked)]
+        context = server.context(opened, selection, invoked=invoked)
+        actions = [
+            *_quick_fixes(server, opened, selection, asked),
+            *_offers(opened, context, asked),
+        ]
         if not server.client.resolves_edits:
             actions = list(_resolved_at_once(server, actions))
         if invoked:
@@ -85,7 +88,7 @@ def register(server: Server) -> None:
         opened, outcome = _perform(server, action["data"])
         if outcome.message:
             server.tell(outcome.message)
-        return {**action, "edit": opened.workspace_edit(outcome.edits)}
+        return {**action, "edit": server.workspace_edit(outcome, opened)}
 
     @server.command("marktidy.showMessage")
     def show_message(message: str) -> None:
@@ -104,7 +107,9 @@ def _offers(opened: OpenDocument, context: Context, asked: _Context) -> Iterator
             yield {"title": offer.title, "kind": action.kind, "data": data}
 
 
-def _quick_fixes(opened: OpenDocument, selection: Span, asked: _Context) -> list[Json]:
+def _quick_fixes(
+    server: Server, opened: OpenDocument, selection: Span, asked: _Context
+) -> list[Json]:
     if not asked.wants(_QUICK_FIX):
         return []
     found = diagnostics.known_findings(opened)
@@ -113,7 +118,7 @@ def _quick_fixes(opened: OpenDocument, selection: Span, asked: _Context) -> list
         shown = asked.diagnostics if isinstance(asked.diagnostics, list) else []
         if not asked.only and all(lookup(one, "source") != diagnostics.SOURCE for one in shown):
             return []
-        found = diagnostics.current_findings(opened)
+        found = diagnostics.current_findings(server, opened)
     lines = selection.lines
     fixes: dict[str, Json] = {}
     here = [
@@ -172,7 +177,7 @@ def _resolved_at_once(server: Server, actions: list[Json]) -> Iterator[Json]:
             opened, outcome = _perform(server, action["data"])
             if outcome.message:
                 action |= _command(action["title"], action["kind"], "showMessage", outcome.message)
-            yield action | {"edit": opened.workspace_edit(outcome.edits)}
+            yield action | {"edit": server.workspace_edit(outcome, opened)}
 
 
 def _perform(server: Server, json: object) -> tuple[OpenDocument, Outcome]:
@@ -182,7 +187,9 @@ def _perform(server: Server, json: object) -> tuple[OpenDocument, Outcome]:
         raise JsonRpcContentModified("the document has changed; try again")
     if data.action is None:
         finding, choice = data.fix
-        return opened, Outcome(diagnostics.current_findings(opened)[finding].fixes[choice].edits())
+        return opened, Outcome(
+            diagnostics.current_findings(server, opened)[finding].fixes[choice].edits()
+        )
     selection = Span(Position(*data.span[0]), Position(*data.span[1]))
     action: Action = ACTIONS[data.action]
-    return opened, action.run(Context(opened.document, opened.settings, selection))
+    return opened, action.run(server.context(opened, selection))

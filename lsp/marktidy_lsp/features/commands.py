@@ -80,9 +80,11 @@ def _run(server: Server, action: Action, argument: Argument) -> Json:
         result["selection"] = after.lsp_range(outcome.selection)
     if not (argument.apply and server.client.applies_edits):
         result["edits"] = opened.positions.text_edits(outcome.edits)
+        if outcome.elsewhere:
+            result["elsewhere"] = server.workspace_edit(outcome)
     else:
-        if outcome.edits:
-            server.apply(opened, outcome.edits, action.name)
+        if outcome.edits or outcome.elsewhere:
+            server.apply(opened, outcome, action.name)
         if outcome.message:
             server.tell(outcome.message)
     return {key: value for key, value in result.items() if value is not None}
@@ -91,6 +93,4 @@ def _run(server: Server, action: Action, argument: Argument) -> Json:
 def _context(server: Server, argument: Argument) -> tuple[OpenDocument, Context]:
     opened = server.document(argument.uri, argument.version)
     selection = argument.selection_in(opened)
-    return opened, Context(
-        opened.document, opened.settings, selection, by_name=not argument.from_menu
-    )
+    return opened, server.context(opened, selection, by_name=not argument.from_menu)

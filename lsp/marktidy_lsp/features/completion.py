@@ -1,34 +1,39 @@
-"""`textDocument/completion`: the document's anchors, after the `#` of a link."""
+"""`textDocument/completion`: paths, anchors and labels in a link that is being typed."""
 
 from lsprotocol import types
 
 from marktidy_lsp.positions import Json
 from marktidy_lsp.server import Server
 
-_KIND = types.CompletionItemKind.Reference.value
+_KINDS = {
+    "anchor": types.CompletionItemKind.Reference.value,
+    "label": types.CompletionItemKind.Reference.value,
+    "file": types.CompletionItemKind.File.value,
+    "folder": types.CompletionItemKind.Folder.value,
+}
 
 
 def register(server: Server) -> None:
     @server.feature(
-        types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=["#"])
+        types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=[*"#(/[^"])
     )
     def complete(params: types.TextDocumentPositionParams) -> list[Json]:
-        from marktidy.links.navigation import completions_at
+        from marktidy.links.completion import completions_at
 
         opened = server.document(params.text_document.uri)
-        cursor = opened.positions.position(params.position)
-        found = completions_at(opened.document, opened.settings, cursor)
+        found = completions_at(server.reader(opened), opened.positions.position(params.position))
         if found is None:
             return []
         replaced = opened.positions.lsp_range(found[0])
         return [
             {
-                "label": fragment,
-                "kind": _KIND,
-                "detail": description,
+                "label": choice.label,
+                "kind": _KINDS[choice.kind],
+                "detail": choice.description,
+                "filterText": choice.text,
                 # In the document's order, not the alphabet's.
                 "sortText": f"{number:07}",
-                "textEdit": {"range": replaced, "newText": fragment},
+                "textEdit": {"range": replaced, "newText": choice.text},
             }
-            for number, (fragment, description) in enumerate(found[1])
+            for number, choice in enumerate(found[1])
         ]

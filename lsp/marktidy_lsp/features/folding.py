@@ -12,5 +12,5 @@ def register(server: Server) -> None:
         from marktidy.actions.folding import folds
 
         opened = server.document(params.text_document.uri)
-        found = folds(opened.document, opened.settings)
+        found = folds(opened.document)
         return [{"startLine": first, "endLine": last} for first, last in found]

@@ -20,7 +20,8 @@ def register(server: Server) -> None:
             raise JsonRpcInvalidParams
         server.client = Client.of(params)
         uris = [lookup(folder, "uri") for folder in params.get("workspaceFolders") or ()]
-        server.folders = list(filter(None, map(path_of, uris or [params.get("rootUri")])))
+        folders = filter(None, map(path_of, uris or [params.get("rootUri")]))
+        server.project_files.set_folders(list(folders))
         server.background.watch_process(params.get("processId"))
         configuration.start_with(server, params.get("initializationOptions"))
         server.background.start()
@@ -37,7 +38,8 @@ def register(server: Server) -> None:
     def change_folders(params: types.DidChangeWorkspaceFoldersParams) -> None:
         removed = {path_of(folder.uri) for folder in params.event.removed}
         added = filter(None, (path_of(folder.uri) for folder in params.event.added))
-        server.folders = [folder for folder in server.folders if folder not in removed] + [*added]
+        kept = [folder for folder in server.folders if folder not in removed]
+        server.project_files.set_folders([*kept, *added])
 
 
 def _capabilities(server: Server) -> Any:
@@ -50,7 +52,10 @@ def _capabilities(server: Server) -> Any:
                 will_save_wait_until=server.client.syncs_before_saving
             ),
             rename=types.RenameClientCapabilities(prepare_support=bool(prepares)),
-        )
+        ),
+        workspace=types.WorkspaceClientCapabilities(
+            file_operations=types.FileOperationClientCapabilities(will_rename=True)
+        ),
     )
     capabilities = ServerCapabilitiesBuilder(
         client,

@@ -1,22 +1,19 @@
-"""`textDocument/definition` and `textDocument/references`, within one document."""
+"""Following links: definition, references, hover and document links."""
 
 from lsprotocol import types
 
-from marktidy.document import Span
-from marktidy_lsp.documents import OpenDocument
 from marktidy_lsp.positions import Json
 from marktidy_lsp.server import Server
 
 
 def register(server: Server) -> None:
     @server.feature(types.TEXT_DOCUMENT_DEFINITION)
-    def definition(params: types.DefinitionParams) -> Json | None:
+    def definition(params: types.TextDocumentPositionParams) -> Json | None:
         from marktidy.links.navigation import definition_at
 
         opened = server.document(params.text_document.uri)
-        cursor = opened.positions.position(params.position)
-        span = definition_at(opened.document, opened.settings, cursor)
-        return _location(opened, span) if span else None
+        place = definition_at(server.reader(opened), opened.positions.position(params.position))
+        return place and server.location(place, opened)
 
     @server.feature(types.TEXT_DOCUMENT_REFERENCES)
     def references(params: types.ReferenceParams) -> list[Json]:
@@ -25,9 +22,30 @@ def register(server: Server) -> None:
         opened = server.document(params.text_document.uri)
         cursor = opened.positions.position(params.position)
         with_target = params.context.include_declaration
-        spans = references_at(opened.document, opened.settings, cursor, with_target=with_target)
-        return [_location(opened, span) for span in spans]
+        places = references_at(server.reader(opened), cursor, with_target=with_target)
+        return [server.location(place, opened) for place in places]
 
+    @server.feature(types.TEXT_DOCUMENT_HOVER)
+    def hover(params: types.TextDocumentPositionParams) -> Json | None:
+        from marktidy.links.navigation import description_at
 
-def _location(opened: OpenDocument, span: Span) -> Json:
-    return {"uri": opened.uri, "range": opened.positions.lsp_range(span)}
+        opened = server.document(params.text_document.uri)
+        text = description_at(server.reader(opened), opened.positions.position(params.position))
+        # As Markdown, another page's pictures and links would load in the editor.
+        return {"contents": {"kind": "plaintext", "value": text}} if text else None
+
+    @server.feature(types.TEXT_DOCUMENT_DOCUMENT_LINK, types.DocumentLinkOptions())
+    def document_links(params: types.DocumentLinkParams) -> list[Json]:
+        from marktidy.links.mentions import links
+        from marktidy.links.navigation import destination_of
+
+        opened = server.document(params.text_document.uri)
+        reader, found = server.reader(opened), []
+        for link in links(opened.document):
+            if destination := destination_of(reader, link):
+                line = f"#L{destination.span.start.line + 1}" if destination.target else ""
+                target = server.uri_of(destination.file, opened) + line
+                found.append(
+                    {"range": opened.positions.lsp_range(link.address_span), "target": target}
+                )
+        return found

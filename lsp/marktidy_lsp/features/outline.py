@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 _TAKES_TREE = "textDocument.documentSymbol.hierarchicalDocumentSymbolSupport"
 # What other Markdown servers call a heading, and so what editors have an icon for.
-_KIND = types.SymbolKind.String.value
+HEADING_KIND = types.SymbolKind.String.value
 
 
 def register(server: Server) -> None:
@@ -24,7 +24,7 @@ def register(server: Server) -> None:
 
         opened = server.document(params.text_document.uri)
         shape = _tree if lookup(server.client.capabilities, _TAKES_TREE) else _list
-        return shape(opened, sections(opened.document, opened.settings))
+        return shape(opened, sections(opened.document))
 
 
 def _tree(opened: OpenDocument, found: list["Section"]) -> list[Json]:
@@ -32,7 +32,7 @@ def _tree(opened: OpenDocument, found: list["Section"]) -> list[Json]:
     for section in found:
         symbol = {
             "name": section.name,
-            "kind": _KIND,
+            "kind": HEADING_KIND,
             "range": _range(opened, section),
             "selectionRange": opened.positions.lsp_range(section.heading.text_span),
             "children": [],
@@ -49,7 +49,7 @@ def _list(opened: OpenDocument, found: list["Section"]) -> list[Json]:
     for section in found:
         path[section.depth :] = [section.name]
         location = {"uri": opened.uri, "range": _range(opened, section)}
-        symbol = {"name": section.name, "kind": _KIND, "location": location}
+        symbol = {"name": section.name, "kind": HEADING_KIND, "location": location}
         symbols.append(symbol | {"containerName": path[-2]} if section.depth else symbol)
     return symbols
 

@@ -33,6 +33,8 @@ def register(server: Server) -> None:
         opened = server.documents[item.uri] = OpenDocument(item.uri, item.version, server.client)
         server.load_settings(opened)
         opened.set_text(item.text)
+        if opened.page:
+            server.project_files.open_pages[opened.page] = opened.checked_document
         finish(opened)
 
     @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
@@ -54,6 +56,7 @@ def register(server: Server) -> None:
     @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
     def did_close(params: types.DidCloseTextDocumentParams) -> None:
         if opened := server.documents.pop(params.text_document.uri, None):
+            server.project_files.open_pages.pop(opened.page or "", None)
             for callback in server.closing_callbacks:
                 callback(opened)
 

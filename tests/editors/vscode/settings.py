@@ -3,24 +3,11 @@
 import json
 
 from marktidy.settings import definitions
-
-TYPES = {bool: "boolean", int: "integer", str: "string", tuple: "array"}
+from tests.settings_reference import schema_of
 
 
 def manifest_properties():
-    return {f"marktidy.{key}": _property(definition) for key, definition in definitions()}
-
-
-def _property(definition):
-    default, about = definition.default, definition.metadata
-    schema = {"type": TYPES[type(default)], "default": default}
-    if isinstance(default, tuple):
-        schema |= {"default": list(default), "items": {"type": "string"}}
-    if about["choices"]:
-        schema["enum"] = list(about["choices"])
-    if about["minimum"] is not None:
-        schema["minimum"] = about["minimum"]
-    return schema | {"description": about["description"]}
+    return {f"marktidy.{key}": schema_of(definition) for key, definition in definitions()}
 
 
 if __name__ == "__main__":

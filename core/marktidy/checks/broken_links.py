@@ -1,0 +1,137 @@
+"""A link to a file that is missing, or to an anchor that its page lacks."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from marktidy.checks.finding import Finding, Fix, shown
+from marktidy.document import Document, Edit
+from marktidy.document.inlines import inlines
+from marktidy.document.pausing import pause_point
+from marktidy.errors import MarktidyError
+from marktidy.flavors.routes import Files, Route
+from marktidy.links.addresses import Address
+from marktidy.links.mentions import Link, links
+from marktidy.links.resolving import Reader
+from marktidy.links.spelling import fragment_edit, path_edit
+from marktidy.links.targets import Targets, clearly_meant
+from marktidy.settings import Settings
+from marktidy.toc.refresh import stale_tocs
+from marktidy.workspace.look import Look
+
+# Looking for what was meant is slow, and nobody reads further.
+_MOST_GUESSES = 200
+_MOST_NAMES_COMPARED = 2000
+_LIKE_A_PATH = re.compile(r"\w[./]\w|\A[./]+\w|#\w")
+
+
+def broken_links(document: Document, settings: Settings, look: Look | None) -> Iterator[Finding]:
+    found = links(document)
+    if not found:
+        return
+    reader, guesses = Reader(document, look), 0
+    for number, link in enumerate(found):
+        if number % 64 == 63:
+            pause_point()
+        address, kind = link.address, link.inline.kind
+        route, known = reader.route(address, kind), None
+        if route.kind != "missing":
+            has_anchor = address.fragment and kind not in ("image", "src")
+            known = reader.targets_of(route) if has_anchor else None
+            if not (known and known.lacks(address.fragment or "")):
+                continue
+        if _is_meant_as_link(document, link) and not _is_in_stale_toc(document, settings, link):
+            guesses += 1
+            if known:
+                yield _broken_fragment(link, known, guess=guesses <= _MOST_GUESSES)
+            else:
+                yield _broken_link(reader, link, route, guess=guesses <= _MOST_GUESSES)
+
+
+def _is_meant_as_link(document: Document, link: Link) -> bool:
+    """`[Note]: later` is a remark, unless something refers to it."""
+    if link.inline.kind != "definition" or _LIKE_A_PATH.search(link.inline.address):
+        return True
+    return any(
+        each.label == link.inline.label and each.kind in ("reference", "shortcut")
+        for block in document.blocks
+        for each in inlines(block)
+    )
+
+
+def _is_in_stale_toc(document: Document, settings: Settings, link: Link) -> bool:
+    """A stale TOC has a finding of its own, and its fix mends its entries."""
+    if link.address.path:
+        return False
+    line = link.span.start.line
+    return any(
+        line in stale.lines and document.lines[line] not in stale.change.lines
+        for stale in stale_tocs(document, settings)
+    )
+
+
+def _broken_fragment(link: Link, known: Targets, *, guess: bool) -> Finding:
+    nearest = known.nearest(link.address.fragment or "") if guess else None
+    edit = fragment_edit(link, nearest) if nearest else None
+    message = f"No heading or anchor matches {shown(link.written)}."
+    return _finding(link, "broken-fragment", message, edit, "#")
+
+
+def _broken_link(reader: Reader, link: Link, route: Route, *, guess: bool) -> Finding:
+    try:
+        path = _meant_path(reader, link, route) if guess else None
+        edit = path_edit(link, path) if path else None
+    except MarktidyError:
+        edit = None
+    what = "picture" if link.inline.kind == "image" else "file"
+    return _finding(link, "broken-link", f"No {what} is at {shown(link.written)}.", edit, "")
+
+
+def _finding(link: Link, code: str, message: str, edit: Edit | None, mark: str) -> Finding:
+    if edit is None:
+        return Finding(link.address_span, code, message)
+    meant = mark + shown(edit.text)
+    fix = Fix(f"Link to {meant}", lambda: [edit])
+    return Finding(link.address_span, code, f"{message} Did you mean {meant}?", (fix,))
+
+
+def _meant_path(reader: Reader, link: Link, route: Route) -> str | None:
+    """How the link would name the one file that is clearly meant."""
+    look, written, kind = reader.look, link.address.path, link.inline.kind
+    if not (look and route.path and (file := _meant_file(look, route.path.replace("\\", "/")))):
+        return None
+    forms = reader.flavor.routes.spellings(reader.page, file, kind, look).values()
+    working = [form for form in forms if reader.route(Address(form, None), kind).path == file]
+
+    def unlikeness(path: str) -> list[bool]:
+        traits = [
+            (each[:1] == "/", each[:2] == "./", each[-1:] == "/", posixpath.splitext(each)[1])
+            for each in (path, written)
+        ]
+        return [one != other for one, other in zip(*traits, strict=True)]
+
+    return min(working, key=unlikeness, default=None)
+
+
+def _meant_file(look: Look, path: str) -> str | None:
+    if listed := look.as_listed(path):
+        return listed
+    folder, name = posixpath.split(path)
+    stem, beside = posixpath.splitext(name)[0], list(look.names_in(folder))
+    if len(same := [each for each in beside if posixpath.splitext(each)[0] == stem]) == 1:
+        return posixpath.join(folder, same[0])
+    if look.project.is_walked and (
+        moved := look.derived(_files_by_name, look.project.root).get(name)
+    ):
+        return moved[0] if len(moved) == 1 else None
+    close = clearly_meant(name, beside, 0.85) if len(beside) <= _MOST_NAMES_COMPARED else None
+    # `v2.md` is no misspelling of `v1.md`.
+    is_same_number = close and re.findall(r"\d+", close) == re.findall(r"\d+", name)
+    return posixpath.join(folder, close) if close and is_same_number else None
+
+
+def _files_by_name(files: Files, root: str) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for path in files.under(root):
+        found.setdefault(posixpath.basename(path), []).append(path)
+    return found

@@ -1,0 +1,74 @@
+"""A reference or a footnote whose label nothing defines, which is shown with its brackets."""
+
+import re
+from collections.abc import Iterator
+
+from marktidy.checks.finding import Finding, Fix, shown
+from marktidy.document import Block, Document, Edit, Span
+from marktidy.document.definitions import definitions
+from marktidy.document.inlines import Inline, inlines
+from marktidy.document.queries import needing, per_block
+from marktidy.document.source_map import source_map, span_of
+from marktidy.document.verbatim import verbatim
+from marktidy.links.targets import clearly_meant
+from marktidy.settings import Settings
+
+_MOST_LABELS_COMPARED = 200
+# `grid[i][j]`, `f(x)[0][1]` and `a[1][2][3]` are indexes.
+_BEFORE_AN_INDEX = re.compile(r"[A-Za-z0-9_\])\\]")
+# Citations, as in `[1][2]`, and the classes of a regular expression, as in `[a-z][0-9]`.
+_NO_WORDS = re.compile(r"[\W\d_]*|\^?(?:[a-zA-Z0-9]-[a-zA-Z0-9]|\\\w|[\W_])+")
+_FOOTNOTE_NAME = re.compile(r"\^(?!(?:\w-\w)+\Z)[\w-]+")
+
+
+def undefined_reference(document: Document, settings: Settings) -> Iterator[Finding]:
+    found = _certain_references.everywhere(document)
+    defined = definitions(document) if found else {}
+    guesses = 0
+    for block, references in found:
+        for reference in references:
+            if reference.label in defined:
+                continue
+            span = span_of(block, reference.target_start, reference.target_end)
+            if not verbatim(document).at(span.start.line):
+                guesses += 1
+                few = max(guesses, len(defined)) <= _MOST_LABELS_COMPARED
+                yield _finding(document, span, reference, list(defined) if few else [])
+
+
+def _finding(document: Document, span: Span, reference: Inline, labels: list[str]) -> Finding:
+    is_footnote = reference.kind == "footnote"
+    what = "footnote" if is_footnote else "link"
+    message = f"No {what} is defined as [{shown(document.text_in(span))}]."
+    alike = [label for label in labels if label.startswith("^") == is_footnote]
+    meant = clearly_meant(reference.label, alike, 0.8)
+    if meant is None or re.findall(r"\d+", meant) != re.findall(r"\d+", reference.label):
+        return Finding(span, "undefined-reference", message)
+    edit = Edit(span, meant)
+    if reference.target_end == reference.text_end:
+        # In `[text][]` the label is also what the reader sees.
+        edit = Edit(Span.caret(span.end._replace(column=span.end.column + 2)), meant)
+    fix = Fix(f"Refer to [{shown(meant)}]", lambda: [edit])
+    return Finding(span, "undefined-reference", f"{message} Did you mean [{shown(meant)}]?", (fix,))
+
+
+@needing("][", "[^")
+@per_block
+def _certain_references(block: Block) -> list[Inline]:
+    """The forms that can be nothing but a link."""
+    text = "\n".join(block.lines)
+    if "][" not in text and "[^" not in text:
+        return []
+    return [each for each in inlines(block) if _is_certain(source_map(block).text, each)]
+
+
+def _is_certain(text: str, inline: Inline) -> bool:
+    if inline.kind == "footnote":
+        # `[^"]*` and `[^a-z]` are regular expressions.
+        return bool(_FOOTNOTE_NAME.fullmatch(inline.label)) and not text.startswith("+", inline.end)
+    return (
+        inline.kind == "reference"
+        and not (inline.start and _BEFORE_AN_INDEX.match(text, inline.start - 1))
+        and not _NO_WORDS.fullmatch(text[text.index("[", inline.start) + 1 : inline.text_end])
+        and not text.startswith("[", inline.end)
+    )

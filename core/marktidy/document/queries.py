@@ -1,0 +1,203 @@
+"""The one way to keep a derived result: `@per_block` for one block, `@query` for the document.
+
+Neither lists what it depends on. A block never changes, so a result computed from one stays true.
+A query is computed again when a query that it asked, or an `everywhere`, gives something new.
+
+Both keep one result, for the latest arguments, and nobody may change it afterwards. Blocks move
+without being replaced, so a result counts its lines from its block.
+"""
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any, Concatenate, Generic, NamedTuple, ParamSpec, TypeVar
+
+from marktidy.document.blocks import Block
+from marktidy.document.pausing import pause_point
+
+if TYPE_CHECKING:
+    from marktidy.document.document import Document
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+# A survey that nobody reads must not keep replaced blocks alive.
+_MAX_WAITING_CHANGES = 8
+_BLOCKS_BETWEEN_PAUSES = 16
+
+
+class per_block(Generic[Arguments, Result]):
+    """For a function that reads nothing but its block and its other arguments."""
+
+    def __init__(self, read: Callable[Concatenate[Block, Arguments], Result]) -> None:
+        self._read: Callable[..., Result] = read
+        self.needs: tuple[str, ...] = ()
+
+    def __call__(self, block: Block, *arguments: Arguments.args, **_: Arguments.kwargs) -> Result:
+        if block.results is None:
+            block.results = {}
+        kept = block.results.get(self)
+        if kept is None or kept[0] != arguments:
+            kept = block.results[self] = (arguments, self._read(block, *arguments))
+        result: Result = kept[1]
+        return result
+
+    def everywhere(
+        self, document: "Document", *arguments: Arguments.args, **_: Arguments.kwargs
+    ) -> list[tuple[Block, Result]]:
+        """The blocks whose result is not empty, in order. Only new blocks are read.
+
+        It is the same list until such a block comes or goes.
+        """
+        blocks, memory = document.blocks, document.memory
+        survey = memory.surveys.get(self)
+        if survey is None or survey.arguments != arguments:
+            if self.needs and not any(map("\n".join(document.lines).__contains__, self.needs)):
+                blocks = []
+            survey = memory.surveys[self] = _Survey(self._read, arguments, blocks)
+        entries = survey.entries()
+        if memory.asked is not None:
+            memory.asked.append(_Answer(self.everywhere, arguments, entries))
+        return entries
+
+
+Reader = TypeVar("Reader", bound=per_block[..., Any])
+
+
+def needing(*strings: str) -> Callable[[Reader], Reader]:
+    """For a `per_block` that finds nothing without one of these: a text with none is not read."""
+
+    def decorate(reader: Reader) -> Reader:
+        reader.needs = strings
+        return reader
+
+    return decorate
+
+
+class query(Generic[Arguments, Result]):
+    """For a function that learns about the document from queries and `everywhere` alone.
+
+    A result equal to the last one is that same object, so the queries above it are spared.
+    """
+
+    def __init__(self, compute: Callable[Concatenate["Document", Arguments], Result]) -> None:
+        self._compute: Callable[..., Result] = compute
+
+    def __call__(
+        self, document: "Document", *arguments: Arguments.args, **_: Arguments.kwargs
+    ) -> Result:
+        memory = document.memory
+        kept = memory.results.get(self)
+        if kept is None or kept.revision != document.revision or kept.arguments != arguments:
+            asker, memory.asked = memory.asked, None
+            try:
+                kept = memory.results[self] = self._renewed(document, kept, arguments)
+            finally:
+                memory.asked = asker
+        if memory.asked is not None:
+            memory.asked.append(_Answer(self, arguments, kept.result))
+        result: Result = kept.result
+        return result
+
+    def _renewed(
+        self, document: "Document", kept: "_Kept | None", arguments: tuple[object, ...]
+    ) -> "_Kept":
+        if kept and kept.arguments == arguments:
+            for ask, asked_with, result in kept.answers:
+                if ask(document, *asked_with) is not result:
+                    break
+            else:
+                return _Kept(arguments, kept.result, kept.answers, document.revision)
+        answers = document.memory.asked = []
+        result = self._compute(document, *arguments)
+        if kept and kept.result == result:
+            result = kept.result
+        # A loop may have asked the same thing for each of its items.
+        distinct = {(answer.ask, id(answer.result)): answer for answer in answers}
+        return _Kept(arguments, result, list(distinct.values()), document.revision)
+
+
+class Memory:
+    """All that one document keeps."""
+
+    def __init__(self) -> None:
+        self.surveys: dict[object, _Survey] = {}
+        self.results: dict[object, _Kept] = {}
+        # What the query that is being computed has asked so far.
+        self.asked: list[_Answer] | None = None
+
+    def take_surveys_of(self, other: "Memory", copies: dict[Block, Block]) -> None:
+        self.surveys = {key: survey.copy(copies) for key, survey in other.surveys.items()}
+
+    def note_replaced(self, removed: list[Block], added: list[Block]) -> None:
+        for survey in self.surveys.values():
+            survey.changes.append((removed, added))
+            if len(survey.changes) > _MAX_WAITING_CHANGES:
+                survey.take_changes()
+
+
+class _Answer(NamedTuple):
+    ask: Callable[..., object]
+    arguments: tuple[object, ...]
+    result: object
+
+
+class _Kept(NamedTuple):
+    arguments: tuple[object, ...]
+    result: Any
+    answers: list[_Answer]
+    revision: int
+
+
+class _Survey:
+    """What one function finds in all blocks."""
+
+    __slots__ = ("_entries", "_found", "_read", "_unread", "arguments", "changes")
+
+    def __init__(
+        self, read: Callable[..., Any], arguments: tuple[object, ...], blocks: Iterable[Block]
+    ) -> None:
+        self._read = read
+        self.arguments = arguments
+        self._unread = dict.fromkeys(blocks)
+        # Blocks removed and added, not yet looked at: a keystroke pays only for surveys it reads.
+        self.changes: list[tuple[list[Block], list[Block]]] = []
+        self._found: dict[Block, Any] = {}
+        self._entries: list[tuple[Block, Any]] | None = None
+
+    def entries(self) -> list[tuple[Block, Any]]:
+        if self.changes:
+            self.take_changes()
+        if self._unread:
+            self._read_new_blocks()
+        if self._entries is None:
+            self._entries = sorted(self._found.items(), key=lambda entry: entry[0].start)
+        return self._entries
+
+    def copy(self, copies: dict[Block, Block]) -> "_Survey":
+        self.take_changes()
+        copy = _Survey(self._read, self.arguments, map(copies.__getitem__, self._unread))
+        copy._found = {copies[block]: found for block, found in self._found.items()}
+        return copy
+
+    def take_changes(self) -> None:
+        for removed, added in self.changes:
+            for block in removed:
+                self._unread.pop(block, None)
+                if self._found.pop(block, None) is not None:
+                    self._entries = None
+            for block in added:
+                self._unread[block] = None
+        self.changes.clear()
+
+    def _read_new_blocks(self) -> None:
+        unread, read, arguments = list(self._unread), self._read, self.arguments
+        done = 0
+        try:
+            while done < len(unread):
+                if done:
+                    pause_point()
+                for block in unread[done : done + _BLOCKS_BETWEEN_PAUSES]:
+                    if found := read(block, *arguments):
+                        self._found[block], self._entries = found, None
+                done += _BLOCKS_BETWEEN_PAUSES
+        finally:
+            self._unread = dict.fromkeys(unread[done:])

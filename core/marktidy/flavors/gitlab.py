@@ -1,0 +1,14 @@
+"""GitLab 17 and later."""
+
+from marktidy.flavors import github
+from marktidy.flavors.flavor import Flavor
+
+FLAVOR = Flavor(
+    "gitlab",
+    "GitLab",
+    github.FLAVOR.anchors._replace(
+        pieces=frozenset({"text", "code", "math", "description"}),
+        line_break=" ",
+        html_headings=False,
+    ),
+)

@@ -1,0 +1,117 @@
+"""The rule by which a site turns the path in a link into a file.
+
+Paths of files are absolute, with forward slashes on every system. Paths in links are decoded.
+"""
+
+import posixpath
+from collections.abc import Callable, Mapping
+from typing import Literal, NamedTuple, Protocol, TypeVar
+
+Result = TypeVar("Result")
+# "unknown" is all that cannot be judged: outside the project, unreadable, or made by a plugin.
+FileKind = Literal["file", "folder", "missing", "unknown"]
+
+
+class Files(Protocol):
+    """The project's files, as they are or as a move would leave them."""
+
+    def kind(self, path: str) -> FileKind:
+        """In the wrong letter case a name is missing, on every system."""
+
+    def names_in(self, folder: str) -> Mapping[str, FileKind]: ...
+
+    def under(self, folder: str) -> list[str]:
+        """Every file below, but for those in folders that Git ignores."""
+
+    def front_matter(self, page: str) -> Mapping[str, object]: ...
+
+    def repository_of(self, page: str) -> str | None: ...
+
+    def derived(self, compute: Callable[..., Result], *arguments: object) -> Result:
+        """`compute(files, *arguments)`, kept for as long as the files answer it the same."""
+
+
+class Route(NamedTuple):
+    """Where a link leads."""
+
+    kind: FileKind
+    # What it names, also where that is missing or outside the project. Empty if nobody can tell.
+    path: str = ""
+    # The Markdown file whose anchors its fragment is among, if there is one.
+    page: str = ""
+
+
+UNKNOWN = Route("unknown")
+
+
+class Routes(Protocol):
+    """A frozen value. `kind` is the link's: link, image, definition, href, src, wiki or embed."""
+
+    @property
+    def folder(self) -> str:
+        """Where the site's pages are. Empty for a rule that needs no such place."""
+
+    def __hash__(self) -> int: ...
+
+    def resolve(self, page: str, path: str, kind: str, files: Files) -> Route:
+        """`path` is not empty."""
+
+    def spellings(self, page: str, target: str, kind: str, files: Files) -> dict[str, str]:
+        """Each way to name `target` on `page`, by the name of its form. The usual one is first.
+
+        A move finds a link's form among these, and spells the new place in the same form.
+        """
+
+
+def is_markdown(path: str) -> bool:
+    return path.lower().endswith((".md", ".markdown", ".mdx"))
+
+
+def joined(folder: str, path: str) -> str:
+    return posixpath.normpath(posixpath.join(folder, path.lstrip("/")))
+
+
+def is_within(path: str, folder: str) -> bool:
+    return path == folder or path.startswith(folder.rstrip("/") + "/")
+
+
+def relative(path: str, folder: str) -> str:
+    """Unlike `posixpath.relpath`, it takes `C:/a` for an absolute path."""
+    return posixpath.relpath("/" + path, "/" + folder)
+
+
+def route_to(path: str, files: Files) -> Route:
+    """The route to a file as it stands."""
+    kind = files.kind(path)
+    return Route(kind, path, path if kind == "file" and is_markdown(path) else "")
+
+
+class RepositoryRoutes(NamedTuple):
+    """A path names a file as it stands, from the page or from the repository's root."""
+
+    folder: str = ""
+
+    def resolve(self, page: str, path: str, kind: str, files: Files) -> Route:
+        start = files.repository_of(page) if path.startswith("/") else posixpath.dirname(page)
+        if start is None:
+            return UNKNOWN
+        route = route_to(joined(start, path), files)
+        if route.kind == "folder":
+            # A folder's page shows its README.
+            names = files.names_in(route.path)
+            readme = next((name for name in sorted(names) if name.lower() == "readme.md"), None)
+            if readme and names[readme] == "file":
+                return route._replace(page=posixpath.join(route.path, readme))
+        return route
+
+    def spellings(self, page: str, target: str, kind: str, files: Files) -> dict[str, str]:
+        path = relative(target, posixpath.dirname(page))
+        forms = {
+            "plain": path,
+            "dotted": path if path.split("/")[0] in (".", "..") else f"./{path}",
+        }
+        if (root := files.repository_of(page)) and is_within(target, root):
+            forms["rooted"] = "/" + relative(target, root).removesuffix(".")
+        if files.kind(target) != "file":
+            forms |= {f"{form}/": path.rstrip("/") + "/" for form, path in forms.items()}
+        return forms

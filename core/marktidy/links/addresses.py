@@ -1,0 +1,26 @@
+"""The parts of a link's address."""
+
+import re
+from typing import NamedTuple
+from urllib.parse import unquote
+
+# Another site or program, or something that a template fills in.
+_NO_PATH = re.compile(r"[a-zA-Z][a-zA-Z0-9+.\-]*:|[/\\]{2}|.*(?:\{\{|\{%|\$\{|<%|<\?)", re.DOTALL)
+
+
+class Address(NamedTuple):
+    """Both parts are decoded. The path is empty in a link within its page."""
+
+    path: str
+    fragment: str | None
+
+
+def parse_address(address: str, kind: str) -> Address | None:
+    """None where the address names no file or anchor of the project."""
+    if kind in ("wiki", "embed"):
+        path, mark, fragment = address.partition("#")
+        return Address(path.strip(), fragment.strip() if mark else None)
+    if _NO_PATH.match(address := address.strip()):
+        return None
+    path, mark, fragment = address.partition("#")
+    return Address(unquote(path.partition("?")[0]), unquote(fragment) if mark else None)

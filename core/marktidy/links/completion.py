@@ -1,0 +1,170 @@
+"""What can follow in a link that is being typed: a path, an anchor or a label.
+
+A half-typed link is not one yet, so this is where its text is read by hand.
+"""
+
+import posixpath
+import re
+from typing import NamedTuple
+
+from marktidy.document import Document, Position, Span
+from marktidy.document.definitions import definitions
+from marktidy.document.inlines import inlines
+from marktidy.document.source_map import source_map
+from marktidy.document.verbatim import is_literal, verbatim
+from marktidy.errors import MarktidyError
+from marktidy.flavors.routes import is_markdown, joined
+from marktidy.html.addresses import as_fragment
+from marktidy.links.addresses import Address, parse_address
+from marktidy.links.resolving import Reader
+from marktidy.links.spelling import spelled_name
+
+# How far from the cursor a line is searched, however long it is.
+_REACH = 2000
+_OPEN_ADDRESS = re.compile(
+    r"""(?: (?:\]\(|\]:)\ *+ (?: <(?P<enclosed>[^<>]*+) | (?P<bare>[^\s()<>"']*+) )
+          | \b(?P<attribute>href|src)=["'] (?P<html>[^<>"']*+) )\Z""",
+    re.VERBOSE,
+)
+_OPEN_WIKI_LINK = re.compile(r"(!?)\[\[([^\[\]|]*+)\Z")
+_OPEN_LABEL = re.compile(r"(?:\]\[(?!\^)|\[(?=\^))([^\[\]]*+)\Z")
+_OPEN_FOOTNOTE_DEFINITION = re.compile(r"\[\^[^\[\]]*+\]: *\S*\Z")
+_OPEN_IMAGE = re.compile(r"!\[[^\[\]]*+\]\([^()]*+\Z")
+# Only in a link that is closed does the rest of the word belong to it, and not to the sentence.
+_REST_OF_FRAGMENT = re.compile(r"""[^\s()<>"'\[\]|]*+(?=[)>"'\]|])""")
+_REST_OF_NAME = re.compile(r"""[^\s()<>"'\[\]|/#?]*+(?=[)>"'\]|/#?])""")
+
+
+class Completion(NamedTuple):
+    label: str
+    text: str
+    kind: str  # "anchor", "file", "folder" or "label"
+    description: str = ""
+
+
+def completions_at(reader: Reader, cursor: Position) -> tuple[Span, list[Completion]] | None:
+    """The text to replace, and all that could stand there."""
+    document, line = reader.document, reader.document.lines[cursor.line]
+    before = line[max(0, cursor.column - _REACH) : cursor.column]
+    in_html = False
+    if document.flavor.syntax.wiki_links and (opened := _OPEN_WIKI_LINK.search(before)):
+        typed, choices = _in_address(reader, opened[2], "embed" if opened[1] else "wiki", "wiki")
+    elif opened := _OPEN_LABEL.search(before):
+        typed, choices = opened[1], _labels(document, footnotes=opened[1].startswith("^"))
+    elif (opened := _OPEN_ADDRESS.search(before)) and not _OPEN_FOOTNOTE_DEFINITION.search(before):
+        context, in_html = opened.lastgroup or "", bool(opened["attribute"])
+        kind = opened["attribute"] or ("image" if _OPEN_IMAGE.search(before) else "link")
+        typed, choices = _in_address(reader, opened[context], kind, context)
+    else:
+        return None
+    if not choices or _is_in_code(document, cursor, in_html=in_html):
+        return None
+    is_name = choices[0].kind in ("file", "folder")
+    rest = (_REST_OF_NAME if is_name else _REST_OF_FRAGMENT).match(line, cursor.column)
+    end = rest.end() if rest else cursor.column
+    return Span.on_line(cursor.line, cursor.column - len(typed), end), choices
+
+
+def _in_address(
+    reader: Reader, typed: str, kind: str, context: str
+) -> tuple[str, list[Completion]]:
+    """The part of `typed` that a choice replaces, and the choices."""
+    address = parse_address(typed, kind)
+    if address is None:
+        return "", []
+    if address.fragment is not None:
+        return typed.partition("#")[2], _anchors(reader, address, kind)
+    try:
+        if context == "wiki":
+            return typed, _wiki_names(reader, kind)
+        return typed.rpartition("/")[2], _names(reader, address.path, kind, context)
+    except MarktidyError:
+        return "", []
+
+
+def _anchors(reader: Reader, address: Address, kind: str) -> list[Completion]:
+    known = reader.targets_of(reader.route(address, kind))
+    choices: dict[str, Completion] = {}
+    for target in known.all if known else ():
+        if target.anchor and target.anchor not in choices:
+            text = target.anchor if kind in ("wiki", "embed") else as_fragment(target.anchor)
+            about = f"{'#' * target.level} {target.text}" if target.level else "HTML anchor"
+            choices[target.anchor] = Completion(text, text, "anchor", about)
+    return list(choices.values())
+
+
+def _names(reader: Reader, path: str, kind: str, context: str) -> list[Completion]:
+    """The files and folders in the folder typed so far, as the site would have them named."""
+    look, routes = reader.look, reader.flavor.routes
+    if look is None:
+        return []
+    typed = path[: path.rfind("/") + 1]
+    if path.startswith("/"):
+        starts = [routes.folder or look.repository_of(reader.page)]
+    else:
+        starts = [posixpath.dirname(reader.page)]
+    choices = []
+    for folder in (joined(start, typed) for start in starts if start):
+        for name, found in sorted(look.names_in(folder).items()):
+            if name.startswith(".") and not path[len(typed) :].startswith("."):
+                continue
+            if found == "folder" and name != "node_modules":
+                choices.append(Completion(f"{name}/", spelled_name(name, context) + "/", found))
+            elif found == "file" and not (kind in ("image", "src") and is_markdown(name)):
+                name = _as_linked(reader, typed, posixpath.join(folder, name), kind)
+                choices.append(Completion(name, spelled_name(name, context), found))
+    return [choice for choice in choices if choice.label]
+
+
+def _as_linked(reader: Reader, typed: str, file: str, kind: str) -> str:
+    """The file's name in the first form that works after the folders typed."""
+    assert reader.look
+    forms = reader.flavor.routes.spellings(reader.page, file, kind, reader.look).values()
+    names = dict.fromkeys(form.rstrip("/").rpartition("/")[2] for form in forms)
+    working = (
+        name for name in names if reader.route(Address(typed + name, None), kind).path == file
+    )
+    return next(working, "")
+
+
+def _wiki_names(reader: Reader, kind: str) -> list[Completion]:
+    look, routes = reader.look, reader.flavor.routes
+    if look is None:
+        return []
+    choices = []
+    for file in look.under(routes.folder or look.project.root):
+        shown = look.project.shown(file)
+        if "/." not in f"/{shown}" and (kind == "embed" or is_markdown(file)):
+            name = next(iter(routes.spellings(reader.page, file, kind, look).values()), "")
+            choices += [Completion(name, name, "file", shown)] * bool(name)
+    return choices
+
+
+def _labels(document: Document, *, footnotes: bool) -> list[Completion]:
+    choices = []
+    for label, (block, inline) in reversed(definitions(document).items()):
+        if label.startswith("^") == footnotes:
+            text = source_map(block).text
+            written = " ".join(text[inline.start + 1 : inline.text_end].split())
+            about = inline.address or text[inline.end : inline.end + 200].partition("\n")[0].strip()
+            choices.append(Completion(written, written, "label", about[:200]))
+    return choices
+
+
+def _is_in_code(document: Document, cursor: Position, *, in_html: bool) -> bool:
+    leaf = document.leaf_at(cursor.line)
+    if in_html and leaf and leaf.kind == "html_block":
+        return verbatim(document).at(cursor.line) is not None
+    block = document.block_at(cursor.line)
+    source = source_map(block)
+    start = source.offset(cursor.line - block.start)
+    end, spans = start + cursor.column, ("code", "math", "comment")
+    for each in inlines(block):
+        if each.kind in spans and each.start < end:
+            start = max(start, each.end)
+    # A backtick after the last span opens code that is not closed yet.
+    return (
+        is_literal(document, cursor.line)
+        or start > end
+        or "`" in source.text[start:end].replace("\\`", "")
+    )

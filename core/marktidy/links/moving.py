@@ -1,0 +1,169 @@
+"""The edits that keep every link leading to the same content when files or folders move."""
+
+import posixpath
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import Any, TypeVar
+
+from marktidy.errors import MarktidyError
+from marktidy.flavors import Flavor
+from marktidy.flavors.routes import FileKind, Files, Route, is_within
+from marktidy.links.addresses import Address
+from marktidy.links.index import complete_index
+from marktidy.links.mentions import links
+from marktidy.links.resolving import Origin
+from marktidy.links.spelling import path_edit
+from marktidy.workspace.changes import PageEdits, editable
+from marktidy.workspace.look import Look
+
+Result = TypeVar("Result")
+
+
+def edits_for_moves(look: Look, moves: Mapping[str, str]) -> list[PageEdits]:
+    """`moves` has each new path by its old one. The edits are to the pages before they move."""
+    future, edited = _MovedFiles(look, moves), {}
+    for page, entry in complete_index(look).current(look).items():
+        mover = _Mover(look, future, page, entry.flavor)
+        if all(mover.new_path(link.address, link.kind) is None for link in entry.links):
+            continue
+        document = editable(look, page)
+        edits = [
+            path_edit(link, path)
+            for link in links(document)
+            if (path := mover.new_path(link.address, link.inline.kind)) is not None
+        ]
+        # A page that has a second name, through a symbolic link, is edited once.
+        if look.real(page) not in edited or look.real(page) == page:
+            edited[look.real(page)] = PageEdits(page, document, edits)
+    return list(edited.values())
+
+
+def notes_on_moves(look: Look, moves: Mapping[str, str]) -> list[str]:
+    """One line for each thing that the writer is left to mend."""
+    if not look.project.is_walked:
+        return ["links from other folders were not looked for, as the file is in no project"]
+    return []
+
+
+class _Mover:
+    """One page, before and after the move."""
+
+    def __init__(self, look: Look, future: "_MovedFiles", page: str, flavor: Flavor) -> None:
+        self._look, self._future = look, future
+        self._before = Origin(page, flavor, look)
+        site, new_page = flavor.routes.folder, future.moved(page)
+        # A site that moves as a whole takes its rules along.
+        self._site_moves = bool(site) and future.moved(site) != site
+        is_same = new_page == page or self._site_moves
+        self._after = Origin(new_page, flavor if is_same else look.flavor_of(new_page), future)
+
+    def new_path(self, address: Address, kind: str) -> str | None:
+        """What the link must say afterwards, or None where it can stay."""
+        before, after, future = self._before, self._after, self._future
+        old = before.route(address, kind)
+        if not (address.path and old.path):
+            return None
+        target = future.moved(old.path)
+        if self._site_moves and target != old.path:
+            return None
+        now = after.route(address, kind)
+        exists = old.kind in ("file", "folder")
+        if now.path == target and (not exists or now.kind == old.kind):
+            return None
+        # A dead link is the writer's to mend, but goes on naming the same place.
+        if not exists and (after.page == before.page or now.kind in ("file", "folder")):
+            return None
+        forms = after.flavor.routes.spellings(after.page, target, kind, future)
+        for path in (
+            *filter(None, map(forms.get, self._forms_of(address, kind, old))),
+            *forms.values(),
+        ):
+            if after.route(Address(path, None), kind).path == target:
+                return path
+        if not exists:
+            return None
+        shown = self._look.project.shown
+        raise MarktidyError(f"no link on {shown(after.page)} could reach {shown(target)}")
+
+    def _forms_of(self, address: Address, kind: str, route: Route) -> list[str]:
+        """The names of the forms that the link may have been written in, the likeliest first."""
+        before = self._before
+        forms = before.flavor.routes.spellings(before.page, route.path, kind, self._look)
+        written = address.path
+
+        def unlikeness(form: str) -> tuple[bool, ...]:
+            path = forms[form]
+            return (
+                path != written,
+                path.casefold() != written.casefold(),
+                path.startswith("/") != written.startswith("/"),
+                posixpath.basename(path) != posixpath.basename(written),
+                path.startswith("./") != written.startswith("./"),
+            )
+
+        return sorted(forms, key=unlikeness)
+
+
+class _MovedFiles:
+    """The project's `Files` as the moves will leave them."""
+
+    def __init__(self, files: Files, moves: Mapping[str, str]) -> None:
+        self._files, self._moves = files, moves
+        self._derived: dict[object, Any] = {}
+
+    def moved(self, path: str) -> str:
+        return _mapped(path, self._moves)
+
+    def kind(self, path: str) -> FileKind:
+        if (old := _mapped(path, self._back)) != path:
+            return self._files.kind(old)
+        if any(is_within(new, path) for new in self._back):
+            return "folder"
+        return "missing" if self.moved(path) != path else self._files.kind(path)
+
+    def names_in(self, folder: str) -> Mapping[str, FileKind]:
+        start = folder.rstrip("/") + "/"
+        arriving = [
+            new[len(start) :].partition("/")[0] for new in self._back if new.startswith(start)
+        ]
+        names = [*self._files.names_in(_mapped(folder, self._back)), *arriving]
+        return {name: kind for name in names if (kind := self.kind(start + name)) != "missing"}
+
+    def under(self, folder: str) -> list[str]:
+        starts = {folder, *(old for old, new in self._moves.items() if is_within(new, folder))}
+        starts.add(_mapped(folder, self._back))
+        paths = {path for start in starts for path in self._files.under(start)} | self._moves.keys()
+        moved = map(self.moved, paths)
+        return sorted(
+            path for path in moved if is_within(path, folder) and self.kind(path) == "file"
+        )
+
+    def front_matter(self, page: str) -> Mapping[str, object]:
+        return self._files.front_matter(_mapped(page, self._back))
+
+    def repository_of(self, page: str) -> str | None:
+        # A repository inside the project may move as a whole.
+        old = self._files.repository_of(_mapped(page, self._back))
+        return (
+            self.moved(old) if old and self.moved(old) != old else self._files.repository_of(page)
+        )
+
+    def derived(self, compute: Callable[..., Result], *arguments: object) -> Result:
+        if (compute, arguments) not in self._derived:
+            self._derived[compute, arguments] = compute(self, *arguments)
+        result: Result = self._derived[compute, arguments]
+        return result
+
+    @cached_property
+    def _back(self) -> dict[str, str]:
+        return {new: old for old, new in self._moves.items()}
+
+
+def _mapped(path: str, moves: Mapping[str, str]) -> str:
+    """By the move of the path itself, or else of the nearest folder around it."""
+    end = len(path)
+    while end > 0:
+        if (new := moves.get(path[:end])) is not None:
+            return new + path[end:]
+        end = path.rfind("/", 0, end)
+    return path

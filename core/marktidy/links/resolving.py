@@ -1,0 +1,63 @@
+"""From a link on a page to the file and the anchor that it leads to."""
+
+from marktidy.document import Document
+from marktidy.errors import MarktidyError
+from marktidy.flavors import Flavor
+from marktidy.flavors.routes import UNKNOWN, Files, Route
+from marktidy.links.addresses import Address
+from marktidy.links.targets import Targets, targets
+from marktidy.workspace.look import Look
+
+
+class Origin:
+    """A page as the place where links stand, whose flavor judges them all."""
+
+    def __init__(self, page: str, flavor: Flavor, files: Files | None) -> None:
+        self.page, self.flavor, self.files = page, flavor, files
+        self._routes: dict[tuple[str, str], Route] = {}
+
+    def route(self, address: Address, kind: str) -> Route:
+        if not address.path:
+            return Route("file", self.page, self.page)
+        if self.files is None:
+            return UNKNOWN
+        route = self._routes.get((address.path, kind))
+        if route is None:
+            try:
+                route = self.flavor.routes.resolve(self.page, address.path, kind, self.files)
+            except MarktidyError:
+                # The rule needs all of a project that is too large, or of which nothing is known.
+                route = UNKNOWN
+            self._routes[address.path, kind] = route
+        return route
+
+
+class Reader(Origin):
+    """A document in hand, and what its links reach. Without a look, that is only itself."""
+
+    def __init__(self, document: Document, look: Look | None) -> None:
+        page = document.path.as_posix() if document.path else ""
+        self.document, self.look = document, look if page else None
+        # Where letter case does not count, a page can be opened by a name that no folder lists.
+        super().__init__(
+            (look and page and look.as_listed(page)) or page, document.flavor, self.look
+        )
+
+    def targets_of(self, route: Route) -> Targets | None:
+        """None where the route ends at no page, or at one that cannot be read."""
+        if route.kind == "file" and route.page == self.page and (route.page or not route.path):
+            return targets(self.document)
+        if not (route.page and self.look):
+            return None
+        try:
+            return targets_in(self.look, route.page, self.flavor)
+        except MarktidyError:
+            return None
+
+
+def targets_in(look: Look, page: str, flavor: Flavor) -> Targets:
+    return look.summary(page, flavor, targets, _detached_targets)
+
+
+def _detached_targets(document: Document) -> Targets:
+    return targets(document).detached()

@@ -1,0 +1,31 @@
+"""Finds headings by their words, in all pages of a project."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from marktidy.links.index import Entry, Place, index_of
+from marktidy.workspace.look import Look
+
+_LONGEST_QUERY = 200
+
+
+def headings_matching(look: Look, query: str) -> list[tuple[str, Place]]:
+    """The headings that hold each word of the query or, if none does, its letters in order."""
+    index_of(look).update(look, at_once=False)
+    entries, words = index_of(look).current(look), query[:_LONGEST_QUERY].lower().split()
+    found = list(_matching(entries, lambda text: all(word in text for word in words)))
+    if found or not words:
+        return found
+    letters = map(re.escape, "".join(words))
+    pattern = re.compile("(?m)^" + "".join(f"[^{letter}\n]*+{letter}" for letter in letters))
+    return list(_matching(entries, pattern.search))
+
+
+def _matching(
+    entries: dict[str, Entry], fits: Callable[[str], object]
+) -> Iterator[tuple[str, Place]]:
+    for page, entry in entries.items():
+        if fits(entry.titles):
+            for heading, text in zip(entry.headings, entry.titles.split("\n"), strict=False):
+                if text.strip() and fits(text):
+                    yield heading.text, Place(page, heading.span, entry.lines)

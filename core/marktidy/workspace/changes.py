@@ -1,0 +1,69 @@
+"""Changes that reach past one document: edits to several pages, and files that move."""
+
+import os
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import NamedTuple
+
+from marktidy.document import Document, Edit
+from marktidy.document.lines import BOM
+from marktidy.errors import MarktidyError
+from marktidy.workspace.files import check_writable, naming, replace_file
+from marktidy.workspace.look import Look
+
+
+class PageEdits(NamedTuple):
+    page: str
+    # The text that the edits were made from.
+    document: Document
+    edits: Sequence[Edit]
+
+
+def editable(look: Look, page: str) -> Document:
+    """The page to make edits from. Refuses, by name, one that could not be read or written."""
+    if page not in look.workspace.open_pages:
+        with naming(look.project.shown(page)):
+            check_writable(page)
+    return look.document(page)
+
+
+def check_move(old: str, new: str) -> None:
+    """Refuses a move that would overwrite something, or cannot be made."""
+    if not os.path.lexists(old):
+        raise MarktidyError(f"{old}: there is no such file or folder")
+    # Where letter case does not count, the new name can be the old one's file.
+    is_respelled = old != new and old.casefold() == new.casefold()
+    if os.path.lexists(new) and not (
+        is_respelled and Path(new).name not in os.listdir(Path(new).parent)
+    ):
+        raise MarktidyError(f"{new} exists already")
+    if Path(new).is_relative_to(old) and not is_respelled:
+        raise MarktidyError(f"{old} cannot be moved into itself")
+
+
+def carry_out(edited: Sequence[PageEdits], moves: Mapping[str, str]) -> None:
+    """Each step is whole by itself, and those made are undone if a later one fails."""
+    with ExitStack() as undo:
+        for each in edited:
+            with naming(each.page):
+                old, new = (text.encode() for text in saved_texts(each))
+                replace_file(each.page, old, new)
+            undo.callback(replace_file, each.page, new, old)
+        for old_path, new_path in moves.items():
+            with naming(old_path):
+                for folder in reversed(Path(new_path).parents):
+                    if not folder.exists():
+                        folder.mkdir()
+                        undo.callback(folder.rmdir)
+                check_move(old_path, new_path)
+                os.rename(old_path, new_path)
+            undo.callback(os.rename, new_path, old_path)
+        undo.pop_all()
+
+
+def saved_texts(edited: PageEdits) -> tuple[str, str]:
+    """A closed page before and after its edits, with the byte order mark that it has on disk."""
+    with open(edited.page, "rb") as stream:
+        bom = BOM if stream.read(3) == BOM.encode() else ""
+    return bom + edited.document.text, bom + edited.document.text_after(edited.edits)

@@ -1,0 +1,215 @@
+"""A project's files as links see them, read on need and kept until they change on disk.
+
+Paths are absolute, with forward slashes on every system.
+"""
+
+import os
+import posixpath
+import time
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+from marktidy.document import Document
+from marktidy.document.lines import BOM
+from marktidy.document.pausing import pause_point
+from marktidy.errors import MarktidyError
+from marktidy.flavors import Flavor
+from marktidy.flavors.routes import FileKind, is_within
+from marktidy.settings import Settings, flavor_of
+from marktidy.workspace.files import decode, naming, read_bytes
+
+Result = TypeVar("Result")
+# Tells one state of a file or a folder from the next. None where that cannot be told.
+Stamp = tuple[int, int, int, int] | None
+
+MAX_PAGES = 50_000
+MAX_FOLDERS = 50_000
+# A clock's tick may hold two changes. Some file systems count whole seconds, or two.
+_TICK_NANOSECONDS = 20_000_000
+_COARSE_TICK_NANOSECONDS = 2_000_000_000
+_SETTINGS_SECONDS = 2.0
+
+
+class Tree(NamedTuple):
+    """All that a walk of the project found."""
+
+    pages: list[str]
+    files: list[str]
+    errors: list[str]
+    # Of each folder and each `.gitignore`.
+    stamps: dict[str, Stamp]
+
+
+class _Kept(NamedTuple):
+    stamp: Stamp
+    flavor: Flavor | None
+    result: Any
+
+
+class Project:
+    """`is_walked` is false for the mere folder of a page that belongs to no project."""
+
+    def __init__(self, root: str, is_walked: bool, settings_of: Callable[[Path], Settings]) -> None:
+        self.root, self.is_walked = root, is_walked
+        # Counts the changes noticed that can make a link lead elsewhere.
+        self.revision = 0
+        # What `Look.derived` keeps, and what other layers keep for the project.
+        self.derived: dict[tuple[Any, Any], Any] = {}
+        self.indexes: dict[object, Any] = {}
+        self._symbolic_links: set[str] = set()
+        self._settings_of = settings_of
+        self._real_root = os.path.join(os.path.realpath(root), "")
+        self._listings: dict[str, tuple[Stamp, Mapping[str, FileKind] | None]] = {}
+        self._kept: dict[tuple[str, object, str], _Kept] = {}
+        self._tree: Tree | MarktidyError | None = None
+        self._settings: dict[tuple[str, str], Settings] = {}
+        self._settings_read_at = 0.0
+
+    def listing(self, folder: str) -> Mapping[str, FileKind] | None:
+        """None where the folder cannot be read. It is the same object while nothing changes."""
+        stamp = stamp_of(folder)
+        kept_stamp, kept = self._listings.get(folder, (None, None))
+        if stamp is None or stamp != kept_stamp:
+            try:
+                found = {entry.name: self._kind_of(entry) for entry in os.scandir(folder)}
+            except OSError:
+                found = None
+            if found != kept:
+                self.revision += folder in self._listings
+                kept = found
+            self._listings[folder] = (stamp, kept)
+        return kept
+
+    def tree(self) -> Tree:
+        """Refuses a project that is past the limits, and does not walk it a second time."""
+        if isinstance(self._tree, MarktidyError):
+            raise MarktidyError(str(self._tree))
+        if self._tree is None or any(
+            stamp is None or stamp_of(path) != stamp for path, stamp in self._tree.stamps.items()
+        ):
+            try:
+                tree = self._walk()
+            except MarktidyError as error:
+                self._tree = error
+                raise
+            if self._tree and self._tree.files == tree.files:
+                tree = tree._replace(files=self._tree.files)
+            else:
+                self.revision += 1
+            self._tree = tree
+        return self._tree
+
+    def settings_of(self, page: str) -> Settings:
+        """As of a moment ago. Pages of one folder and one kind have the same."""
+        if time.monotonic() > self._settings_read_at + _SETTINGS_SECONDS:
+            self.forget_settings()
+        key = page[: page.rindex("/")], page[page.rfind(".") :]
+        if key not in self._settings:
+            self._settings[key] = self._settings_of(Path(page))
+        return self._settings[key]
+
+    def forget_settings(self) -> None:
+        self._settings, self._settings_read_at = {}, time.monotonic()
+
+    def read(self, page: str, flavor: Flavor | None = None, *, leniently: bool = False) -> Document:
+        """The page as it is on disk, less its byte order mark, which editors hide.
+
+        `leniently` is for finding links and anchors, which are mostly whole in any encoding.
+        """
+        settings = self.settings_of(page)
+        with naming(self.shown(page)):
+            content = read_bytes(page, settings)
+            text = (
+                content.decode(errors="replace").replace("\0", "") if leniently else decode(content)
+            )
+            document = Document(text.removeprefix(BOM), settings, Path(page))
+        document.use_flavor(flavor or flavor_of(settings))
+        return document
+
+    def kept(
+        self, page: str, flavor: Flavor | None, compute: Callable[[], Result], key: object
+    ) -> Result:
+        """`compute()`, until the page changes on disk."""
+        slot, stamp = (page, key, flavor.name if flavor else ""), stamp_of(page)
+        kept = self._kept.get(slot)
+        if kept is None or stamp is None or (kept.stamp, kept.flavor) != (stamp, flavor):
+            kept = self._kept[slot] = _Kept(stamp, flavor, compute())
+        result: Result = kept.result
+        return result
+
+    def shown(self, path: str) -> str:
+        """The name for a message."""
+        return path.removeprefix(self.root.rstrip("/") + "/")
+
+    def real(self, path: str) -> str:
+        """The file behind any symbolic links, as a path in the project."""
+        links = self._symbolic_links
+        if not (links and any(is_within(path, link) for link in links)):
+            return path
+        real = os.path.realpath(path)
+        if not real.startswith(self._real_root):
+            return path
+        return posixpath.join(self.root, real[len(self._real_root) :].replace(os.sep, "/"))
+
+    def _kind_of(self, entry: os.DirEntry[str]) -> FileKind:
+        if entry.is_symlink() or _is_junction(entry):
+            self._symbolic_links.add(entry.path.replace(os.sep, "/"))
+            if not os.path.join(os.path.realpath(entry.path), "").startswith(self._real_root):
+                return "unknown"
+            if not os.path.exists(entry.path):
+                return "missing"
+        return "folder" if entry.is_dir() else "file" if entry.is_file() else "unknown"
+
+    def _walk(self) -> Tree:
+        from marktidy.workspace.walking import markdown_files
+
+        tree = Tree([], [], [], {})
+
+        def enter(folder: str, entries: Mapping[str, os.DirEntry[str]]) -> None:
+            pause_point()
+            if len(tree.pages) > MAX_PAGES or len(tree.stamps) > MAX_FOLDERS:
+                raise _PastLimit
+            folder = folder.replace(os.sep, "/")
+            tree.stamps[folder] = stamp_of(folder)
+            if ".gitignore" in entries:
+                ignore = posixpath.join(folder, ".gitignore")
+                tree.stamps[ignore] = stamp_of(ignore)
+            start = folder.rstrip("/") + "/"
+            tree.files.extend(
+                start + name
+                for name in sorted(entries)
+                if not entries[name].is_dir(follow_symlinks=False)
+            )
+
+        try:
+            for page in markdown_files(self.root, tree.errors.append, enter):
+                tree.pages.append(page.replace(os.sep, "/"))
+                if len(tree.pages) > MAX_PAGES:
+                    raise _PastLimit
+        except _PastLimit:
+            raise MarktidyError(
+                f"{self.root} has more than {MAX_PAGES:,} pages or {MAX_FOLDERS:,} folders, "
+                "too many to follow links across"
+            ) from None
+        return tree
+
+
+class _PastLimit(Exception):
+    """Not a `MarktidyError`, which the walk would take for one folder's fault."""
+
+
+def stamp_of(path: str) -> Stamp:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    changed = status.st_mtime_ns
+    tick = _TICK_NANOSECONDS if changed % 1_000_000_000 else _COARSE_TICK_NANOSECONDS
+    if 0 <= time.time_ns() - changed < tick:
+        return None
+    return changed, status.st_ctime_ns, status.st_size, status.st_ino
+
+
+def _is_junction(entry: os.DirEntry[str]) -> bool:
+    return os.name == "nt" and bool(getattr(entry.stat(follow_symlinks=False), "st_reparse_tag", 0))

@@ -1,0 +1,33 @@
+"""The root of a page's project. Nothing outside it is read, shown, judged or written."""
+
+import os
+from collections.abc import Iterable
+from functools import cache, lru_cache
+from pathlib import Path
+
+
+def project_root(page: Path, opened_folders: Iterable[Path] = ()) -> Path | None:
+    """The repository around the page, or else the innermost folder that the user opened.
+
+    A repository of dot files that is the home folder, or above it, makes no project of all below.
+    """
+    for marker, folder in _markers_above(page.parent):
+        if os.access(marker, os.F_OK):
+            return folder
+    return max((folder for folder in opened_folders if page.is_relative_to(folder)), default=None)
+
+
+def is_home(folder: Path) -> bool:
+    """Whether the folder is the user's home, or holds it."""
+    return folder in _home_and_above()
+
+
+@cache
+def _home_and_above() -> frozenset[Path]:
+    home = Path(os.path.expanduser("~"))
+    return frozenset((home, *home.parents))
+
+
+@lru_cache(maxsize=256)
+def _markers_above(folder: Path) -> list[tuple[str, Path]]:
+    return [(str(each / ".git"), each) for each in (folder, *folder.parents) if not is_home(each)]
