@@ -82,6 +82,11 @@ class PreviewSettings:
 
 
 @dataclass(frozen=True, slots=True)
+class PasteSettings:
+    images: str = _setting("images", "The folder for pasted pictures, relative to the page.")
+
+
+@dataclass(frozen=True, slots=True)
 class LeakSettings:
     mode: str = _setting(
         "report",
@@ -114,6 +119,7 @@ class Settings:
     table: TableSettings = field(default_factory=TableSettings, hash=False)
     toc: TocSettings = field(default_factory=TocSettings, hash=False)
     preview: PreviewSettings = field(default_factory=PreviewSettings, hash=False)
+    paste: PasteSettings = field(default_factory=PasteSettings, hash=False)
     leaks: LeakSettings = field(default_factory=LeakSettings, hash=False)
     checks: Mapping[str, str] = field(
         default_factory=dict,
