@@ -69,8 +69,14 @@ class Spelling(NamedTuple):
     hard_break: str = "\\"
     # The mark that opens a note or a warning: ">" for GitHub's alerts, "!!!" or ":::".
     admonition: str = ">"
+    # The site's names for GitHub's note, tip, important, warning and caution, in that order.
+    admonition_names: tuple[str, ...] = ("note", "tip", "important", "warning", "caution")
     # Whether the page is MDX, where an HTML comment or a bare `{` or `<` fails the build.
     mdx: bool = False
+    # Whether an MDX site reads `$…$` as math. If not, the braces in a formula fail its build.
+    mdx_math: bool = False
+    # Whether the parser is Python-Markdown, which knows fewer escapes and joins touching lists.
+    python_markdown: bool = False
 
 
 class Flavor(NamedTuple):

@@ -38,5 +38,11 @@ FLAVOR = Flavor(
         generated="__.*",
     ),
     Syntax(indented_container=_ADMONITION, pipes_in_code=True),
-    Spelling(list_indent=4, hard_break="<br>", admonition="!!!"),
+    Spelling(
+        list_indent=4,
+        hard_break="<br>",
+        admonition="!!!",
+        admonition_names=("note", "tip", "info", "warning", "danger"),
+        python_markdown=True,
+    ),
 )
