@@ -24,7 +24,7 @@ _MAX_PASSED_SIZE = 50_000
 _WORDS = r"[^\W\d_][^\r\n>${]*+\r?\n"
 _PLAIN_LINES = re.compile(rf"\n((?:{_WORDS}(?:\r?\n)*+){{2,}})(?={_WORDS})")
 # A look costs as much as the last block and the context are long, so long ones get fewer looks.
-_LINES_PER_LOOK = 100
+_LINES_PER_LOOK = 25
 
 
 class TableAligner:
@@ -88,14 +88,18 @@ class TableAligner:
     def _is_time_to_look(self, newest: str) -> bool:
         document = self._document
         last = document.blocks[-1]
+        cost = max(len(last.lines), len(document.lines) - 2 * _CONTEXT_LINES) // _LINES_PER_LOOK
+        held = self._line_count - self._first_held_line
         ends_in_table = any(
             node.kind == "table" and last.start + node.end >= self._line_count
             for node in last.nodes[-1:]
         )
-        if ends_in_table and _BLANK_LINE.search(newest):
-            return True
-        cost = max(len(last.lines), len(document.lines) - 2 * _CONTEXT_LINES)
-        return len(self._waiting) > cost // _LINES_PER_LOOK
+        if not ends_in_table:
+            return len(self._waiting) > cost
+        if _BLANK_LINE.search(newest):
+            return held + len(self._waiting) > cost
+        # One more row releases nothing, and a look would parse all the others again.
+        return "|" not in newest and len(self._waiting) > cost
 
     def _update_context(self) -> None:
         self._forget_old_lines()
