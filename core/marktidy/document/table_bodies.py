@@ -2,11 +2,16 @@
 
 import re
 
+# What may begin another block. Of tags, only those that are common in cells are told apart.
+_BLOCK_START = (
+    r"[\s>|]|#++\s|[-+*]\s|[0-9]++[.)]\s|```|~~~|\[\^|:::|!!!|\?\?\?|==="
+    r"|<(?!(?:a|b|i|br|code|em|img|kbd|span|strong)\b[^<>|\n]*+>)"
+)
 # Under a top-level table, a line like this is a row whatever else it holds.
-_PLAIN_ROW = r"\|[ \t\v\f]*+[^\n]++"
+_PLAIN_ROW = rf"(?:\|[ \t\v\f]*+[^\n]++| {{0,3}}+(?!{_BLOCK_START})[^|\n]++\|[^\n]*+)"
 is_plain_row = re.compile(_PLAIN_ROW).match
 # A line that looks like a delimiter row, then such rows.
-_BODY = re.compile(rf"\n\|[ \t:|]*+-[ \t:|-]*+((?:\n{_PLAIN_ROW})++)")
+_BODY = re.compile(rf"\n(?=[-:]*+ ?\|)[ \t:|]*+-[ \t:|-]*+((?:\n{_PLAIN_ROW})++)")
 _BLANK_LINE = re.compile(r"\n[ \t]*+(?:\n|\Z)|\Z")
 
 
