@@ -144,12 +144,14 @@ def test_a_write_that_fails_leaves_the_file_whole(tmp_path):
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [RAGGED.encode()]
 
 
+@pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="one core gets no workers")
 def test_a_kill_leaves_whole_files_and_no_worker(tmp_path):
     ragged, aligned = f"{RAGGED}\n".encode() * 100, f"{ALIGNED}\n".encode() * 100
     write(tmp_path, {f"{number:03}.md": ragged for number in range(400)})
     with psutil.Popen([PYTHON_BIN / "marktidy", "format", tmp_path], stdout=subprocess.PIPE) as run:
+        while not (workers := run.children()):
+            assert run.stdout.readline(), "no worker was started"
         run.stdout.readline()
-        workers = run.children()
         run.kill()
     deadline = time.monotonic() + 30
     with contextlib.suppress(psutil.NoSuchProcess):
@@ -158,6 +160,17 @@ def test_a_kill_leaves_whole_files_and_no_worker(tmp_path):
                 assert time.monotonic() < deadline
                 time.sleep(0.05)
     assert {path.read_bytes() for path in tmp_path.glob("*.md")} <= {ragged, aligned}
+
+
+def test_a_process_that_may_use_one_core_starts_no_worker(tmp_path):
+    write(tmp_path, {f"{number:03}.md": f"{RAGGED}\n" * 100 for number in range(60)})
+    one_core = {min(os.sched_getaffinity(0))}
+    with psutil.Popen(
+        [PYTHON_BIN / "marktidy", "format", tmp_path],
+        stdout=subprocess.PIPE,
+        preexec_fn=lambda: os.sched_setaffinity(0, one_core),
+    ) as run:
+        assert [run.children() for _line in run.stdout] == [[]] * 60
 
 
 def test_many_files_show_progress_on_a_terminal(tmp_path):

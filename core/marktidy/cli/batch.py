@@ -2,6 +2,7 @@
 
 import os
 import sys
+import time
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
@@ -10,9 +11,14 @@ from marktidy.cli.console import STDIN, explained, naming, report, write_message
 from marktidy.cli.paths import named_files
 from marktidy.errors import MarktidyError
 
-# Fewer files are done sooner than processes start.
+# On macOS the system's libraries do not survive a fork.
+_CAN_FORK = sys.platform == "linux"
+_TRIAL_SECONDS = 0.02
+_WORTH_WORKERS_SECONDS = 0.15 if _CAN_FORK else 1.0
+_MAX_WORKERS = 16
+_TASKS_PER_WORKER = 16
+# Fewer files get no progress bar.
 _MANY_FILES = 100
-_FILES_PER_TASK = 16
 _BAR_WIDTH = 36
 
 
@@ -47,7 +53,7 @@ def run_on_files(
 
 def _with_progress(results: Iterable[Result], total: int) -> Iterator[Result]:
     for done, result in enumerate(results, 1):
-        if done % _FILES_PER_TASK == 0 or done == total:
+        if done % 10 == 0 or done == total:
             bar = "#" * (done * _BAR_WIDTH // total)
             write_message(f"\r[{bar:-<{_BAR_WIDTH}}] {done}/{total}", end="")
         yield result
@@ -55,15 +61,41 @@ def _with_progress(results: Iterable[Result], total: int) -> Iterator[Result]:
 
 
 def _results(job: Callable[[str], Result], files: list[str]) -> Iterator[Result]:
-    workers = min(os.cpu_count() or 1, len(files) * 2 // _MANY_FILES)
-    if workers < 2 or STDIN in files:
-        yield from map(job, files)
-        return
+    """Starts alone, and calls in workers once the pace so far shows that they will pay.
+
+    By then all that the job needs is imported, and a forked worker has it too.
+    """
+    cores = 1 if STDIN in files else min(_usable_cores(), _MAX_WORKERS)
+    started = None
+    for done, file in enumerate(files):
+        left = len(files) - done
+        if started is not None and done > 1 and min(cores, left) > 1:
+            spent = time.perf_counter() - started
+            if spent > _TRIAL_SECONDS and spent / (done - 1) * left > _WORTH_WORKERS_SECONDS:
+                yield from _results_of_workers(job, files[done:], min(cores, left))
+                return
+        yield job(file)
+        # The first file's time is mostly that of imports.
+        started = started or time.perf_counter()
+
+
+def _usable_cores() -> int:
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def _results_of_workers(
+    job: Callable[[str], Result], files: list[str], workers: int
+) -> Iterator[Result]:
+    import multiprocessing
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 
-    pool = ProcessPoolExecutor(min(workers, 16), initializer=_follow_parent)
+    context = multiprocessing.get_context("fork" if _CAN_FORK else "spawn")
+    pool = ProcessPoolExecutor(workers, context, initializer=_follow_parent)
+    files_per_task = max(1, len(files) // (workers * _TASKS_PER_WORKER))
     try:
-        yield from pool.map(job, files, chunksize=_FILES_PER_TASK)
+        yield from pool.map(job, files, chunksize=files_per_task)
     except BrokenExecutor as error:
         raise MarktidyError("a worker process was ended; not all files were done") from error
     finally:

@@ -2,15 +2,31 @@
 
 import re
 
-from marktidy.document.limits import MAX_BLOCK_MARKS, MAX_NESTING, MAX_TABLE_CELLS, check_table_area
+from marktidy.document.limits import (
+    MAX_BLOCK_MARKS,
+    MAX_LINES,
+    MAX_NESTING,
+    MAX_TABLE_CELLS,
+    check_table_area,
+)
 from marktidy.document.prefixes import CONTAINER_MARKER
 from marktidy.errors import MarktidyError
+from marktidy.settings import Settings
 
 _TOO_DEEP = re.compile(rf"(?:[ \t]*+(?:{CONTAINER_MARKER})){{{MAX_NESTING + 1}}}")
+_LONG_LINE = re.compile(rf"\n([^\n]{{{MAX_NESTING + 1},}})")
 # A delimiter row and the lines up to the next blank one.
 _TABLE = re.compile(r"^([ \t>|:]*+-[ \t|:-]*+)((?:\n[ \t>]*+[^\n]++)*+)$", re.MULTILINE)
 # Each of these can make a node or two, and comrak ends the process when memory runs out.
 _MARKS = (*"*`[>|", "- ", " _")
+
+
+def may_be_refused(text: str, settings: Settings) -> bool:
+    """False where a text is certainly within the limits on size, lines, marks and nesting."""
+    if len(text) > min(MAX_LINES, MAX_BLOCK_MARKS, settings.max_bytes // 4):
+        return True
+    long_lines = _LONG_LINE.findall("\n" + text)
+    return any(_TOO_DEEP.match(line) for long in long_lines for line in long.split("\r"))
 
 
 def check_window(lines: list[str], source: str, first_line: int) -> None:
