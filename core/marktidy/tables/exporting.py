@@ -1,12 +1,12 @@
 """A table's cells as CSV or TSV."""
 
 import csv
-import html
 import io
 import re
 from typing import NamedTuple
 
 from marktidy.document import Document, Position
+from marktidy.document.inline_syntax import CODE_SPAN, ESCAPE, unescaped
 from marktidy.errors import MarktidyError
 from marktidy.settings import Settings
 from marktidy.tables.cursor import table_cursor, table_node_at
@@ -14,11 +14,7 @@ from marktidy.tables.formula_guard import needs_guard
 
 # In code only an escaped pipe is special. Elsewhere escapes, entities and line breaks are.
 _ENCODED = re.compile(
-    r"(?P<code>(?P<ticks>`{1,80}+)(?!`).+?(?<!`)(?P=ticks)(?!`))|`+"
-    r"|\\(?P<escaped>[!-/:-@\[-`{-~])"
-    r"|(?P<entity>&#?\w+;)"
-    r"|(?P<line_break><br\s*/?>)",
-    re.IGNORECASE,
+    rf"(?P<code>{CODE_SPAN})|`+|{ESCAPE}|&#?\w+;|(?P<line_break><br\s*/?>)", re.IGNORECASE
 )
 _WHOLLY_BOLD = re.compile(r"(\*\*|__)(?![\s*_])((?:\\.|(?!\1)[^\\])++)(?<!\s)\1")
 DELIMITERS = {"csv": ",", "tsv": "\t"}
@@ -57,6 +53,4 @@ def _as_text(cell: str) -> str:
 
 
 def _decoded(found: re.Match[str]) -> str:
-    if found["line_break"]:
-        return "\n"
-    return found["escaped"] or (html.unescape(found[0]) if found["entity"] else found[0])
+    return "\n" if found["line_break"] else found["code"] or unescaped(found[0])
