@@ -3,3 +3,8 @@
 
 class MarktidyError(Exception):
     """Input that marktidy refuses. The message is one line, written for the user."""
+
+
+def counted(count: int, noun: str) -> str:
+    """For messages: "1 cell", "1,200 cells"."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

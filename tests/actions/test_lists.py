@@ -8,7 +8,7 @@ from marktidy.actions.menu import ACTIONS
 from marktidy.actions.offer import Context
 from marktidy.document import Document, Edit, Position, Span
 from marktidy.document.tracking import span_after
-from marktidy.settings import DEFAULTS
+from marktidy.settings import DEFAULTS, with_options
 from tests.actions.marked import range_in, run
 from tests.document.strategies import random_edit, random_text
 from tests.support import github_html
@@ -85,6 +85,13 @@ def test_the_menu_has_only_what_would_change_something(editor, marked, titles):
     editor.open(marked.replace("$0", ""))
     offered = editor.actions(range_in(marked), only=["refactor.rewrite.marktidy"])
     assert [action["title"] for action in offered if "TOC" not in action["title"]] == titles
+
+
+def test_content_keeps_the_indent_that_a_site_needs():
+    settings = with_options(flavor="mkdocs")
+    document = Document("1. a\n10. b\n\n    c\n", settings)
+    edits = ACTIONS["renumberList"].run(Context(document, settings, document.span)).edits
+    assert document.text_after(edits) == "1. a\n2. b\n\n    c\n"
 
 
 def random_list(chance, depth=0):

@@ -45,7 +45,7 @@ def edits_after_enter(document: Document, settings: Settings, cursor: Position) 
     below = {number: document.lines[number] for number in range(cursor.line + 1, item.end)}
     moved = [
         edit_within_line(number, below[number], text)
-        for number, text in moved_content(item, start, below).items()
+        for number, text in moved_content(document, item, start, below).items()
     ]
     edits = [Edit(indent, start + "[ ] " * bool(item.box))]
     if rest != line[cursor.column :]:

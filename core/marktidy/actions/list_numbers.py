@@ -26,7 +26,7 @@ def numbering_edits(document: Document, numbers: Iterable[tuple[Item, int]]) -> 
         content = {
             line: lines.get(line, document.lines[line]) for line in range(item.line + 1, item.end)
         }
-        lines |= moved_content(item, start, content)
+        lines |= moved_content(document, item, start, content)
     return [
         edit_within_line(line, document.lines[line], text)
         for line, text in sorted(lines.items())
@@ -45,7 +45,9 @@ def marker_for(item: Item, number: int) -> str:
     return marker + gap
 
 
-def moved_content(item: Item, start: str, content: dict[int, str]) -> dict[int, str]:
+def moved_content(
+    document: Document, item: Item, start: str, content: dict[int, str]
+) -> dict[int, str]:
     """The item's further lines, as they must be when its first begins with `start`."""
     old, new = _indent_under(item.text[: item.content_column], item), _indent_under(start, item)
     if old == new:
@@ -64,7 +66,8 @@ def moved_content(item: Item, start: str, content: dict[int, str]) -> dict[int, 
     # Content that is indented by a whole tab stop is inside under `9.` and `10.` alike.
     outer = _indent_under(item.text[: item.column], None)
     is_by_tab_stop = _width(least[0]) - _width(least[1]) == outer + _TAB
-    if is_by_tab_stop and new <= outer + _TAB and (old < outer + _TAB or "\t" in least[2]):
+    is_meant = old < outer + _TAB or "\t" in least[2] or document.flavor.spelling.list_indent
+    if is_by_tab_stop and is_meant and new <= outer + _TAB:
         return {}
     return {line: _shifted(found, old, new) for line, found in inside.items()}
 

@@ -7,15 +7,16 @@ from marktidy.checks.finding import Finding, Fix
 from marktidy.document import Document, Edit, Span
 from marktidy.settings import Settings
 from marktidy.tables.faults import faulty_rows
-from marktidy.tables.rows import PIPE, escape_spans, split_cells
+from marktidy.tables.rows import PIPE, closed, escape_spans, split_cells
 
 # A template's pipe is gone before GitHub sees the page, and escaping it would break the template.
 _NAMES = {
     "code": "code span",
-    "element": "element",
+    "element": "<code> or <kbd> tag",
     "math": "formula",
     "wiki": "wiki link",
     "link": "link",
+    "address": "address",
 }
 
 
@@ -37,7 +38,8 @@ def bare_pipe(document: Document, settings: Settings) -> Iterator[Finding]:
             yield Finding(
                 span,
                 "bare-pipe",
-                f"GitHub ends the cell at the pipe in this {_NAMES[found.kind]}; write \\| instead",
+                f"GitHub ends the cell in the middle of this {_NAMES[found.kind]}; "
+                "write its pipe as \\|",
                 (Fix("Escape the pipe", edits),),
             )
 
@@ -55,5 +57,4 @@ def escaping_edits(document: Document, span: Span, *, fill_header: bool = False)
 def added_cells(document: Document, line: int, cells: str) -> Edit:
     """Puts `cells`, each with its closing pipe, at the end of a row."""
     row = document.lines[line].rstrip(" \t")
-    is_closed = PIPE.match(row, len(row) - 1)
-    return Edit(Span.on_line(line, len(row), len(row)), cells if is_closed else " |" + cells)
+    return Edit(Span.on_line(line, len(row), len(row)), closed(row)[len(row) :] + cells)

@@ -1,7 +1,7 @@
 """A header and a delimiter row with different numbers of cells, which make no table at all."""
 
+from collections import Counter
 from collections.abc import Iterator
-from functools import partial
 from typing import NamedTuple
 
 from marktidy.checks.bare_pipe import added_cells, escaping_edits
@@ -9,6 +9,7 @@ from marktidy.checks.finding import Finding, Fix
 from marktidy.document import Block, Document, Edit, Span
 from marktidy.document.queries import per_block
 from marktidy.document.verbatim import verbatim
+from marktidy.errors import counted
 from marktidy.settings import Settings
 from marktidy.tables.rows import PIPE, escape_spans, read_alignments, split_cells, split_spans
 from marktidy.tables.table import first_prefix, row_prefix
@@ -19,6 +20,8 @@ class _Mismatch(NamedTuple):
     header_column: int
     header_cells: int
     delimiter_cells: int
+    # The number of cells that most rows have.
+    usual_cells: int
 
 
 def column_mismatch(document: Document, settings: Settings) -> Iterator[Finding]:
@@ -32,14 +35,9 @@ def column_mismatch(document: Document, settings: Settings) -> Iterator[Finding]
             yield Finding(
                 Span.on_line(header + 1, len(row_prefix(delimiter)), len(delimiter)),
                 "column-mismatch",
-                f"No table is shown: the header has {mismatch.header_cells} cells and this "
-                f"delimiter row {mismatch.delimiter_cells}",
-                (
-                    Fix(
-                        "Make the header and delimiter row agree",
-                        partial(_fix, document, header, mismatch),
-                    ),
-                ),
+                f"No table is shown: the header has {counted(mismatch.header_cells, 'cell')} and "
+                f"this delimiter row has {mismatch.delimiter_cells}",
+                (_fix(document, header, mismatch),),
             )
 
 
@@ -57,23 +55,50 @@ def _mismatches(block: Block) -> list[_Mismatch]:
                 prefix = first_prefix(block, node) if offset == node.start else row_prefix(header)
                 cells = len(split_cells(header[len(prefix) :]))
                 if cells != len(alignments):
-                    mismatches.append(_Mismatch(offset, len(prefix), cells, len(alignments)))
+                    body = map(_cell_count, filter(PIPE.search, block.lines[offset + 2 : node.end]))
+                    # In a tie the header wins: it is the line that says what was meant.
+                    ((usual, _),) = Counter([cells, len(alignments), *body]).most_common(1)
+                    mismatches.append(_Mismatch(offset, len(prefix), cells, len(alignments), usual))
                 # What follows are rows, however many dashes they hold.
                 break
     return mismatches
 
 
-def _fix(document: Document, header: int, mismatch: _Mismatch) -> list[Edit]:
-    """Only ever adds: a backslash, an empty header cell or a delimiter cell."""
-    _, column, header_cells, delimiter_cells = mismatch
-    if header_cells < delimiter_cells:
-        return [added_cells(document, header, "     |" * (delimiter_cells - header_cells))]
+def _cell_count(line: str) -> int:
+    text = line[len(row_prefix(line)) :]
+    return len(split_cells(escape_spans(text, split_spans(text, fits=False))))
+
+
+def _fix(document: Document, header: int, mismatch: _Mismatch) -> Fix:
+    """Gives both rows the usual number of cells, or as many more as the header's text needs."""
+    _, column, header_cells, delimiter_cells, count = mismatch
     text = document.lines[header][column:]
     spans = split_spans(text, fits=False)
-    if len(split_cells(escape_spans(text, spans))) != delimiter_cells:
-        return [added_cells(document, header + 1, " --- |" * (header_cells - delimiter_cells))]
-    return [
-        edit
-        for _, start, end in spans
-        for edit in escaping_edits(document, Span.on_line(header, column + start, column + end))
-    ]
+    if len(split_cells(escape_spans(text, spans))) == delimiter_cells:
+        places = [Span.on_line(header, column + start, column + end) for _, start, end in spans]
+        escapes = [edit for place in places for edit in escaping_edits(document, place)]
+        pipes = "pipe" if len(escapes) == 1 else "pipes"
+        return Fix(f"Escape the {pipes} inside the header's cells", lambda: escapes)
+    while any(split_cells(text)[count:]):
+        count += 1
+    rows = (
+        ("header", header, column, header_cells, "     |"),
+        (
+            "delimiter row",
+            header + 1,
+            len(row_prefix(document.lines[header + 1])),
+            delimiter_cells,
+            " --- |",
+        ),
+    )
+    steps, edits = [], []
+    for name, line, start, cells, new_cell in rows:
+        if cells < count:
+            steps.append(f"add {counted(count - cells, 'cell')} to the {name}")
+            edits.append(added_cells(document, line, new_cell * (count - cells)))
+        elif cells > count:
+            steps.append(f"remove {counted(cells - count, 'cell')} from the {name}")
+            row = document.lines[line]
+            last_pipe = list(PIPE.finditer(row, start + 1))[count - 1]
+            edits.append(Edit(Span.on_line(line, last_pipe.end(), len(row)), ""))
+    return Fix(" and ".join(steps).capitalize(), lambda: edits)

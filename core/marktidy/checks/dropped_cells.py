@@ -6,6 +6,7 @@ from functools import partial
 from marktidy.checks.bare_pipe import added_cells, escaping_edits
 from marktidy.checks.finding import Finding, Fix
 from marktidy.document import Document, Edit, Position, Span
+from marktidy.errors import counted
 from marktidy.settings import Settings
 from marktidy.tables.faults import FaultyRow, faulty_rows
 from marktidy.tables.rows import PIPE
@@ -17,16 +18,17 @@ def dropped_cells(document: Document, settings: Settings) -> Iterator[Finding]:
             continue
         line, ends = block.start + row.offset, _cell_ends(row)
         extra = Span.on_line(line, row.column + ends[row.columns - 1], row.column + ends[-1])
-        widen = partial(_widen, document, block.start + row.header_offset, len(ends) - row.columns)
+        missing = len(ends) - row.columns
+        widen = partial(_widen, document, block.start + row.header_offset, missing)
         cells = "this cell" if row.dropped == 1 else "these cells"
         yield Finding(
             Span(Position(line, extra.start.column + 1), extra.end),
             "dropped-cells",
-            f"GitHub drops {cells}: the row has {len(ends)} cells and the header {row.columns}",
+            f"GitHub drops {cells}: the row has {len(ends)} cells and the header has {row.columns}",
             (
-                Fix("Add the missing columns to the header", widen),
+                Fix(f"Add {counted(missing, 'column')} to the table", widen),
                 Fix(
-                    "Join the cells to the last one, escaping their pipes",
+                    f"Join {cells} to the last column",
                     partial(escaping_edits, document, extra),
                 ),
             ),

@@ -11,7 +11,7 @@ from marktidy.document.queries import per_block
 from marktidy.document.verbatim import verbatim
 from marktidy.settings import Settings
 from marktidy.tables.rows import PIPE, read_alignments
-from marktidy.tables.table import row_prefix, rows_end
+from marktidy.tables.table import row_prefix, rows_end, starts_with_pipe
 
 # Template tags, attribute lists, directive fences and snippets are for other site generators,
 # where they belong right under the table.
@@ -47,7 +47,7 @@ def _swallowed_lines(block: Block) -> list[int]:
 def _meant_end(block: Block, node: Node) -> int:
     """The first line with no pipe after which come no more rows, only prose or another table."""
     lines, end = block.lines, rows_end(block, node)
-    has_outer_pipes = _starts_with_pipe(lines[node.start + 1])
+    has_outer_pipes = starts_with_pipe(lines[node.start + 1])
     # Going up: whether all that lies below is prose, or starts with a header and a delimiter row.
     rows_follow = False
     for offset in reversed(range(node.start + 2, end)):
@@ -57,13 +57,9 @@ def _meant_end(block: Block, node: Node) -> int:
                 end = offset
         elif offset + 1 < node.end and _is_delimiter_row(lines[offset + 1]):
             rows_follow = False
-        elif not has_outer_pipes or _starts_with_pipe(line):
+        elif not has_outer_pipes or starts_with_pipe(line):
             rows_follow = True
     return end
-
-
-def _starts_with_pipe(line: str) -> bool:
-    return line.startswith("|", len(row_prefix(line)))
 
 
 def _is_delimiter_row(line: str) -> bool:

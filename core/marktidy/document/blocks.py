@@ -38,7 +38,7 @@ class Block:
     order, containers before their content, with lines counted from the start of the block.
     """
 
-    __slots__ = ("flavor", "lines", "nodes", "results", "start")
+    __slots__ = ("flavor", "handed_on", "lines", "nodes", "results", "start")
 
     def __init__(self, start: int, lines: list[str], nodes: list[Node], flavor: Flavor) -> None:
         self.start = start
@@ -47,6 +47,8 @@ class Block:
         self.flavor = flavor
         # What `per_block` keeps.
         self.results: dict[object, tuple[object, Any]] | None = None
+        # Passes to the block that an edit puts in this one's place: a long table's last drawing.
+        self.handed_on: Any = None
 
     @property
     def end(self) -> int:

@@ -83,6 +83,9 @@ class BlockIndex:
     def _splice(self, first: int, stop: int, blocks: list[Block], parsed: list[Block]) -> None:
         removed = self._blocks[first:stop]
         self._blocks[first:stop] = blocks
+        for block in removed:
+            if block.handed_on and blocks:
+                max(blocks, key=lambda new: len(new.lines)).handed_on = block.handed_on
         self._stale.difference_update(removed)
         self._on_replace(removed, parsed)
 

@@ -8,9 +8,9 @@ from marktidy.document.queries import per_block
 from marktidy.document.verbatim import verbatim
 from marktidy.errors import MarktidyError
 from marktidy.settings import Settings, TableSettings
-from marktidy.tables.layout import draw_in_place, pipes_line_up
+from marktidy.tables.drawings import drawings_in
+from marktidy.tables.layout import pipes_line_up
 from marktidy.tables.padding import exact_lines, table_edits
-from marktidy.tables.table import read_table
 
 
 class Redrawn(NamedTuple):
@@ -70,16 +70,13 @@ def edits_for(
 @per_block
 def redrawn_tables(block: Block, settings: TableSettings) -> list[Redrawn]:
     tables = []
-    for node in block.nodes:
-        if node.kind == "table" and (table := read_table(block, node)):
-            old = block.lines[node.start : node.start + table.line_count]
-            new = draw_in_place(table, settings)
-            if new != old:
-                is_ragged = len(table.alignments) >= settings.min_columns and (
-                    settings.style == "compact" or not pipes_line_up(table, old, new, settings)
-                )
-                growth = sum(map(len, new)) - sum(map(len, old))
-                tables.append(Redrawn(node, new, is_ragged, growth))
+    for node, (old, table, new, *_) in drawings_in(block, settings):
+        if new != old:
+            is_ragged = len(table.alignments) >= settings.min_columns and (
+                settings.style == "compact" or not pipes_line_up(table, old, new, settings)
+            )
+            growth = sum(map(len, new)) - sum(map(len, old))
+            tables.append(Redrawn(node, new, is_ragged, growth))
     return tables
 
 

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from marktidy.document.inline_syntax import CODE_SPAN, FORMULA
 from marktidy.document.inline_syntax import PIPE as PIPE
 
 # No-break and ideographic spaces are content.
@@ -14,26 +15,26 @@ _ALIGNMENTS = {"--": "", ":-": "left", "::": "center", "-:": "right"}
 # Nearly all rows match this, which is far quicker than looking for spans: each backtick opens
 # code that closes within its cell, no address runs into a pipe, and nothing else opens a span.
 has_no_split_span = re.compile(
-    r"""(?: [^`$\[{\\<(:=]++ | `[^`|]++`(?!`) | \[(?!\[) | \\[^`$\[(] | <(?!%|code|kbd)
-          | \((?![^\s|)]*+\|) | :(?!//[^\s|]*+\|) | =(?!"[^\s|"]*+\|) )*+""",
+    r"""(?: [^`$\[{\\<(?=]++ | `[^`|]++`(?!`) | \[(?!\[) | \\[^`$\[(] | <(?!%|code|kbd|http)
+          | \((?![^\s|()]*+\|) | \?(?![^\s|?]*+\|\S) | =(?!"[^\s|"]*+\|) )*+""",
     re.VERBOSE,
 ).fullmatch
+# Code binds tighter than math, and the dollars of "Cost ($)" are no formula.
+_FORMULA = rf"(?=\$\$?[^$`]++\$)(?!\$[)\],/])(?:{FORMULA})(?<![(\[]\$)"
 _SPAN = re.compile(
     r"""
     (?=[\\`$\[\]{<hs])(?:
       (?P<tex> \\\( (?:[^\\`]|\\[^()])++ \\\) )
     | \\.
     | (?P<element> <(?P<tag>code|kbd)> [^<>]++ </(?P=tag)> )
-    | (?P<code> (?P<ticks>`{1,80}+)(?!`) .+? (?<!`)(?P=ticks)(?!`) )  # 80 is GitHub's limit
-    | `+
-    | (?P<math> (?<![\w$])
-        (?: \$\$ [^$`]++ \$\$
-          | \$ (?![\s)\],/]) [^$`]++ (?<![\s(\[\\]) \$     # not prices, nor "Cost ($)"
-        ) (?![\w$]) )
+    """
+    rf"| (?P<code> {CODE_SPAN} ) | `+ | (?P<math> {_FORMULA} )"
+    r"""
     | (?P<wiki> \[\[ [^\[\]]++ \]\] )
     | (?P<link> \[ [^\[\]`${<]*+ \]\( [^()\s${<]++ \) )
     | (?P<address> \]\( [^()\s${<]++ \) | <https?://[^\s<>]++> | (?:href|src)="[^\s"${<]++" )
-    | (?P<query> https?:// [^\s|?`${<]++ \? [^\s|`${<]++ (?: \| [^\s|`${<]++ )++ (?=\ \||$) )
+    | (?P<query> (?<=\ ) https?:// [^\s|?`${<]++ \? [^\s|`${<]++
+        (?: \| [^\s|`${<]++ )++ (?=\ \||$) )
     | (?P<template>
           \{\{ (?:[^{}]|\{[^{}]*+\})++ \}\}
         | (?:\{[%\#]|\$\{(?!\{)) (?:[^{}]|\{[^{}]*+\})++ \}
@@ -113,7 +114,7 @@ def _is_coincidence(span: re.Match[str], fits: bool) -> bool:
         return fits and not PIPE.search(span[0], span[0].index("]("))
     if span.lastgroup == "query":
         # Nothing closes a bare address, so only padding elsewhere tells its pipe from a border.
-        return span.string[span.start() - 1] != " " or " |" not in span.string
+        return " |" not in span.string
     inside = span[0][2:-2] if span.lastgroup == "tex" else span[0].strip("`$")
     if span.lastgroup in ("math", "tex") and not inside.strip("| \t"):
         return True

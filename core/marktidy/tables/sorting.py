@@ -6,10 +6,12 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from decimal import Decimal
 
+from marktidy.document.inline_syntax import LABEL, LINK_TAIL, unescaped
+from marktidy.html.tokens import tokens
 from marktidy.tables.quantities import quantities
 
-_LINK_TARGET = re.compile(r"\]\([^()]*+\)|\]\[[^\[\]]*+\]")
-_MARKUP = re.compile(r"</?[a-zA-Z!][^<>]*+>|[*_`~\\\[\]]")
+_LINK_TARGET = re.compile(rf"{LINK_TAIL}|\]\[{LABEL}\]")
+_MARKUP = re.compile(r"[*_`~\[\]]")
 _DIGITS = re.compile(r"([0-9]+)")
 _DATE = re.compile(
     r"\d{4}-\d\d-\d\d(?:[t ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:z|[-+]\d\d(?::?\d\d)?)?)?", re.ASCII
@@ -38,7 +40,11 @@ def sort_keys(header: str, cells: Sequence[str]) -> list[SortKey]:
 
 
 def _plain(cell: str) -> str:
-    text = _MARKUP.sub("", _LINK_TARGET.sub("", cell)).strip()
+    text = _LINK_TARGET.sub("", cell)
+    if "<" in text:
+        edges = [0, *(edge for tag in tokens(text) for edge in (tag.start, tag.end)), len(text)]
+        text = "".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+    text = _MARKUP.sub("", unescaped(text)).strip()
     return unicodedata.normalize("NFKC", text).casefold().replace("−", "-")
 
 

@@ -44,11 +44,25 @@ class Table(NamedTuple):
 
 
 def read_table(block: Block, node: Node) -> Table | None:
-    """The table of a `table` node, without the prose at its end.
+    """The table of a `table` node, without the prose at its end."""
+    if not (table := read_head(block, node)):
+        return None
+    body, columns = block.lines[node.start + 2 : rows_end(block, node)], len(table.alignments)
+    check_table_area(len(body) + 1, columns)
+    table.rows.extend(read_rows(body, columns))
+    return table
+
+
+def read_rows(lines: list[str], columns: int) -> list[Row]:
+    return [_read_row(line, line.lstrip(_QUOTES_AND_INDENT), columns) for line in lines]
+
+
+def read_head(block: Block, node: Node) -> Table | None:
+    """The table without its body.
 
     None where the header cannot be told apart from what stands before it on its line.
     """
-    header, delimiter, *body = block.lines[node.start : rows_end(block, node)]
+    header, delimiter = block.lines[node.start : node.start + 2]
     prefix = row_prefix(delimiter)
     alignments = read_alignments(delimiter[len(prefix) :])
     header_prefix = first_prefix(block, node)
@@ -62,10 +76,7 @@ def read_table(block: Block, node: Node) -> Table | None:
         or (_LIKE_DELIMITER.fullmatch(header_text) and _follows_text(block, node))
     ):
         return None
-    columns = len(alignments)
-    check_table_area(len(body) + 1, columns)
-    rows = [_read_row(header, header_text, columns)]
-    rows += [_read_row(line, line.lstrip(_QUOTES_AND_INDENT), columns) for line in body]
+    rows = [_read_row(header, header_text, len(alignments))]
 
     bare_prefix = header_prefix.removeprefix(BOM)
     if bare_prefix != prefix and not bare_prefix.strip(_QUOTES_AND_INDENT):
