@@ -22,6 +22,12 @@ def cases(name):
     return [pytest.param(case | {"id": key}, id=f"{name}/{key}") for key, case in found.items()]
 
 
+def cases_with(key):
+    """The cases of all files that have the key."""
+    names = sorted(path.stem for path in (ROOT / "tests/cases").glob("*.toml"))
+    return [case for name in names for case in cases(name) if key in case.values[0]]
+
+
 def required(path):
     """The path, or a skipped test where other people's files or programs are absent."""
     if not Path(path).exists():

@@ -5,20 +5,15 @@ import shlex
 import pytest
 
 from tests.actions.marked import range_in
+from tests.links.projects import write_project
 from tests.lsp.client import URI, Refused
-from tests.support import ROOT, cases, marktidy
+from tests.support import cases_with, marktidy
 
 CURSOR = "‸"
-CASES = [
-    case
-    for path in sorted((ROOT / "tests/cases").glob("*.toml"))
-    for case in cases(path.stem)
-    if "do" in case.values[0]
-]
 EXPECTATIONS = {"equals", "contains", "absent", "once", "order", "refused", "after"}
 
 
-@pytest.mark.parametrize("case", CASES)
+@pytest.mark.parametrize("case", cases_with("do"))
 def test_case(case, editor, tmp_path):
     assert EXPECTATIONS & case.keys(), "the case asserts nothing"
     write_project(tmp_path, case.get("files", {}))
@@ -41,13 +36,6 @@ def test_case(case, editor, tmp_path):
     assert case.get("says", "") in told
     for name, text in case.get("after", {}).items():
         assert (tmp_path / name).read_bytes().decode() == text
-
-
-def write_project(folder, files):
-    (folder / ".git").mkdir()
-    for name, text in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(text.encode())
 
 
 def on_command_line(folder, case):

@@ -1,6 +1,5 @@
 """The server's state, and what its features share."""
 
-from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -14,15 +13,15 @@ from marktidy import __version__
 from marktidy.actions.offer import Context, Outcome
 from marktidy.document import Span
 from marktidy.errors import MarktidyError
-from marktidy.links.index import Place
 from marktidy.links.resolving import Reader
 from marktidy.settings import DEFAULTS, Settings
 from marktidy.workspace.look import Look, Workspace
 from marktidy.workspace.settings_files import FileSettings, settings_for
 from marktidy_lsp.background import Background
-from marktidy_lsp.client import Client, lookup, uri_of
+from marktidy_lsp.client import Client, lookup
 from marktidy_lsp.documents import OpenDocument
-from marktidy_lsp.positions import Json, Positions
+from marktidy_lsp.locations import Locations
+from marktidy_lsp.positions import Json
 from marktidy_lsp.protocol import Protocol, as_refusal
 
 DocumentCallback = Callable[[OpenDocument], None]
@@ -79,60 +78,11 @@ class Server(LanguageServer):
     def reader(self, opened: OpenDocument) -> Reader:
         return Reader(opened.document, self.look(opened))
 
-    def uri_of(self, page: str, asker: OpenDocument | None = None) -> str:
-        """An open page goes by the editor's own spelling. No path at all means `asker`."""
-        opened = self.open_at(page) if page else asker
-        return opened.uri if opened else uri_of(page)
+    def locations(self, asker: OpenDocument | None = None) -> Locations:
+        return Locations(self.client, self.documents.values(), asker)
 
-    def open_at(self, page: str) -> OpenDocument | None:
-        if page not in self.project_files.open_pages:
-            return None
-        return next((each for each in self.documents.values() if each.page == page), None)
-
-    def location(self, place: Place, asker: OpenDocument | None = None) -> Json:
-        positions = Positions(defaultdict(str, place.lines), self.client.position_encoding)
-        return {"uri": self.uri_of(place.page, asker), "range": positions.lsp_range(place.span)}
-
-    def workspace_edit(self, outcome: Outcome, opened: OpenDocument | None = None) -> Json:
-        """The outcome's edits to `opened` and to other pages, and then its moves."""
-        changes = (
-            [(opened.uri, opened.version, opened.positions.text_edits(outcome.edits))]
-            if opened
-            else []
-        )
-        edits: list[tuple[str, int | None, list[Json]]] = [*changes]
-        for page, document, page_edits in outcome.elsewhere:
-            if self.client.keeps_carriage_returns and "\r" in document.line_ends:
-                raise MarktidyError(
-                    f"{page} has a lone carriage return (^M), which would misplace edits"
-                )
-            other, positions = (
-                self.open_at(page),
-                Positions(document.lines, self.client.position_encoding),
-            )
-            edits.append(
-                (
-                    self.uri_of(page),
-                    other.version if other else None,
-                    positions.text_edits(page_edits),
-                )
-            )
-        if outcome.elsewhere or outcome.moves:
-            edits = [each for each in edits if each[2]]
-        if not (self.client.versions_edits or outcome.moves):
-            return {"changes": {uri: text_edits for uri, _, text_edits in edits}}
-        operations = lookup(self.client.capabilities, "workspace.workspaceEdit.resourceOperations")
-        if outcome.moves and "rename" not in (operations or ()):
-            raise MarktidyError("this editor cannot be asked to move a file; use marktidy move")
-        steps: list[Json] = [
-            {"textDocument": {"uri": uri, "version": version}, "edits": text_edits}
-            for uri, version, text_edits in edits
-        ]
-        steps += [
-            {"kind": "rename", "oldUri": self.uri_of(old), "newUri": uri_of(new)}
-            for old, new in outcome.moves.items()
-        ]
-        return {"documentChanges": steps}
+    def workspace_edit(self, outcome: Outcome, asker: OpenDocument | None = None) -> Json:
+        return self.locations(asker).workspace_edit(outcome)
 
     def folder_of(self, opened: OpenDocument) -> Path | None:
         """The innermost workspace folder around the document."""

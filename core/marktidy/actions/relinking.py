@@ -111,7 +111,7 @@ def _in_other_pages(
 def _fragment_edits(reader: Reader, page: str, new_fragment: _NewFragment) -> Iterator[Edit]:
     real = reader.look.real if reader.look else str
     for link in links(reader.document):
-        if link.address.fragment and link.inline.kind not in ("image", "src"):
+        if link.address.fragment:
             route = reader.route(link.address, link.inline.kind)
             is_to_page = route.kind in ("file", "folder") and real(route.page) == real(page)
             if is_to_page and (anchor := new_fragment(link.address.fragment)):

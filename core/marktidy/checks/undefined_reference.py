@@ -17,7 +17,7 @@ _MOST_LABELS_COMPARED = 200
 # `grid[i][j]`, `f(x)[0][1]` and `a[1][2][3]` are indexes.
 _BEFORE_AN_INDEX = re.compile(r"[A-Za-z0-9_\])\\]")
 # Citations, as in `[1][2]`, and the classes of a regular expression, as in `[a-z][0-9]`.
-_NO_WORDS = re.compile(r"[\W\d_]*|\^?(?:[a-zA-Z0-9]-[a-zA-Z0-9]|\\\w|[\W_])+")
+_NO_WORDS = re.compile(r"(?:[a-zA-Z0-9]-[a-zA-Z0-9]|\\\w|[\W\d_])++")
 _FOOTNOTE_NAME = re.compile(r"\^(?!(?:\w-\w)+\Z)[\w-]+")
 
 
@@ -69,6 +69,6 @@ def _is_certain(text: str, inline: Inline) -> bool:
     return (
         inline.kind == "reference"
         and not (inline.start and _BEFORE_AN_INDEX.match(text, inline.start - 1))
-        and not _NO_WORDS.fullmatch(text[text.index("[", inline.start) + 1 : inline.text_end])
+        and not _NO_WORDS.fullmatch(text, inline.start, inline.end)
         and not text.startswith("[", inline.end)
     )

@@ -67,7 +67,10 @@ def read_prose(text: str, runs: list[tuple[int, int]], syntax: Syntax) -> list[I
         some = runs[first : first + _RUNS_IN_ONE_PARSE]
         places = inline_places([_as_ascii(text[start:end]) for start, end in some])
         for (start, end), parsed in zip(some, places, strict=True):
-            own = [_inline(text, name, start + left, start + right) for name, left, right in parsed]
+            read = (
+                _inline(text, name, start + left, start + right) for name, left, right in parsed
+            )
+            own = list(filter(None, read))
             if text.count("$", start, end) > 1:
                 own = _with_math(text, start, end, own)
             if text.count("[", start, end) > sum(1 for each in own if each.text_end):
@@ -104,11 +107,11 @@ def _as_ascii(run: str) -> str:
     return run.replace("?", "\1").encode("ascii", "replace").translate(_STAND_INS).decode()
 
 
-def _inline(text: str, name: str, start: int, end: int) -> Inline:
+def _inline(text: str, name: str, start: int, end: int) -> Inline | None:
     if name == "code":
         return Inline(name, start, end)
     if name == "html_inline":
-        return next(read_html(text, start, end), Inline("html", start, end))
+        return next(read_html(text, start, end), None)
     if name == "link" and text[start] != "[":
         inset = text[start] == "<"
         left, right = start + inset, end - inset
@@ -120,10 +123,8 @@ def _inline(text: str, name: str, start: int, end: int) -> Inline:
     while (opener := text.find("](", opener + 1, end)) > 0:
         if tail := pattern.fullmatch(text, opener, end):
             return _with_address(name, start, end, tail)._replace(text_end=opener)
-    # Its parentheses nest deeper than the pattern's.
-    closer = text.find("](", start, end)
-    address = unescaped(text[closer + 2 : end - 1])
-    return Inline(name, start, end, closer + 2, end - 1, address, "", closer)
+    # A line ends inside its angle brackets, which the one line that comrak saw hid.
+    return None
 
 
 def _with_address(kind: str, start: int, end: int, found: re.Match[str], offset: int = 0) -> Inline:

@@ -20,7 +20,7 @@ FORMULA = (
 LABEL = r"(?:[^\[\]\\]|\\.){1,999}+"
 _IN_ADDRESS = r"[^\0- ()\\]++|\\[^\0- ]?"
 _BARE_ADDRESS = rf"(?:{_IN_ADDRESS})"
-for _ in range(4):
+for _ in range(6):
     _BARE_ADDRESS = rf"(?:{_IN_ADDRESS}|\({_BARE_ADDRESS}*+\))"
 _ADDRESS = rf"(?:<(?P<bracketed>(?:[^<>\n\\]|\\.)*+)>|(?!<)(?P<bare>{_BARE_ADDRESS}*+))"
 _TITLE = r"""(?P<title>"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|\((?:[^()\\]|\\.)*+\))"""

@@ -145,7 +145,9 @@ def _labels(document: Document, *, footnotes: bool) -> list[Completion]:
     for label, (block, inline) in reversed(definitions(document).items()):
         if label.startswith("^") == footnotes:
             text = source_map(block).text
-            written = " ".join(text[inline.start + 1 : inline.text_end].split())
+            written = " ".join(
+                text[inline.start + 1 : inline.text_end or inline.target_end].split()
+            )
             about = inline.address or text[inline.end : inline.end + 200].partition("\n")[0].strip()
             choices.append(Completion(written, written, "label", about[:200]))
     return choices

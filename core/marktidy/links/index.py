@@ -77,7 +77,9 @@ class Index:
                     continue
                 pause_point()
                 self._forget(page)
-                self.entries[page] = _entry(look.read(page, flavor), stamp)
+                document = look.read(page, flavor)
+                with naming(look.project.shown(page)):
+                    self.entries[page] = _entry(document, stamp)
             except MarktidyError as error:
                 self._forget(page)
                 errors += [str(error)] * (page not in is_open)

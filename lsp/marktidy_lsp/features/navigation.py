@@ -13,7 +13,7 @@ def register(server: Server) -> None:
 
         opened = server.document(params.text_document.uri)
         place = definition_at(server.reader(opened), opened.positions.position(params.position))
-        return place and server.location(place, opened)
+        return place and server.locations(opened).location(place)
 
     @server.feature(types.TEXT_DOCUMENT_REFERENCES)
     def references(params: types.ReferenceParams) -> list[Json]:
@@ -23,7 +23,7 @@ def register(server: Server) -> None:
         cursor = opened.positions.position(params.position)
         with_target = params.context.include_declaration
         places = references_at(server.reader(opened), cursor, with_target=with_target)
-        return [server.location(place, opened) for place in places]
+        return list(map(server.locations(opened).location, places))
 
     @server.feature(types.TEXT_DOCUMENT_HOVER)
     def hover(params: types.TextDocumentPositionParams) -> Json | None:
@@ -40,11 +40,11 @@ def register(server: Server) -> None:
         from marktidy.links.navigation import destination_of
 
         opened = server.document(params.text_document.uri)
-        reader, found = server.reader(opened), []
+        reader, locations, found = server.reader(opened), server.locations(opened), []
         for link in links(opened.document):
             if destination := destination_of(reader, link):
                 line = f"#L{destination.span.start.line + 1}" if destination.target else ""
-                target = server.uri_of(destination.file, opened) + line
+                target = locations.uri(destination.file) + line
                 found.append(
                     {"range": opened.positions.lsp_range(link.address_span), "target": target}
                 )

@@ -39,6 +39,7 @@ def register(server: Server) -> None:
         pages += filter(None, (opened.path for opened in server.documents.values()))
         looks = {(look.project, look.scope): look for look in map(server.project_files.look, pages)}
         found: dict[object, Json] = {}
+        locations = server.locations()
         for look in looks.values():
             try:
                 matching = headings_matching(look, params.query)
@@ -49,7 +50,7 @@ def register(server: Server) -> None:
                 found[place.page, place.span] = {
                     "name": text,
                     "kind": HEADING_KIND,
-                    "location": server.location(place),
+                    "location": locations.location(place),
                     "containerName": look.project.shown(place.page),
                 }
         return list(found.values())
