@@ -84,7 +84,7 @@ def write_blocks(page: Page, settings: Settings, place: Place) -> tuple[list[Blo
 
 
 def _writer(page: Page, settings: Settings, place: Place) -> Writer:
-    return Writer(HANDLERS, Addresses(page.base_url, place.keep_picture), settings.table, place)
+    return Writer(HANDLERS, Addresses(page.base_url, place.keep_picture), settings, place)
 
 
 @contextmanager

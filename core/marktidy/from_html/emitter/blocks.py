@@ -6,12 +6,14 @@ from html import escape
 from marktidy.from_html.emitter import inlines, vocabulary
 from marktidy.from_html.emitter.escaping import escape_entities
 from marktidy.from_html.emitter.joining import CLOSED, PARAGRAPH, QUOTE, SET_OFF, join_blocks
-from marktidy.from_html.emitter.marks import BREAK, SPAN
-from marktidy.from_html.emitter.spans import code_span, fence_for, tex_lines
+from marktidy.from_html.emitter.marks import BREAK
+from marktidy.from_html.emitter.spans import fence_for, tex_lines
 from marktidy.from_html.emitter.writer import Writer
 from marktidy.html.tree import Element
 
 _CLOSING_HASHES = re.compile(r"(?:^|(?<= ))#+$")
+_LAST_HASH = re.compile(r"(?<!\\)((?:\\\\)*+)\\?#$")
+_COLONS = re.compile(":::+")
 _LANGUAGE = re.compile(r"[^\s`\x00-\x1f]+")
 
 
@@ -32,7 +34,10 @@ def heading(writer: Writer, element: Element) -> None:
         return
     writer.end_run()
     text = writer.line_of(element)
-    if text.endswith("#"):
+    if text.endswith("#") and writer.dialect.spelling.python_markdown:
+        # It takes the end of `C#` for a closing sequence too.
+        text = _LAST_HASH.sub(r"\1&#35;", text)
+    elif text.endswith("#"):
         text = _CLOSING_HASHES.sub(r"\\\g<0>", text)
     # A heading that only held an icon or a spacer goes.
     if text or not len(element):
@@ -56,7 +61,7 @@ def code_block(writer: Writer, element: Element) -> None:
             if number:
                 writer.parts.append(BREAK)
             if line.strip():
-                writer.add_atom(SPAN, code_span(line))
+                inlines.add_code(writer, line)
         writer.end_run()
     elif code.strip() or element.select_one("code"):
         found = _LANGUAGE.match(element.attr(vocabulary.LANGUAGE) or "")
@@ -70,6 +75,13 @@ def quote(writer: Writer, element: Element) -> None:
     writer.end_run()
     blocks = writer.blocks_of(element)
     alert = element.attr(vocabulary.ALERT) or ""
+    if (
+        alert in vocabulary.ALERTS
+        and writer.dialect.spelling.admonition != ">"
+        and not writer.one_line
+    ):
+        writer.blocks.append((SET_OFF, _admonition(writer, alert, join_blocks(blocks))))
+        return
     # GitHub shows an alert only at the top level.
     shows_alert = alert in vocabulary.ALERTS and not (writer.depth or writer.one_line)
     if alert in vocabulary.ALERTS and not shows_alert:
@@ -80,7 +92,18 @@ def quote(writer: Writer, element: Element) -> None:
         text = join_blocks(blocks)
         if shows_alert:
             text = f"[!{alert.upper()}]\n{text}".rstrip("\n")
+        writer.keep_apart_from(QUOTE)
         writer.blocks.append((QUOTE, "> " + writer.indented(text, "> ") if text else ">"))
+
+
+def _admonition(writer: Writer, alert: str, text: str) -> str:
+    spelling = writer.dialect.spelling
+    name = spelling.admonition_names[vocabulary.ALERTS.index(alert)]
+    if spelling.admonition == "!!!":
+        return f"!!! {name}" + writer.indented("\n\n" + text, "    ").rstrip()
+    # The outer of two must have the longer fence.
+    fence = ":" * (max(map(len, _COLONS.findall(text)), default=2) + 1)
+    return f"{fence}{name}\n\n{text}\n\n{fence}"
 
 
 def rule(writer: Writer, _element: Element) -> None:
@@ -97,11 +120,19 @@ def details(writer: Writer, element: Element) -> None:
     if writer.one_line:
         writer.blocks += writer.blocks_of(element)
         return
-    opening = "<details>" if element.attr("open") is None else "<details open>"
+    spelling = writer.dialect.spelling
+    # Python-Markdown reads Markdown inside HTML only where it is told to.
+    attributes = (
+        " open" * (element.attr("open") is not None) + ' markdown="1"' * spelling.python_markdown
+    )
+    opening = f"<details{attributes}>"
     summary = next((one for one in element if type(one) is Element and one.tag == "summary"), None)
     if summary is not None:
         summary.extract()
-        if summary.select_one("*") is None:
+        if spelling.mdx or spelling.python_markdown:
+            told = ' markdown="1"' * spelling.python_markdown
+            opening += f"\n<summary{told}>{writer.line_of(summary)}</summary>"
+        elif summary.select_one("*") is None:
             opening += f"\n<summary>{escape(' '.join(summary.text.split()), False)}</summary>"
         elif label := join_blocks(writer.blocks_of(summary)):
             # Only after a blank line is it read as Markdown.
@@ -129,6 +160,9 @@ def display_math(writer: Writer, element: Element) -> None:
         inlines.math(writer, element, "$$")
     elif tex := tex_lines(element.text):
         writer.end_run()
+        if inlines.would_break_the_build(writer, tex):
+            writer.blocks.append((CLOSED, f"```math\n{tex.strip()}\n```"))
+            return
         # A line that would start a block has been joined to the one above it.
         opening = "$$" if tex.startswith(" ") else "$$\n"
         writer.blocks.append((SET_OFF, f"{opening}{tex}\n$$"))
@@ -137,5 +171,9 @@ def display_math(writer: Writer, element: Element) -> None:
 def markdown(writer: Writer, element: Element) -> None:
     writer.end_run()
     if kept := inlines.kept_markdown(writer, element):
-        text = "<br>".join(filter(None, kept.split("\n"))) if writer.one_line else kept
+        text = (
+            writer.dialect.break_tag.join(filter(None, kept.split("\n")))
+            if writer.one_line
+            else kept
+        )
         writer.blocks.append((SET_OFF, text))

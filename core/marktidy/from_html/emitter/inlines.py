@@ -25,9 +25,13 @@ KEPT_TAGS = {
 }
 # GitHub draws `**` directly inside `**` as one element.
 _STRONG_AGAIN = (marks.TAG, marks.END_TAG, "<strong>", "</strong>")
+_DEL_TAG = (marks.TAG, marks.END_TAG, "<del>", "</del>")
+_CODE_TAG = (marks.TAG, marks.END_TAG, "<code>", "</code>")
 _MAX_REPEATS = 4
 
-_PLAIN_WORDS = re.compile(f"[^\t\n{marks.SPACES}{SYNTAX}]++(?: [^\t\n{marks.SPACES}{SYNTAX}]++)*+")
+_PLAIN_WORDS = re.compile(
+    f"[^\t\n{marks.SPACES}{SYNTAX}{{]++(?: [^\t\n{marks.SPACES}{SYNTAX}{{]++)*+"
+)
 _AUTOLINK = re.compile(r"https?://[^\s<>\\`]+")
 _EMAIL = re.compile(r"[\w.+-]+@[a-zA-Z0-9]+(?:[.-][a-zA-Z0-9]+)*", re.ASCII)
 _ENTITY = re.compile(r"&#?\w+;")
@@ -38,6 +42,8 @@ _NOT_OF_A_LABEL = re.compile(r"[^\w.:-]+")
 
 def emphasis(writer: Writer, element: Element) -> None:
     pair = EMPHASIS[element.tag]
+    if pair[0] == marks.DEL and writer.dialect.spelling.python_markdown:
+        pair = _DEL_TAG
     if pair not in writer.open:
         writer.walk_between(pair, element)
     elif not _nests_on_purpose(writer, element, pair):
@@ -68,14 +74,8 @@ def kept_tag(writer: Writer, element: Element) -> None:
 
 def code(writer: Writer, element: Element) -> None:
     if len(element) == 1 and type(only := element[0]) is Text:
-        text = only.data
-        if writer.in_link and "]:" in text:
-            # At the start of a paragraph, the link would be read as a definition.
-            writer.walk_between((marks.TAG, marks.END_TAG, "<code>", "</code>"), element)
-        elif text:
-            writer.marked = True
-            writer.parts.append(SPAN)
-            writer.atoms.append(code_span(text))
+        if text := only.data:
+            add_code(writer, text)
         return
     # A code span holds only text, so links and emphasis go around the pieces of it.
     element.strip_tags("code, tt, samp")
@@ -84,6 +84,19 @@ def code(writer: Writer, element: Element) -> None:
             node.wrap(Element("code"))
     element.tag = "span"
     writer.walk(element)
+
+
+def add_code(writer: Writer, text: str) -> None:
+    # At the start of a paragraph, such a link would be read as a definition.
+    could_define = writer.in_link and "]:" in text
+    # The backslash that a cell's pipe gets would show.
+    has_cell_pipe = writer.one_line and writer.dialect.has_pipes_in_code and "|" in text
+    if could_define or has_cell_pipe:
+        writer.walk_between(_CODE_TAG, Element("code", None, [Text(text)]))
+    else:
+        writer.marked = True
+        writer.parts.append(SPAN)
+        writer.atoms.append(code_span(text))
 
 
 def link(writer: Writer, element: Element) -> None:
@@ -101,13 +114,18 @@ def link(writer: Writer, element: Element) -> None:
         only = element[0]
         if type(only) is Text:
             text = only.data
-            if text in href and not title and _can_be_autolink(text, href):
+            is_address = text in href and not title and _can_be_autolink(text, href)
+            if is_address and not writer.dialect.spelling.mdx:
                 whole = f"<{text}>"
             elif text.isalnum() or _PLAIN_WORDS.fullmatch(text):
                 whole = f"[{text}{closing}"
         elif type(only) is Element and only.tag == "code" and len(only) == 1:
             text = inner.data if type(inner := only[0]) is Text else ""
-            whole = f"[{code_span(text)}{closing}" if text and "]" not in text else ""
+            whole = (
+                f"[{code_span(text)}{closing}"
+                if text and "]" not in text and "|" not in text
+                else ""
+            )
     elif not count and _is_all_of_a_paragraph(element):
         whole = "[" + closing
     if whole and not (parts and whole[0] == "[" and "!" in parts[-1]):
@@ -155,7 +173,7 @@ def image(writer: Writer, element: Element) -> None:
         return
     writer.count_copied(len(address))
     if not _PLAIN_WORDS.fullmatch(description):
-        description = escape_description(description)
+        description = writer.dialect.respell(escape_description(description))
     # GitHub reads `![^` as a footnote.
     if description.startswith("^"):
         description = "\\" + description
@@ -188,7 +206,15 @@ def set_apart(writer: Writer, element: Element) -> None:
 
 def math(writer: Writer, element: Element, fence: str = "$") -> None:
     if tex := tex_lines(element.text).replace("\n", " ").strip():
+        if would_break_the_build(writer, tex):
+            # GitHub's other spelling of a formula, which is a code span to any other parser.
+            tex, fence = code_span(tex), "$"
         writer.add_atom(marks.MATH, fence + tex + fence)
+
+
+def would_break_the_build(writer: Writer, tex: str) -> bool:
+    spelling = writer.dialect.spelling
+    return spelling.mdx and not spelling.mdx_math and ("{" in tex or "<" in tex)
 
 
 def footnote_reference(writer: Writer, element: Element) -> None:

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 
 from marktidy.from_html.emitter.joining import (
     BULLETS,
+    LISTS,
     NUMBERS,
     PARAGRAPH,
     STRAY_ITEM,
@@ -35,6 +37,7 @@ def whole_list(writer: Writer, element: Element) -> None:
     writer.blocks += leading
     if not items:
         return
+    writer.keep_apart_from(*LISTS)
     if element.tag == "ol":
         kind = NUMBERS[_follows(writer, NUMBERS[0])]
         start = min(_start(element), _LARGEST_NUMBER + 1 - len(items))
@@ -43,8 +46,10 @@ def whole_list(writer: Writer, element: Element) -> None:
         kind = BULLETS[_follows(writer, BULLETS[0]) or _follows(writer, STRAY_ITEM)]
         markers = [kind + " "] * len(items)
     if writer.one_line:
-        writer.blocks += map(_in_one_line, markers, items)
+        writer.blocks += map(partial(_in_one_line, writer), markers, items)
         return
+    if writer.dialect.spelling.python_markdown:
+        loose = loose or not all(map(_is_tight_for_python_markdown, items))
     drawn = None if loose else _draw_all(writer, markers, items, join_tightly)
     if drawn is not None:
         writer.blocks.append((kind, "\n".join(drawn)))
@@ -67,7 +72,7 @@ def item(writer: Writer, element: Element) -> None:
         items.append(gathered)
         writer.blocks = blocks
     elif writer.one_line:
-        writer.blocks.append(_in_one_line("- ", gathered))
+        writer.blocks.append(_in_one_line(writer, "- ", gathered))
     else:
         text = join_tightly(gathered.blocks) or join_blocks(gathered.blocks)
         writer.blocks.append((STRAY_ITEM, _draw(writer, "- ", gathered, text)))
@@ -91,6 +96,14 @@ def _follows(writer: Writer, kind: str) -> bool:
     return bool(writer.blocks) and writer.blocks[-1][0] == kind
 
 
+def _is_tight_for_python_markdown(gathered: Item) -> bool:
+    """Without blank lines around it, it reads no block in an item but a tight sublist."""
+    return all(
+        (kind in LISTS or (kind == PARAGRAPH and not index)) and "\n\n" not in text
+        for index, (kind, text) in enumerate(gathered.blocks)
+    )
+
+
 def _start(element: Element) -> int:
     first = element.select_one("li")
     start = number_of(element, "start", 1)
@@ -112,16 +125,20 @@ def _draw_all(
 
 
 def _draw(writer: Writer, marker: str, gathered: Item, text: str) -> str:
+    indent = " " * max(len(marker), writer.dialect.spelling.list_indent)
+    is_paragraph = not gathered.blocks or gathered.blocks[0][0] == PARAGRAPH
+    if not is_paragraph:
+        # The lines of any other block must stay in step with its first.
+        marker = marker.ljust(len(indent))
     if gathered.task:
-        is_paragraph = not gathered.blocks or gathered.blocks[0][0] == PARAGRAPH
         text = gathered.task + ("" if is_paragraph else "\n") + text
     elif not text:
         return marker.rstrip()
     elif text[0] in "-*" and _ONLY_BULLETS.match(text):
         # Three bullets on a line would be a rule.
-        return marker.rstrip() + writer.indented("\n" + text, " " * len(marker))
-    return marker + (writer.indented(text, " " * len(marker)) if "\n" in text else text)
+        return marker.rstrip() + writer.indented("\n" + text, indent)
+    return marker + writer.indented(text, indent)
 
 
-def _in_one_line(marker: str, gathered: Item) -> Block:
-    return PARAGRAPH, marker + gathered.task + "<br>".join([text for _, text in gathered.blocks])
+def _in_one_line(writer: Writer, marker: str, gathered: Item) -> Block:
+    return PARAGRAPH, marker + gathered.task + writer.in_one_line(gathered.blocks)

@@ -4,6 +4,7 @@ import re
 from itertools import groupby
 
 from marktidy.from_html.emitter import marks
+from marktidy.from_html.emitter.dialect import Dialect
 from marktidy.from_html.emitter.emphasis import write_emphasis
 from marktidy.from_html.emitter.escaping import SYNTAX, escape_line_starts, escape_text
 from marktidy.from_html.emitter.marks import (
@@ -53,7 +54,12 @@ _MAY_START_A_BLOCK = frozenset("#>-+*_=~`|:<[$0123456789")
 
 
 def finish_run(
-    text: str, atoms: list[str] | None, place: Place, one_line: bool, crowded: bool
+    text: str,
+    atoms: list[str] | None,
+    place: Place,
+    dialect: Dialect,
+    one_line: bool,
+    crowded: bool,
 ) -> str:
     """`atoms` is None where the text holds no marks. The result is empty where nothing shows."""
     text = text.replace("\n", " ")
@@ -61,7 +67,7 @@ def finish_run(
         if text.endswith("\xa0"):
             text = text.rstrip("\xa0 ") + " "
         text = place.before + text + place.after
-    # Most runs need no step but the last two, and one search says so.
+    # Most runs need neither tidying nor escapes, and one search says so.
     if _NEEDS_CARE.search(text) or "www." in text:
         text, atoms = _tidy_and_escape(text, atoms, place, one_line, crowded)
     else:
@@ -71,6 +77,9 @@ def finish_run(
             text = " ".join(text.split())
         if text[:1] in _MAY_START_A_BLOCK and not one_line:
             text = escape_line_starts(text)
+    text = dialect.respell(text)
+    if BREAK in text:
+        text = text.replace(BREAK, dialect.break_tag if one_line else dialect.hard_break)
     if atoms is not None:
         if EM in text or STRONG in text or DEL in text:
             text = write_emphasis(text)
@@ -101,8 +110,6 @@ def _tidy_and_escape(
     text = escape_text(text, atoms is not None, crowded, place.labels)
     if not one_line and (has_break or text[0] in _MAY_START_A_BLOCK):
         text = escape_line_starts(text)
-    if has_break:
-        text = text.replace(BREAK, "<br>" if one_line else "\\\n")
     return text, atoms
 
 

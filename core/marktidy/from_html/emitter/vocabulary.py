@@ -19,4 +19,4 @@ MARKDOWN_INLINE = "marktidy-inline"
 LANGUAGE = "data-marktidy-language"
 # On a `blockquote`: one of ALERTS.
 ALERT = "data-marktidy-alert"
-ALERTS = frozenset({"note", "tip", "important", "warning", "caution"})
+ALERTS = ("note", "tip", "important", "warning", "caution")

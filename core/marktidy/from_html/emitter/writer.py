@@ -4,12 +4,13 @@ from collections.abc import Callable, Mapping
 
 from marktidy.errors import MarktidyError
 from marktidy.from_html.emitter.destinations import Addresses
-from marktidy.from_html.emitter.joining import PARAGRAPH, Block
+from marktidy.from_html.emitter.dialect import Dialect
+from marktidy.from_html.emitter.joining import PARAGRAPH, SET_OFF, Block
 from marktidy.from_html.emitter.marks import OPENERS, SPAN, Pair
 from marktidy.from_html.emitter.place import Place
 from marktidy.from_html.emitter.runs import finish_run
 from marktidy.html.tree import Element, Node, Text
-from marktidy.settings import TableSettings
+from marktidy.settings import Settings, flavor_of
 
 Handler = Callable[["Writer", Element], None]
 
@@ -39,12 +40,13 @@ class Writer:
         self,
         handlers: Mapping[str, Handler],
         addresses: Addresses,
-        table_settings: TableSettings,
+        settings: Settings,
         place: Place,
     ) -> None:
         self.handlers = handlers
         self.addresses = addresses
-        self.table_settings = table_settings
+        self.table_settings = settings.table
+        self.dialect = Dialect(flavor_of(settings))
         self.place = place
         # The run being gathered, and the pairs that are open around the walk.
         self.parts: list[str] = []
@@ -130,7 +132,16 @@ class Writer:
             self.crowded = True
             blocks = self.blocks_of(parent)
         self.one_line, self.crowded = outer
-        return blocks[0][1] if len(blocks) == 1 else "<br>".join([text for _, text in blocks])
+        return blocks[0][1] if len(blocks) == 1 else self.in_one_line(blocks)
+
+    def in_one_line(self, blocks: list[Block]) -> str:
+        return self.dialect.break_tag.join([text for _, text in blocks])
+
+    def keep_apart_from(self, *kinds: str) -> None:
+        """Python-Markdown makes one of two lists or quotes with only blank lines between them."""
+        follows = self.blocks and self.blocks[-1][0] in kinds
+        if follows and self.dialect.spelling.python_markdown:
+            self.blocks.append((SET_OFF, "<!-- -->"))
 
     def run_is_empty(self) -> bool:
         return not any(part.strip(_NOTHING_YET) for part in reversed(self.parts))
@@ -165,7 +176,7 @@ class Writer:
             self._add_paragraph(text, atoms)
 
     def _add_paragraph(self, run: str, atoms: list[str] | None) -> None:
-        if text := finish_run(run, atoms, self.place, self.one_line, self.crowded):
+        if text := finish_run(run, atoms, self.place, self.dialect, self.one_line, self.crowded):
             self.blocks.append((PARAGRAPH, text))
 
     def count_copied(self, characters: int) -> None:

@@ -1,0 +1,51 @@
+"""Where a site's Markdown is spelled otherwise than GitHub's, within a line."""
+
+import re
+
+from marktidy.flavors import Flavor
+from marktidy.from_html.emitter.marks import BREAK
+
+_ESCAPED = r"\\[!-/:-@\[-`{-~]"
+# Each of these finds a character that is text to GitHub, and syntax to some site.
+_MDX = r"[{<]|^i(?=mport\s)|^e(?=xport\s)"
+_PYTHON_MARKDOWN = r"<|^#|&(?=#)|(?<=\\\]):"
+_CONTAINERS = r"^(?:!(?=!!)|\?(?=\?\?)|=(?===)|:(?=[: ])|/(?=//))"
+_WIKI_LINK = r"\[(?=\\?\[)|(?<=\[)\["
+
+_PYTHON_MARKDOWN_ESCAPES = frozenset("\\`*_{}[]()>#+-.!|")
+_ENTITIES = {"<": "&lt;", "&": "&amp;"}
+
+
+class Dialect:
+    def __init__(self, flavor: Flavor) -> None:
+        spelling = self.spelling = flavor.spelling
+        self.has_pipes_in_code = flavor.syntax.pipes_in_code
+        self.break_tag = "<br />" if spelling.mdx else "<br>"
+        self.hard_break = spelling.hard_break.replace("<br>", self.break_tag) + "\n"
+        patterns = {
+            _MDX: spelling.mdx,
+            _PYTHON_MARKDOWN: spelling.python_markdown,
+            _CONTAINERS: spelling.admonition != ">",
+            _WIKI_LINK: flavor.syntax.wiki_links,
+            r"\{": flavor.anchors.explicit_ids,
+        }
+        wanted = [pattern for pattern, applies in patterns.items() if applies]
+        self._syntax = re.compile("|".join([_ESCAPED, *wanted])) if wanted else None
+
+    def respell(self, text: str) -> str:
+        """Text that is escaped for GitHub, escaped for the site."""
+        if self._syntax is None:
+            return text
+        return BREAK.join([self._syntax.sub(self._escape, line) for line in text.split(BREAK)])
+
+    def _escape(self, found: re.Match[str]) -> str:
+        character = found[0][-1]
+        if self.spelling.python_markdown:
+            takes_backslash = character in _PYTHON_MARKDOWN_ESCAPES
+        else:
+            takes_backslash = not character.isalpha()
+        # Templates read a pair of braces in the page, where only an entity still stands.
+        opens_template = not self.spelling.mdx and found.string.startswith("{{", found.start())
+        if takes_backslash and not opens_template:
+            return "\\" + character
+        return _ENTITIES.get(character) or f"&#{ord(character)};"
