@@ -5,6 +5,7 @@ After changing a setting, run `python -m tests.settings_reference`.
 
 import json
 import re
+from collections.abc import Mapping
 
 from marktidy.settings import CHECK_CODES, CHECK_LEVELS, DEFAULTS, definitions
 from marktidy.tables.layout import draw_table
@@ -15,21 +16,21 @@ PAGE = ROOT / "docs/settings.md"
 _TYPES = {bool: "boolean", int: "integer", str: "string", tuple: "array"}
 
 
-def schema_of(definition):
-    if definition.default_factory is dict:
+def schema_of(default, about):
+    if isinstance(default, Mapping):
         return {
             "type": "object",
             "default": {},
-            "description": definition.metadata["description"],
+            "description": about.description,
             "propertyNames": {"enum": list(CHECK_CODES)},
             "additionalProperties": {"type": "string", "enum": list(CHECK_LEVELS)},
         }
-    choices, minimum = definition.metadata["choices"], definition.metadata["minimum"]
-    is_list = isinstance(definition.default, tuple)
+    choices, minimum = about.choices, about.minimum
+    is_list = isinstance(default, tuple)
     return {
-        "type": _TYPES[type(definition.default)],
-        "default": list(definition.default) if is_list else definition.default,
-        "description": definition.metadata["description"],
+        "type": _TYPES[type(default)],
+        "default": list(default) if is_list else default,
+        "description": about.description,
         **({"items": {"type": "string"}} if is_list else {}),
         **({"enum": list(choices)} if choices else {}),
         **({"minimum": minimum} if minimum is not None else {}),
@@ -41,24 +42,24 @@ def schema_text():
         return {"type": "object", "additionalProperties": False, "properties": {}}
 
     schema = {"$schema": "http://json-schema.org/draft-07/schema#", "title": "marktidy"} | section()
-    for key, definition in definitions():
+    for key, default, about in definitions():
         *parents, name = key.split(".")
         holder = schema["properties"].setdefault(parents[0], section()) if parents else schema
-        holder["properties"][name] = schema_of(definition)
+        holder["properties"][name] = schema_of(default, about)
     return json.dumps(schema, indent=2) + "\n"
 
 
 def page_text():
     rows = [["Key", "Default", "Others", "Meaning"]]
-    for key, definition in definitions():
-        schema = schema_of(definition)
+    for key, default, about in definitions():
+        schema = schema_of(default, about)
         others = [one for one in schema.get("enum", ()) if one != schema["default"]]
         rows.append(
             [
                 f"`{key}`",
                 f"`{json.dumps(schema['default'])}`",
                 " ".join(f"`{json.dumps(other)}`" for other in others),
-                definition.metadata["description"],
+                about.description,
             ]
         )
     table = "".join(line + "\n" for line in draw_table(rows, [], DEFAULTS.table))

@@ -1,26 +1,22 @@
-"""Every setting, defined once: its name, default, allowed values and description."""
+"""Every setting, defined once: its name, default, allowed values and description.
+
+The sections are named tuples because importing dataclasses would slow every command's start.
+"""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import Field, dataclass, field, fields, is_dataclass, replace
-from typing import Any, TypeVar
+from types import MappingProxyType
+from typing import Annotated, Any, NamedTuple
 
 from marktidy.errors import MarktidyError
 from marktidy.flavors import ANCHOR_STYLES, AUTO, FLAVOR_NAMES, Flavor, chosen_flavor
 
-Value = TypeVar("Value")
 
+class About(NamedTuple):
+    """What a setting means, and the values that it allows."""
 
-def _setting(
-    default: Value,
-    description: str,
-    *,
-    choices: tuple[object, ...] = (),
-    minimum: int | None = None,
-) -> Value:
-    return field(
-        default=default,
-        metadata={"description": description, "choices": choices, "minimum": minimum},
-    )
+    description: str
+    choices: tuple[object, ...] = ()
+    minimum: int | None = None
 
 
 _LEVELS = (1, 2, 3, 4, 5, 6)
@@ -34,100 +30,113 @@ CHECK_CODES = (
 )
 
 
-@dataclass(frozen=True, slots=True)
-class TableSettings:
-    style: str = _setting(
-        "aligned",
-        "Pad cells so that pipes line up, or put one space around each cell.",
-        choices=("aligned", "compact"),
-    )
-    on_save: str = _setting(
-        "all",
-        "Which tables a save aligns: all, or those changed since the file was opened.",
-        choices=("all", "edited"),
-    )
-    min_columns: int = _setting(2, "Formatting leaves tables with fewer columns alone.", minimum=1)
-    max_column_width: int = _setting(
-        300, "A wider cell overflows and does not widen its column.", minimum=3
-    )
-    ambiguous_width: int = _setting(
-        1, "The width of characters that are wide only in East Asian fonts.", choices=(1, 2)
+class TableSettings(NamedTuple):
+    style: Annotated[
+        str,
+        About(
+            "Pad cells so that pipes line up, or put one space around each cell.",
+            choices=("aligned", "compact"),
+        ),
+    ] = "aligned"
+    on_save: Annotated[
+        str,
+        About(
+            "Which tables a save aligns: all, or those changed since the file was opened.",
+            choices=("all", "edited"),
+        ),
+    ] = "all"
+    min_columns: Annotated[
+        int, About("Formatting leaves tables with fewer columns alone.", minimum=1)
+    ] = 2
+    max_column_width: Annotated[
+        int, About("A wider cell overflows and does not widen its column.", minimum=3)
+    ] = 300
+    ambiguous_width: Annotated[
+        int,
+        About("The width of characters that are wide only in East Asian fonts.", choices=(1, 2)),
+    ] = 1
+
+
+class TocSettings(NamedTuple):
+    min_level: Annotated[int, About("The shallowest heading level listed.", choices=_LEVELS)] = 1
+    max_level: Annotated[int, About("The deepest heading level listed.", choices=_LEVELS)] = 6
+    anchors: Annotated[
+        str,
+        About(
+            "Whose rules turn a heading into a link, if not the flavor's.",
+            choices=(AUTO, *ANCHOR_STYLES),
+        ),
+    ] = AUTO
+    bullet: Annotated[
+        str, About("The list marker of a new table of contents.", choices=("-", "*", "+", "1."))
+    ] = "-"
+
+
+class PreviewSettings(NamedTuple):
+    raw_html: Annotated[
+        str,
+        About(
+            "Keep harmless embedded HTML, or show all of it as text.",
+            choices=("sanitize", "escape"),
+        ),
+    ] = "sanitize"
+    remote_images: Annotated[
+        bool, About("Load remote images without asking. Only the editor can turn this on.")
+    ] = False
+
+
+class PasteSettings(NamedTuple):
+    images: Annotated[str, About("The folder for pasted pictures, relative to the page.")] = (
+        "images"
     )
 
 
-@dataclass(frozen=True, slots=True)
-class TocSettings:
-    min_level: int = _setting(1, "The shallowest heading level listed.", choices=_LEVELS)
-    max_level: int = _setting(6, "The deepest heading level listed.", choices=_LEVELS)
-    anchors: str = _setting(
-        AUTO,
-        "Whose rules turn a heading into a link, if not the flavor's.",
-        choices=(AUTO, *ANCHOR_STYLES),
-    )
-    bullet: str = _setting(
-        "-", "The list marker of a new table of contents.", choices=("-", "*", "+", "1.")
-    )
+class LeakSettings(NamedTuple):
+    mode: Annotated[
+        str,
+        About(
+            "Report leaked assistant markup, also strip stray tags on save, or do neither.",
+            choices=("report", "strip", "off"),
+        ),
+    ] = "report"
+    exclude: Annotated[
+        tuple[str, ...],
+        About("Files in which leaks are never stripped on save, as gitignore patterns."),
+    ] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class PreviewSettings:
-    raw_html: str = _setting(
-        "sanitize",
-        "Keep harmless embedded HTML, or show all of it as text.",
-        choices=("sanitize", "escape"),
+class Settings(NamedTuple):
+    format_on_save: Annotated[
+        bool, About("Align tables and refresh the table of contents on every save.")
+    ] = True
+    flavor: Annotated[
+        str,
+        About(
+            "Where the page is published. With auto, that is its site, or else GitHub.",
+            choices=(AUTO, *FLAVOR_NAMES),
+        ),
+    ] = AUTO
+    exclude: Annotated[
+        tuple[str, ...], About("Files that are never formatted or checked, as gitignore patterns.")
+    ] = ()
+    max_bytes: Annotated[int, About("Larger input is refused.", minimum=1)] = 16_000_000
+    clear_marker: Annotated[str, About("The line that stands in for cleared chat history.")] = (
+        "(history cleared)"
     )
-    remote_images: bool = _setting(
-        False, "Load remote images without asking. Only the editor can turn this on."
-    )
-
-
-@dataclass(frozen=True, slots=True)
-class PasteSettings:
-    images: str = _setting("images", "The folder for pasted pictures, relative to the page.")
-
-
-@dataclass(frozen=True, slots=True)
-class LeakSettings:
-    mode: str = _setting(
-        "report",
-        "Report leaked assistant markup, also strip stray tags on save, or do neither.",
-        choices=("report", "strip", "off"),
-    )
-    exclude: tuple[str, ...] = _setting(
-        (), "Files in which leaks are never stripped on save, as gitignore patterns."
-    )
-
-
-@dataclass(frozen=True, slots=True)
-class Settings:
-    format_on_save: bool = _setting(
-        True, "Align tables and refresh the table of contents on every save."
-    )
-    flavor: str = _setting(
-        AUTO,
-        "Where the page is published. With auto, that is its site, or else GitHub.",
-        choices=(AUTO, *FLAVOR_NAMES),
-    )
-    exclude: tuple[str, ...] = _setting(
-        (), "Files that are never formatted or checked, as gitignore patterns."
-    )
-    max_bytes: int = _setting(16_000_000, "Larger input is refused.", minimum=1)
-    clear_marker: str = _setting(
-        "(history cleared)", "The line that stands in for cleared chat history."
-    )
-    # Settings key a cache that every save reads, and hashing the sections would slow that down.
-    table: TableSettings = field(default_factory=TableSettings, hash=False)
-    toc: TocSettings = field(default_factory=TocSettings, hash=False)
-    preview: PreviewSettings = field(default_factory=PreviewSettings, hash=False)
-    paste: PasteSettings = field(default_factory=PasteSettings, hash=False)
-    leaks: LeakSettings = field(default_factory=LeakSettings, hash=False)
-    checks: Mapping[str, str] = field(
-        default_factory=dict,
-        hash=False,
-        metadata={"description": 'Each finding\'s level, by its code: "warning", "hint" or "off".'},
-    )
+    table: TableSettings = TableSettings()
+    toc: TocSettings = TocSettings()
+    preview: PreviewSettings = PreviewSettings()
+    paste: PasteSettings = PasteSettings()
+    leaks: LeakSettings = LeakSettings()
+    checks: Annotated[
+        Mapping[str, str], About('Each finding\'s level, by its code: "warning", "hint" or "off".')
+    ] = MappingProxyType({})
     # No setting, but found beside them: the flavor of the site that the page belongs to.
-    site_flavor: Flavor | None = field(default=None, hash=False, metadata={"found": True})
+    site_flavor: Flavor | None = None
+
+    def __hash__(self) -> int:
+        # Settings key a cache that every save reads, and hashing the sections would slow that down.
+        return hash((self.format_on_save, self.flavor, self.exclude, self.max_bytes))
 
 
 DEFAULTS = Settings()
@@ -139,7 +148,7 @@ def flavor_of(settings: Settings) -> Flavor:
 
 def overlay(base: Settings, values: Mapping[str, object]) -> Settings:
     """`base` with the nested, hyphenated `values` of a settings file or an editor laid over it."""
-    settings = _overlay_section(base, values, "")
+    settings: Settings = _overlay_section(base, values, "")
     if settings.toc.min_level > settings.toc.max_level:
         raise MarktidyError("setting toc.min-level must not be greater than toc.max-level")
     return settings
@@ -155,52 +164,56 @@ def with_options(base: Settings = DEFAULTS, /, **options: object) -> Settings:
         if value is None:
             continue
         name = keyword.replace("_", "-")
-        key = next((key for key, _ in definitions() if key.rpartition(".")[2] == name), name)
+        key = next((key for key, _, _ in definitions() if key.rpartition(".")[2] == name), name)
         section = key.rpartition(".")[0]
         (values.setdefault(section, {}) if section else values)[name] = value
     return overlay(base, values) if values else base
 
 
-def definitions(section: Any = DEFAULTS, prefix: str = "") -> Iterator[tuple[str, Field[Any]]]:
-    """Each setting's dotted key, such as `table.on-save`, and its definition."""
-    for definition in _settings_of(section):
-        key = prefix + definition.name.replace("_", "-")
-        if is_dataclass(value := getattr(section, definition.name)):
-            yield from definitions(value, key + ".")
+def definitions(section: Any = DEFAULTS, prefix: str = "") -> Iterator[tuple[str, Any, About]]:
+    """Each setting's dotted key, such as `table.on-save`, its default and its description."""
+    for name, about in _contents(section).items():
+        key, value = prefix + name.replace("_", "-"), getattr(section, name)
+        if about:
+            yield key, value, about
         else:
-            yield key, definition
+            yield from definitions(value, key + ".")
 
 
-def _settings_of(section: Any) -> list[Field[Any]]:
-    return [definition for definition in fields(section) if "found" not in definition.metadata]
+def _contents(section: Any) -> dict[str, About | None]:
+    """The section's settings, and with None the sections inside it."""
+    return {
+        name: kind.__metadata__[0] if hasattr(kind, "__metadata__") else None
+        for name, kind in type(section).__annotations__.items()
+        if name != "site_flavor"
+    }
 
 
-def _overlay_section(section: Value, values: object, prefix: str) -> Value:
+def _overlay_section(section: Any, values: object, prefix: str) -> Any:
     # Lua cannot tell an empty table from an empty list.
     if values is None or values == []:
         return section
     if not isinstance(values, Mapping):
         raise MarktidyError(f"setting {prefix[:-1] or 'marktidy'} must be a table of settings")
-    current: Any = section
-    known = {definition.name.replace("_", "-"): definition for definition in _settings_of(current)}
+    contents = _contents(section)
+    known = {field.replace("_", "-"): field for field in contents}
     changes: dict[str, object] = {}
     for name, value in values.items():
         if name not in known:
             raise MarktidyError(f"unknown setting {prefix}{name}; choose from {', '.join(known)}")
-        definition = known[name]
-        if is_dataclass(inner := getattr(section, definition.name)):
-            changes[definition.name] = _overlay_section(inner, value, f"{prefix}{name}.")
-        elif isinstance(inner, dict):
-            changes[definition.name] = inner | _checked_levels(value or {})
+        field = known[name]
+        current, about = getattr(section, field), contents[field]
+        if about is None:
+            changes[field] = _overlay_section(current, value, f"{prefix}{name}.")
+        elif isinstance(current, Mapping):
+            changes[field] = {**current, **_checked_levels(value or {})}
         elif value is not None:
-            changes[definition.name] = _checked(prefix + name, definition, value)
-    changed: Value = replace(current, **changes)
-    return changed
+            changes[field] = _checked(prefix + name, type(current), about, value)
+    return section._replace(**changes)
 
 
-def _checked(key: str, definition: Field[Any], value: Any) -> object:
-    kind = type(definition.default)
-    choices, minimum = definition.metadata["choices"], definition.metadata["minimum"]
+def _checked(key: str, kind: type, about: About, value: Any) -> object:
+    _, choices, minimum = about
     if kind is tuple:
         if isinstance(value, list | tuple) and all(isinstance(item, str) for item in value):
             return tuple(value)
@@ -210,7 +223,7 @@ def _checked(key: str, definition: Field[Any], value: Any) -> object:
             return value
         expected = "one of " + ", ".join(map(repr, choices))
     elif kind is int:
-        if type(value) is int and value >= minimum:
+        if type(value) is int and value >= (minimum or 0):
             return value
         expected = f"a whole number, {minimum} or more"
     elif kind is bool:

@@ -1,7 +1,6 @@
 """Our copy of a document that is open in the editor."""
 
 import re
-from dataclasses import replace
 from itertools import count
 
 from lsprotocol import types
@@ -60,7 +59,7 @@ class OpenDocument:
         try:
             if len(text) > followed:
                 check_size(len(text), self.settings)
-            self._hold(Document(text, replace(self.settings, max_bytes=4 * followed), self.path))
+            self._hold(Document(text, self.settings._replace(max_bytes=4 * followed), self.path))
         except MarktidyError as error:
             self.lose_step(str(error))
         self._notice_carriage_returns(text)

@@ -15,8 +15,6 @@ After sort_ascending:
     | sencha  | 10   |
 """
 
-from dataclasses import replace
-
 from marktidy.actions.offer import Context, Offer, Outcome
 from marktidy.actions.table_edit import offer_in_table, table_edit
 from marktidy.tables.cursor import TableCursor, rewrite, table_cursor
@@ -46,7 +44,7 @@ def compact_table(context: Context) -> Offer | None:
     def perform() -> Outcome:
         settings = context.settings
         at = table_cursor(context.document, *context.selection)
-        lines = draw_in_place(at.table, replace(settings.table, style="compact"))
+        lines = draw_in_place(at.table, settings.table._replace(style="compact"))
         edits, cell = rewrite(context.document, at, at, lines)
         is_undone = settings.format_on_save and settings.table.style != "compact"
         advice = "To keep it compact on save, put <!-- marktidy-ignore --> above the table."

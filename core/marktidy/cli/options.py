@@ -51,5 +51,5 @@ def _known_encoding(name: str) -> str:
     return name
 
 
-def _choices_of(key: str) -> list[str]:
-    return list(dict(definitions())[key].metadata["choices"])
+def _choices_of(key: str) -> tuple[object, ...]:
+    return next(about.choices for name, _, about in definitions() if name == key)

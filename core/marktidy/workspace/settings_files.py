@@ -2,10 +2,9 @@
 
 import os
 import re
-from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from marktidy.errors import MarktidyError
 from marktidy.settings import DEFAULTS, Settings, overlay
@@ -17,8 +16,7 @@ if TYPE_CHECKING:
 _Stamp = tuple[str, int, int]
 
 
-@dataclass(frozen=True, slots=True)
-class FileSettings:
+class FileSettings(NamedTuple):
     settings: Settings
     excluded: bool = False
 
@@ -44,7 +42,7 @@ def gitignore_patterns(lines: tuple[str, ...]) -> "GitIgnoreSpec":
 
 def _stamps(path: Path) -> list[_Stamp]:
     stamps = []
-    for candidate in _candidates(str(path).removesuffix(path.name)):
+    for candidate in _candidates(os.path.dirname(path)):
         # This runs before every save, and asking first is quicker than catching the error.
         if os.access(candidate, os.F_OK):
             try:
@@ -58,8 +56,9 @@ def _stamps(path: Path) -> list[_Stamp]:
 
 @lru_cache(maxsize=256)
 def _candidates(folder: str) -> list[str]:
-    names = (".marktidy.toml", "pyproject.toml")
-    return [str(one / name) for one in (Path(folder), *Path(folder).parents) for name in names]
+    own = [os.path.join(folder, name) for name in (".marktidy.toml", "pyproject.toml")]
+    parent = os.path.dirname(folder)
+    return own if parent == folder else own + _candidates(parent)
 
 
 @lru_cache(maxsize=256)
@@ -72,7 +71,7 @@ def _resolve(
             settings, root = found, Path(stamp[0]).parent
             break
     if settings.leaks.mode == "strip" and _matches(settings.leaks.exclude, path, root):
-        settings = replace(settings, leaks=replace(settings.leaks, mode="report"))
+        settings = settings._replace(leaks=settings.leaks._replace(mode="report"))
     return FileSettings(settings, _matches(settings.exclude, path, root))
 
 
@@ -96,12 +95,11 @@ def _read(stamp: _Stamp, editor: Settings) -> Settings | None:
     except (OSError, ValueError, RecursionError, MarktidyError) as error:
         raise MarktidyError(f"{path}: {error}") from error
     # A stranger's project may tighten the preview, and never loosen it.
-    preview = replace(
-        settings.preview,
+    preview = settings.preview._replace(
         raw_html="escape" if editor.preview.raw_html == "escape" else settings.preview.raw_html,
         remote_images=editor.preview.remote_images and settings.preview.remote_images,
     )
-    return replace(settings, preview=preview)
+    return settings._replace(preview=preview)
 
 
 def _matches(patterns: tuple[str, ...], path: Path, root: Path | None) -> bool:

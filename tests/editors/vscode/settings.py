@@ -7,7 +7,7 @@ from tests.settings_reference import schema_of
 
 
 def manifest_properties():
-    return {f"marktidy.{key}": schema_of(definition) for key, definition in definitions()}
+    return {f"marktidy.{key}": schema_of(*definition) for key, *definition in definitions()}
 
 
 if __name__ == "__main__":
