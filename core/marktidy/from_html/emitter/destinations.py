@@ -13,9 +13,8 @@ _CONTROLS = {code: f"%{code:02X}" for code in [*range(0x20), 0x7F]} | dict.fromk
 _NEEDS_CARE = re.compile(r"[ ()<>\\&`]")
 _PLAIN_ADDRESS = re.compile(r"(?:https?://)?+[A-Za-z0-9/#._?=%~+,-]++")
 _BALANCED = re.compile(r"(?:[^()]++|\([^()]*+\))*+")
-_TITLE_NEEDS_CARE = re.compile(r'[\\"&`\x00-\x1f]')
-# Python-Markdown finds code spans before it finds links.
-_CONTROL_OR_BACKTICK = re.compile(r"[\x00-\x1f`]")
+_TITLE_NEEDS_CARE = re.compile(r'[\\"&\x00-\x1f]')
+_CONTROL = re.compile(r"[\x00-\x1f]")
 _SCHEME = re.compile(r"[a-z][a-z0-9+.\-]{0,30}:")
 
 # Given a picture's address, the one to write in its place, or None to leave it.
@@ -84,9 +83,7 @@ def destination(address: str, title: str | None) -> str:
         return address
     if _TITLE_NEEDS_CARE.search(title):
         title = _escape_entities(title.replace("\\", "\\\\"))
-        title = _CONTROL_OR_BACKTICK.sub(
-            lambda found: f"&#{ord(found[0])};", title.replace('"', '\\"')
-        )
+        title = _CONTROL.sub(lambda found: f"&#{ord(found[0])};", title.replace('"', '\\"'))
         # cmark takes the longest title that it can, and would read `\\"` as an escaped quote.
         if title.endswith("\\\\"):
             title = title[:-2] + "&#92;"
