@@ -2,7 +2,6 @@
 
 import json
 import subprocess
-from dataclasses import replace
 from html import escape
 from pathlib import Path
 
@@ -29,7 +28,7 @@ def in_mkdocs(html):
 
 def in_mdx(html, **spelling):
     flavor = flavor_named("gfm")._replace(spelling=Spelling(admonition=":::", mdx=True, **spelling))
-    return convert(html, replace(DEFAULTS, site_flavor=flavor)).markdown
+    return convert(html, DEFAULTS._replace(site_flavor=flavor)).markdown
 
 
 @pytest.mark.parametrize(
