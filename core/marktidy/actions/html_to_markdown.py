@@ -10,13 +10,11 @@ After:
     > - Pour
 """
 
-import re
-
 from marktidy.actions.offer import Context, Offer, Outcome
 from marktidy.document import Span
 from marktidy.errors import MarktidyError
+from marktidy.html.tokens import COMMENT
 
-_START_OF_TAG = re.compile(r"</?[A-Za-z][A-Za-z0-9:-]*(?:[\s/>]|$)")
 # A longer selection is offered the action on the strength of a tag, unexamined.
 _LINES_EXAMINED = 200
 _CHARACTERS_EXAMINED = 20_000
@@ -45,14 +43,15 @@ def _block_under_cursor(context: Context) -> Span | None:
 def _selected(context: Context) -> Span | None:
     document, selection = context.document, context.selection
     lines = selection.lines
-    if not any(_START_OF_TAG.search(document.lines[line]) for line in lines):
+    if not any("<" in document.lines[line] for line in lines):
         return None
-    if len(lines) < _LINES_EXAMINED and len(document.text_in(selection)) < _CHARACTERS_EXAMINED:
-        from marktidy.from_html.in_markdown import HtmlInMarkdown
+    # The converter is loaded when it is first needed, not at start-up.
+    from marktidy.from_html.in_markdown import HtmlInMarkdown
 
-        if not HtmlInMarkdown(document, selection).stretches:
-            return None
-    return selection
+    found = HtmlInMarkdown(document, selection)
+    if len(lines) < _LINES_EXAMINED and len(document.text_in(selection)) < _CHARACTERS_EXAMINED:
+        return selection if found.stretches else None
+    return selection if any(tag.name != COMMENT for tag in found.tags()) else None
 
 
 def _convert(context: Context, target: Span) -> Outcome:
@@ -61,7 +60,12 @@ def _convert(context: Context, target: Span) -> Outcome:
     found = HtmlInMarkdown(context.document, context.selection)
     spans = ((stretch, found.span_of(stretch)) for stretch in found.stretches)
     chosen = [one for one, span in spans if span.start <= target.end and target.start <= span.end]
-    edits, notes = found.convert(chosen, context.settings)
+    edits = found.convert(chosen, context.settings)
     if not any(edit.text for edit in edits):
         raise MarktidyError("there is no HTML here that Markdown can express")
+    notes = []
+    if found.presentation:
+        notes.append("left out what Markdown cannot say: " + ", ".join(found.presentation))
+    if found.left_alone:
+        notes.append("kept HTML that would have lost some of its content")
     return Outcome(edits, message="; ".join(notes) or None)

@@ -1,105 +1,126 @@
-"""What to insert for the HTML on a clipboard."""
+"""What to insert for the HTML and the text on a clipboard."""
 
-import re
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
 
-from marktidy.document import Document, Position, Span
-from marktidy.document.verbatim import is_literal
-from marktidy.from_html import Conversion, plain_page
-from marktidy.from_html.emitter import HANDLERS
-from marktidy.from_html.fitting import fit
+from marktidy.actions import paste_places as places
+from marktidy.actions.paste_text import bare_address, into_code, is_address, link_over
+from marktidy.document import Document, Span
+from marktidy.document.limits import check_size
+from marktidy.from_html import Conversion, copies, plain_page
+from marktidy.from_html.emitter.vocabulary import MARKDOWN_BLOCK
+from marktidy.from_html.fitting import fit, has_text_before
+from marktidy.from_html.list_items import as_items
 from marktidy.from_html.page import Page
-from marktidy.from_html.stretches import LITERAL_INLINE, TAG
-from marktidy.html.tree import Element
 from marktidy.settings import Settings
-
-# The plain text has all that these say.
-_MARKUP = frozenset(HANDLERS) - {"p", "br", "q", "button", "textarea", "option", "text"}
-_CANNOT_HOLD_MARKDOWN = re.compile(rf"{LITERAL_INLINE}|{TAG}", re.DOTALL | re.VERBOSE)
-# Links cannot nest, or hold blocks.
-_ENDS_LINK_TEXT = re.compile(r"\n\s*\n|(?<!!)\[[^\[\]]*+\]\(|<https?:")
-_REST_OF_LINK_TEXT = re.compile(r"[^\[\]]*+\]\(")
+from marktidy.workspace.pictures import PastedPictures
 
 
 def paste(
-    document: Document, span: Span, html: str, settings: Settings, *, automatic: bool = False
+    document: Document,
+    span: Span,
+    html: str | bytes,
+    text: str | None,
+    settings: Settings,
+    *,
+    automatic: bool = False,
+    opened_folders: Iterable[Path] = (),
 ) -> Conversion | None:
-    """The text to put in place of `span`, or None where the clipboard's plain text is better.
+    """The text to put in place of `span`, or None where the clipboard's plain text is right.
 
     `automatic` is for an ordinary paste, where the user has not asked for a conversion.
     """
-    if _is_in_literal_text(document, span):
+    if text is not None:
+        check_size(len(text), settings)
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    notes: list[str] = []
+    if places.is_in_code(document, span):
+        markdown = into_code(text or "", document, span)
+    elif places.takes_only_text(document, span):
         return None
-    page = plain_page(html, settings)
-    if automatic and not _adds_to_plain_text(page):
-        return None
-    text, notes = fit(page, document, span, settings)
-    if not text:
+    elif not html:
+        markdown = _from_text(text or "", document, span)
+    else:
+        pictures = PastedPictures(document.path, settings, opened_folders)
+        page = plain_page(html, settings)
+        text = copies.plain_text_of(page) if text is None else text
+        markdown, notes = _from_page(page, text, document, span, settings, automatic, pictures)
+        notes += pictures.notes
+    markdown = markdown.replace("\r\n", "\n")
+    if not markdown or (markdown == text and not notes and (automatic or not html)):
         return None
     line, column = span.start
-    if _ENDS_LINK_TEXT.search(text) and _is_in_link_text(document.lines[line], column):
-        return None
-    if text.startswith("[") and document.lines[line].endswith("!", 0, column):
+    if markdown.startswith("[") and document.lines[line].endswith("!", 0, column):
         # Together they would be a picture.
-        text = " " + text
-    return Conversion(text, notes)
+        markdown = " " + markdown
+    return Conversion(markdown.replace("\n", document.line_end), notes)
 
 
-def _is_in_literal_text(document: Document, span: Span) -> bool:
-    (line, column), end = span
-    leaf = document.leaf_at(line)
-    if is_literal(document, line):
-        is_all_selected = (
-            leaf is not None
-            and span.start <= (leaf.start, 0)
-            and (end >= (leaf.end - 1, len(document.lines[leaf.end - 1])) and not span.is_empty)
-        )
-        return not is_all_selected or (leaf is not None and leaf.kind == "paragraph")
-    if leaf is None:
-        return _continues_open_fence(document, line)
-    first, last = (line, line + 1) if leaf.kind == "table" else (leaf.start, leaf.end)
-    if leaf.kind == "table" and line == leaf.start + 1:
-        return True
-    text = document.text_in(document.span_of_lines(first, last))
-    offset = len(document.text_in(Span(Position(first, 0), Position(line, column))))
-    # An editor that pairs backticks leaves the cursor between two of them.
-    if text[offset - 1 : offset + 1] in ("``", "$$"):
-        return True
-    for found in _CANNOT_HOLD_MARKDOWN.finditer(text):
-        if found.end() > offset:
-            return found.start() < offset
-    return False
+def _from_text(text: str, document: Document, span: Span) -> str:
+    """Text that comes without HTML is Markdown already."""
+    if is_address(text):
+        return link_over(text.strip(), document, span)
+    has_marker = has_text_before(document, span) or document.lines[span.start.line].strip(" \t>")
+    return (has_marker and as_items(text.strip("\n"), "", document, span)) or ""
 
 
-def _is_in_link_text(line: str, column: int) -> bool:
-    is_open = line.rfind("[", 0, column) > line.rfind("]", 0, column)
-    return is_open and _REST_OF_LINK_TEXT.match(line, column) is not None
-
-
-def _continues_open_fence(document: Document, line: int) -> bool:
-    """The parser does not count the empty last line of a document as part of anything."""
-    if not line or line != len(document.lines) - 1:
-        return False
-    above = document.leaf_at(line - 1)
-    if above is None or above.kind != "code_block" or not above.top_level:
-        return False
-    fence = re.match(r" {0,3}(`{3,}|~{3,})", document.lines[above.start])
-    is_closed = line - 1 > above.start and fence and fence[1] in document.lines[line - 1]
-    return bool(fence) and not is_closed
-
-
-def _adds_to_plain_text(page: Page) -> bool:
-    markup = [one for one in page.body.iter_elements(_MARKUP) if _says_something(one)]
-    is_only_code = all(one.tag in ("pre", "code") for one in markup)
-    if page.is_from_code_editor and is_only_code and page.body.select_one("p") is None:
-        return False
-    return bool(markup)
-
-
-def _says_something(element: Element) -> bool:
-    if element.tag == "a":
-        address = element.attr("href") or ""
-        text = element.text.strip()
-        return bool(address and text) and address.rstrip("/") != text.rstrip("/")
-    return element.tag in ("img", "hr", "input") or bool(
-        element.text.strip() or element.attr("label")
+def _from_page(
+    page: Page,
+    text: str,
+    document: Document,
+    span: Span,
+    settings: Settings,
+    automatic: bool,
+    pictures: PastedPictures,
+) -> Conversion:
+    """The Markdown is empty where the plain text is better."""
+    plain = Conversion("", [])
+    if is_address(text):
+        if link := link_over(text.strip(), document, span):
+            return Conversion(link, [])
+        if automatic and copies.is_just_address(page, text.strip()):
+            return Conversion(bare_address(text.strip(), document, span), [])
+    if copies.is_text_file(page):
+        return _from_text_file(page.body.text, document, span, settings)
+    if automatic and copies.is_editors_code(page):
+        return plain
+    follows_text = has_text_before(document, span)
+    # A triple click takes the line end too.
+    is_whole_line = text.endswith("\n") and not follows_text
+    if not is_whole_line and places.is_within_line(document, span):
+        copies.unwrap_single_line(page)
+    if places.is_in_link_text(document, span) and not copies.fits_in_link(page):
+        return plain
+    markdown, notes = fit(
+        page,
+        document,
+        span,
+        settings,
+        as_block=is_whole_line and places.has_text_after(document, span),
+        runs_on=automatic and not copies.has_formatting(page),
+        keep_picture=cache(pictures.keep),
     )
+    return Conversion(_with_edge_spaces(markdown, text, follows_text), notes)
+
+
+def _from_text_file(source: str, document: Document, span: Span, settings: Settings) -> Conversion:
+    """A text file is taken for Markdown, which needs only the prefix of its new place."""
+    source = source.strip("\n")
+    if "\n" not in source:
+        return Conversion("", [])
+    if items := as_items(source, "", document, span):
+        return Conversion(items, [])
+    page = plain_page(f'<{MARKDOWN_BLOCK} key="file">', settings)
+    return fit(page, document, span, settings, markdown={"file": source})
+
+
+def _with_edge_spaces(markdown: str, text: str, follows_text: bool) -> str:
+    """Browsers turn a space at the edge of a selection into a no-break one, or leave it out."""
+    if not markdown.strip():
+        return markdown
+    if follows_text and text.startswith(" ") and markdown[0] not in "\r\n":
+        markdown = " " + markdown.lstrip(" \xa0")
+    if text.endswith(" ") and "\n" not in markdown:
+        markdown = markdown.rstrip(" \xa0") + " "
+    return markdown

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import takewhile
 
 from marktidy.document import Document, Node, Span
 from marktidy.document.blocks import CONTAINERS
@@ -11,16 +12,18 @@ from marktidy.document.lines import BOM, is_blank
 from marktidy.document.prefixes import container_prefix, continuation_prefix
 from marktidy.from_html import Conversion, write_blocks
 from marktidy.from_html.emitter import joining
+from marktidy.from_html.emitter.destinations import KeepPicture
+from marktidy.from_html.emitter.dialect import Dialect
 from marktidy.from_html.emitter.marks import EDGE, SPACES
 from marktidy.from_html.emitter.place import Place
-from marktidy.from_html.emitter.writer import check_copied
+from marktidy.from_html.list_items import as_items, prefixed
 from marktidy.from_html.page import Page
+from marktidy.headings.headings import headings
 from marktidy.settings import Settings
 
 _COULD_PAIR = re.compile(r"[*_~`\[\]<>]")
-_LAST_MARKER = re.compile(r"(?:[-+*]|(?P<number>[0-9]{1,9})[.)]) $")
+_LAST_ITEM_MARKER = re.compile(r"(?:[-+*]|[0-9]+[.)]) +$")
 _EMPTY_TASK = re.compile(r"[-+*>0-9.) \t]+\[[ xX]\] ")
-_ITEM_START = re.compile(r"^(?:[-*]|[0-9]+[.)])(?: |$)", re.MULTILINE)
 
 
 def fit(
@@ -30,16 +33,27 @@ def fit(
     settings: Settings,
     *,
     as_block: bool = False,
+    runs_on: bool = False,
     markdown: Mapping[str, str] | None = None,
+    keep_picture: KeepPicture | None = None,
 ) -> Conversion:
-    """The text to put in place of `span`. `as_block` keeps even one paragraph to itself."""
+    """The text to put in place of `span`.
+
+    `as_block` keeps even one paragraph to itself. With `runs_on`, the first and the last of several
+    join the text beside them, as plain text would.
+    """
     (first, start), (last, end) = span
-    place = Place(labels=definitions(document), markdown=markdown or {})
+    place = Place(
+        labels=definitions(document),
+        anchors=_anchors_above(document, first) if page.links_to_headings else (),
+        markdown=markdown or {},
+        keep_picture=keep_picture,
+    )
     leaf = document.leaf_at(first)
     kind = leaf.kind if leaf and last < leaf.end else ""
     if kind == "table" and leaf and _is_beside_table(document, span, leaf):
         kind, as_block = "", True
-    if kind == "heading" and start <= len(container_prefix(document.lines[first])):
+    if kind == "heading" and not has_text_before(document, span):
         kind = ""
     place = replace(place, one_line=kind in ("table", "heading"))
     blocks, notes = write_blocks(page, settings, place)
@@ -48,29 +62,41 @@ def fit(
 
     above = document.leaf_at(first - 1) if first and not leaf else None
     as_block = as_block or (above is not None and above.kind in ("table", "html_block"))
-    is_one_paragraph = len(blocks) == 1 and blocks[0][0] == joining.PARAGRAPH
-    prefix = prefix_at(document, span)
-    if place.one_line or (is_one_paragraph and not as_block):
+    is_prose = all(one == joining.PARAGRAPH for one, _ in blocks)
+    prefix = prefix_at(document, span, document.flavor.spelling.list_indent)
+    if place.one_line or (is_prose and not as_block and (runs_on or len(blocks) == 1)):
         line = document.lines[first]
-        has_text_before = start > len(container_prefix(line))
-        place = replace(place, crowded=len(blocks) > 1 or _is_crowded(document, span))
-        if is_one_paragraph:
+        follows_text = has_text_before(document, span)
+        shares_line = place.one_line and len(blocks) > 1
+        place = replace(place, crowded=shares_line or _is_crowded(document, span))
+        if is_prose and len(blocks) == 1:
             place = replace(
                 place,
-                before=_stand_in(line[start - 1], "a ") if has_text_before else "",
+                before=_stand_in(line[start - 1], "a ") if follows_text else "",
                 after=_stand_in(document.lines[last][end : end + 1], " a"),
             )
-        text = "<br>".join([text for _, text in write_blocks(page, settings, place)[0]])
+        texts = [text for _, text in write_blocks(page, settings, place)[0]]
+        text = (Dialect(document.flavor).break_tag if place.one_line else "\n\n").join(texts)
         if kind == "table":
             text = text.replace("|", "\\|")
-        lead = _lead(line[:start], prefix, False) if not has_text_before else ""
-        text = lead + _prefixed(text, prefix)
+        lead = "" if follows_text else _lead(line[:start], prefix, False)
+        text = lead + prefixed(text, prefix)
     else:
         text = _as_blocks(blocks, document, span, prefix)
     return Conversion(text.replace("\n", document.line_end), notes)
 
 
-def prefix_at(document: Document, span: Span) -> str:
+def is_fenced(opening: str) -> bool:
+    """Whether the code block that starts with this line has a fence."""
+    return opening.startswith(("```", "~~~"), len(container_prefix(opening)))
+
+
+def has_text_before(document: Document, span: Span) -> bool:
+    line, column = span.start
+    return column > len(container_prefix(document.lines[line]))
+
+
+def prefix_at(document: Document, span: Span, least_indent: int = 0) -> str:
     """What keeps a new line in the quotes and list items around the start of the span."""
     number, column = span.start
     line = document.lines[number]
@@ -86,7 +112,14 @@ def prefix_at(document: Document, span: Span) -> str:
             number -= 1
         if not any(node.kind in CONTAINERS for node in document.nodes_at(number)):
             return ""
-    return continuation_prefix(own if own[-1:] in " \t" else own + " ")
+    own = own if own[-1:] in " \t" else own + " "
+    marker = _LAST_ITEM_MARKER.search(own)
+    return continuation_prefix(own) + " " * (least_indent - len(marker[0]) if marker else 0)
+
+
+def _anchors_above(document: Document, line: int) -> list[str]:
+    found = headings(document)
+    return [one.anchor for one in found.all[: found.count_above(line)] if one.anchor]
 
 
 def _is_beside_table(document: Document, span: Span, table: Node) -> bool:
@@ -123,28 +156,27 @@ def _as_blocks(blocks: list[joining.Block], document: Document, span: Span, pref
     (first, start), (last, end) = span
     lines = document.lines
     head, tail = lines[first][:start].removeprefix(BOM), lines[last][end:]
-    has_text_before = container_prefix(head) != head
-    marker = None if has_text_before else _LAST_MARKER.search(head)
-    is_one_list = len(blocks) == 1 and blocks[0][0] in joining.LISTS
-    is_numbered = blocks[0][0] in joining.NUMBERS
-    if marker and not tail and is_one_list and is_numbered == bool(marker["number"]):
-        outer = continuation_prefix(head[: marker.start()])
-        return _prefixed(_as_siblings(blocks[0][1], marker), outer)
+    follows_text = container_prefix(head) != head
+    if blocks[0][0] in joining.LISTS:
+        size = len(list(takewhile(lambda one: one[0] == joining.STRAY_ITEM, blocks))) or 1
+        following = "".join(["\n\n" + text for _, text in blocks[size:]])
+        if items := as_items(joining.join_blocks(blocks[:size]), following, document, span):
+            return items
     text = joining.join_blocks(blocks)
     opens_container = bool(head.strip(" \t>"))
-    if has_text_before:
+    if follows_text:
         fills_a_task = _EMPTY_TASK.fullmatch(head) and blocks[0][0] == joining.PARAGRAPH
         text = text if fills_a_task else "\n\n" + text
     elif first and not opens_container and not _is_empty(lines[first - 1], head):
         text = "\n" + text
-    elif marker and text.startswith(("***", "---")):
+    elif opens_container and text.startswith(("***", "---")):
         text = "___" + text[3:] if blocks[0][0] == joining.CLOSED else text
     lead = "" if text.startswith("\n") else _lead(head, prefix, "\n" in text)
     if not is_blank(tail):
-        return lead + _prefixed(text + "\n", prefix) + "\n" + prefix
+        return lead + prefixed(text + "\n", prefix) + "\n" + prefix
     if last + 1 < len(lines) and _would_run_on(lines[last + 1], prefix, blocks[-1][0]):
         text += "\n"
-    return lead + _prefixed(text, prefix)
+    return lead + prefixed(text, prefix)
 
 
 def _lead(head: str, prefix: str, has_lines: bool) -> str:
@@ -167,23 +199,3 @@ def _would_run_on(line: str, prefix: str, kind: str) -> bool:
         return False
     is_next_item = bool(own.strip(" \t>")) and len(own) - len(own.lstrip(" \t>")) < len(prefix)
     return not is_next_item and (kind != joining.CLOSED or own.count(">") >= prefix.count(">"))
-
-
-def _as_siblings(text: str, marker: re.Match[str]) -> str:
-    """A list as further items of the one whose empty item has `marker`, less its first marker."""
-    items = []
-    bodies = _ITEM_START.split(text)[1:]
-    for index, (old, body) in enumerate(zip(_ITEM_START.findall(text), bodies, strict=True)):
-        new = marker[0]
-        if marker["number"]:
-            new = f"{int(marker['number']) + index}{new[-2:]}"
-        items.append(new + body.replace("\n" + " " * len(old.strip() + " "), "\n" + " " * len(new)))
-    return "".join(items)[len(marker[0]) :]
-
-
-def _prefixed(text: str, prefix: str) -> str:
-    if not prefix:
-        return text
-    check_copied(text.count("\n") * len(prefix))
-    first, *others = text.split("\n")
-    return "\n".join([first, *[prefix + line if line else prefix.rstrip() for line in others]])

@@ -1,33 +1,46 @@
 """Converts the HTML that stands in a Markdown document, and leaves the Markdown as it is."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Iterator
-from itertools import accumulate, pairwise
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from itertools import pairwise
+from operator import attrgetter
 
-from marktidy.document import Document, Edit, Position, Span
+from marktidy.document import Block, Document, Edit, Position, Span
+from marktidy.document.blocks import CONTAINERS
+from marktidy.document.inline_syntax import ESCAPE
+from marktidy.document.inlines import inlines, unprefixed
 from marktidy.document.lines import BOM
 from marktidy.document.prefixes import container_prefix
+from marktidy.document.source_map import SourceMap, source_map
 from marktidy.document.verbatim import verbatim
-from marktidy.from_html import plain_page
-from marktidy.from_html.emitter.vocabulary import MARKDOWN_BLOCK, MARKDOWN_INLINE
-from marktidy.from_html.fitting import fit, prefix_at
-from marktidy.from_html.stretches import BLANK_LINE, Stretch, find_stretches, is_all_html
+from marktidy.from_html import elements, plain_page
+from marktidy.from_html.fitting import fit, is_fenced, prefix_at
+from marktidy.from_html.own_html import Markdown, OwnHtml
+from marktidy.from_html.stretches import (
+    BLANK_LINE,
+    Context,
+    Stretch,
+    Tag,
+    find_stretches,
+    is_no_text,
+)
+from marktidy.html.tokens import COMMENT, DECLARATION, Token, tokens
 from marktidy.settings import Settings
 
-_INLINE_MARKDOWN = re.compile(
-    r"""\\[!-/:-@\[-`{-~]
-      | (`++)[^`\n]++\1
-      | !?\[[^\[\]\n]*+\](?:\([^()\n]*+\)|\[[^\[\]\n]*+\]) | \[\^[^\[\]\s]++\]
-      | (\*{1,3}+|~~)(?!\s)[^*~\n]++(?<!\s)\2
-      | (?<!\w)(_{1,3}+)(?!\s)[^_\n]++(?<!\s)\3(?!\w)
-      | \$(?!\s)[^$\n]++(?<!\s)\$(?![0-9])
-      | <https?://[^\s<>]++>""",
+# The inline Markdown that the document does not list.
+_ESCAPE_OR_EMPHASIS = re.compile(
+    rf"""{ESCAPE}
+      | (\*{{1,3}}+|~~)(?!\s)[^*~<\n]++(?<!\s)\1
+      | (?<!\w)(_{{1,3}}+)(?!\s)[^_<\n]++(?<!\s)\2(?!\w)""",
     re.VERBOSE,
 )
-_HOLD_ONLY_TEXT = frozenset({"p", "h1", "h2", "h3", "h4", "h5", "h6", "summary", "dt"})
-_CODE_TAGS = frozenset({"code", "tt", "samp", "kbd", "math", "svg"})
-_FENCE = re.compile("```|~~~")
+_TEMPLATE = re.compile(r"\{\{[^{}\n]*+\}\}|\{%[^{}\n]*%\}")
+_JSX_EXPRESSION = re.compile(r"\{[^{}\n]*+\}")
+_LEADING_BLANK_LINES = re.compile(r"\A\s*\n")
+_START = attrgetter("start")
+_PACKAGING = re.compile(r"<!--(?:Start|End)Fragment-->|<!doctype", re.IGNORECASE)
 
 
 class HtmlInMarkdown:
@@ -35,50 +48,194 @@ class HtmlInMarkdown:
 
     def __init__(self, document: Document, selection: Span) -> None:
         self._document = document
-        self._span = document.span if selection.is_empty else selection
-        (first, start), (last, end) = self._span
-        lines = [self._without_quote_marks(number) for number in range(first, last + 1)]
-        lines[-1] = lines[-1][:end]
-        lines[0] = lines[0][start:]
-        self._text = "\n".join(lines)
-        self._line_starts = [0, *accumulate(len(line) + 1 for line in lines)]
-        self._verbatim = verbatim(document)
-        # HTML that was selected with its indentation is not meant as code.
-        self._indented = "indented"
-        if not selection.is_empty and self._text.lstrip(BOM + " \t\n").startswith("<"):
-            is_indented = self._kind_at(self._text.index("<")) == "indented"
-            self._indented = "html" if is_indented else "indented"
-        self.stretches = find_stretches(self._text, self._kind_at, join=not selection.is_empty)
+        self._is_selection = not selection.is_empty
+        self._span = selection if self._is_selection else document.span
+        self._first_line = document.block_at(self._span.start.line).start
+        last_block = document.block_at(self._span.end.line)
+        self._map = SourceMap(document.lines[self._first_line : last_block.end])
+        self._start = self._offset(self._span.start)
+        self._text = self._map.text[: self._offset(self._span.end)]
+        # What `convert` has left out, by name, and how many stretches it has left as they are.
+        self.presentation: dict[str, None] = {}
+        self.left_alone = 0
+
+    @cached_property
+    def stretches(self) -> list[Stretch]:
+        return find_stretches(list(self.tags()), self._text, self._start, join=self._is_selection)
 
     def span_of(self, stretch: Stretch) -> Span:
-        return Span(self._position(stretch.start), self._position(stretch.end))
+        return self._map.span(stretch.start, stretch.end, self._first_line)
 
-    def convert(self, stretches: list[Stretch], settings: Settings) -> tuple[list[Edit], list[str]]:
-        """The edits, and notes for the user."""
+    def tags(self) -> Iterator[Tag]:
+        done = self._start
+        for block, offset in self._blocks_in(self._span):
+            for token, context in self._tokens_in(block):
+                tag = self._tag(token, offset, context)
+                if tag and done <= tag.start and tag.end <= len(self._text):
+                    done = tag.end
+                    yield tag
+
+    def convert(self, stretches: list[Stretch], settings: Settings) -> list[Edit]:
         edits: list[Edit] = []
-        notes: dict[str, None] = {}
-        is_mixed = not is_all_html(self.stretches, self._text)
+        ends = [self._start, *(stretch.end for stretch in self.stretches)]
+        starts = [*(stretch.start for stretch in self.stretches), len(self._text)]
+        is_mixed = not all(is_no_text(self._text, *gap) for gap in zip(ends, starts, strict=True))
+        converted_lines = set()
         for stretch in stretches:
             span = self._with_stray_indentation(self.span_of(stretch))
-            kept: dict[str, str] = {}
-            html = self._html_of(stretch, span, is_mixed, kept, settings)
             leaf = self._document.leaf_at(span.start.line)
-            if leaf and leaf.kind == "table":
-                html = html.replace("\\|", "|")
-            elif stretch.is_block and not (leaf and leaf.kind == "heading"):
+            kind, is_block = leaf.kind if leaf else "", stretch.is_block
+            if leaf and kind == "html_block":
+                opening = Position(
+                    leaf.start, len(container_prefix(self._document.lines[leaf.start]))
+                )
+                if span.start <= opening:
+                    converted_lines.add(leaf.start)
+                # Markdown is not read within a block that stays HTML.
+                is_block |= self._span.start <= opening and leaf.start not in converted_lines
+            if is_block and kind not in ("table", "heading"):
                 span = self._with_spaces_beside(span)
-            page = plain_page(html, settings)
-            text, own_notes = fit(
-                page, self._document, span, settings, as_block=stretch.is_block, markdown=kept
-            )
-            notes |= dict.fromkeys(own_notes)
-            if text or stretch.is_block:
+            text = self._markdown_for(stretch, span, is_block, is_mixed, settings)
+            if text is None:
+                self.left_alone += 1
+            elif text or stretch.is_block:
                 # Two stretches may both have claimed the spaces between them.
                 start = max(span.start, edits[-1].span.end) if edits else span.start
                 edits.append(self._edit(Span(start, span.end), text))
             elif stretch.tags[0].name == "br":
                 edits += self._edit_for_break(span)
-        return edits, list(notes)
+        return edits
+
+    def _markdown_for(
+        self, stretch: Stretch, span: Span, as_block: bool, is_mixed: bool, settings: Settings
+    ) -> str | None:
+        """None where something that the writer wrote would be lost."""
+        source = self._reader_at(span)
+        markdown = [
+            *self._blocks_of_markdown(stretch, source, settings),
+            *self._inline_markdown(stretch, source, is_mixed),
+        ]
+        for styled in (True, False):
+            own = OwnHtml(stretch, markdown, self._text, source, styled=styled)
+            page = plain_page(own.html, settings)
+            text, _ = fit(
+                page, self._document, span, settings, as_block=as_block, markdown=own.kept
+            )
+            if own.is_whole_in(text):
+                self.presentation |= own.presentation
+                return text
+        return None
+
+    def _reader_at(self, span: Span) -> Callable[[int, int], str]:
+        """What gives the text between two offsets as it would stand outside any container."""
+        leaf = self._document.leaf_at(span.start.line)
+        if leaf and leaf.kind == "table":
+            return lambda start, end: self._text[start:end].replace("\\|", "|")
+        indents = prefix_at(self._document, span).split(">")
+        prefix = re.compile("\n" + ">?".join(rf"[ \t]{{0,{len(one)}}}" for one in indents))
+        return lambda start, end: prefix.sub("\n", self._text[start:end])
+
+    def _blocks_of_markdown(
+        self, stretch: Stretch, source: Callable[[int, int], str], settings: Settings
+    ) -> Iterator[Markdown]:
+        """Between block tags, whole lines after a blank one are Markdown, as in `<details>`."""
+        for above, below in pairwise(tag for tag in stretch.tags if tag.is_block):
+            holds_only_text = above.name in elements.HOLD_TEXT - {"li", "dd", "td", "th"}
+            blank = BLANK_LINE.search(self._text, above.end, below.start)
+            if blank is None or (holds_only_text and not above.is_end):
+                continue
+            lines = source(blank.start(), below.start)
+            text = _LEADING_BLANK_LINES.sub("", lines).rstrip()
+            if text and lines.rstrip(" \t").endswith("\n") and not text.startswith(("    ", "\t")):
+                yield Markdown(blank.start(), below.start, self._converted(text, settings), True)
+
+    def _converted(self, markdown: str, settings: Settings) -> str:
+        if "<" not in markdown:
+            return markdown
+        document = Document(markdown, settings)
+        document.use_flavor(self._document.flavor)
+        inner = HtmlInMarkdown(document, document.span)
+        text = document.text_after(inner.convert(inner.stretches, settings))
+        self.presentation |= inner.presentation
+        self.left_alone += inner.left_alone
+        return text
+
+    def _inline_markdown(
+        self, stretch: Stretch, source: Callable[[int, int], str], is_mixed: bool
+    ) -> Iterator[Markdown]:
+        for block, offset in self._blocks_in(self.span_of(stretch)):
+            found = inlines(block)
+            first, last = (bisect_left(found, at - offset, key=_START) for at in stretch[:2])
+            for inline in found[first:last]:
+                start, end = offset + inline.start, offset + inline.end
+                is_bare = inline.kind == "autolink" and self._text[start] != "<"
+                if (
+                    inline.kind not in ("html", "comment", "dollar")
+                    and not is_bare
+                    and end <= stretch.end
+                ):
+                    yield Markdown(start, end, source(start, end))
+        patterns = [_JSX_EXPRESSION if self._document.flavor.spelling.mdx else _TEMPLATE]
+        if is_mixed and not stretch.is_block:
+            patterns.append(_ESCAPE_OR_EMPHASIS)
+        for pattern in patterns:
+            for marked in pattern.finditer(self._text, stretch.start, stretch.end):
+                yield Markdown(*marked.span(), source(*marked.span()))
+
+    def _blocks_in(self, span: Span) -> Iterator[tuple[Block, int]]:
+        """Each with the offset at which it starts."""
+        first, last = (self._document.block_index_at(line) for line, _ in span)
+        for block in self._document.blocks[first : last + 1]:
+            yield block, self._offset(Position(block.start, 0))
+
+    def _tokens_in(self, block: Block) -> list[tuple[Token, Context]]:
+        if not any("<" in line for line in block.lines):
+            return []
+        found: list[tuple[Token, Context]] = [
+            (inline.token, "markdown") for inline in inlines(block) if inline.token
+        ]
+        starts = source_map(block).starts
+        for node in block.nodes:
+            if node.kind == "code_block" and not is_fenced(block.lines[node.start]):
+                start, end = starts[node.start], starts[node.end] - 1
+                found += [
+                    (one, self._indented) for one in tokens(unprefixed(block)[start:end], start)
+                ]
+        return sorted(found, key=lambda one: one[0].start)
+
+    @cached_property
+    def _indented(self) -> Context:
+        """HTML that was selected with its indentation is not meant as code."""
+        first = self._text.find("<", self._start)
+        leaf = self._document.leaf_at(self._map.position(max(first, 0), self._first_line).line)
+        starts_indented = (
+            leaf and leaf.kind == "code_block" and is_no_text(self._text, self._start, first)
+        )
+        return "html" if self._is_selection and starts_indented else "indented"
+
+    def _tag(self, token: Token, offset: int, context: Context) -> Tag | None:
+        name, start, end = token.name, offset + token.start, offset + token.end
+        line = self._map.position(start, self._first_line).line
+        nodes = self._document.nodes_at(line)
+        if nodes and nodes[-1].kind == "html_block":
+            context = "html"
+        elif verbatim(self._document).at(line):
+            return None
+        if _PACKAGING.match(self._text, start):
+            name = elements.PACKAGING
+        elif name == COMMENT and not self._map.text.endswith("-->", start, end):
+            # A blank line has ended the block of HTML, but not the comment.
+            end = max(end, self._map.text.find("-->", start) + len("-->"))
+        elif name == DECLARATION:
+            name = COMMENT
+        is_whole = (
+            not (token.is_start or token.is_end) or token.self_closing or name in elements.VOID
+        )
+        container = next((node for node in reversed(nodes) if node.kind in CONTAINERS), None)
+        return Tag(name, start, end, token.attributes, token.is_end, is_whole, context, container)
+
+    def _offset(self, position: Position) -> int:
+        return self._map.offset(position.line - self._first_line, position.column)
 
     def _edit(self, span: Span, text: str) -> Edit:
         line, column = span.start
@@ -93,33 +250,6 @@ class HtmlInMarkdown:
         is_last = not self._document.lines[line][column:]
         if leaf and leaf.kind == "paragraph" and is_last and line + 1 < leaf.end:
             yield Edit(span, "\\")
-
-    def _html_of(
-        self, stretch: Stretch, span: Span, is_mixed: bool, kept: dict[str, str], settings: Settings
-    ) -> str:
-        """The stretch without its lines' prefix, and with stand-ins for the Markdown in it."""
-        indent = re.compile(rf"(?<=\n)[ \t]{{0,{len(prefix_at(self._document, span))}}}")
-
-        def keep(tag: str, markdown: str) -> str:
-            kept[key := str(len(kept))] = markdown
-            return f'<{tag} key="{key}"></{tag}>'
-
-        is_block = stretch.is_block
-        tags = [tag for tag in stretch.tags if tag.is_block or not is_block]
-        has_markdown = is_mixed and _CODE_TAGS.isdisjoint(tag.name for tag in tags)
-        parts: list[str] = []
-        done = stretch.start
-        for above, below in pairwise(tags):
-            between = indent.sub("", self._text[above.end : below.start])
-            if not is_block and has_markdown:
-                between = _INLINE_MARKDOWN.sub(lambda one: keep(MARKDOWN_INLINE, one[0]), between)
-            elif is_block and (above.is_end or above.name not in _HOLD_ONLY_TEXT):
-                html, markdown = _split_at_markdown(between)
-                if markdown:
-                    between = html + keep(MARKDOWN_BLOCK, _convert_text(markdown, settings))
-            parts += (indent.sub("", self._text[done : above.end]), between)
-            done = below.start
-        return "".join(parts) + indent.sub("", self._text[done : stretch.end])
 
     def _with_spaces_beside(self, span: Span) -> Span:
         """Blocks get lines of their own, and the spaces that set them off are left over."""
@@ -141,47 +271,3 @@ class HtmlInMarkdown:
         if prefix_at(self._document, span):
             return span
         return Span(Position(line, int(text.startswith(BOM))), span.end)
-
-    def _without_quote_marks(self, number: int) -> str:
-        """The line with spaces for the `>` of its quotes, which would end a tag that is wrapped."""
-        line = self._document.lines[number]
-        if not line.lstrip(" \t").startswith(">"):
-            return line
-        leaf = self._document.leaf_at(number)
-        opening = self._document.lines[leaf.start] if leaf else line
-        return line.replace(
-            ">", " ", min(container_prefix(one).count(">") for one in (opening, line))
-        )
-
-    def _position(self, offset: int) -> Position:
-        index = bisect_right(self._line_starts, offset) - 1
-        first, start = self._span.start
-        return Position(first + index, offset - self._line_starts[index] + (0 if index else start))
-
-    def _kind_at(self, offset: int) -> str:
-        line = self._position(offset).line
-        leaf = self._document.leaf_at(line)
-        if leaf is None or leaf.kind == "html_block":
-            return "html" if leaf else "markdown"
-        if leaf.kind == "code_block":
-            opening = self._document.lines[leaf.start]
-            is_fenced = _FENCE.match(opening, len(container_prefix(opening)))
-            return "literal" if is_fenced else self._indented
-        return "literal" if leaf.kind == "front_matter" or self._verbatim.at(line) else "markdown"
-
-
-def _split_at_markdown(text: str) -> tuple[str, str]:
-    """Between block tags, whole lines after a blank one are Markdown, as in `<details>`."""
-    blank = BLANK_LINE.search(text)
-    if blank is None or not text.rstrip(" \t").endswith("\n"):
-        return text, ""
-    markdown = text[blank.end() :].lstrip("\n").rstrip()
-    return (text, "") if markdown.startswith(("    ", "\t")) else (text[: blank.start()], markdown)
-
-
-def _convert_text(markdown: str, settings: Settings) -> str:
-    if "<" not in markdown:
-        return markdown
-    document = Document(markdown, settings)
-    found = HtmlInMarkdown(document, document.span)
-    return document.text_after(found.convert(found.stretches, settings)[0])

@@ -1,4 +1,6 @@
-"""`marktidy/paste`: the Markdown to insert for the HTML on a clipboard."""
+"""`marktidy/paste`: the Markdown to insert for what a clipboard holds."""
+
+from base64 import b64decode
 
 import attrs
 from lsprotocol import types
@@ -12,7 +14,10 @@ from marktidy_lsp.server import Server
 @attrs.define
 class PasteParams:
     text_document: types.TextDocumentIdentifier
-    html: str
+    html: str = ""
+    # In its place, from a client that has bytes and does not know their encoding.
+    html_base64: str = ""
+    text: str | None = None
     position: types.Position | None = None
     range: types.Range | None = None
     # An ordinary paste, at which the user has not asked for a conversion.
@@ -32,7 +37,17 @@ def register(server: Server) -> None:
             span = Span.caret(opened.positions.position(params.position))
         else:
             raise JsonRpcInvalidParams("marktidy/paste takes a position or a range")
+        try:
+            html = params.html or b64decode(params.html_base64, validate=True)
+        except ValueError:
+            raise JsonRpcInvalidParams("htmlBase64 is not Base64") from None
         pasted = paste(
-            opened.document, span, params.html, opened.settings, automatic=params.automatic
+            opened.document,
+            span,
+            html,
+            params.text,
+            opened.settings,
+            automatic=params.automatic,
+            opened_folders=server.folders,
         )
         return pasted._asdict() if pasted else None

@@ -1,0 +1,93 @@
+"""What was copied, as opposed to the HTML that a browser or an editor made of it."""
+
+from itertools import islice
+
+from marktidy.from_html.emitter import HANDLERS
+from marktidy.from_html.page import HEADINGS, Page
+from marktidy.html.tree import Element, Node, Text
+
+# The plain text has all that the others say.
+_FORMATTING = frozenset(HANDLERS) - {"p", "br", "q", "button", "textarea", "option", "text"}
+_WRAPPERS = (*HEADINGS, "ul", "ol", "li", "dl", "dt", "dd", "blockquote", "pre")
+_MORE_THAN_A_LINE = ", ".join((*_WRAPPERS, "p", "div", "table", "hr", "input"))
+
+
+def plain_text_of(page: Page) -> str:
+    """Much what the clipboard's plain text would be, for a client that does not send it."""
+    return "\n\n".join([one.text for one in page.body.select("p")]) or page.body.text
+
+
+def has_formatting(page: Page) -> bool:
+    return any(map(_says_something, page.body.iter_elements(_FORMATTING)))
+
+
+def is_editors_code(page: Page) -> bool:
+    if not page.is_from_code_editor or page.body.select_one("p") is not None:
+        return False
+    formatting = filter(_says_something, page.body.iter_elements(_FORMATTING))
+    return all(one.tag in ("pre", "code") for one in formatting)
+
+
+def is_text_file(page: Page) -> bool:
+    """A browser shows a text file as one `pre`, to which nobody has given a look."""
+    chain = _sole_descendants(page.body)
+    if [one.tag for one in chain] != ["pre"] or page.classes:
+        return False
+    style = chain[0].attr("style") or ""
+    has_look = any(name in style for name in ("font-family", "background", "padding"))
+    return "pre-wrap" in style and "break-word" in style and not has_look
+
+
+def is_just_address(page: Page, address: str) -> bool:
+    """Whether the page links to nothing else, as a shortened address does."""
+    targets = {(one.attr("href") or "").rstrip("/") for one in page.body.select("a[href]")}
+    return targets <= {address.rstrip("/")} and page.body.select_one("img") is None
+
+
+def fits_in_link(page: Page) -> bool:
+    """Links cannot nest, or hold blocks."""
+    chain = _sole_descendants(page.body)
+    innermost = chain[-1] if chain else page.body
+    is_one_line = innermost.select_one(_MORE_THAN_A_LINE) is None
+    return is_one_line and page.body.select_one(", ".join(("a[href]", *_WRAPPERS))) is None
+
+
+def unwrap_single_line(page: Page) -> None:
+    """A browser wraps a few words of a heading, an item or a code block in that whole block."""
+    chain = _sole_descendants(page.body)
+    if not chain or chain[-1].select_one(_MORE_THAN_A_LINE) is not None:
+        return
+    if code := next((one for one in chain if one.tag == "pre"), None):
+        line = code.text.strip()
+        if "\n" in line:
+            return
+        code.replace_with(Element("code", {}, [Text(line)]))
+    for element in chain:
+        if element.tag in _WRAPPERS:
+            element.tag = "span"
+
+
+def _sole_descendants(parent: Node) -> list[Element]:
+    """The elements that each hold all that shows, the outermost first."""
+    chain = []
+    while len(shown := list(islice(filter(_shows, parent), 2))) == 1 and type(shown[0]) is Element:
+        parent = shown[0]
+        chain.append(parent)
+    return chain
+
+
+def _shows(node: Node) -> bool:
+    if type(node) is Element:
+        is_empty = node.tag in ("p", "div", "br", "meta") and not node.text.strip()
+        return not is_empty or node.select_one(":not(br)") is not None
+    return type(node) is Text and bool(node.data.strip())
+
+
+def _says_something(element: Element) -> bool:
+    if element.tag == "a":
+        address = element.attr("href") or ""
+        text = element.text.strip()
+        return bool(address and text) and address.rstrip("/") != text.rstrip("/")
+    return element.tag in ("img", "hr", "input") or bool(
+        element.text.strip() or element.attr("label")
+    )

@@ -1,0 +1,107 @@
+"""Which elements and attributes of a writer's own HTML Markdown has words for."""
+
+from collections.abc import Iterator, Mapping
+
+from marktidy.from_html.page import HEADINGS
+from marktidy.from_html.sources.css import style_of
+from marktidy.html.addresses import image_kind, is_allowed_link
+from marktidy.html.tree import Element
+
+
+def _names(names: str) -> frozenset[str]:
+    return frozenset(names.split())
+
+
+# What a clipboard puts around HTML, such as `<!--StartFragment-->`, goes by this name.
+PACKAGING = "!packaging"
+
+VOID = _names("area base br col embed hr img input link meta param source track wbr")
+# Their lines count, and their text is never Markdown.
+RAW = _names("pre script style textarea")
+# These make no sense outside their list, table or page.
+PARTS = _names("li dt dd tr td th thead tbody tfoot head body")
+HOLD_ONE_LINE = _names("td th").union(HEADINGS)
+HOLD_TEXT = HOLD_ONE_LINE | _names("p li dt dd summary")
+_SAID_BLOCKS = (
+    PARTS
+    | HOLD_TEXT
+    | _names("""address article aside blockquote caption center col colgroup details div dl
+        figcaption figure footer header hr html main menu nav ol pre section table ul""")
+    | {PACKAGING}
+)
+# At the start of a line, each of these opens a block of HTML.
+BLOCKS = _SAID_BLOCKS | RAW | _names("base dialog fieldset form iframe link meta noscript title")
+_SAID_INLINES = _names(
+    """a b br cite code del dfn em font i img input ins kbd mark o:p q rp rt ruby s samp span strike
+    strong sub sup tt var wbr"""
+)
+_UNSAID_INLINES = _names("abbr bdi bdo big data label small time u")
+# What may stand in a `pre` that becomes a fence.
+IN_CODE = _names("pre code span div br font")
+
+_SAID_ATTRIBUTES = {
+    "a": ("href", "title"),
+    "img": ("src", "alt", "title"),
+    "ol": ("start", "reversed", "type"),
+    "li": ("value",),
+    "td": ("align",),
+    "th": ("align",),
+    "input": ("type", "checked", "disabled"),
+    "details": ("open",),
+    "pre": ("lang",),
+}
+# Markdown loses these, but they tell which column a cell is in.
+_SPANS = ("colspan", "rowspan")
+
+
+def is_beyond_markdown(name: str, attributes: Mapping[str, str]) -> bool:
+    """Whether the element would lose more than its look: an embed, a component, hidden text."""
+    if name == "meta":
+        return "charset" not in attributes and "http-equiv" not in attributes
+    if name not in _SAID_BLOCKS and name not in _SAID_INLINES and name not in _UNSAID_INLINES:
+        return True
+    # Handlers, Vue's directives and JSX's expressions.
+    if any(
+        key.startswith(("on", ":", "@", "v-")) or value[:1] == "{"
+        for key, value in attributes.items()
+    ):
+        return True
+    if name == "img":
+        source = attributes.get("src")
+        if not source or image_kind(source) == "blocked" or "srcset" in attributes:
+            return True
+    if name == "input" and attributes.get("type", "").lower() != "checkbox":
+        return True
+    if "title" in attributes and name in BLOCKS:
+        return True
+    return (
+        "hidden" in attributes
+        or style_of(Element(name, {"style": attributes.get("style", "")})).hidden
+    )
+
+
+def keeps_its_tags(name: str, attributes: Mapping[str, str]) -> bool:
+    """Whether an element within a line stays HTML, around content that is converted."""
+    if name == "a":
+        return "href" not in attributes or not is_allowed_link(attributes["href"].strip())
+    return name in _UNSAID_INLINES or ("title" in attributes and name != "img")
+
+
+def is_said(name: str, attribute: str, value: str) -> bool:
+    if attribute == "class":
+        return name in ("pre", "code") and all(
+            one.startswith(("language-", "lang-")) for one in value.split()
+        )
+    return attribute in _SAID_ATTRIBUTES.get(name, ())
+
+
+def is_needed(name: str, attribute: str, value: str) -> bool:
+    return attribute in _SPANS or is_said(name, attribute, value)
+
+
+def presentation_of(name: str, attributes: Mapping[str, str]) -> Iterator[str]:
+    """The names of what the element loses in Markdown."""
+    if name in ("center", "font"):
+        yield f"<{name}>"
+    if name != "meta":
+        yield from (key for key, value in attributes.items() if not is_said(name, key, value))
