@@ -1,45 +1,44 @@
-"""`:Marktidy paste` with a real X11 clipboard, on a display of the test's own."""
+"""`:Marktidy paste` with real X11 and Wayland clipboards, on displays of the test's own."""
 
-import os
+import base64
 import shutil
-import subprocess
 
 import pytest
 
+from tests.editors.clipboards import wayland_clipboard, x11_clipboard
 from tests.editors.nvim_session import CURSOR, VERSIONS, with_plugin
 from tests.support import PYTHON_BIN, SHARED, required
+from tests.workspace.test_pictures import PNG
 
 
 @pytest.fixture(scope="module")
-def display():
-    if not (shutil.which("Xvfb") and shutil.which("xclip")):
-        pytest.skip("Xvfb and xclip are not on this machine")
-    command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
-        yield ":" + server.stdout.readline().decode().strip()
-        server.terminate()
+def x11():
+    with x11_clipboard() as clipboard:
+        yield clipboard
 
 
-@pytest.fixture(scope="module", params=VERSIONS)
-def editor(request, tmp_path_factory, display):
-    with with_plugin(request.param, tmp_path_factory.mktemp("nvim"), DISPLAY=display) as neovim:
-        yield neovim
+@pytest.fixture(scope="module")
+def wayland():
+    with wayland_clipboard() as clipboard:
+        yield clipboard
+
+
+@pytest.fixture(scope="module", params=zip(("x11", "wayland"), VERSIONS, strict=True), ids="-".join)
+def desktop(request, tmp_path_factory):
+    system, version = request.param
+    clipboard = request.getfixturevalue(system)
+    with with_plugin(version, tmp_path_factory.mktemp("nvim"), **clipboard.variables) as neovim:
+        yield neovim, clipboard
 
 
 @pytest.fixture
-def copy(display, editor):
-    def xclip(*arguments, **options):
-        command = ["xclip", "-selection", "clipboard", *arguments]
-        environment = os.environ | {"DISPLAY": display}
-        return subprocess.run(command, env=environment, stderr=subprocess.DEVNULL, **options)
+def editor(desktop):
+    return desktop[0]
 
-    def copy(content, target="text/html"):
-        content = content.encode() if isinstance(content, str) else content
-        # This xclip stays to own the clipboard, until the next one or the display's end.
-        xclip("-target", target, input=content, stdout=subprocess.DEVNULL)
-        editor.until(lambda: xclip("-out", "-t", target, stdout=subprocess.PIPE).stdout == content)
 
-    return copy
+@pytest.fixture
+def copy(desktop):
+    return desktop[1].copy
 
 
 @pytest.mark.parametrize(
@@ -79,22 +78,78 @@ def test_tells_of_a_link_that_became_text(editor, copy):
 
 
 @pytest.mark.parametrize(
-    ("text", "target"), [("```\n‸\n```\n", "text/html"), ("a\n‸\nb\n", "UTF8_STRING")]
+    ("before", "copied", "after"),
+    [
+        ("a\n‸\nb\n", "<b>*a*</b>", "a\n<b>*a*</b>\nb\n"),
+        ("- ```\n ‸ \n  ```\n", "a\n b", "- ```\n  a\n   b\n  ```\n"),
+    ],
 )
-def test_code_and_plain_text_are_not_converted(editor, copy, text, target):
-    editor.open(text)
-    copy("<b>*a*</b>", target)
+def test_plain_text_is_not_converted(editor, copy, before, copied, after):
+    editor.open(before)
+    copy(copied, "UTF8_STRING")
     editor.type(":Marktidy paste<CR>")
-    assert editor.text == text.replace(CURSOR, "<b>*a*</b>")
+    assert editor.text == after
 
 
-def test_utf_16_from_a_stand_in_for_wl_paste(tmp_path):
-    (tmp_path / "html").write_bytes("\ufeff<p>旧</p>".encode("utf-16-le"))
-    program = tmp_path / "wl-paste"
-    program.write_text('#!/bin/sh\n[ "$1" = --list-types ] && echo text/html || cat html\n')
-    program.chmod(0o755)
-    path = f"{tmp_path}:{PYTHON_BIN}:/usr/bin:/bin"
-    with with_plugin(VERSIONS[0], tmp_path, path=path, WAYLAND_DISPLAY="stand-in") as editor:
+@pytest.mark.parametrize(
+    ("html", "target"),
+    [
+        ("\ufeff<b>café</b>".encode("utf-16-le"), "text/html"),
+        ("\ufeff<b>café</b>".encode("utf-16-be"), "text/html"),
+        ("<b>café</b>\0".encode("utf-16-le"), "text/html"),
+        ("<b>café</b>".encode("latin-1"), "text/html"),
+        ("<meta charset=gbk><b>café</b>".encode("gbk"), "text/html"),
+        ("<meta charset=gbk><b>café</b>".encode(), "text/html;charset=utf-8"),
+    ],
+)
+def test_html_is_read_in_its_encoding(editor, copy, html, target):
+    editor.open("\n")
+    copy(html, target)
+    editor.type(":Marktidy paste<CR>")
+    assert editor.text == "**café**\n"
+
+
+def test_a_screenshot_becomes_a_file(editor, copy):
+    page = editor.open("\n")
+    copy(PNG, "image/png")
+    editor.type(":Marktidy paste<CR>")
+    (file,) = (page.parent / "images").iterdir()
+    assert file.read_bytes() == PNG
+    assert editor.text == f"![](images/{file.name})\n"
+
+
+def test_a_screenshot_stays_inline_in_a_buffer_without_a_name(editor, copy):
+    editor.type("<Esc>:enew!<CR>:set filetype=markdown<CR>")
+    copy(PNG, "image/png")
+    editor.type(":Marktidy paste<CR>")
+    assert editor.text == f"![](data:image/png;base64,{base64.b64encode(PNG).decode()})\n"
+
+
+@pytest.mark.parametrize(("text", "target"), [("```\n‸\n```\n", "image/png"), ("\n", "image/tiff")])
+def test_bytes_never_land_in_the_buffer(editor, copy, text, target):
+    editor.open(text)
+    copy(PNG, target)
+    editor.type(":Marktidy paste<CR>")
+    assert editor.text == text.replace(CURSOR, "")
+    assert editor.notices == ["marktidy: the clipboard holds nothing to paste here"]
+
+
+def test_xclip_stands_in_for_a_missing_wl_paste(x11, tmp_path):
+    (tmp_path / "xclip").symlink_to(shutil.which("xclip"))
+    variables = x11.variables | {"WAYLAND_DISPLAY": "unused", "path": f"{tmp_path}:{PYTHON_BIN}"}
+    with with_plugin(VERSIONS[0], tmp_path, **variables) as editor:
         editor.open("\n")
+        x11.copy("<b>旧</b>")
         editor.type(":Marktidy paste<CR>")
-        assert editor.text == "旧\n"
+        assert editor.text == "**旧**\n"
+
+
+def test_the_newline_of_a_stand_in_for_osascript_is_no_content(tmp_path):
+    program = tmp_path / "osascript"
+    program.write_text("#!/bin/sh\necho '<b>x</b>'\n")
+    program.chmod(0o755)
+    with with_plugin(VERSIONS[0], tmp_path, path=f"{tmp_path}:{PYTHON_BIN}") as editor:
+        editor.open("‸()\n")
+        editor.lua("vim.fn.has = function(feature) return feature == 'mac' and 1 or 0 end")
+        editor.type(":Marktidy paste<CR>")
+        assert editor.text == "(**x**)\n"

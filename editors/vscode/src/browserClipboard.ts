@@ -6,13 +6,19 @@
 import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
 
+export interface Clipboard {
+  html?: string;
+  text?: string;
+}
+
 const READER = `
   const editor = acquireVsCodeApi();
   async function read() {
     try {
       const items = await navigator.clipboard.read({ unsanitized: ["text/html"] });
-      const item = items.find(({ types }) => types.includes("text/html"));
-      editor.postMessage({ html: item ? await (await item.getType("text/html")).text() : "" });
+      const as = async (type) =>
+        (await items.find(({ types }) => types.includes(type))?.getType(type))?.text();
+      editor.postMessage({ html: await as("text/html"), text: await as("text/plain") });
     } catch {
       editor.postMessage({ refused: true });
     }
@@ -21,8 +27,7 @@ const READER = `
   else addEventListener("focus", read, { once: true });
 `;
 
-/** The clipboard's HTML, which is empty where it holds none. */
-export function readBrowserClipboard(): Promise<string> {
+export function readBrowserClipboard(): Promise<Clipboard> {
   const panel = vscode.window.createWebviewPanel(
     "marktidy.clipboard",
     "Reading the clipboard",
@@ -36,8 +41,8 @@ export function readBrowserClipboard(): Promise<string> {
     <p>Allow the browser to read the clipboard, or close this tab.</p>
     <script nonce="${nonce}">${READER}</script>`;
   return new Promise((resolve, reject) => {
-    panel.webview.onDidReceiveMessage(({ html, refused }) => {
-      if (!refused) resolve(html);
+    panel.webview.onDidReceiveMessage(({ html, text, refused }) => {
+      if (!refused) resolve({ html, text });
       panel.dispose();
     });
     panel.onDidDispose(() =>

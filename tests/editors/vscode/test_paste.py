@@ -2,6 +2,9 @@
 
 from playwright.sync_api import expect
 
+from tests.editors.vscode.session import until
+from tests.workspace.test_pictures import PNG, embedded
+
 RICH = ("bold $1", "<p><b>bold</b> <code>$1 ${x} \\</code></p>")
 MARKDOWN = "**bold** `$1 ${x} \\`"
 
@@ -59,3 +62,62 @@ def test_the_user_is_told_of_a_dropped_link(window):
     window.press("Control+v")
     window.expect_text("call **now**")
     window.expect_notification("link")
+
+
+PAGE = """<h1>Whetting the blade</h1><p>One __two__.</p><p>Home | About</p>
+    <ul><li>red<li>green<li>blue</ul><pre class=sh>get https://example.com/a\n  done</pre>"""
+
+
+def copy_from_page(window, first, last=None):
+    """A real copy, in a tab of its own, from the start of `first` to the end of `last`."""
+    tab = window.page.context.browser.new_page()
+    tab.set_content(PAGE)
+    tab.evaluate(
+        """([first, last]) => {
+            find(first, true);
+            const { anchorNode, anchorOffset } = getSelection();
+            if (last) find(last, true);
+            const { focusNode, focusOffset } = getSelection();
+            getSelection().setBaseAndExtent(anchorNode, anchorOffset, focusNode, focusOffset);
+        }""",
+        [first, last],
+    )
+    tab.keyboard.press("Control+c")
+    tab.close()
+
+
+def test_everyday_copies_fit(window):
+    window.open("everyday.md", "> \n\nOn .\n\ndocs\n\n- ```\n  \n  ```\n")
+    for line, column, keys, words, expected in [
+        (8, 3, (), ("get", "done"), "- ```\n  get https://example.com/a\n    done\n  ```"),
+        (5, 1, ("Shift+End",), ("https://example.com/a",), "\n[docs](https://example.com/a)\n"),
+        (3, 4, (), ("Whetting",), "\nOn Whetting.\n"),
+        (1, 3, (), ("One", "About"), "> One \\_\\_two\\_\\_.\n>\n> Home | About\n"),
+    ]:
+        copy_from_page(window, *words)
+        window.go_to(line, column)
+        window.press(*keys, "Control+v")
+        until(lambda expected=expected: expected in window.text())
+
+
+def test_three_lines_go_to_three_cursors(window):
+    window.open("cursors.md", "a \nb \nc ")
+    copy_from_page(window, "red", "blue")
+    window.go_to(1, 3)
+    window.press("Control+Shift+ArrowDown", "Control+Shift+ArrowDown", "Control+v")
+    window.expect_text("a red\nb green\nc blue")
+
+
+def test_an_embedded_picture_is_saved_only_once_markdown_is_chosen(window):
+    window.configure({"marktidy.editor.paste-as-markdown": False})
+    window.open("picture.md", "")
+    window.copy("See", f'See <img alt="A" src="{embedded(PNG)}">')
+    window.press("Control+v")
+    window.expect_text("See")
+    assert not (window.workspace / "images").exists()
+    window.page.locator(".post-edit-widget").click()
+    expect(window.page.locator(".action-widget").first).to_contain_text("Insert as Markdown")
+    window.press("ArrowDown", "Enter")
+    file = until(lambda: next(window.workspace.glob("images/*.png"), None))
+    window.expect_text(f"See ![A](images/{file.name})")
+    assert file.read_bytes() == PNG

@@ -1,4 +1,4 @@
---- Pastes the clipboard's HTML as Markdown.
+--- Pastes the clipboard's HTML or picture as Markdown.
 local actions = require("marktidy.actions")
 local clipboard = require("marktidy.clipboard")
 local connection = require("marktidy.connection")
@@ -28,31 +28,26 @@ function M.paste(client, range)
   if not reader then
     return connection.tell(problem --[[@as string]])
   end
-  local html = clipboard.html(reader)
+  local content = clipboard.read(reader)
   local position = range and range.start or places.put_position(client)
   range = range or { start = position, ["end"] = position }
 
-  if html:find("%S") then
-    local params = { textDocument = { uri = vim.uri_from_bufnr(0) }, range = range, html = html }
-    local answered, result = connection.ask_and_wait(client, "marktidy/paste", params)
-    if not answered then
-      return
-    elseif result then
-      put(client, range, result.markdown)
-      if result.notes and result.notes[1] then
-        connection.tell(table.concat(result.notes, "; "), vim.log.levels.INFO)
-      end
-      return
+  local place = { textDocument = { uri = vim.uri_from_bufnr(0) }, range = range }
+  local answered, result =
+    connection.ask_and_wait(client, "marktidy/paste", vim.tbl_extend("error", place, content))
+  if not answered then
+    return
+  elseif result then
+    put(client, range, result.markdown)
+    if result.notes and result.notes[1] then
+      connection.tell(table.concat(result.notes, "; "), vim.log.levels.INFO)
     end
+  elseif content.text then
+    put(client, range, content.text)
+    connection.tell("pasted as plain text", vim.log.levels.INFO)
+  else
+    connection.tell("the clipboard holds nothing to paste here")
   end
-
-  -- There is no HTML, or the place is code, where the server declines.
-  local text = vim.fn.getreg("+") --[[@as string]]
-  if text == "" then
-    return connection.tell("the clipboard holds nothing to paste here")
-  end
-  put(client, range, text)
-  connection.tell("pasted as plain text", vim.log.levels.INFO)
 end
 
 return M
