@@ -1,41 +1,24 @@
 """What a save does: aligns tables, refreshes marked TOCs and, if asked to, strips leaks."""
 
-import re
-
 from marktidy.document import Document, Edit
 from marktidy.document.editing import edits_between
-from marktidy.document.guards import may_be_refused
+from marktidy.screening import may_change
 from marktidy.settings import Settings, with_options
 from marktidy.tables.aligning import alignment_edits
-from marktidy.tables.screening import may_have_ragged_table
 from marktidy.toc.refresh import refresh_edits
-
-_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
-_LIKE_TOC_MARKER = re.compile(r"toc|<!--[\s>]*+ts", re.IGNORECASE)
 
 
 def format_markdown(text: str, **options: object) -> str:
     """The text as a save would leave it. Keywords are settings, such as `style="compact"`."""
-    return formatted(text, with_options(**options))[0]
+    settings = with_options(**options)
+    return formatted(text, settings)[0] if may_change(text, settings) else text
 
 
 def formatted(text: str, settings: Settings) -> tuple[str, list[Edit]]:
     """The new text, and the edits that made it."""
-    if not may_change(text, settings):
-        return text, []
     document = Document(text, settings)
     edits = format_edits(document, settings, exact=False)
     return document.text_after(edits) if edits else text, edits
-
-
-def may_change(text: str, settings: Settings) -> bool:
-    """False where it is certain, without a parse, that formatting has nothing to do or refuse."""
-    return (
-        settings.leaks.mode == "strip"
-        or may_be_refused(text, settings)
-        or may_have_ragged_table(text, settings.table)
-        or ("<!--" in text and any(map(_LIKE_TOC_MARKER.search, _COMMENT.findall(text))))
-    )
 
 
 def format_edits(

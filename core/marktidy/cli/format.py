@@ -5,7 +5,7 @@ from functools import partial
 
 from marktidy.cli import console, options
 from marktidy.cli.batch import Result, run_on_files
-from marktidy.formatting import formatted
+from marktidy.screening import may_change
 from marktidy.settings import with_options
 from marktidy.workspace import files
 
@@ -43,7 +43,12 @@ def _format(
     settings = with_options(found.settings, **overrides)
     content = console.read_bytes(file, settings)
     old = files.decode(content, encoding)
-    new, edits = (old, []) if found.excluded else formatted(old, settings)
+    if found.excluded or not may_change(old, settings):
+        return Result(output=content if is_filter else "")
+    # Imported here because most files have nothing to format.
+    from marktidy.formatting import formatted
+
+    new, edits = formatted(old, settings)
     if new == old:
         return Result(output=content if is_filter else "")
     if mode == "diff":

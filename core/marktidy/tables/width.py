@@ -16,6 +16,10 @@ _CONTROL = re.compile("[\0-\x1f\x7f-\x9f]")
 # Zero-width spaces, joiners and marks of direction. Prettier gives each a column, and would
 # undo any other padding.
 _FORMATTING = re.compile("[\u061c\u180e\u200b-\u200f\u2028-\u202e\u2060-\u206f\ufeff]")
+# Punctuation, kana, ideographs, Hangul and full-width forms. It is compiled on first use.
+_ASCII_OR_COMMON_CJK = (
+    "[ -~\u3001-\u3029\u3041-\u3096\u30a0-\u30ff\u4e00-\u9fff\uac00-\ud7a3\uff01-\uff60]*+"
+)
 _has_skin_tone = re.compile(_SKIN_TONE).search
 
 
@@ -24,6 +28,9 @@ def text_widths(texts: Sequence[str], ambiguous_width: int = 1) -> list[int]:
     joined = "".join(texts)
     if joined.isascii() and joined.isprintable():
         return list(map(len, texts))
+    if re.fullmatch(_ASCII_OR_COMMON_CJK, joined):
+        # Each wide character of these takes three bytes, and no table of widths has to load.
+        return [(len(text) + len(text.encode())) // 2 for text in texts]
     if not _is_simple(joined):
         texts = [text if _is_simple(text) else _with_stand_ins(text) for text in texts]
     measure = _wcswidth()

@@ -71,7 +71,7 @@ def register(server: Server) -> None:
 
     server.on_settled(_prepare)
     # The tables of character widths load on first use, which should not be somebody's save.
-    server.background.schedule("widths", 0, lambda: text_widths(["字"]))
+    server.background.schedule("widths", 0, lambda: text_widths(["é"]))
 
 
 def _prepare(opened: OpenDocument) -> None:

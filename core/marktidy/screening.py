@@ -1,18 +1,29 @@
-"""Tells without parsing that a text has no table to align, as most pages have none."""
+"""Tells without parsing that formatting has nothing to do, as on most pages."""
 
 import re
 
-from marktidy.settings import TableSettings
-from marktidy.tables.rows import split_at_pipes
-from marktidy.tables.width import text_widths
+from marktidy.document.guards import may_be_refused
+from marktidy.settings import Settings, TableSettings
 
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_LIKE_TOC_MARKER = re.compile(r"toc|<!--[\s>]*+ts", re.IGNORECASE)
 # Where two cells of a delimiter row meet. The pipe comes first, as that makes the search quick.
 _DELIMITER_JOINT = re.compile(r"\|(?<=[-: \t\v\f]\|)[ \t\v\f]*+:?-")
 _DELIMITER_ROW = re.compile(r"[-|: \t\v\f>]++")
 
 
-def may_have_ragged_table(text: str, settings: TableSettings) -> bool:
-    """False is certain. Whatever looks like a table counts, be it in code or under a comment."""
+def may_change(text: str, settings: Settings) -> bool:
+    """False only where it is certain that formatting would neither change nor refuse the text."""
+    return (
+        settings.leaks.mode == "strip"
+        or may_be_refused(text, settings)
+        or _may_have_ragged_table(text, settings.table)
+        or ("<!--" in text and any(map(_LIKE_TOC_MARKER.search, _COMMENT.findall(text))))
+    )
+
+
+def _may_have_ragged_table(text: str, settings: TableSettings) -> bool:
+    """Whatever looks like a table counts, be it in code or under a comment."""
     if settings.min_columns < 2:
         return True
     if "|" not in text:
@@ -39,6 +50,10 @@ def _index(text: str, sought: str, start: int) -> int:
 
 def _line_up(rows: list[str], settings: TableSettings) -> bool:
     """Whether all rows open with the same indent and pipe, and have the others in line too."""
+    # Imported here because most pages have no table.
+    from marktidy.tables.rows import split_at_pipes
+    from marktidy.tables.width import text_widths
+
     prefix = rows[0].partition("|")[0]
     if prefix.strip(" >") or not all(
         row.startswith(prefix + "|") and "\t" not in row for row in rows
