@@ -1,7 +1,10 @@
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
 import pytest
 
 from tests.lsp.client import Client
-from tests.preview.browser import chromium
+from tests.preview.browser import ChromiumTab, FirefoxTab, chromium, firefox
 
 SQUARE = '<svg xmlns="http://www.w3.org/2000/svg" width="30" height="30"/>'
 
@@ -21,6 +24,20 @@ def page(browser):
         tab.on("pageerror", lambda error: errors.append(error))
         yield tab
         assert errors == []
+
+
+@pytest.fixture(scope="module")
+def firefox_driver():
+    with firefox() as driver:
+        driver.set_window_size(900, 700)
+        yield driver
+
+
+@pytest.fixture(params=["chromium", "firefox"])
+def tab(request):
+    if request.param == "chromium":
+        return ChromiumTab(request.getfixturevalue("page"))
+    return FirefoxTab(request.getfixturevalue("firefox_driver"))
 
 
 @pytest.fixture
@@ -47,3 +64,25 @@ def preview(client, workspace):
         return uri, client.command("preview", uri)["url"]
 
     return start
+
+
+@pytest.fixture
+def other_server():
+    """Stands in for the rest of the network, and records what it is asked for."""
+    asked = []
+
+    class Recorder(BaseHTTPRequestHandler):
+        def do_GET(self):
+            asked.append((self.path, self.headers["Referer"]))
+            self.send_response(200)
+            self.send_header("Content-Type", "image/svg+xml")
+            self.end_headers()
+            self.wfile.write(b'<svg xmlns="http://www.w3.org/2000/svg" width="7" height="7"/>')
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Recorder) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}", asked
+        server.shutdown()

@@ -2,8 +2,6 @@
 
 import random
 import re
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from playwright.sync_api import expect
@@ -15,28 +13,6 @@ from tests.render.samples import RICH_LINES, unsafe
 
 expect.set_options(timeout=60_000)
 LONG = "".join(f"## Part {n}\n\nfirst {n}\nsecond{n}\n\n" for n in range(200))
-
-
-@pytest.fixture
-def other_server():
-    """Stands in for the rest of the network, and records what it is asked for."""
-    asked = []
-
-    class Recorder(BaseHTTPRequestHandler):
-        def do_GET(self):
-            asked.append((self.path, self.headers["Referer"]))
-            self.send_response(200)
-            self.send_header("Content-Type", "image/svg+xml")
-            self.end_headers()
-            self.wfile.write(b'<svg xmlns="http://www.w3.org/2000/svg" width="7" height="7"/>')
-
-        def log_message(self, *_):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Recorder) as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}", asked
-        server.shutdown()
 
 
 def loaded_images(page):
@@ -57,7 +33,7 @@ def test_on_a_page_of_unsafe_constructs_nothing_runs_or_loads(
         context.on("request", lambda request: requests.append(request.url))
         page.goto(url)
         expect(page.get_by_text("the end")).to_be_visible()
-        for link in page.locator("main a").all():
+        for link in page.locator("main a:not([href^=http])").all():
             link.dispatch_event("click")
         loaded_images(page)
         assert page.evaluate("window.ran") is None
@@ -258,4 +234,21 @@ def test_driven_from_neovim(page, tmp_path, version):
         paragraph = page.get_by_text("second151")
         paragraph.dblclick(position={"x": 100, "y": 10})
         neovim.until("vim.fn.getline('.') == 'second151'")
+
+        status, main = page.locator(".status"), page.locator("main")
+        neovim.type(":saveas copy.md<CR>ggA!<Esc>")
+        expect(page).to_have_title("copy.md")
+        expect(page.locator("h2").first).to_have_text("Part 0 未保存!")
+        (tmp_path / "other.md").write_text("on disk")
+        neovim.type(":edit other.md<CR>A, typed<Esc>")
+        expect(main).to_have_text("on disk, typed")
+        neovim.type(":buffer copy.md<CR>:buffer other.md<CR>:buffer copy.md<CR>")
+        expect(page).to_have_title("copy.md")
+        neovim.type(":wall<CR>A?<Esc>")
+        expect(page.locator("h2").first).to_have_text("Part 0 未保存!?")
+        expect(status).to_be_hidden()
+        neovim.type(":%bdelete!<CR>")
+        expect(status).to_contain_text("this is the saved file")
+        (tmp_path / "copy.md").unlink()
+        expect(status).to_contain_text("Not live")
     expect(page.locator(".status")).to_have_text("The editor has closed this preview")

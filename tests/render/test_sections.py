@@ -8,7 +8,7 @@ from marktidy.document import Document, Position, Span
 from marktidy.document.pausing import Paused, pause_wanted
 from marktidy.render.options import Options
 from marktidy.render.sections import Rendering
-from marktidy.settings import DEFAULTS, with_options
+from marktidy.settings import with_options
 from tests.render.samples import RICH_LINES, documents
 
 LIVE = Options(live=True)
@@ -21,7 +21,11 @@ EDITS = strategies.lists(
 
 
 def without_lines(sections):
-    return re.sub(r'<!--\d+-->| data-line="\d+"', "", "".join(section.html for section in sections))
+    return re.sub(
+        r'<!---?\d+-->|<span data-line="\d+"></span>| data-line="\d+"',
+        "",
+        "".join(section.html for section in sections),
+    )
 
 
 @settings(max_examples=500)
@@ -29,18 +33,18 @@ def without_lines(sections):
 def test_an_updated_rendering_equals_a_fresh_one(text, edits, flavor):
     chosen = with_options(flavor=flavor)
     document, rendering = Document(text, chosen), Rendering()
-    rendering.update(document, chosen, LIVE)
+    rendering.update(document, LIVE)
     for line, count, new in edits:
         last = len(document.lines) - 1
         start, end = Position(min(line, last), 0), Position(min(line + count, last), 0)
         document.replace(Span(start, end), new + "\n")
-        sections = rendering.update(document, chosen, LIVE)
-        assert sections == Rendering().update(document, chosen, LIVE)
-        fresh = Rendering().update(Document(document.text, chosen), chosen, LIVE)
+        sections = rendering.update(document, LIVE)
+        assert sections == Rendering().update(document, LIVE)
+        fresh = Rendering().update(Document(document.text, chosen), LIVE)
         assert without_lines(sections) == without_lines(fresh)
         assert sum(section.lines for section in sections) == len(document.lines)
         for section in sections:
-            assert sum(map(int, re.findall(r"<!--(\d+)-->", section.html))) == section.lines
+            assert sum(map(int, re.findall(r"<!--(-?\d+)-->", section.html))) == section.lines
 
 
 def test_an_edit_leaves_the_other_sections_untouched():
@@ -48,9 +52,9 @@ def test_an_edit_leaves_the_other_sections_untouched():
         Document("".join(f"# Part {n}\n\ntext\n\n" for n in range(50))),
         Rendering(),
     )
-    before = rendering.update(document, DEFAULTS, LIVE)
+    before = rendering.update(document, LIVE)
     document.replace(Span.caret(Position(100, 2)), "New ")
-    after = rendering.update(document, DEFAULTS, LIVE)
+    after = rendering.update(document, LIVE)
     assert 1 <= sum(old is not new for old, new in zip(before, after, strict=True)) <= 2
 
 
@@ -61,8 +65,8 @@ def test_a_paused_update_can_be_taken_up_again():
     sections, pauses = None, 0
     while sections is None:
         try:
-            sections = rendering.update(document, DEFAULTS, LIVE)
+            sections = rendering.update(document, LIVE)
         except Paused:
             pauses += 1
     pause_wanted.reset(token)
-    assert pauses and sections == Rendering().update(Document(text), DEFAULTS, LIVE)
+    assert pauses and sections == Rendering().update(Document(text), LIVE)

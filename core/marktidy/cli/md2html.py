@@ -11,7 +11,7 @@ from marktidy.document import Document
 from marktidy.errors import MarktidyError
 from marktidy.render.options import MAX_EMBEDDED_BYTES
 from marktidy.render.whole import rendered, standalone_page
-from marktidy.workspace.local_files import Surroundings
+from marktidy.workspace.local_files import LocalFiles, media_type_of
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -41,18 +41,20 @@ def _embedder(file: str) -> Callable[[str], str]:
     folder = Path(file).resolve().parent
     # The repository, and not the working folder, which may well be the user's whole home.
     repositories = [parent for parent in (folder, *folder.parents) if (parent / ".git").exists()]
-    surroundings = Surroundings.of(folder, repositories)
+    files = LocalFiles.of(folder, repositories)
     total = 0
 
     def embed(address: str) -> str:
         nonlocal total
-        found = surroundings.find_image(address)
-        if found is None:
+        path = files.find_image(address)
+        if path is None:
             return address
-        path, media_type = found
         total += path.stat().st_size
         if total > MAX_EMBEDDED_BYTES:
             raise MarktidyError(f"its images are over the limit of {MAX_EMBEDDED_BYTES:,} bytes")
-        return f"data:{media_type};base64,{b64encode(path.read_bytes()).decode()}"
+        # The fragment may say which theme the image is for.
+        fragment = "".join(address.partition("#")[1:])
+        content = b64encode(path.read_bytes()).decode()
+        return f"data:{media_type_of(path)};base64,{content}{fragment}"
 
     return embed

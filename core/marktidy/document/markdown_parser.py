@@ -8,6 +8,7 @@ pass for the parser's own markup, as it could in comrak's HTML.
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import count
 
 import comrak
@@ -90,6 +91,13 @@ def parse_events(source: str, context: str = "") -> tuple[list[Event], int]:
     while context and start < len(events) and line_of(events[start][1]) < first_line:
         start += 1
     return events[start:], first_line
+
+
+@lru_cache(maxsize=1024)
+def emoji_named(name: str) -> str:
+    """The emoji that GitHub draws for `:name:`, or else that text. The name has no markup."""
+    html = comrak.markdown_to_html(f":{name}:", comrak.ExtensionOptions(shortcodes=True))
+    return f":{name}:" if html.isascii() else html.removeprefix("<p>").removesuffix("</p>\n")
 
 
 def line_of(position: str) -> int:

@@ -8,48 +8,74 @@ import re
 from collections.abc import Iterator
 from functools import cache
 from html import escape, unescape
+from operator import add
 
 from turbohtml.clean import Policy, Sanitizer
 
 from marktidy.html.addresses import is_allowed_link
 from marktidy.html.tokens import COMMENT, Token, tokens
-from marktidy.render.formulas import MATH_ATTRIBUTES, MATH_TAGS
-from marktidy.render.images import attributes_html, image_html, source_attribute
+from marktidy.render.emoji import LITERAL_TAGS, with_emoji
+from marktidy.render.images import attributes_html, image_html, placeholder, source_attribute
+from marktidy.render.mathml import MATH_ATTRIBUTES, MATH_TAGS
 from marktidy.render.options import Options
 from marktidy.render.policy import ATTRIBUTES, TAGS
 
 # A parser takes what follows these as text, entities and all.
 _RAW_TEXT_TAGS = frozenset({"script", "style", "iframe", "noembed", "noframes", "xmp", "plaintext"})
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+_START_OF_TAG = re.compile(r"^<\w+")
 _ONE_CANDIDATE = re.compile(r"\s*([^\s,]+)(?:\s+[\d.]+[wx])?\s*(?:,|$)")
 
 
 def sanitized(
-    html: str, options: Options, anchors: Iterator[str], tags: list[tuple[str, bool]]
+    html: str,
+    options: Options,
+    anchors: Iterator[str],
+    tags: list[tuple[str, bool]],
+    line: int | None = None,
 ) -> str:
-    """Headings take their ids from `anchors`.
+    """Headings take their ids from `anchors`. Given the first `line`, lines are marked.
 
     Adds to `tags` the name of each tag kept, and whether it is a start tag.
     """
     parts = []
-    done, is_raw_text = 0, False
-    for token in tokens(html):
-        start, end = token.start, token.end
-        text = html[done:start]
-        parts.append(escape(text if is_raw_text else unescape(text), quote=False))
-        done, is_raw_text = end, token.is_start and token.name in _RAW_TEXT_TAGS
+    done, is_raw_text, is_literal = 0, False, False
+    for token in [*tokens(html), Token(COMMENT, len(html), len(html))]:
+        written, text = html[token.start : token.end], html[done : token.start]
+        if line is not None:
+            texts = text.split("\n")
+            marks = [_mark(each, line + n, options) if n else "" for n, each in enumerate(texts)]
+            line += len(texts) - 1
+        else:
+            texts, marks = [text], [""]
+        if not is_raw_text:
+            texts = [unescape(each if is_literal else with_emoji(each)) for each in texts]
+        parts.append("\n".join(map(add, marks, map(_escaped, texts))))
         if token.name in TAGS:
-            parts.append(_kept(token, options, anchors, tags))
+            kept = _kept(token, options, anchors, tags)
+            if line is not None and token.is_start:
+                kept = _START_OF_TAG.sub(rf"\g<0>{options.line_mark(line)}", kept)
+            parts.append(kept)
         elif token.name != COMMENT:
-            shown = escape(html[start:end], quote=False)
+            shown = _escaped(written)
             parts.append(f'<span class="blocked">{shown}</span>' if options.live else shown)
-    parts.append(escape(html[done:] if is_raw_text else unescape(html[done:]), quote=False))
+        done, is_raw_text = token.end, token.is_start and token.name in _RAW_TEXT_TAGS
+        is_literal = token.is_start if token.name in LITERAL_TAGS else is_literal
+        line = None if line is None else line + written.count("\n")
     return "".join(parts)
 
 
 def balanced(html: str) -> str:
     """With every element closed and no stray end tag, so that it stays in its place on a page."""
     return _sanitizer().sanitize(html)
+
+
+def _escaped(text: str) -> str:
+    return escape(text, quote=False)
+
+
+def _mark(text: str, line: int, options: Options) -> str:
+    return f"<span{options.line_mark(line)}></span>" if text.strip() else ""
 
 
 def _kept(
@@ -71,8 +97,10 @@ def _kept(
         return image_html(attributes, options)
     if tag == "source":
         first = _ONE_CANDIDATE.match(attributes.pop("srcset", ""))
-        source = source_attribute("srcset", first[1], options) if first else ""
-        return source and f"<source{source}{attributes_html(attributes)} />"
+        if first and (source := source_attribute("srcset", first[1], options)):
+            return f"<source{source}{attributes_html(attributes)} />"
+        # Elsewhere the picture's `img` stands for it. Here a click can load it.
+        return placeholder(first[1], "", options) if first and options.live else ""
     if tag == "a" and token.self_closing:
         # A browser would make all that follows `<a name="x" />` part of the anchor.
         return f"<a{attributes_html(attributes)}></a>"

@@ -3,8 +3,8 @@
 Their ids hold a colon, which no heading's anchor does.
 """
 
-from marktidy.render.givens import Footnotes
 from marktidy.render.options import Options
+from marktidy.render.placement import Footnotes
 
 
 def reference_html(number: int, earlier: int, options: Options) -> str:

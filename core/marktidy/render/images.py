@@ -12,7 +12,11 @@ def image_html(attributes: dict[str, str], options: Options) -> str:
     address = others.pop("src", "")
     if source := source_attribute("src", address, options):
         return f"<img{source}{attributes_html(others)} />"
-    text = escape(attributes.get("alt", ""), quote=False)
+    return placeholder(address, attributes.get("alt", ""), options)
+
+
+def placeholder(address: str, description: str, options: Options) -> str:
+    text = escape(description, quote=False)
     if image_kind(address) == "blocked":
         return text
     tag = "em" if options.strict else "span"

@@ -15,19 +15,20 @@ _LINK_DEFINITION = re.compile(r" {0,3}\[")
 
 def list_end(blocks: list[Block], start: int) -> int:
     """The position after the last item of the list whose item ends `blocks[start]`."""
-    end = start + 1
-    while end < len(blocks):
-        above, below = _delimiters(blocks[end - 1]), _delimiters(blocks[end])
-        if not above[1] or above[1] != below[0]:
+    end, above = start + 1, _delimiters(blocks[start])[1]
+    while above and end < len(blocks):
+        first, last = _delimiters(blocks[end])
+        if first != above:
             break
-        end += 1
+        end, above = end + 1, last
     return end
 
 
 def is_loose(items: list[Block]) -> bool:
     """Whether a blank line stands between two of the items, or between two blocks of one."""
-    return any(_ends_in_gap(item) for item in items[:-1]) or any(
-        _is_loose_inside(item) for item in items
+    # An item of one line has no blank one.
+    return any(len(item.lines) > 1 and _ends_in_gap(item) for item in items[:-1]) or any(
+        len(item.lines) > 1 and _is_loose_inside(item) for item in items
     )
 
 

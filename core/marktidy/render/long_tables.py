@@ -1,25 +1,27 @@
 """A table is one block however long, so its rows are rendered and kept a slice at a time."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable
 from functools import lru_cache
 from heapq import nlargest
 from html import unescape
 from typing import NamedTuple
-from zlib import crc32
 
 from marktidy.document import Block
+from marktidy.document.blocks import Node
 from marktidy.document.markdown_parser import Event, parse_events
-from marktidy.render.givens import Givens
+from marktidy.flavors import Flavor
+from marktidy.render.admonitions import markdown_of
+from marktidy.render.fragments import Fragment, Section, cuts, section_of
 from marktidy.render.options import Options
-from marktidy.render.writer import Fragment, Writer
+from marktidy.render.placement import Placement
+from marktidy.render.writer import Writer
 from marktidy.tables.width import text_widths
 
 LONG_TABLE_LINES = 256
 # To size columns by their content, a browser lays out every row again at each keystroke. Past
 # this many lines the live page is told the widths, and lays out only the slice that changed.
 _FIXED_LAYOUT_LINES = 1000
-_ROWS_IN_A_SLICE = 64
 # In characters. Wider columns share the rest of the page, and wrap.
 _WIDEST_FIXED = 24
 _CHARACTER_PIXELS = 10
@@ -30,47 +32,56 @@ class _Slice(NamedTuple):
     header: str
     rows: str
     has_embedded_html: bool
+    # For the live page: the rows, complete in themselves, and the widest text in each column.
+    part: Section | None
     widths: list[int]
 
 
-def long_table(block: Block, context: str, options: Options) -> Fragment:
+def long_table(block: Block, context_of: Callable[[str], str], options: Options) -> Fragment:
+    """`context_of` gives the definitions that some Markdown may use."""
     [table] = block.nodes
-    lines = block.source.split("\n")
-    head, delimiters = lines[table.start : table.start + 2]
-    slices = []
-    for rows in _cut(lines[table.start + 2 : table.end]):
-        slices.append(_slice("\n".join([head, delimiters, *rows]), context, options))
-        # Later slices need a header only to be a table, and the real one may be very long.
-        head = re.sub("[-:]+", "x", delimiters)
-    is_fixed = options.live and table.end - table.start > _FIXED_LAYOUT_LINES
-    body = ("</tbody>\n<tbody>\n" if is_fixed else "").join([each.rows for each in slices])
-    html = f"{slices[0].header}<tbody>\n{body}</tbody>\n</table>\n"
-    if is_fixed:
-        html = _with_fixed_columns(html, slices)
-    after = options.line_count(len(lines) - table.end + 2)
-    return Fragment(
-        options.line_count(table.start) + html + after,
-        any(each.has_embedded_html for each in slices),
-    )
-
-
-def _cut(rows: list[str]) -> Iterator[list[str]]:
-    # By content, so that a new row does not move every later cut.
-    start = 0
-    for end, row in enumerate(rows, 1):
-        is_cut = crc32(row.encode("utf-8", "replace")) % _ROWS_IN_A_SLICE == 0
-        if (is_cut and end - start > 8) or end - start == 8 * _ROWS_IN_A_SLICE or end == len(rows):
-            yield rows[start:end]
-            start = end
+    head, delimiters = block.lines[table.start : table.start + 2]
+    rows = block.lines[table.start + 2 : table.end]
+    # Later slices need a header only to be a table, and the real one may be very long.
+    bare_head = re.sub("[-:]+", "x", delimiters)
+    slices = [
+        _slice(
+            (bare_head if start else head, delimiters, *rows[start:end]),
+            context_of,
+            block.flavor,
+            options,
+        )
+        for start, end in cuts(rows)
+    ]
+    before = options.line_count(table.start)
+    after = options.line_count(len(block.lines) - table.end + 2)
+    if options.live and table.end - table.start > _FIXED_LAYOUT_LINES:
+        html = f'{slices[0].header}<tbody class="parts"></tbody>\n</table>\n'
+        parts = tuple(each.part for each in slices if each.part)
+        html = before + _with_fixed_columns(html, slices) + after
+        return Fragment(html, slices[0].has_embedded_html, parts=parts)
+    body = "".join([each.rows for each in slices])
+    html = f"{before}{slices[0].header}<tbody>\n{body}</tbody>\n</table>\n{after}"
+    return Fragment(html, any(each.has_embedded_html for each in slices))
 
 
 @lru_cache(maxsize=1024)
-def _slice(source: str, context: str, options: Options) -> _Slice:
-    events, first_line = parse_events(source, context)
-    fragment = Writer(options, Givens(), first_line, {}).write(events)
+def _slice(
+    lines: tuple[str, ...], context_of: Callable[[str], str], flavor: Flavor, options: Options
+) -> _Slice:
+    block = Block(0, list(lines), [Node("table", 0, len(lines), True)], flavor)
+    source, _ = markdown_of(block)
+    events, first_line = parse_events(source, context_of(source))
+    fragment = Writer(source, first_line, options, Placement(), {}).write(events)
     header, _, body = fragment.html.partition("<tbody>\n")
-    rows = body.removesuffix("</tbody>\n</table>\n") + options.line_count(source.count("\n") - 1)
-    return _Slice(header, rows, fragment.has_embedded_html, _widths(events) if options.live else [])
+    count = options.line_count(len(lines) - 2)
+    rows = body.removesuffix("</tbody>\n</table>\n")
+    if not options.live:
+        return _Slice(header, rows + count, fragment.has_embedded_html, None, [])
+    whole = section_of([Fragment(f"<table><tbody>{rows}", fragment.has_embedded_html)], 0)
+    own = whole.html.partition("<table><tbody>")[2].removesuffix("</tbody></table>")
+    part = Section(own + count, len(lines) - 2)
+    return _Slice(header, rows + count, fragment.has_embedded_html, part, _widths(events))
 
 
 def _widths(events: list[Event]) -> list[int]:

@@ -13,12 +13,18 @@ class Options(NamedTuple):
     remote_images: bool = False
     # For the live page: source lines are marked, and its script fills in local images' addresses.
     live: bool = False
+    # Whether the page has document.css.
+    has_styles: bool = False
     # Gives the address to write for a local image, such as its content as a `data:` address.
     local_image: Callable[[str], str] | None = None
 
     @classmethod
     def from_settings(cls, settings: Settings) -> "Options":
         return cls(settings.preview.raw_html == "escape", settings.preview.remote_images)
+
+    def line_mark(self, line: int) -> str:
+        """For the live page: the attribute that says on which line of its block an element is."""
+        return f' data-line="{line}"' if self.live else ""
 
     def line_count(self, lines: int) -> str:
         """For the live page: a comment with the number of lines that the HTML before it shows."""

@@ -4,39 +4,30 @@ A section is a run of blocks whose HTML is complete in itself: usually one block
 list, or all from `<details>` to `</details>`.
 """
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterable
 from operator import attrgetter, is_not
-from typing import Any, NamedTuple
+from typing import Any
 
 from marktidy.document import Block, Document
-from marktidy.document.definitions import addresses_by_label, context_for, definitions
+from marktidy.document.definitions import definitions
 from marktidy.document.lines import common_ends
 from marktidy.document.pausing import pause_point
+from marktidy.document.queries import per_block
 from marktidy.errors import MarktidyError
-from marktidy.render.blocks import fragment_of
+from marktidy.render.blocks import BlockRenderer
 from marktidy.render.display_math import joined_blocks
 from marktidy.render.footnotes import footnotes_html
-from marktidy.render.givens import Givens, anchors_by_block, footnotes_of
+from marktidy.render.fragments import Fragment, Section, cuts, follow_tags, section_of
 from marktidy.render.lists import is_loose, list_end
 from marktidy.render.options import MAX_EMBEDDED_BYTES, Options
-from marktidy.render.policy import SELF_ENDING_TAGS
-from marktidy.render.writer import Fragment
-from marktidy.settings import Settings
+from marktidy.render.placement import footnotes_of
 
-_TICKED_TASK = re.compile(r"(?<=[-+*.)] )\[[xX]\](?= )")
 _START = attrgetter("start")
 _SPARE_CHARACTERS = 50_000_000
 _MAX_GROWTH = 20
 _MAX_OPEN_TAGS = 10_000
-# Browsers nest no deeper than this.
-_DEEPEST_END_TAG = 512
-
-
-class Section(NamedTuple):
-    html: str
-    lines: int
+_LONG_LIST_ITEMS = 256
 
 
 class Rendering:
@@ -49,9 +40,9 @@ class Rendering:
         self._starts = bytearray()
         self._footnotes = Section("", 0)
 
-    def update(self, document: Document, settings: Settings, options: Options) -> list[Section]:
+    def update(self, document: Document, options: Options) -> list[Section]:
         """All sections. The last is the footnotes, which stand for no lines and may be empty."""
-        old, new = self._snapshot, _Snapshot(document, settings, options)
+        old, new = self._snapshot, _Snapshot(document, options)
         is_same = old and old.footnotes_key == new.footnotes_key
         footnotes = self._footnotes if is_same else new.footnotes_section()
         head, tail = new.unchanged_since(old) if old else (0, 0)
@@ -80,27 +71,25 @@ class Rendering:
 class _Snapshot:
     """All that the HTML depends on, as of one moment."""
 
-    def __init__(self, document: Document, settings: Settings, options: Options) -> None:
-        self.options = options
+    def __init__(self, document: Document, options: Options) -> None:
+        self.renderer = BlockRenderer.of(document, options)
         self._characters = 0
         self._most_characters = _SPARE_CHARACTERS + _MAX_GROWTH * document.size
         if options.local_image:
             self._most_characters += MAX_EMBEDDED_BYTES * 2
-        self.definitions = definitions(document)
-        self.anchors = anchors_by_block(document)
-        self.footnotes = footnotes_of(document)
-        self.targets = addresses_by_label(document)
-        self.footnotes_key = (options, self.definitions, self.footnotes)
+        defined, self._footnotes = definitions(document), footnotes_of(document)
+        self._notes = {label: defined[label].block for label in self._footnotes.numbers}
+        starts = [block.start for block in self._notes.values()]
+        self.footnotes_key = (options, defined, self._footnotes, starts)
         self.blocks = document.blocks[:]
-        self._originals: dict[Block, Block] = {}
         for first, last, joined in reversed(joined_blocks(document)):
             start, end = document.block_index_at(first.start), document.block_index_at(last.start)
             self.blocks[start : end + 1] = [joined]
-            self._originals[joined] = first
 
     def unchanged_since(self, old: "_Snapshot") -> tuple[int, int]:
         """How many blocks at the start, and then at the end, will give the HTML that they gave."""
-        if (old.options, old.targets) != (self.options, self.targets):
+        before, now = old.renderer, self.renderer
+        if (before.options, before.context_of) != (now.options, now.context_of):
             return 0, 0
         blocks = self.blocks
         head, tail = common_ends(old.blocks, blocks, is_not)
@@ -108,8 +97,8 @@ class _Snapshot:
             # The block that was or now is the last one renders a little differently for it.
             head = max(0, head - 1)
         for block in (
-            *_differing(old.anchors, self.anchors),
-            *_differing(old.footnotes.by_block, self.footnotes.by_block),
+            *_differing(before.anchors, now.anchors),
+            *_differing(before.references, now.references),
         ):
             position = bisect_left(blocks, block.start, key=_START)
             head, tail = min(head, position), min(tail, max(0, len(blocks) - position - 1))
@@ -124,74 +113,84 @@ class _Snapshot:
             if len(open_tags) > _MAX_OPEN_TAGS:
                 line = blocks[position].start + 1
                 raise MarktidyError(f"line {line} is inside more than {_MAX_OPEN_TAGS:,} HTML tags")
+            if position % 16 == 0:
+                pause_point()
             end = list_end(blocks, position)
-            loose = end > position + 1 and is_loose(blocks[position:end])
-            for index in range(position, end):
-                if index % 16 == 0:
-                    pause_point()
-                fragment = self._fragment(blocks[index], index > position, index < end - 1, loose)
-                fragments.append(fragment)
-                if fragment.tags:
-                    _follow(fragment.tags, open_tags)
+            fragments += self._run(blocks[position:end], open_tags)
             position = end
-        return _section(fragments, blocks[position - 1].end - blocks[start].start), position
+        return section_of(fragments, blocks[position - 1].end - blocks[start].start), position
 
     def footnotes_section(self) -> Section:
-        blocks = {label: self.definitions[label].block for label in self.footnotes.numbers}
-        fragments = {block: self._fragment(block) for block in set(blocks.values())}
-        notes = {
-            label: fragments[block].footnotes.get(label, "") for label, block in blocks.items()
-        }
-        html = footnotes_html(notes, self.footnotes, self.options)
+        options = self.renderer.options
+        fragments = {block: self._fragment(block) for block in set(self._notes.values())}
+        notes, line = {}, 0
+        for label, block in self._notes.items():
+            # A note's lines count from its own block, wherever in the document that is.
+            moved, line = options.line_count(block.start - line), block.start
+            notes[label] = moved + fragments[block].footnotes.get(label, "")
+        html = footnotes_html(notes, self._footnotes, options)
         has_html = any(fragment.has_embedded_html for fragment in fragments.values())
-        return _section([Fragment(html, has_html)], 0)
+        return section_of([Fragment(html and html + options.line_count(-line), has_html)], 0)
 
-    def _fragment(
-        self, block: Block, continues: bool = False, goes_on: bool = False, loose: bool = False
-    ) -> Fragment:
-        original = self._originals.get(block, block)
-        givens = Givens(
-            self.anchors.get(original, ()),
-            self.footnotes.by_block.get(original, ()),
-            continues,
-            goes_on,
-            loose,
-            ends_document=block is self.blocks[-1],
-        )
-        context = self._context(block) if self.targets else ""
-        fragment = fragment_of(block, context, givens, self.options)
+    def _run(self, blocks: list[Block], open_tags: list[str]) -> Iterable[Fragment]:
+        """The fragments of one block, or of all the items of a list."""
+        last = len(blocks) - 1
+        loose = last > 0 and is_loose(blocks)
+        is_long = self.renderer.options.live and last > _LONG_LIST_ITEMS
+        parts = self._parts(blocks[1:-1], loose) if is_long else ()
+        for index in (0, last) if parts else range(last + 1):
+            if index % 16 == 15:
+                pause_point()
+            if parts and index:
+                yield Fragment('<div class="parts"></div>', parts=parts)
+            fragment = self._fragment(
+                blocks[index],
+                continues_list=index > 0,
+                list_goes_on=index < last,
+                list_is_loose=loose,
+                is_in_html=bool(open_tags),
+            )
+            follow_tags(fragment.tags, open_tags)
+            yield fragment
+
+    def _parts(self, items: list[Block], loose: bool) -> tuple[Section, ...]:
+        """The items in the middle of a list. There are no parts where one leaves a tag open."""
+        parts = []
+        for start, end in cuts([item.lines[0] for item in items]):
+            part = _list_part(items[start], items[start + 1 : end], loose, self.renderer)
+            if part is None:
+                return ()
+            self._count(len(part.html))
+            parts.append(part)
+        return tuple(parts)
+
+    def _fragment(self, block: Block, **place: bool) -> Fragment:
+        fragment = self.renderer.fragment(block, ends_document=block is self.blocks[-1], **place)
         # A long link definition is copied into every block that uses it.
-        self._characters += len(context) + len(fragment.html)
+        self._count(fragment.context_size + len(fragment.html))
+        return fragment
+
+    def _count(self, characters: int) -> None:
+        self._characters += characters
         if self._characters > self._most_characters:
             raise MarktidyError(
                 f"the HTML would be over the limit of {self._most_characters:,} characters"
             )
-        return fragment
-
-    def _context(self, block: Block) -> str:
-        source = block.source
-        if "x" in self.targets:
-            # Given a definition of `[x]`, comrak would make a link of a ticked task.
-            source = _TICKED_TASK.sub("", source)
-        return context_for(self.targets, source)
 
 
-def _section(fragments: list[Fragment], lines: int) -> Section:
-    html = "".join([fragment.html for fragment in fragments])
-    if any(fragment.has_embedded_html for fragment in fragments):
-        from marktidy.render.embedded_html import balanced
-
-        html = balanced(html)
-    return Section(html, lines)
-
-
-def _follow(tags: list[tuple[str, bool]], open_tags: list[str]) -> None:
-    for tag, opens in tags:
-        if opens and tag not in SELF_ENDING_TAGS:
-            open_tags.append(tag)
-        elif not opens and tag in open_tags[-_DEEPEST_END_TAG:]:
-            while open_tags.pop() != tag:
-                pass
+@per_block
+def _list_part(
+    first: Block, others: list[Block], loose: bool, renderer: BlockRenderer
+) -> Section | None:
+    items = [first, *others]
+    fragments = [
+        renderer.fragment(item, continues_list=True, list_goes_on=True, list_is_loose=loose)
+        for item in items
+    ]
+    open_tags: list[str] = []
+    for fragment in fragments:
+        follow_tags(fragment.tags, open_tags)
+    return None if open_tags else section_of(fragments, sum(len(item.lines) for item in items))
 
 
 def _differing(old: dict[Block, Any], new: dict[Block, Any]) -> Iterable[Block]:

@@ -8,12 +8,13 @@ from marktidy.render.options import Options
 from marktidy.render.sections import Rendering
 from marktidy.settings import Settings
 
+_DIAGRAM_SECONDS = 60.0
+
 
 def rendered(
-    document: Document, settings: Settings, local_image: Callable[[str], str] | None = None
+    document: Document, settings: Settings, diagram_seconds: float = _DIAGRAM_SECONDS
 ) -> str:
-    options = Options.from_settings(settings)._replace(local_image=local_image)
-    return "".join([section.html for section in Rendering().update(document, settings, options)])
+    return _html(document, Options.from_settings(settings), diagram_seconds)
 
 
 def standalone_page(
@@ -22,6 +23,17 @@ def standalone_page(
     from marktidy.render.page import page_html
 
     title = next((heading.text for heading in headings(document)), "") or "Document"
-    body = f'<main class="markdown-body">\n{rendered(document, settings, local_image)}</main>'
+    options = Options.from_settings(settings)._replace(has_styles=True, local_image=local_image)
+    html = _html(document, options, _DIAGRAM_SECONDS)
     remote = " http: https:" if settings.preview.remote_images else ""
+    body = f'<main class="markdown-body">\n{html}</main>'
     return page_html(title, body, {"img-src": f"'self' data:{remote}"})
+
+
+def _html(document: Document, options: Options, diagram_seconds: float) -> str:
+    html = "".join([section.html for section in Rendering().update(document, options)])
+    if '<div class="diagram">' in html:
+        from marktidy.render.diagrams import with_diagrams
+
+        return with_diagrams(html, diagram_seconds)
+    return html

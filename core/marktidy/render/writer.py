@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from functools import cached_property
 from html import escape, unescape
 from urllib.parse import quote
 
@@ -10,19 +10,20 @@ from marktidy.document.inline_syntax import normalized
 from marktidy.document.markdown_parser import Event, attributes_of, line_of, verbatim_value
 from marktidy.document.pausing import pause_point
 from marktidy.html.addresses import is_allowed_link
+from marktidy.render.admonitions import Callout
+from marktidy.render.emoji import LITERAL_TAGS, with_emoji
 from marktidy.render.footnotes import reference_html
 from marktidy.render.formulas import formula_html
-from marktidy.render.givens import Givens
+from marktidy.render.fragments import Fragment
 from marktidy.render.highlighting import code_html
 from marktidy.render.images import attributes_html, image_html
 from marktidy.render.options import Options
+from marktidy.render.placement import Placement
 from marktidy.render.policy import BLOCK_TAGS
 
 _EVENTS_BETWEEN_PAUSES = 512
 # The events that always give the same HTML.
 _FIXED = {
-    "softbreak": "\n",
-    "linebreak": "<br />\n",
     "emph": "<em>",
     "/emph": "</em>",
     "strong": "<strong>",
@@ -31,16 +32,9 @@ _FIXED = {
     "/strikethrough": "</del>",
 }
 _FIXED_STRICT = _FIXED | {"strikethrough": "~~", "/strikethrough": "~~"}
+_BARE_FENCE = re.compile(r"(`{3,}|~{3,})\s*$")
+_AROUND_TEXT = re.compile(r'<span (?:class="blocked"|data-line="\d+")>|</span>')
 _NOT_AN_ELEMENT = re.compile(r"<[^>]*>")
-
-
-@dataclass(slots=True)
-class Fragment:
-    html: str = ""
-    has_embedded_html: bool = False
-    # The embedded tags that may hold, or close around, other blocks: (name, is a start tag).
-    tags: list[tuple[str, bool]] = field(default_factory=list)
-    footnotes: dict[str, str] = field(default_factory=dict)
 
 
 class Writer:
@@ -48,16 +42,17 @@ class Writer:
 
     def __init__(
         self,
-        options: Options,
-        givens: Givens,
+        source: str,
         first_line: int,
-        admonitions: Mapping[int, tuple[str, str]],
+        options: Options,
+        placement: Placement,
+        callouts: Mapping[int, Callout],
     ) -> None:
-        self._options, self._givens = options, givens
-        self._first_line, self._admonitions = first_line, admonitions
+        self._options, self._placement = options, placement
+        self._source, self._first_line, self._callouts = source, first_line, callouts
         self._fragment = Fragment()
         self._parts = ["\n"]
-        self._references = {label: (number, seen) for label, number, seen in givens.references}
+        self._references = {label: (number, seen) for label, number, seen in placement.references}
         # For each open element: its name and its end.
         self._open: list[tuple[str, str | Callable[[], None]]] = [("document", "")]
         self._tight: list[bool] = []
@@ -65,8 +60,10 @@ class Writer:
         self._row = self._column = self._images = self._footnotes = 0
         self._has_seen_list = False
         self._checkbox = ""
-        self._html_anchors = (anchor for _, anchor, is_html in givens.anchors if is_html)
-        self._anchors = {line: anchor for line, anchor, is_html in givens.anchors if not is_html}
+        self._is_literal = False
+        self._marked_line = -1
+        self._html_anchors = (anchor for _, anchor, is_html in placement.anchors if is_html)
+        self._anchors = {line: anchor for line, anchor, is_html in placement.anchors if not is_html}
 
     def write(self, events: list[Event]) -> Fragment:
         parts, opened = self._parts, self._open
@@ -77,7 +74,8 @@ class Writer:
                 start : start + _EVENTS_BETWEEN_PAUSES
             ]:
                 if name == "text":
-                    parts.append(text)
+                    has_names = ":" in text and not (self._is_literal or self._images)
+                    parts.append(with_emoji(text) if has_names else text)
                 elif name in fixed:
                     parts.append(fixed[name])
                 elif name in _HANDLERS:
@@ -102,11 +100,24 @@ class Writer:
         else:
             end()
 
-    def _start_block(self, tag: str, position: str, rest: str = ">") -> None:
+    @cached_property
+    def _lines(self) -> list[str]:
+        return self._source.split("\n")
+
+    def _line(self, position: str) -> int:
+        return line_of(position) - self._first_line
+
+    def _start_block(self, tag: str, position: str, rest: str = ">", below: int = 0) -> None:
         self._start_line()
-        if self._options.live and not self._footnotes:
-            rest = f' data-line="{line_of(position) - self._first_line}"{rest}'
+        if self._options.live:
+            self._marked_line = self._line(position) + below
+            rest = self._options.line_mark(self._marked_line) + rest
         self._parts.append(f"<{tag}{rest}")
+
+    def _mark_line(self, position: str, below: int = 0) -> None:
+        """Shows the live page where a line starts that no element starts on."""
+        if self._options.live and (line := self._line(position) + below) > self._marked_line:
+            self._parts.append(f"<span{self._options.line_mark(line)}></span>")
 
     def _start_line(self) -> None:
         if not next(filter(None, reversed(self._parts))).endswith("\n"):
@@ -119,30 +130,38 @@ class Writer:
 
     def paragraph(self, position: str, _attributes: str, _text: str) -> str:
         is_bare = self._open[-1][0] in ("item", "taskitem") and self._tight[-1:] == [True]
-        if not is_bare:
+        if is_bare:
+            self._mark_line(position)
+        else:
             self._start_block("p", position)
         self._parts.append(self._checkbox)
         self._checkbox = ""
         return "" if is_bare else "</p>\n"
 
+    def softbreak(self, position: str, _attributes: str, _text: str) -> None:
+        self._parts.append("\n")
+        self._mark_line(position, below=1)
+
+    def linebreak(self, position: str, _attributes: str, _text: str) -> None:
+        self._parts.append("<br />\n")
+        self._mark_line(position, below=1)
+
     def heading(self, position: str, attributes: str, _text: str) -> str:
         tag = f"h{min(6, int(re.sub('[^1-6]', '', attributes) or 1))}"
-        anchor = self._anchors.get(line_of(position) - self._first_line)
+        anchor = self._anchors.get(self._line(position))
         self._start_block(tag, position, f' id="{escape(anchor)}">' if anchor else ">")
         return f"</{tag}>\n"
 
     def thematic_break(self, position: str, _attributes: str, _text: str) -> None:
-        if line_of(position) - self._first_line not in self._admonitions:
+        if self._line(position) not in self._callouts:
             self._start_block("hr", position, " />\n")
 
     def block_quote(self, position: str, _attributes: str, _text: str) -> str:
         self._start_block("blockquote", position, ">\n")
         return "</blockquote>\n"
 
-    def alert(self, position: str, attributes: str, _text: str) -> str:
-        found = attributes_of(attributes)
-        kind = found.get("type", "note")
-        return self._callout(position, kind, found.get("title") or kind.capitalize())
+    def alert(self, position: str, _attributes: str, _text: str) -> str:
+        return self._callout(position, *self._callouts.get(self._line(position), ("note", "Note")))
 
     def _callout(self, position: str, kind: str, title: str) -> str:
         if self._options.strict:
@@ -155,24 +174,24 @@ class Writer:
         return "</div>\n"
 
     def list_(self, position: str, attributes: str, _text: str) -> Callable[[], None]:
-        givens = self._givens
+        placement = self._placement
         is_shared = len(self._open) == 1 and not self._has_seen_list
         self._has_seen_list |= is_shared
         found = attributes_of(attributes)
         tag = "ol" if found.get("type") == "ordered" else "ul"
-        if not (is_shared and givens.continues_list):
+        if not (is_shared and placement.continues_list):
             start = found.get("start", "1")
             self._start_line()
             self._parts.append(
                 f"<{tag}{attributes_html({'start': start} if start != '1' else {})}>\n"
             )
         self._tight.append(
-            found.get("tight") == "true" and not (is_shared and givens.list_is_loose)
+            found.get("tight") == "true" and not (is_shared and placement.list_is_loose)
         )
 
         def end() -> None:
             self._tight.pop()
-            if not (is_shared and givens.list_goes_on):
+            if not (is_shared and placement.list_goes_on):
                 self._parts.append(f"</{tag}>\n")
 
         return end
@@ -198,12 +217,24 @@ class Writer:
 
     def code_block(self, position: str, attributes: str, text: str) -> None:
         info = verbatim_value(attributes)
-        if info == "math" and not self._options.strict:
-            self._start_block("div", position, ' class="math">')
-            self._parts.append(f"{formula_html(unescape(text), display=True)}</div>\n")
-            return
-        self._start_block("pre", position)
-        self._parts.append(f"{code_html(text, info, self._options)}</pre>\n")
+        language = "" if self._options.strict else info.partition(" ")[0].lower()
+        if language == "math":
+            self._start_block("div", position, f' class="math">{self._formula(text, True)}</div>\n')
+        elif language == "mermaid":
+            # `diagrams.py` and the live page put a picture in the code's place.
+            code = f'<pre><code class="language-mermaid">{text}</code></pre>'
+            self._start_block("div", position, f' class="diagram">{code}</div>\n', below=1)
+        else:
+            is_fenced = bool(info) or (self._options.live and self._has_bare_fence(position, text))
+            code = code_html(text, info, self._options)
+            self._start_block("pre", position, f">{code}</pre>\n", below=int(is_fenced))
+
+    def _has_bare_fence(self, position: str, code: str) -> bool:
+        fence = _BARE_FENCE.search(self._lines[self._line(position)])
+        return fence is not None and not code.partition("\n")[0].endswith(fence[0])
+
+    def _formula(self, text: str, display: bool) -> str:
+        return formula_html(unescape(text), display=display, has_styles=self._options.has_styles)
 
     def table(self, position: str, _attributes: str, _text: str) -> Callable[[], None]:
         self._start_block("table", position, ">\n")
@@ -230,8 +261,8 @@ class Writer:
     def footnote_definition(
         self, position: str, attributes: str, _text: str
     ) -> str | Callable[[], None]:
-        if admonition := self._admonitions.get(line_of(position) - self._first_line):
-            return self._callout(position, *admonition)
+        if callout := self._callouts.get(self._line(position)):
+            return self._callout(position, *callout)
         start = len(self._parts)
         self._parts.append("\n")
         self._footnotes += 1
@@ -259,7 +290,7 @@ class Writer:
         if self._options.strict or self._images:
             self.code(position, attributes, text)
         else:
-            self._parts.append(formula_html(unescape(text), display="display" in attributes))
+            self._parts.append(self._formula(text, "display" in attributes))
 
     def link(self, _position: str, attributes: str, _text: str) -> str:
         address, title = _address_and_title(attributes)
@@ -284,29 +315,32 @@ class Writer:
 
     def html_inline(self, _position: str, _attributes: str, text: str) -> None:
         is_text = self._options.strict or self._images
-        self._parts.append(text if is_text else self._embedded(text, holds_blocks=False))
+        self._parts.append(text if is_text else self._embedded(text, None, holds_blocks=False))
 
     def html_block(self, position: str, _attributes: str, text: str) -> None:
         is_top_level = len(self._open) == 1
-        html = text if self._options.strict else self._embedded(text, holds_blocks=is_top_level)
+        line = self._line(position) if self._options.live else None
+        html = (
+            text if self._options.strict else self._embedded(text, line, holds_blocks=is_top_level)
+        )
         if not html.strip():
             return
-        if html.lstrip().startswith(("&lt;", '<span class="blocked"')) and "<" not in (
-            html.replace('<span class="blocked">', "").replace("</span>", "")
-        ):
+        shown = _AROUND_TEXT.sub("", html)
+        if shown.lstrip().startswith("&lt;") and "<" not in shown:
             tag = "pre" if "\n" in html.rstrip("\n") else "p"
             self._start_block(tag, position, f">{html.rstrip()}</{tag}>\n")
-        elif self._options.live and (tag_name := re.match(r"\s*<(\w+)", html)):
-            self._start_block(tag_name[1], position, html[tag_name.end() :])
         else:
             self._start_line()
             self._parts.append(html)
 
-    def _embedded(self, text: str, *, holds_blocks: bool) -> str:
+    def _embedded(self, text: str, line: int | None, *, holds_blocks: bool) -> str:
         from marktidy.render.embedded_html import sanitized
 
         tags: list[tuple[str, bool]] = []
-        html = sanitized(unescape(text), self._options, self._html_anchors, tags)
+        html = sanitized(unescape(text), self._options, self._html_anchors, tags, line)
+        for tag, opens in tags:
+            if tag in LITERAL_TAGS:
+                self._is_literal = opens
         self._fragment.has_embedded_html |= bool(tags)
         if not self._footnotes:
             self._fragment.tags += [
@@ -330,10 +364,12 @@ _HANDLERS: dict[str, Callable[[Writer, str, str, str], str | Callable[[], None] 
     "html_inline": Writer.html_inline,
     "image": Writer.image,
     "item": Writer.item,
+    "linebreak": Writer.linebreak,
     "link": Writer.link,
     "list": Writer.list_,
     "math": Writer.math,
     "paragraph": Writer.paragraph,
+    "softbreak": Writer.softbreak,
     "table": Writer.table,
     "table_cell": Writer.table_cell,
     "table_row": Writer.table_row,

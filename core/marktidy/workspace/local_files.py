@@ -19,16 +19,17 @@ IMAGE_TYPES = {
     ".svg": "image/svg+xml",
     ".webp": "image/webp",
 }
+_MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mkd")
 
 
-class Surroundings(NamedTuple):
+class LocalFiles(NamedTuple):
     """A document's folder, and the workspace that holds it, where `/docs/a.png` starts."""
 
     folder: Path
     root: Path
 
     @classmethod
-    def of(cls, folder: Path, workspaces: Sequence[Path]) -> "Surroundings":
+    def of(cls, folder: Path, workspaces: Sequence[Path]) -> "LocalFiles":
         holding = [workspace for workspace in workspaces if folder.is_relative_to(workspace)]
         return cls(folder, max(holding, default=folder))
 
@@ -46,9 +47,30 @@ class Surroundings(NamedTuple):
             return None
         return found if is_inside else None
 
-    def find_image(self, address: str) -> tuple[Path, str] | None:
-        """The image's real path and its media type."""
+    def find_image(self, address: str) -> Path | None:
         found = self.find(address)
         if found is None or found.suffix.lower() not in IMAGE_TYPES or not found.is_file():
             return None
-        return found, IMAGE_TYPES[found.suffix.lower()]
+        return found
+
+    def find_page(self, address: str) -> Path | None:
+        """The Markdown file that an address names, or the README of the folder that it names."""
+        found = self.find(address)
+        if found and found.is_dir():
+            readme = min(found.glob("[Rr][Ee][Aa][Dd][Mm][Ee].[Mm]*"), default=None)
+            found = readme and self.find(f"{address.partition('#')[0].rstrip('/')}/{readme.name}")
+        is_page = found and found.suffix.lower() in _MARKDOWN_SUFFIXES and found.is_file()
+        return found if is_page else None
+
+
+def media_type_of(image: Path) -> str:
+    return IMAGE_TYPES[image.suffix.lower()]
+
+
+def stamp_of(path: Path) -> str:
+    """A text that changes when the file does. It is empty where there is no file."""
+    try:
+        status = path.stat()
+    except OSError:
+        return ""
+    return f"{status.st_mtime_ns}-{status.st_size}"

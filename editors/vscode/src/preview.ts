@@ -6,6 +6,8 @@ import { activeEditor, identify, isServed } from "./documents";
 import { warn } from "./messages";
 import type { Server } from "./server";
 
+// package.json names it too: to restore the panel, and to lock its group.
+const PANEL = "marktidy.preview";
 // How long after the page has moved the editor its scrolling is taken for an echo.
 const ECHO_MILLISECONDS = 300;
 
@@ -17,16 +19,37 @@ type PageMessage =
 
 export function registerPreview(context: vscode.ExtensionContext, server: Server): Handlers {
   let preview: Preview | undefined;
+  const showActive = () => {
+    const document = vscode.window.activeTextEditor?.document;
+    if (document && isServed(document)) preview?.show(document).catch(warn);
+  };
+  const start = (panel: vscode.WebviewPanel, document: vscode.TextDocument) => {
+    preview = new Preview(server, panel, document);
+    panel.onDidDispose(() => {
+      preview = undefined;
+    });
+    return preview.load();
+  };
   context.subscriptions.push(
+    vscode.window.registerWebviewPanelSerializer(PANEL, {
+      // The page has kept its document's address as its state.
+      async deserializeWebviewPanel(panel, state?: { uri?: string }) {
+        const document = await Promise.resolve()
+          .then(() => vscode.workspace.openTextDocument(vscode.Uri.parse(state?.uri ?? "", true)))
+          .catch(() => undefined);
+        if (preview || !document || !isServed(document)) panel.dispose();
+        else start(panel, document).catch(warn);
+      },
+    }),
     server.onDidStart((client) => {
       client.onNotification("marktidy/panelMessage", ({ uri, message }) =>
         preview?.toPage(uri, message),
       );
       preview?.load().catch(warn);
     }),
-    vscode.window.onDidChangeActiveTextEditor((editor) => {
-      if (editor && isServed(editor.document)) preview?.show(editor.document).catch(warn);
-    }),
+    vscode.window.onDidChangeActiveTextEditor(showActive),
+    // A document whose language changes is opened anew. The client must send it first.
+    vscode.workspace.onDidOpenTextDocument(() => setImmediate(showActive)),
     vscode.window.onDidChangeTextEditorVisibleRanges(({ textEditor }) =>
       preview?.follow(textEditor),
     ),
@@ -37,35 +60,36 @@ export function registerPreview(context: vscode.ExtensionContext, server: Server
       if (file instanceof vscode.Uri) {
         await vscode.window.showTextDocument(file, { viewColumn: editorsOf(file)[0]?.viewColumn });
       }
+      const active = vscode.window.activeTextEditor?.document;
+      if (active?.languageId === "markdown" && !isServed(active)) {
+        return vscode.commands.executeCommand("markdown.showPreviewToSide", active.uri);
+      }
       const { document } = activeEditor();
       await server.ready();
       if (preview) {
         preview.panel.reveal(undefined, true);
         return preview.show(document);
       }
-      preview = new Preview(server, document);
-      preview.panel.onDidDispose(() => {
-        preview = undefined;
-      });
-      return preview.load();
+      const panel = vscode.window.createWebviewPanel(
+        PANEL,
+        "Preview",
+        { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true },
+        { retainContextWhenHidden: true, enableFindWidget: true },
+      );
+      return start(panel, document);
     },
   };
 }
 
 /** One panel, which shows the Markdown document that was active last. */
 class Preview {
-  readonly panel = vscode.window.createWebviewPanel(
-    "marktidy.preview",
-    "Preview",
-    { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true },
-    { retainContextWhenHidden: true, enableFindWidget: true },
-  );
   private closed = false;
   private echoUntil = 0;
   private destination: { uri: string; hash: string } | undefined;
 
   constructor(
     private readonly server: Server,
+    readonly panel: vscode.WebviewPanel,
     private document: vscode.TextDocument,
   ) {
     this.panel.webview.onDidReceiveMessage((message) => this.fromPage(message).catch(warn));

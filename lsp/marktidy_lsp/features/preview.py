@@ -14,7 +14,19 @@ from marktidy_lsp.positions import Json
 from marktidy_lsp.server import Server
 
 if TYPE_CHECKING:
+    from marktidy_lsp.preview.listener import Listener
+    from marktidy_lsp.preview.panels import Panels
     from marktidy_lsp.preview.previews import Previews
+
+# How long an answer waits for its diagrams, since a save may be waiting behind it.
+_DIAGRAM_SECONDS = 1.0
+
+
+@attrs.define
+class _Cursor:
+    text_document: types.TextDocumentIdentifier
+    position: types.Position
+    has_focus: bool = False
 
 
 @attrs.define
@@ -38,6 +50,18 @@ def register(server: Server) -> None:
 
         return Previews(server)
 
+    @cache
+    def listener() -> "Listener":
+        from marktidy_lsp.preview.listener import Listener
+
+        return Listener(previews())
+
+    @cache
+    def panels() -> "Panels":
+        from marktidy_lsp.preview.panels import Panels
+
+        return Panels(previews())
+
     @server.feature("marktidy/preview")
     def preview(params: _Request) -> Json:
         from marktidy.render.whole import rendered
@@ -45,7 +69,7 @@ def register(server: Server) -> None:
         opened = server.document(params.text_document.uri)
         blocked = blocked_content(opened.document, opened.settings)
         return {
-            "html": rendered(opened.document, opened.settings),
+            "html": rendered(opened.document, opened.settings, diagram_seconds=_DIAGRAM_SECONDS),
             "version": opened.version,
             "blocked": [as_diagnostic(opened, finding) for finding in blocked],
         }
@@ -53,27 +77,28 @@ def register(server: Server) -> None:
     @server.command("marktidy.preview")
     def open_browser(argument: Argument) -> Json:
         opened = server.document(argument.uri)
-        has_cursor = argument.position or argument.range
-        line = argument.selection_in(opened).start.line if has_cursor else None
-        return {"url": previews().open_browser(opened, line)}
+        if argument.position or argument.range:
+            previews().move_cursor(opened, argument.selection_in(opened).start, has_focus=False)
+        return {"url": listener().open_browser(opened)}
 
     @server.feature("marktidy/cursor")
-    def cursor(params: types.TextDocumentPositionParams) -> None:
+    def cursor(params: _Cursor) -> None:
         if opened := server.documents.get(params.text_document.uri):
             opened.document.cursor_line = params.position.line
             if previews.cache_info().currsize:
-                previews().follow(opened, params.position.line)
+                position = opened.positions.position(params.position)
+                previews().move_cursor(opened, position, has_focus=params.has_focus)
 
     @server.feature("marktidy/openPanel")
     def open_panel(params: _PanelRequest) -> Json:
         opened = server.document(params.text_document.uri)
-        bases = params.image_base, params.root_base or params.image_base
-        return {"html": previews().open_panel(opened, params.csp_source, *bases)}
+        html = panels().open(opened, params.csp_source, params.image_base, params.root_base)
+        return {"html": html}
 
     @server.feature("marktidy/panelMessage")
     def panel_message(params: Any) -> None:
-        previews().from_panel(str(lookup(params, "uri")), lookup(params, "message"))
+        panels().receive(str(lookup(params, "uri")), lookup(params, "message"))
 
     @server.feature("marktidy/closePanel")
     def close_panel(params: _Request) -> None:
-        previews().close_panel(params.text_document.uri)
+        panels().close(params.text_document.uri)

@@ -11,10 +11,10 @@ let problem = "";
 
 // The connection
 
-const post = setup.panel ? connectToPanel() : connectToSocket();
+const editor = setup.panel && acquireVsCodeApi();
+const post = editor ? connectToPanel() : connectToSocket();
 
 function connectToPanel() {
-  const editor = acquireVsCodeApi();
   addEventListener("message", (event) => receive(event.data));
   editor.postMessage({ type: "ready" });
   return (message) => editor.postMessage(message);
@@ -23,20 +23,42 @@ function connectToPanel() {
 function connectToSocket() {
   const socket = new WebSocket(`ws://${location.host}${location.pathname}socket`);
   const send = (message) => socket.send(JSON.stringify(message));
-  socket.onopen = () => send({ type: "ready" });
+  // The writer may have moved on again while this page loaded.
+  const isFollowing = Boolean(sessionStorage.isFollowing);
+  delete sessionStorage.isFollowing;
+  socket.onopen = () => send({ type: "ready", isFollowing });
   socket.onmessage = (event) => receive(JSON.parse(event.data));
   socket.onclose = () => showProblem("The editor has closed this preview");
   // A page that comes back from the browser's history has lost its socket.
   addEventListener("pageshow", (event) => event.persisted && location.reload());
+  addEventListener("pagehide", () => socket.close());
   return send;
 }
+
+/** What outlasts this page, for its document. An editor restores its panel by the `uri`. */
+const memory = editor
+  ? {
+      read: () => editor.getState?.()?.kept?.[setup.uri],
+      write: (value) =>
+        editor.setState?.({ uri: setup.uri, kept: { ...editor.getState()?.kept, [setup.uri]: value } }),
+    }
+  : {
+      read: () => JSON.parse(sessionStorage.getItem(location.pathname)),
+      write: (value) => sessionStorage.setItem(location.pathname, JSON.stringify(value)),
+    };
+choices = memory.read() ?? [];
+rememberChoices();
 
 function receive(message) {
   if (message.type === "update") update(message);
   else if (message.type === "cursor") follow(message.line);
+  else if (message.type === "drawing") receiveDrawing(message);
   else if (message.type === "fragment") showFragment(message.hash);
   else if (message.type === "problem") showProblem(message.text);
-  else if (message.type === "notice") {
+  else if (message.type === "go") {
+    sessionStorage.isFollowing = "yes";
+    location.replace(`../${message.number}/`);
+  } else if (message.type === "notice") {
     status.textContent = message.text;
     setTimeout(() => showProblem(problem), 5000);
   }
@@ -50,62 +72,56 @@ function update(message) {
   state = message.state ?? state;
   // Only a new page can have a new content security policy.
   if (message.state && state.remoteImages !== setup.remoteImages) {
+    rememberPlace();
     if (!setup.panel) return location.reload();
     post({ type: "reload" });
   }
+  for (const [written, address] of message.pictures ?? []) pictures.set(written, address);
   if (isFirst) applyPatch({ at: 0, remove: sections.length, insert: [] });
   if (message.patch) applyPatch(message.patch);
-  showProblem("");
+  if (message.pictures) showPictures(content);
+  applyChoices();
+  showDiagrams();
+  showProblem(state.isInEditor ? "" : "Not open in the editor: this is the saved file");
   showRemoteImages();
   if (message.state) showBlocked();
-  if (!isFirst) follow(cursor);
-  else if (!setup.panel && history.state) scrollToOffset(offsetOf(history.state.line));
-  else if (setup.panel || !showFragment(location.hash)) follow(message.cursor);
+  if (isFirst) {
+    if (setup.panel || !(showRememberedPlace() || showFragment(location.hash))) follow(message.cursor);
+  } else if (holdsCursor) returnToPlace();
+  else if (message.patch) hold = null;
 }
+
+new ResizeObserver(returnToPlace).observe(content);
 
 // What the reader does
 
 content.addEventListener("click", (event) => {
+  hold = null;
+  noticeToggle(event);
   const link = event.target.closest("a[href]");
-  const details = event.target.closest("summary")?.parentElement;
-  if (details) toggled.add(details);
-  if (!link) return event.target.closest(".remote-image") && loadRemote.click();
-  const href = link.getAttribute("href");
-  if (!setup.panel) rememberPlace();
-  if (!setup.panel && !href.startsWith("#")) return;
+  const isPlaceholder = event.target.closest(".remote-image");
+  const href = link?.getAttribute("href");
+  if (!link && !isPlaceholder) return;
+  rememberPlace();
+  if (!isPlaceholder && !setup.panel && !href.startsWith("#")) return;
   event.preventDefault();
   // An editor has a handler of its own for links.
   event.stopPropagation();
+  if (isPlaceholder) return loadRemote.click();
   if (!href.startsWith("#")) return post({ type: "open", href });
   if (!setup.panel) history.pushState(null, "", href);
   if (!showFragment(href) && /^#(top)?$/i.test(href)) scrollTo(0, 0);
 });
 
 addEventListener("popstate", () => {
-  if (history.state) scrollToOffset(offsetOf(history.state.line));
-  else if (!showFragment(location.hash)) scrollToOffset(0);
+  clearTimeout(remembering);
+  if (!showRememberedPlace() && !showFragment(location.hash)) scrollTo(0, 0);
 });
 
 content.addEventListener("dblclick", (event) => {
-  const position = sections.findIndex(({ element }) => element.contains(event.target));
-  const section = sections[position];
-  if (!section?.lines) return;
-  const marked = event.target.closest("[data-line]");
-  const mark = marksOf(section).find(([, element]) => element === marked);
-  const line = mark ? firstLineOf(position) + mark[0] + linesInto(marked) : lineAt(event.pageY);
-  post({ type: "reveal", line: Math.floor(line) });
+  const line = clickedLine(event);
+  if (line !== undefined) post({ type: "reveal", line });
 });
-
-/** Paragraphs and code keep their source's line breaks, so those before the click can be counted. */
-function linesInto(element) {
-  const { anchorNode, anchorOffset } = getSelection();
-  if (!element.matches("p, pre") || !element.contains(anchorNode)) return 0;
-  const before = new Range();
-  before.setStart(element, 0);
-  before.setEnd(anchorNode, anchorOffset);
-  const fence = element.matches(".front-matter, :has(> [class^='language-'])") ? 1 : 0;
-  return before.toString().split("\n").length - 1 + fence;
-}
 
 // The bar
 
@@ -115,6 +131,7 @@ function showProblem(text) {
 }
 
 function showRemoteImages() {
+  const remoteImages = content.querySelectorAll(".remote-image").length;
   loadRemote.hidden = !remoteImages;
   loadRemote.textContent = `Load ${remoteImages} remote image${remoteImages === 1 ? "" : "s"}`;
 }
@@ -129,7 +146,7 @@ function showBlocked() {
     const button = document.createElement("button");
     button.textContent = `Line ${line + 1}: ${text}`;
     button.onclick = () => {
-      scrollToOffset(offsetOf(line) - innerHeight / 3);
+      holdPlace(() => scrollTo(scrollX, offsetOf(line) - innerHeight / 3));
       post({ type: "reveal", line });
     };
     list.appendChild(document.createElement("li")).append(button);
@@ -141,6 +158,7 @@ function showBlocked() {
 function setTheme(isDark) {
   root.dataset.theme = isDark ? "dark" : "light";
   content.querySelectorAll("source").forEach(matchTheme);
+  showDiagrams();
 }
 
 /** A `picture` asks for the system's theme, which need not be the page's. */

@@ -8,6 +8,7 @@ from secrets import token_hex
 
 from marktidy.render.page import page_html
 
+_SCRIPTS = ("sections.js", "details.js", "diagrams.js", "places.js", "page.js")
 # No element of the frame has an id or a name, so none can be confused with the document's.
 _FRAME = """<header class="bar">
 <span class="status" role="status"></span>
@@ -30,7 +31,7 @@ def live_page(
         "connect-src": connect,
     }
     frame = _FRAME.format(setup=escape(json.dumps(setup)))
-    parts = "\n".join(map(_asset, ("sections.js", "places.js", "page.js")))
+    parts = "\n".join(map(_asset, _SCRIPTS))
     script = f'(() => {{\n"use strict";\n{parts}}})();'
     return page_html(title, frame, sources, style=_asset("page.css"), script=script)
 

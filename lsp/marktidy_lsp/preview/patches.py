@@ -1,21 +1,24 @@
 """The least that a page must be sent to turn the sections it has into new ones."""
 
 from collections import defaultdict, deque
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from marktidy.document.lines import common_ends
-from marktidy.render.sections import Section
+from marktidy.render.fragments import Section
+from marktidy_lsp.positions import Json
 
 # Below this, resending a section costs less than describing what stays of it.
 _LONG_SECTION = 2000
 
 
-def patch_between(old: list[Section], new: list[Section]) -> dict[str, Any] | None:
+def patch_between(old: Sequence[Section], new: Sequence[Section]) -> Json | None:
     """`remove` sections from `at` on give way to those of `insert`.
 
     Each of those is a number, for one of the removed sections that stays, or has `html` and
     `lines`. With `keep`, the first and the last lines of the first removed section's HTML, so many
-    of each, go around `html`.
+    of each, go around `html`. `parts` is a patch in turn, of the parts of the removed section that
+    this one `was`, or else of none.
     """
     head, tail = common_ends(old, new)
     removed, added = old[head : len(old) - tail], new[head : len(new) - tail]
@@ -24,11 +27,34 @@ def patch_between(old: list[Section], new: list[Section]) -> dict[str, Any] | No
     places: dict[Section, deque[int]] = defaultdict(deque)
     for place, section in enumerate(removed):
         places[section].append(place)
-    insert: list[Any] = [
-        places[section].popleft() if places.get(section) else section._asdict() for section in added
-    ]
+    insert: list[Any] = [places[one].popleft() if places.get(one) else None for one in added]
+    with_parts = sorted(place for one in places if one.parts for place in places[one])
+    for index, section in enumerate(added):
+        if insert[index] is None:
+            insert[index] = {"html": section.html, "lines": section.lines}
+            if section.parts:
+                insert[index] |= _patch_of_parts(section, removed, with_parts)
     if removed and added and isinstance(insert[0], dict) and len(added[0].html) > _LONG_SECTION:
         before, after = removed[0].html.split("\n"), added[0].html.split("\n")
         first, last = common_ends(before, after)
         insert[0] |= {"keep": [first, last], "html": after[first : len(after) - last]}
     return {"at": head, "remove": len(removed), "insert": insert}
+
+
+def html_in(patch: Json) -> Iterator[str]:
+    """All the HTML that a patch brings."""
+    for item in patch["insert"]:
+        if isinstance(item, dict):
+            yield from item["html"] if "keep" in item else [item["html"]]
+            if item.get("parts"):
+                yield from html_in(item["parts"])
+
+
+def _patch_of_parts(section: Section, removed: Sequence[Section], spare: list[int]) -> Json:
+    """Takes from `spare` the first removed section that has rows, or items, as this one does."""
+    for place in spare:
+        parts = removed[place].parts
+        if parts[0].html.startswith("<tr") == section.parts[0].html.startswith("<tr"):
+            spare.remove(place)
+            return {"was": place, "parts": patch_between(parts, section.parts)}
+    return {"parts": patch_between((), section.parts)}

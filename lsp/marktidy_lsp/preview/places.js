@@ -1,8 +1,4 @@
-// Between source lines and places on the page.
-
-// The line to keep in view, until the reader scrolls elsewhere.
-let cursor = null;
-let ownScroll = null;
+// Between source lines and places on the page. A line's fraction is a share of its characters.
 
 /** [line in the section, element]. `data-line` counts from the last comment, a count of lines. */
 function marksOf(section) {
@@ -12,12 +8,16 @@ function marksOf(section) {
   section.marks = [];
   for (let base = 0, node = walker.nextNode(); node; node = walker.nextNode()) {
     if (node.nodeType === Node.COMMENT_NODE) base += Number(node.data);
-    else if (node.dataset?.line) section.marks.push([base + Number(node.dataset.line), node]);
+    else if (node.hasAttribute("data-line")) {
+      section.marks.push([base + Number(node.getAttribute("data-line")), node]);
+    }
   }
   return section.marks;
 }
 
+/** The last section, the footnotes, counts its lines from the top of the document. */
 function firstLineOf(position) {
+  if (position === sections.length - 1) return 0;
   let line = 0;
   for (let index = 0; index < position; index++) line += sections[index].lines;
   return line;
@@ -25,6 +25,13 @@ function firstLineOf(position) {
 
 const topOf = (element) => element.getBoundingClientRect().top + scrollY;
 const isShown = ([, element]) => element.checkVisibility();
+const lineEndsIn = (text) => text.split("\n").length - 1;
+
+/** How many lines a mark stands for. Outside code, each line has a mark of its own. */
+function linesOf(element) {
+  const code = element.matches("pre, .diagram") && element.querySelector("code");
+  return code ? lineEndsIn(code.textContent) || 1 : 1;
+}
 
 /** The [line, offset] pairs in a section on either side of where `isAbove` turns false. */
 function stretch(section, isAbove) {
@@ -32,9 +39,11 @@ function stretch(section, isAbove) {
   const above = marks.findLast((mark) => isAbove(mark) && isShown(mark));
   const below = marks.find((mark) => !isAbove(mark) && isShown(mark));
   const box = section.element.getBoundingClientRect();
+  const end = below ? [below[0], topOf(below[1])] : [section.lines, box.bottom + scrollY];
+  if (!above) return [[0, box.top + scrollY], end];
   return [
-    above ? [above[0], topOf(above[1])] : [0, box.top + scrollY],
-    below ? [below[0], topOf(below[1])] : [section.lines, box.bottom + scrollY],
+    [above[0], topOf(above[1])],
+    [Math.min(end[0], above[0] + linesOf(above[1])), end[1]],
   ];
 }
 
@@ -53,6 +62,14 @@ function offsetOf(line) {
   return between(rest, above[0], below[0], above[1], below[1]);
 }
 
+/** A footnote is shown at the end, wherever it is written. */
+function offsetInFootnotes(line) {
+  const markAt = (wanted) =>
+    marksOf(sections.at(-1)).findLast(([at, element]) => at <= wanted && wanted < at + linesOf(element));
+  const mark = markAt(line) ?? (markAt(line - 1) && markAt(line + 1));
+  return mark && topOf(mark[1]);
+}
+
 function lineAt(offset) {
   let [low, high] = [0, sections.length - 2];
   while (low < high) {
@@ -64,35 +81,74 @@ function lineAt(offset) {
   return firstLineOf(low) + between(offset, above[1], below[1], above[0], below[0]);
 }
 
-function scrollToOffset(offset) {
-  scrollTo(scrollX, offset);
+/** The line of the word that a double click has selected, or of the element that it hit. */
+function clickedLine({ target, pageY }) {
+  const position = sections.findIndex(({ element }) => element.contains(target));
+  if (position < 0) return undefined;
+  const { anchorNode, anchorOffset } = getSelection();
+  const before = new Range();
+  before.setStart(content, 0);
+  if (target.contains(anchorNode)) before.setEnd(anchorNode, anchorOffset);
+  else before.setEnd(target, 0);
+  const mark = marksOf(sections[position]).findLast(([, element]) => before.isPointInRange(element, 0));
+  if (!mark) return Math.floor(lineAt(pageY));
+  before.setStart(mark[1], 0);
+  const intoCode = Math.min(lineEndsIn(before.toString()), linesOf(mark[1]) - 1);
+  return firstLineOf(position) + mark[0] + intoCode;
+}
+
+// Scrolls to where the page should be. It runs again when pictures arrive and move the text,
+// until the reader takes over.
+let hold = null;
+let holdsCursor = false;
+let ownScroll = null;
+
+function holdPlace(scroll, isCursor = false) {
+  [hold, holdsCursor] = [scroll, isCursor];
+  returnToPlace();
+}
+
+function returnToPlace() {
+  if (!hold || !sections.length) return;
+  hold();
   ownScroll = scrollY;
 }
 
 /** A panel is told the editor's top line. A browser is told the cursor, and moves only if need be. */
 function follow(line) {
-  cursor = line;
-  if (line === null || !sections.length) return;
-  const offset = offsetOf(line);
-  if (setup.panel) scrollToOffset(line ? offset : 0);
-  else if (offset < scrollY || offset > scrollY + innerHeight * 0.9) {
-    scrollToOffset(offset - innerHeight / 3);
-  }
+  if (line === null) return;
+  holdPlace(() => {
+    if (setup.panel) return scrollTo(scrollX, line ? offsetOf(line) : 0);
+    const offset = offsetInFootnotes(line) ?? offsetOf(line);
+    if (offset < scrollY || offset > scrollY + innerHeight * 0.9) {
+      scrollTo(scrollX, offset - innerHeight / 3);
+    }
+  }, true);
 }
 
 let remembering;
 addEventListener("scroll", () => {
   if (!sections.length) return;
   if (ownScroll === null || Math.abs(scrollY - ownScroll) > 1) {
-    cursor = ownScroll = null;
+    hold = ownScroll = null;
     if (setup.panel) post({ type: "scrolled", line: Math.floor(lineAt(scrollY + 1)) });
   }
   clearTimeout(remembering);
-  if (!setup.panel) remembering = setTimeout(rememberPlace, 200);
+  remembering = setTimeout(rememberPlace, 200);
 });
 
+/** Keeps the place in the browser's history, by a line, which outlasts a change of layout. */
 function rememberPlace() {
-  history.replaceState(scrollY ? { line: lineAt(scrollY) } : null, "");
+  clearTimeout(remembering);
+  if (setup.panel || !sections.length) return;
+  const line = lineAt(scrollY);
+  history.replaceState({ line, shift: scrollY - offsetOf(line) }, "");
+}
+
+function showRememberedPlace() {
+  const place = history.state;
+  if (place) holdPlace(() => scrollTo(scrollX, offsetOf(place.line) + place.shift));
+  return Boolean(place);
 }
 
 function showFragment(hash) {
@@ -107,10 +163,12 @@ function showFragment(hash) {
     .map((one) => CSS.escape(one))
     .map((one) => one && content.querySelector(`[id="${one}"], a[name="${one}"]`))
     .find(Boolean);
+  if (!target) return false;
   for (let parent = target; parent; parent = parent.parentElement) {
-    if (parent.localName === "details" && !parent.open)
-      toggled.add(Object.assign(parent, { open: true }));
+    if (parent.localName === "details" && !parent.open) choose(parent, true);
   }
-  target?.scrollIntoView();
-  return Boolean(target);
+  // In a panel this counts as the reader's scrolling, which the editor follows.
+  if (setup.panel) target.scrollIntoView();
+  else holdPlace(() => target.scrollIntoView());
+  return true;
 }

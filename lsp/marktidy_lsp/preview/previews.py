@@ -1,28 +1,25 @@
 """All open previews. Every method is called with the server's lock held."""
 
-import re
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from lsprotocol import types
 
-from marktidy.document.limits import check_size
+from marktidy.document import Position
 from marktidy.errors import MarktidyError
-from marktidy.workspace.local_files import Surroundings
+from marktidy.render.diagrams import draw
+from marktidy.workspace.files import read_bytes
+from marktidy.workspace.local_files import LocalFiles, stamp_of
 from marktidy_lsp.client import Client, lookup
 from marktidy_lsp.documents import OpenDocument
 from marktidy_lsp.positions import Json
-from marktidy_lsp.preview.listener import Listener
 from marktidy_lsp.preview.page import live_page
-from marktidy_lsp.preview.views import Subject, View
+from marktidy_lsp.preview.subjects import Subject
+from marktidy_lsp.preview.views import View
 from marktidy_lsp.server import Server
 
 _SETTLE_SECONDS = 0.03
-_BROWSER_SECONDS = 5.0
-_MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mkd")
-# What could end a directive or the attribute that holds the policy.
-_NOT_IN_A_SOURCE = re.compile(r'[^ -~]|[;,"<>]')
 
 
 class Previews:
@@ -30,58 +27,35 @@ class Previews:
         self.server = server
         # A document's place here is its number in the browser's address.
         self.subjects: list[Subject] = []
-        self._panels: dict[str, View] = {}
+        # The pages that have connected, the latest last.
+        self._views: list[View] = []
+        # The document that the writer is in, where the editor tells.
+        self._in_focus: Subject | None = None
         server.on_settled(self._show_everywhere, _SETTLE_SECONDS)
-        server.on_closed(self._forget)
+        server.on_closed(self._notice_closing)
+        server.background.chores.append(self._watch_disk)
 
-    def open_browser(self, opened: OpenDocument, line: int | None) -> str:
-        subject = self._subject_of(opened)
-        subject.cursor = subject.cursor if line is None else line
-        url = self._listener.url_of(self.subjects.index(subject))
-        server, visits = self.server, subject.visits
+    def subject_of(self, opened: OpenDocument, root: Path | None = None) -> Subject:
+        for known in self.subjects:
+            if known.is_for(opened):
+                return known
+        root = root or self.server.folder_of(opened)
+        folder = opened.path.parent if opened.path else root
+        files = LocalFiles(folder, root or folder) if folder else None
+        self.subjects.append(Subject(opened.uri, opened.path, files))
+        return self.subjects[-1]
 
-        def show_address() -> None:
-            if subject.visits == visits:
-                server.tell(f"the preview is at {url}")
-
-        def answered(result: Any) -> None:
-            if not lookup(result, "success"):
-                server.background.schedule(url, 0, show_address)
-
-        if server.client.shows_documents:
-            # Over SSH an editor can report success with no browser in sight.
-            server.background.schedule(url, _BROWSER_SECONDS, show_address)
-            server.ask(types.WINDOW_SHOW_DOCUMENT, {"uri": url, "external": True}, answered)
-        else:
-            show_address()
-        return url
-
-    def open_panel(self, opened: OpenDocument, sources: str, folder: str, root: str) -> str:
-        if _NOT_IN_A_SOURCE.search(sources):
-            raise MarktidyError("cspSource must be a list of sources for a content security policy")
-        subject, uri = self._subject_of(opened), opened.uri
-
-        def send(message: Json) -> None:
-            self.server.protocol.notify("marktidy/panelMessage", {"uri": uri, "message": message})
-
-        self.close_panel(uri)
-        self._panels[uri] = View(subject, send)
-        setup = {"panel": True, "imageBase": folder, "rootBase": root}
-        return self.page_of(subject, setup, images=sources, connect="'none'")
-
-    def from_panel(self, uri: str, message: Any) -> None:
-        if view := self._panels.get(uri):
-            self.receive(view, message)
-
-    def close_panel(self, uri: str) -> None:
-        if view := self._panels.pop(uri, None):
-            self.detach(view)
-
-    def follow(self, opened: OpenDocument, line: int) -> None:
-        for subject in self.subjects:
-            if subject.is_for(opened):
-                subject.cursor = line
-                subject.tell({"type": "cursor", "line": line})
+    def linked_from(self, subject: Subject, address: str) -> Subject | None:
+        """The Markdown file that a relative link names, or a folder's README."""
+        files = subject.files
+        path = files.find_page(address) if files else None
+        if not (files and path):
+            return None
+        # The editor may know the file by a path through a symbolic link.
+        for opened in self.server.documents.values():
+            if opened.path and opened.path.name == path.name and opened.path.resolve() == path:
+                return self.subject_of(opened, files.root)
+        return self.subject_of(OpenDocument(path.as_uri(), 0, Client()), files.root)
 
     def page_of(self, subject: Subject, setup: Json, *, images: str, connect: str) -> str:
         if opened := self._in_editor(subject):
@@ -89,107 +63,120 @@ class Previews:
         remote = subject.loads_remote_images
         return live_page(subject.title, setup, images=images, connect=connect, remote_images=remote)
 
+    def move_cursor(self, opened: OpenDocument, position: Position, *, has_focus: bool) -> None:
+        subject = self.subject_of(opened)
+        length = len(opened.document.lines[position.line])
+        before, subject.cursor = subject.cursor, position.line + position.column / (length + 1)
+        for view in self._views_of(subject):
+            # An editor also reports a cursor that has not moved, as it saves. The reader may
+            # have scrolled a browser elsewhere since.
+            if view.is_panel or subject.cursor != before:
+                view.send({"type": "cursor", "line": subject.cursor})
+        if has_focus and subject is not self._in_focus:
+            left, self._in_focus = self._in_focus, subject
+            browsers = [view for view in self._views if not view.is_panel]
+            if browsers and not self._views_of(subject):
+                self._lead_on(([one for one in browsers if one.subject is left] or browsers)[-1])
+
     def receive(self, view: View, message: Any) -> None:
         """Acts on a message from a page. One that makes no sense is dropped."""
-        kind, line, subject = lookup(message, "type"), lookup(message, "line"), view.subject
+        kind, subject = lookup(message, "type"), view.subject
+        line, text = lookup(message, "line"), lookup(message, "text")
         if kind == "ready":
             view.restart()
             subject.visits += 1
-            if view not in subject.views:
-                subject.views.append(view)
+            self.detach(view)
+            self._views.append(view)
             self._show_soon(subject)
+            if lookup(message, "isFollowing"):
+                self._lead_on(view)
         elif kind == "loadRemoteImages":
             subject.has_consent = True
             self._show_soon(subject)
         elif kind == "reveal" and type(line) is int and 0 <= line < 2**31:
             self._reveal(subject, line)
+        elif kind == "draw" and isinstance(text, str):
+            answer = {"type": "drawing", "text": text}
+            draw(text).add_done_callback(
+                lambda done: view.send({**answer, "drawing": done.result()._asdict()})
+            )
 
     def detach(self, view: View) -> None:
-        if view in view.subject.views:
-            view.subject.views.remove(view)
+        if view in self._views:
+            self._views.remove(view)
 
-    def linked_from(self, subject: Subject, address: str) -> int | None:
-        """The number of the Markdown file that a relative link names, or of a folder's README."""
-        around = subject.surroundings
-        path = around.find(address) if around else None
-        if around and path and path.is_dir():
-            path = around.find(f"{address.partition('#')[0].rstrip('/')}/README.md")
-        if not (around and path and path.suffix.lower() in _MARKDOWN_SUFFIXES and path.is_file()):
-            return None
-        # The editor may know the file by a path through a symbolic link.
-        for opened in self.server.documents.values():
-            if opened.path and opened.path.name == path.name and opened.path.resolve() == path:
-                return self.subjects.index(self._subject_of(opened, around.root))
-        linked = Subject(path.as_uri(), path, Surroundings(path.parent, around.root))
-        return self.subjects.index(self._known(linked))
+    def tell(self, subject: Subject, notice: str) -> None:
+        for view in self._views_of(subject):
+            view.send({"type": "notice", "text": notice})
 
-    @cached_property
-    def _listener(self) -> Listener:
-        return Listener(self)
-
-    def _subject_of(self, opened: OpenDocument, root: Path | None = None) -> Subject:
-        root = root or self.server.folder_of(opened)
-        folder = opened.path.parent if opened.path else root
-        around = Surroundings(folder, root or folder) if folder else None
-        return self._known(Subject(opened.uri, opened.path, around))
-
-    def _known(self, subject: Subject) -> Subject:
-        for known in self.subjects:
-            if (known.path or known.uri) == (subject.path or subject.uri):
-                return known
-        self.subjects.append(subject)
-        return subject
+    def _views_of(self, subject: Subject) -> list[View]:
+        return [view for view in self._views if view.subject is subject]
 
     def _in_editor(self, subject: Subject) -> OpenDocument | None:
         return next(filter(subject.is_for, self.server.documents.values()), None)
 
-    def _show_soon(self, subject: Subject) -> None:
-        # In the background, where a request can interrupt it. A file is read once, not at each try.
-        read: list[OpenDocument] = []
-        self.server.background.schedule(subject, 0, partial(self._show, subject, read))
+    def _lead_on(self, view: View) -> None:
+        """Sends a browser to the writer's document, whose page has a policy of its own."""
+        if self._in_focus and self._in_focus is not view.subject:
+            view.send({"type": "go", "number": self.subjects.index(self._in_focus)})
+
+    def _show_soon(self, subject: Subject, delay: float = 0) -> None:
+        # In the background, where a request can interrupt it.
+        self.server.background.schedule(subject, delay, partial(self._show, subject))
 
     def _show_everywhere(self, opened: OpenDocument) -> None:
-        for subject in self.subjects:
-            if subject.views and subject.is_for(opened):
-                self._show(subject, [])
+        for subject in {view.subject for view in self._views if view.subject.is_for(opened)}:
+            self._show(subject)
 
-    def _show(self, subject: Subject, read: list[OpenDocument]) -> None:
+    def _show(self, subject: Subject) -> None:
+        views = self._views_of(subject)
         try:
-            opened = self._in_editor(subject)
-            if opened is None:
-                read[:] = read or [self._from_disk(subject)]
-                opened = read[0]
-            opened.check()
-            for view in subject.views:
+            for view in views:
+                opened = self._in_editor(subject) or self._saved(subject)
+                opened.check()
                 view.show(opened)
         except MarktidyError as error:
-            for view in subject.views:
+            for view in views:
                 view.refuse(str(error))
 
-    def _from_disk(self, subject: Subject) -> OpenDocument:
+    def _saved(self, subject: Subject) -> OpenDocument:
         if subject.path is None:
-            raise MarktidyError("the document has been closed")
-        copy = OpenDocument(subject.uri, 0, Client())
-        self.server.load_settings(copy)
-        try:
-            check_size(subject.path.stat().st_size, copy.settings)
-            copy.set_text(subject.path.read_bytes().decode())
-        except OSError as error:
-            raise MarktidyError(f"{subject.title}: {error.strerror}") from error
-        except UnicodeError as error:
-            raise MarktidyError(f"{subject.title} is not in the UTF-8 encoding") from error
-        return copy
+            raise MarktidyError("The document has been closed")
+        stamp = stamp_of(subject.path)
+        if subject.saved is None or stamp != subject.saved_stamp:
+            subject.saved, subject.saved_stamp = None, stamp
+            saved = OpenDocument(subject.uri, 0, Client())
+            self.server.load_settings(saved)
+            try:
+                saved.set_text(read_bytes(str(subject.path), saved.settings).decode())
+            except OSError as error:
+                raise MarktidyError(f"Not live: {subject.title}: {error.strerror}") from error
+            except UnicodeError as error:
+                raise MarktidyError(f"{subject.title} is not in the UTF-8 encoding") from error
+            subject.saved = saved
+        return subject.saved
 
-    def _forget(self, opened: OpenDocument) -> None:
+    def _notice_closing(self, opened: OpenDocument) -> None:
         for subject in self.subjects:
             if subject.is_for(opened):
-                subject.has_consent, subject.cursor = False, None
-                if subject.views:
-                    self._show_soon(subject)
+                # A file that is read again is closed and opened. The next untitled document of
+                # the same name is another one.
+                subject.has_consent &= subject.path is not None
+                self._show_soon(subject, _SETTLE_SECONDS)
+
+    def _watch_disk(self) -> None:
+        shown = {view.subject for view in self._views}
+        for subject in self.subjects:
+            if subject not in shown or self._in_editor(subject):
+                subject.saved = subject.saved_stamp = None
+            elif subject.path and stamp_of(subject.path) != subject.saved_stamp:
+                self._show_soon(subject)
+        for view in self._views:
+            view.refresh_pictures()
 
     def _reveal(self, subject: Subject, line: int) -> None:
         if not self.server.client.shows_documents:
-            subject.tell({"type": "notice", "text": f"That is line {line + 1}"})
+            self.tell(subject, f"That is line {line + 1}")
             return
         opened, start = self._in_editor(subject), {"line": line, "character": 0}
         params = {

@@ -6,17 +6,17 @@ import re
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from hmac import compare_digest
+from pathlib import Path
 from socket import socket
-from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from aiohttp import WSMsgType, web
 
+from marktidy.workspace.local_files import media_type_of
 from marktidy_lsp.positions import Json
-from marktidy_lsp.preview.views import Subject, View
-
-if TYPE_CHECKING:
-    from marktidy_lsp.preview.previews import Previews
+from marktidy_lsp.preview.previews import Previews
+from marktidy_lsp.preview.subjects import Subject
+from marktidy_lsp.preview.views import View
 
 # Any port, since SSH may forward ours to another. A rebound DNS name is neither of these hosts.
 _LOOPBACK_HOST = re.compile(r"(?:127\.0\.0\.1|localhost):\d{1,5}")
@@ -30,11 +30,13 @@ _HEADERS = {
 }
 # An SVG that is opened by itself is a page, and could otherwise run its scripts.
 _IMAGE_POLICY = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:"
+# The longest message holds the text of a diagram.
+_MAX_MESSAGE_BYTES = 1_000_000
 
 _Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
 
 
-def serve(listening: socket, token: str, previews: "Previews") -> None:
+def serve(listening: socket, token: str, previews: Previews) -> None:
     """Runs for as long as the process does."""
 
     @web.middleware
@@ -65,7 +67,7 @@ def serve(listening: socket, token: str, previews: "Previews") -> None:
 
 
 class _Routes:
-    def __init__(self, previews: "Previews") -> None:
+    def __init__(self, previews: Previews) -> None:
         self._previews = previews
         # Not the bare lock: this makes background work step aside, as a request does.
         self._turn = previews.server.background
@@ -79,7 +81,7 @@ class _Routes:
 
     async def socket(self, request: web.Request) -> web.WebSocketResponse:
         subject = self._subject(request)
-        connection = web.WebSocketResponse(compress=False, max_msg_size=4096)
+        connection = web.WebSocketResponse(compress=False, max_msg_size=_MAX_MESSAGE_BYTES)
         await connection.prepare(request)
         loop, outbox = asyncio.get_running_loop(), asyncio.Queue[Json]()
 
@@ -91,7 +93,7 @@ class _Routes:
                 while True:
                     await connection.send_json(await outbox.get())
 
-        view, delivering = View(subject, send), asyncio.create_task(deliver())
+        view, delivering = View(subject, send, _picture_address), asyncio.create_task(deliver())
         try:
             async for message in connection:
                 if message.type == WSMsgType.TEXT:
@@ -104,24 +106,25 @@ class _Routes:
         return connection
 
     async def image(self, request: web.Request) -> web.FileResponse:
-        around = self._subject(request).surroundings
-        found = around.find_image(request.query.get("address", "")) if around else None
+        files = self._subject(request).files
+        found = files.find_image(request.query.get("address", "")) if files else None
         if found is None:
             raise web.HTTPNotFound
-        headers = {"Content-Type": found[1], "Content-Security-Policy": _IMAGE_POLICY}
-        return web.FileResponse(found[0], headers=headers | {"Cache-Control": "no-cache"})
+        headers = {"Content-Type": media_type_of(found), "Content-Security-Policy": _IMAGE_POLICY}
+        return web.FileResponse(found, headers=headers | {"Cache-Control": "no-cache"})
 
     async def open(self, request: web.Request) -> web.StreamResponse:
         subject, address = self._subject(request), request.query.get("address", "")
-        if subject.surroundings and subject.surroundings.find_image(address):
+        if subject.files and subject.files.find_image(address):
             return await self.image(request)
         with self._turn:
-            number = self._previews.linked_from(subject, address)
-            if number is None:
+            linked = self._previews.linked_from(subject, address)
+            if linked is None:
                 text = f"{address[:80]} is not a Markdown file or an image in this workspace"
-                subject.tell({"type": "notice", "text": text})
+                self._previews.tell(subject, text)
                 # With no content, the browser stays on the page.
                 raise web.HTTPNoContent
+        number = self._previews.subjects.index(linked)
         fragment = quote(address.partition("#")[2], safe="%", errors="replace")
         raise web.HTTPFound(f"../{number}/{fragment and '#'}{fragment}")
 
@@ -130,3 +133,7 @@ class _Routes:
         if number >= len(self._previews.subjects):
             raise web.HTTPNotFound
         return self._previews.subjects[number]
+
+
+def _picture_address(written: str, _path: Path, stamp: str) -> str:
+    return f"image?address={quote(written, safe='', errors='replace')}&v={stamp}"

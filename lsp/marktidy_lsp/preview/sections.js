@@ -1,14 +1,17 @@
 // The sections on the page, and the patches that change them.
 
-// Each is {element, html, lines, remote, marks}.
+// Each is {element, html, lines, parts, marks}. The items of a long list and the rows of a long
+// table are sections too: the `parts` of the one around them, which stand before its `.parts` mark.
 const sections = [];
-let remoteImages = 0;
+// The elements that the script has put among those of a section's HTML.
+const additions = new WeakSet();
 
-function applyPatch({ at, remove, insert }) {
-  const removed = sections.slice(at, at + remove);
+/** `end` is the element that parts stand before. */
+function applyPatch({ at, remove, insert }, list = sections, end = null) {
+  const removed = list.slice(at, at + remove);
   const oldHtml = removed[0]?.html;
   const spare = new Set(removed);
-  for (const item of insert) if (Number.isInteger(item)) spare.delete(removed[item]);
+  for (const item of insert) spare.delete(removed[Number.isInteger(item) ? item : item.was]);
   let place = 0;
   const added = insert.map((item) => {
     if (Number.isInteger(item)) {
@@ -17,27 +20,36 @@ function applyPatch({ at, remove, insert }) {
     }
     const html = item.keep ? around(oldHtml, item) : item.html;
     // An edited section is taken to be the next spare one nearby that starts with the same tag.
-    const earlier = removed
-      .slice(place, place + 8)
-      .find((section) => spare.has(section) && firstTag(section.html) === firstTag(html));
-    if (spare.delete(earlier)) place = removed.indexOf(earlier, place) + 1;
-    return fill(earlier ?? { element: document.createElement("div"), remote: 0 }, html, item.lines);
+    const earlier =
+      removed[item.was] ??
+      removed
+        .slice(place, place + 8)
+        .find((one) => spare.has(one) && !one.parts.length && firstTag(one.html) === firstTag(html));
+    spare.delete(earlier);
+    if (earlier) place = removed.indexOf(earlier, place) + 1;
+    return fill(earlier ?? emptySection(end?.localName ?? "div"), html, item);
   });
-  for (const section of spare) {
-    remoteImages -= section.remote;
-    section.element.remove();
-  }
-  let next = at ? sections[at - 1].element.nextSibling : content.firstChild;
-  for (const { element } of added) {
-    if (element === next) next = next.nextSibling;
-    else content.insertBefore(element, next);
+  for (const section of spare) section.element.remove();
+  const parent = end?.parentNode ?? content;
+  let next = list[at + remove]?.element ?? end;
+  for (const { element } of added.toReversed()) {
+    if (element.parentNode !== parent || element.nextSibling !== next) {
+      parent.insertBefore(element, next);
+    }
+    next = element;
   }
   // Not spread into a call, which has room for only so many arguments.
-  const rest = sections.splice(at).slice(remove);
-  for (const section of added.concat(rest)) sections.push(section);
+  const rest = list.splice(at).slice(remove);
+  for (const section of added.concat(rest)) list.push(section);
 }
 
 const firstTag = (html) => /<\w+/.exec(html)?.[0];
+
+function emptySection(tag) {
+  const element = document.createElement(tag);
+  additions.add(element);
+  return { element, parts: [] };
+}
 
 function around(oldHtml, { keep: [first, last], html }) {
   const old = oldHtml.split("\n");
@@ -47,22 +59,24 @@ function around(oldHtml, { keep: [first, last], html }) {
     .join("\n");
 }
 
-function fill(section, html, lines) {
-  const template = document.createElement("template");
-  template.innerHTML = html;
-  resolveAddresses(template.content);
-  const remote = template.content.querySelectorAll(".remote-image").length;
-  remoteImages += remote - section.remote;
-  morph(section.element, template.content);
-  return Object.assign(section, { html, lines, remote, marks: null });
+function fill(section, html, { lines, parts }) {
+  if (html !== section.html) {
+    const template = document.createElement("template");
+    template.innerHTML = html;
+    resolveAddresses(template.content);
+    morph(section.element, template.content);
+    section.end = section.element.querySelector(".parts");
+    if (section.parts.length && section.parts.at(-1).element.nextSibling !== section.end) {
+      for (const part of section.parts) section.end.before(part.element);
+    }
+  }
+  if (parts) applyPatch(parts, section.parts, section.end);
+  return Object.assign(section, { html, lines, marks: null });
 }
 
 function resolveAddresses(fragment) {
-  for (const image of fragment.querySelectorAll("[data-src]")) {
-    image.setAttribute("src", imageAddress(image.dataset.src));
-  }
+  showPictures(fragment);
   for (const source of fragment.querySelectorAll("source")) {
-    if (source.dataset.srcset) source.setAttribute("srcset", imageAddress(source.dataset.srcset));
     source.dataset.media = source.media;
     matchTheme(source);
   }
@@ -74,19 +88,22 @@ function resolveAddresses(fragment) {
   }
 }
 
-function imageAddress(address) {
-  if (!setup.panel) return `image?address=${encodeURIComponent(address)}`;
-  // With no folder to start from, what follows a leading slash could be a whole address.
-  if (!setup.imageBase) return "data:,";
-  return address.startsWith("/") ? setup.rootBase + address.slice(1) : setup.imageBase + address;
-}
+// Where each local picture loads from, by its address in the document. The server gives a new
+// address when the file changes.
+const pictures = new Map();
 
-// The `details` that the reader has opened or closed stay as they were left.
-const toggled = new WeakSet();
+function showPictures(within) {
+  for (const name of ["src", "srcset"]) {
+    for (const element of within.querySelectorAll(`[data-${name}]`)) {
+      const address = pictures.get(element.dataset[name]) ?? "data:,";
+      if (element.getAttribute(name) !== address) element.setAttribute(name, address);
+    }
+  }
+}
 
 /** Changes only the nodes that differ, so that images do not load again and nothing flickers. */
 function morph(target, source) {
-  const old = [...target.childNodes];
+  const old = [...target.childNodes].filter((node) => !additions.has(node));
   const fresh = [...source.childNodes];
   let start = 0;
   while (start < old.length && old[start].isEqualNode(fresh[start] ?? null)) start++;
@@ -99,10 +116,10 @@ function morph(target, source) {
     const [was, node] = [old[index], fresh[index]];
     if (!node) was.remove();
     else if (!was) target.insertBefore(node, after);
-    else if (was.nodeName !== node.nodeName) was.replaceWith(node);
-    else if (was.nodeType !== Node.ELEMENT_NODE) was.nodeValue = node.nodeValue;
+    else if (was.nodeName !== node.nodeName || was.className !== node.className) {
+      was.replaceWith(node);
+    } else if (was.nodeType !== Node.ELEMENT_NODE) was.nodeValue = node.nodeValue;
     else {
-      if (toggled.has(was)) node.open = was.open;
       for (const name of was.getAttributeNames()) {
         if (!node.hasAttribute(name)) was.removeAttribute(name);
       }

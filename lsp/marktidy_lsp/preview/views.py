@@ -1,92 +1,104 @@
-"""A previewed document, and each page that shows it."""
+"""One page that shows a document."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+import re
+from collections.abc import Callable, Iterable
+from html import unescape
 from itertools import islice
 from pathlib import Path
 
 from marktidy.checks.blocked_content import blocked_content
+from marktidy.document.pausing import pause_point
+from marktidy.render.fragments import Section
 from marktidy.render.options import Options
-from marktidy.render.sections import Rendering, Section
-from marktidy.settings import DEFAULTS, Settings
-from marktidy.workspace.local_files import Surroundings
+from marktidy.render.sections import Rendering
+from marktidy.workspace.local_files import stamp_of
 from marktidy_lsp.documents import OpenDocument
 from marktidy_lsp.positions import Json
-from marktidy_lsp.preview.patches import patch_between
+from marktidy_lsp.preview.patches import html_in, patch_between
+from marktidy_lsp.preview.subjects import Subject
 
 _MAX_LISTED = 100
+_LOCAL_PICTURE = re.compile(r' data-src(?:set)?="([^"]*)"')
 
-
-@dataclass(eq=False)
-class Subject:
-    uri: str
-    path: Path | None
-    # None for an untitled document outside any workspace, which can show no files.
-    surroundings: Surroundings | None
-    # Whether the user has asked for this document's remote images.
-    has_consent: bool = False
-    # As last seen, in the editor or on disk.
-    settings: Settings = DEFAULTS
-    cursor: int | None = None
-    # How many pages have connected so far.
-    visits: int = 0
-    views: list["View"] = field(default_factory=list)
-
-    @property
-    def title(self) -> str:
-        return self.path.name if self.path else "Untitled"
-
-    @property
-    def loads_remote_images(self) -> bool:
-        return self.has_consent or self.settings.preview.remote_images
-
-    def is_for(self, opened: OpenDocument) -> bool:
-        # Editors differ in which characters of a URI they escape.
-        return opened.path == self.path if self.path else opened.uri == self.uri
-
-    def tell(self, message: Json) -> None:
-        for view in self.views:
-            view.send(message)
+# From a picture's address in the document, its file and that file's stamp to an address that loads.
+PictureAddress = Callable[[str, Path, str], str]
 
 
 class View:
-    """Remembers what its page has, and sends only what differs."""
+    """A view remembers what its page has, and sends only what differs. Any thread may `send`."""
 
-    def __init__(self, subject: Subject, send: Callable[[Json], None]) -> None:
+    def __init__(
+        self,
+        subject: Subject,
+        send: Callable[[Json], None],
+        picture_address: PictureAddress,
+        *,
+        is_panel: bool = False,
+    ) -> None:
         self.subject = subject
         self.send = send
+        self.is_panel = is_panel
+        self._picture_address = picture_address
         self.restart()
 
     def restart(self) -> None:
-        """For a page that has just loaded, and is empty."""
+        """Starts afresh, for a page that has just loaded and is empty."""
         self._rendering = Rendering()
         self._sections: list[Section] = []
         self._state: Json = {}
+        # Where each local picture loads from, and those that the page has yet to be told.
+        self._pictures: dict[str, str] = {}
+        self._untold: dict[str, str] = {}
 
     def show(self, opened: OpenDocument) -> None:
-        document, settings = opened.document, opened.settings
-        self.subject.settings = settings
-        remote_images = self.subject.loads_remote_images
-        options = Options.from_settings(settings)._replace(live=True, remote_images=remote_images)
+        document, settings, subject = opened.document, opened.settings, self.subject
+        subject.settings = settings
+        remote_images = subject.loads_remote_images
+        options = Options.from_settings(settings)._replace(
+            live=True, has_styles=True, remote_images=remote_images
+        )
         listed = list(islice(blocked_content(document, settings), _MAX_LISTED + 1))
-        sections = self._rendering.update(document, settings, options)
+        sections = self._rendering.update(document, options)
         state = {
             "blocked": [[found.span.start.line, found.message] for found in listed[:_MAX_LISTED]],
             "moreBlocked": len(listed) > _MAX_LISTED,
             "remoteImages": remote_images,
+            "isInEditor": opened is not subject.saved,
         }
-        message: Json = {"type": "update"}
+        message: Json = {}
         if patch := patch_between(self._sections, sections):
             message["patch"] = patch
+            written = {found for html in html_in(patch) for found in _LOCAL_PICTURE.findall(html)}
+            self._locate(set(map(unescape, written)) - self._pictures.keys())
         if state != self._state:
             message["state"] = state
         if not self._sections:
-            message["cursor"] = self.subject.cursor
+            message["cursor"] = subject.cursor
         self._sections, self._state = sections, state
-        if len(message) > 1:
-            self.send(message)
+        self._update(message)
+
+    def refresh_pictures(self) -> None:
+        """Has the page load again each local picture that has come, changed or gone."""
+        if self._state:
+            self._locate(list(self._pictures))
+            self._update({})
 
     def refuse(self, reason: str) -> None:
         """The page keeps what it has, under the reason why that is out of date."""
         self._state = {}
         self.send({"type": "problem", "text": reason})
+
+    def _locate(self, pictures: Iterable[str]) -> None:
+        files = self.subject.files
+        for written in pictures:
+            pause_point()
+            found = files.find_image(written) if files else None
+            address = self._picture_address(written, found, stamp_of(found)) if found else "data:,"
+            if address != self._pictures.get(written):
+                self._pictures[written] = self._untold[written] = address
+
+    def _update(self, message: Json) -> None:
+        if self._untold:
+            message["pictures"], self._untold = list(self._untold.items()), {}
+        if message:
+            self.send({"type": "update", **message})

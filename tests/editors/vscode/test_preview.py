@@ -94,3 +94,46 @@ def test_a_web_link_keeps_its_escapes(window):
     window.preview.get_by_text("away").click()
     window.page.locator(".monaco-dialog-box").get_by_role("button", name="Open").click()
     assert until(lambda: window.page.evaluate("window.opened")) == address
+
+
+def test_draws_diagrams_and_notices_a_changed_picture(window):
+    picture = window.workspace / "changing.svg"
+    picture.write_text(PICTURE)
+    open_preview(window, "drawn.md", "![a](changing.svg)\n\n```mermaid\ngraph LR; A-->B\n```\n")
+    expect(window.preview.locator(".diagram img")).to_be_visible()
+    expect(window.preview.get_by_alt_text("a", exact=True)).to_have_js_property("naturalWidth", 37)
+    picture.write_text(PICTURE.replace("37", "53"))
+    expect(window.preview.get_by_alt_text("a", exact=True)).to_have_js_property("naturalWidth", 53)
+
+
+def test_stays_in_sight_follows_a_new_file_and_comes_back_after_a_reload(window):
+    open_preview(window, "kept.md", "# Kept\n")
+    (window.workspace / "second.md").write_text("# Second\n")
+    window.page.locator(".tab", has_text="Preview kept.md").click()
+    window.page.locator(".explorer-folders-view").get_by_text("second.md").dblclick()
+    expect(window.preview.locator("h1")).to_have_text("Second")
+    expect(window.page.locator(".tab.active", has_text="Preview second.md")).to_be_visible()
+
+    window.pick("F1", ">workbench.action.files.newUntitledFile", "File: New Untitled Text File")
+    expect(window.editor).to_have_attribute("data-uri", re.compile("^untitled"))
+    window.type("fresh")
+    window.run("Change Language Mode")
+    expect(window.page.get_by_placeholder("Select Language Mode")).to_be_visible()
+    window.pick(None, "Markdown", "Markdown")
+    expect(window.preview.locator("main")).to_have_text("fresh")
+    window.run("View: Revert and Close Editor")
+    expect(window.preview.locator("h1")).to_have_text("Second")
+
+    with window.new_server():
+        window.run("Developer: Reload Window")
+    expect(window.preview.locator("h1")).to_have_text("Second")
+    window.editor.click()
+    window.type("typed")
+    expect(window.preview.locator("main")).to_contain_text("typed")
+
+
+def test_a_document_that_is_not_served_gets_the_built_in_preview(window):
+    window.run("Neighbour: Open a Revision")
+    expect(window.editor).to_contain_text("# Revision")
+    window.page.locator(".editor-actions").get_by_label(re.compile("^Open Preview")).click()
+    expect(window.preview.locator("h1.code-line")).to_have_text("Revision")

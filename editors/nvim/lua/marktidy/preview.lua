@@ -1,4 +1,4 @@
---- Opens the preview, and from then on tells the server where the cursor is.
+--- Opens the preview, and from then on tells the server where the cursor is, and in which buffer.
 local actions = require("marktidy.actions")
 local connection = require("marktidy.connection")
 
@@ -10,10 +10,25 @@ local previewing = {}
 
 local function report_cursor()
   local client = connection.attached(vim.api.nvim_get_current_buf())
-  if client and previewing[client.id] then
-    connection.report_cursor(client)
+  -- A hover window is Markdown too.
+  if client and previewing[client.id] and vim.bo.buftype == "" then
+    ---@diagnostic disable-next-line: param-type-mismatch
+    client:notify("marktidy/cursor", {
+      textDocument = { uri = vim.uri_from_bufnr(0) },
+      position = require("marktidy.places").cursor(client),
+      hasFocus = true,
+    })
   end
 end
+
+--- Waits until the command is over, since one such as `:wall` passes through other buffers.
+local report_buffer = vim.schedule_wrap(function()
+  local buffer = vim.api.nvim_get_current_buf()
+  -- `ready` tells the server of a new name.
+  if connection.attached(buffer) and connection.ready(buffer) then
+    report_cursor()
+  end
+end)
 
 function M.open()
   local client = connection.client()
@@ -35,9 +50,14 @@ function M.open()
     buffer
   )
   previewing[client.id] = true
+  local group = vim.api.nvim_create_augroup("marktidy.preview", {})
   vim.api.nvim_create_autocmd({ "CursorMoved", "CursorMovedI" }, {
-    group = vim.api.nvim_create_augroup("marktidy.preview", {}),
+    group = group,
     callback = report_cursor,
+  })
+  vim.api.nvim_create_autocmd({ "BufEnter", "BufFilePost", "LspAttach" }, {
+    group = group,
+    callback = report_buffer,
   })
 end
 

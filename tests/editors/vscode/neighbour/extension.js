@@ -1,6 +1,12 @@
 const vscode = require("vscode");
 
 exports.activate = () => {
+  vscode.workspace.registerTextDocumentContentProvider("revision", {
+    provideTextDocumentContent: () => "# Revision\n",
+  });
+  vscode.commands.registerCommand("neighbour.openRevision", () =>
+    vscode.window.showTextDocument(vscode.Uri.parse("revision:/old.md")),
+  );
   vscode.languages.registerDocumentFormattingEditProvider("markdown", {
     async provideDocumentFormattingEdits(document) {
       const prettier = require(process.env.PRETTIER_MODULE);

@@ -14,7 +14,7 @@ Anchors = tuple[tuple[int, str, bool], ...]
 References = tuple[tuple[str, int, int], ...]
 
 
-class Givens(NamedTuple):
+class Placement(NamedTuple):
     """What a block's HTML takes from the rest of the document."""
 
     anchors: Anchors = ()
@@ -24,6 +24,8 @@ class Givens(NamedTuple):
     list_goes_on: bool = False
     list_is_loose: bool = False
     ends_document: bool = False
+    # Whether an element that a block above has opened, such as `<details>`, is still open.
+    is_in_html: bool = False
 
 
 class Footnotes(NamedTuple):

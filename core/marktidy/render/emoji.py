@@ -1,0 +1,14 @@
+"""`:emoji:` names, as GitHub draws them."""
+
+import re
+
+from marktidy.document.markdown_parser import emoji_named
+
+# An address is matched whole, so that no name is found in it. `10:100:20` holds none either.
+_NAME = re.compile(r"://\S+|(?<![A-Za-z0-9]):([a-z0-9_+-]{1,64}):(?![A-Za-z0-9])")
+# The elements whose text is shown as written.
+LITERAL_TAGS = frozenset({"code", "pre", "tt"})
+
+
+def with_emoji(text: str) -> str:
+    return _NAME.sub(lambda found: emoji_named(found[1]) if found[1] else found[0], text)

@@ -1,0 +1,65 @@
+// The `details` that the reader has opened or closed stay as they were left.
+//
+// Their elements do not last: a half-typed fence above swallows them, and so does loading the page
+// again. So each choice also describes its element: {open, summary, start, rank, element}.
+
+let choices = [];
+const MOST_CHOICES = 200;
+
+function describe(details) {
+  const summary = details.querySelector(":scope > summary")?.textContent ?? "";
+  const text = details.textContent.trimStart().slice(summary.trimStart().length);
+  return { summary, start: text.trim().slice(0, 80), element: details };
+}
+
+function choose(details, open) {
+  details.open = open;
+  const rank = [...content.querySelectorAll("details")].indexOf(details);
+  choices = choices.filter(({ element }) => element !== details).slice(-MOST_CHOICES);
+  choices.push({ ...describe(details), rank, open });
+  rememberChoices();
+}
+
+function rememberChoices() {
+  memory.write(choices.map(({ element, ...choice }) => choice));
+}
+
+function applyChoices() {
+  if (!choices.length) return;
+  const all = [...content.querySelectorAll("details")];
+  const free = new Set(all.map((details, rank) => ({ ...describe(details), rank })));
+  const isAlone = (one) => ![...free].some((other) => other !== one && other.summary === one.summary);
+  // From the surest likeness to the least sure.
+  const likenesses = [
+    (a, b) => a.summary === b.summary && a.start === b.start && a.element === b.element,
+    (a, b) => a.summary === b.summary && a.start === b.start && a.rank === b.rank,
+    (a, b) => a.summary === b.summary && a.start === b.start,
+    (a, b) => (a.summary === b.summary || a.start === b.start) && a.element === b.element,
+    (a, b) => a.summary === b.summary && !("element" in a) && isAlone(b),
+  ];
+  const waiting = new Set(choices);
+  for (const isLike of likenesses) {
+    for (const choice of waiting) {
+      const found = [...free].find((one) => isLike(choice, one));
+      if (!found) continue;
+      free.delete(found);
+      waiting.delete(choice);
+      Object.assign(choice, found).element.open = choice.open;
+    }
+  }
+  for (const choice of waiting) choice.element = null;
+  // One that is still being typed has no end tag yet, and would hide the open ones below it.
+  for (const { element } of free) {
+    if (choices.some((choice) => choice.open && element.contains(choice.element))) {
+      element.open = true;
+    }
+  }
+  rememberChoices();
+}
+
+function noticeToggle(event) {
+  const details = event.target.closest("details");
+  const wasOpen = details?.open;
+  // The browser toggles it once the click has been handled.
+  if (details) setTimeout(() => details.open !== wasOpen && choose(details, details.open));
+}

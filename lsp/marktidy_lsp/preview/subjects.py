@@ -1,0 +1,39 @@
+"""A document that is previewed, whether the editor has it open or not."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from marktidy.settings import DEFAULTS, Settings
+from marktidy.workspace.local_files import LocalFiles
+from marktidy_lsp.documents import OpenDocument
+
+
+@dataclass(eq=False)
+class Subject:
+    uri: str
+    path: Path | None
+    # None for an untitled document outside any workspace, which can show no files.
+    files: LocalFiles | None
+    # Whether the user has asked for this document's remote images.
+    has_consent: bool = False
+    # As last seen, in the editor or on disk.
+    settings: Settings = DEFAULTS
+    # The cursor's line, with the share of that line that stands before it.
+    cursor: float | None = None
+    # How many pages have connected so far.
+    visits: int = 0
+    # While the editor does not have the document: the saved file, and its stamp when it was read.
+    saved: OpenDocument | None = None
+    saved_stamp: str | None = None
+
+    @property
+    def title(self) -> str:
+        return self.path.name if self.path else "Untitled"
+
+    @property
+    def loads_remote_images(self) -> bool:
+        return self.has_consent or self.settings.preview.remote_images
+
+    def is_for(self, opened: OpenDocument) -> bool:
+        # Editors differ in which characters of a URI they escape.
+        return opened.path == self.path if self.path else opened.uri == self.uri
