@@ -8,6 +8,7 @@ SECTIONS = [
     "start",
     "files",
     "memory",
+    "project",
     "headings",
     "conversion",
     "preview",

@@ -9,12 +9,13 @@ from pathlib import Path
 import psutil
 
 from tests.lsp.client import SERVER, Client, applied, frame
-from tests.support import PYTHON_BIN
+from tests.support import PYTHON_BIN, TOOLS
 
 COMMANDS = {
     "marktidy": SERVER,
     "panache": [str(PYTHON_BIN / "panache"), "lsp"],
     "rumdl": [str(PYTHON_BIN / "rumdl"), "server"],
+    "marksman": [str(TOOLS / "marksman/bin/marksman"), "server"],
 }
 _CONFIGURATION = {
     "panache.toml": 'flavor = "gfm"\n[format]\nwrap = "preserve"\n',
@@ -32,7 +33,7 @@ def workspace():
 
 
 @contextmanager
-def servers(text=None, names=tuple(COMMANDS)):
+def servers(text=None, names=("marktidy", "panache", "rumdl")):
     """Running servers by name, each with `text` open if it is given."""
     with workspace() as folder, ExitStack() as stack:
         running = {name: stack.enter_context(Server(name, folder)) for name in names}
