@@ -12,14 +12,14 @@ from marktidy.errors import MarktidyError
 from marktidy.flavors import Flavor
 from marktidy.headings.headings import headings
 from marktidy.headings.titles import label_text
-from marktidy.links.index import complete_index
+from marktidy.links.index import complete_index, page_edits
 from marktidy.links.mentions import Link, links
 from marktidy.links.resolving import Reader
 from marktidy.links.spelling import fragment_edit
 from marktidy.links.targets import targets
 from marktidy.toc.markers import tocs
 from marktidy.toc.refresh import refresh_edits
-from marktidy.workspace.changes import PageEdits, editable
+from marktidy.workspace.changes import PageEdits
 from marktidy.workspace.look import Look
 
 # From the fragment of a link to the one that it must have, or None where it can stay.
@@ -51,7 +51,7 @@ def relinked(
         elsewhere = list(_in_other_pages(reader.look, reader.page, new_fragments))
         if not reader.look.project.is_walked and reader.look.has_subfolders:
             message = "links from other folders were not looked for, as the page is in no project"
-    own = list(_fragment_edits(reader, reader.page, new_fragments(document.flavor)))
+    own = list(_own_edits(reader, new_fragments(document.flavor)))
     draft.apply([*own, *_label_edits(document, draft, indexes)])
     draft.apply(refresh_edits(draft, context.settings))
     return Relinked(Outcome(edits_to(document, draft), message=message, elsewhere=elsewhere), draft)
@@ -96,26 +96,25 @@ def _in_other_pages(
 ) -> Iterator[PageEdits]:
     done = {look.real(page)}
     for other, entry, reaching in list(complete_index(look).links_to(look, page)):
-        fragments = [link.address.fragment for link in reaching if link.address.fragment]
-        if look.real(other) in done or not any(map(new_fragments(entry.flavor), fragments)):
-            continue
-        done.add(look.real(other))
-        reader = Reader(editable(look, other), look)
-        yield PageEdits(
-            other,
-            reader.document,
-            list(_fragment_edits(reader, page, new_fragments(reader.flavor))),
-        )
+        new_fragment = new_fragments(entry.flavor)
+        edits = {
+            link: fragment_edit(link, anchor)
+            for link in reaching
+            if link.address.fragment and (anchor := new_fragment(link.address.fragment))
+        }
+        if edits and look.real(other) not in done:
+            done.add(look.real(other))
+            yield page_edits(look, other, edits)
 
 
-def _fragment_edits(reader: Reader, page: str, new_fragment: _NewFragment) -> Iterator[Edit]:
+def _own_edits(reader: Reader, new_fragment: _NewFragment) -> Iterator[Edit]:
     real = reader.look.real if reader.look else str
     for link in links(reader.document):
         if link.address.fragment:
             route = reader.route(link.address, link.inline.kind)
-            is_to_page = route.kind in ("file", "folder") and real(route.page) == real(page)
+            is_to_page = route.kind in ("file", "folder") and real(route.page) == real(reader.page)
             if is_to_page and (anchor := new_fragment(link.address.fragment)):
-                yield fragment_edit(link, anchor)
+                yield fragment_edit(link.written, anchor)
 
 
 def _label_edits(document: Document, draft: Document, indexes: Sequence[int]) -> Iterator[Edit]:

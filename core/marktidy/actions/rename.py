@@ -16,7 +16,7 @@ from marktidy.headings.titles import ATTRIBUTE_LIST
 from marktidy.links.moving import edits_for_moves
 from marktidy.links.navigation import Destination, destination_at, link_at
 from marktidy.links.resolving import Reader
-from marktidy.links.spelling import fragment_offsets
+from marktidy.links.spelling import fragment_span
 from marktidy.workspace.changes import PageEdits, check_move, editable
 
 _LINE_BREAK = re.compile(r"[ \t]*[\r\n]+[ \t>]*")
@@ -53,7 +53,7 @@ def renamable_at(context: Context) -> Renamable | None:
     heading = headings(document).at(found.span.start.line)
     if heading is None or found.target.heading is None:
         return None
-    marked = span_of(link.block, *fragment_offsets(link)) if link else None
+    marked = fragment_span(link.written) if link else None
     return _renamable_heading(context, document, heading, found.file, marked)
 
 

@@ -72,19 +72,19 @@ def _is_in_stale_toc(document: Document, settings: Settings, link: Link) -> bool
 
 def _broken_fragment(link: Link, known: Targets, *, guess: bool) -> Finding:
     nearest = known.nearest(link.address.fragment or "") if guess else None
-    edit = fragment_edit(link, nearest) if nearest else None
-    message = f"No heading or anchor matches {shown(link.written)}."
+    edit = fragment_edit(link.written, nearest) if nearest else None
+    message = f"No heading or anchor matches {shown(link.written.text)}."
     return _finding(link, "broken-fragment", message, edit, "#")
 
 
 def _broken_link(reader: Reader, link: Link, route: Route, *, guess: bool) -> Finding:
     try:
         path = _meant_path(reader, link, route) if guess else None
-        edit = path_edit(link, path) if path else None
+        edit = path_edit(link.written, path) if path else None
     except MarktidyError:
         edit = None
     what = "picture" if link.inline.kind == "image" else "file"
-    return _finding(link, "broken-link", f"No {what} is at {shown(link.written)}.", edit, "")
+    return _finding(link, "broken-link", f"No {what} is at {shown(link.written.text)}.", edit, "")
 
 
 def _finding(link: Link, code: str, message: str, edit: Edit | None, mark: str) -> Finding:

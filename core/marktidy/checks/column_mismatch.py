@@ -7,7 +7,7 @@ from typing import NamedTuple
 from marktidy.checks.bare_pipe import added_cells, escaping_edits
 from marktidy.checks.finding import Finding, Fix
 from marktidy.document import Block, Document, Edit, Span
-from marktidy.document.queries import per_block
+from marktidy.document.queries import needing, per_block
 from marktidy.document.verbatim import verbatim
 from marktidy.errors import counted
 from marktidy.settings import Settings
@@ -41,6 +41,7 @@ def column_mismatch(document: Document, settings: Settings) -> Iterator[Finding]
             )
 
 
+@needing("|")
 @per_block
 def _mismatches(block: Block) -> list[_Mismatch]:
     mismatches = []

@@ -7,7 +7,7 @@ from functools import partial
 from marktidy.checks.finding import Finding, Fix
 from marktidy.document import Block, Document, Edit, Node, Span
 from marktidy.document.editing import replace_lines
-from marktidy.document.queries import per_block
+from marktidy.document.queries import needing, per_block
 from marktidy.document.verbatim import verbatim
 from marktidy.settings import Settings
 from marktidy.tables.rows import PIPE, read_alignments
@@ -32,6 +32,7 @@ def swallowed_line(document: Document, settings: Settings) -> Iterator[Finding]:
                 )
 
 
+@needing("|")
 @per_block
 def _swallowed_lines(block: Block) -> list[int]:
     return [

@@ -14,6 +14,8 @@ from marktidy.document.lines import BOM
 from marktidy.settings import with_options
 from marktidy.workspace.look import Look, Workspace
 
+_PAGES_KEPT = 100
+
 
 class _Row(NamedTuple):
     path: str
@@ -85,9 +87,12 @@ def _check(run: _Run, file: str) -> Result:
     text = console.read_text(file, settings, run.encoding).removeprefix(BOM)
     path = None if name == console.STDIN else Path(os.path.abspath(name))  # noqa: PTH100
     look = _look(run, path.parent) if path else None
+    document = Document(text, settings, path)
+    if look:
+        document = look.shared(document)
     rows = [
         _Row(name, found.span, found.code, _printable(found.message), found.severity)
-        for found in findings(Document(text, settings, path), settings, look, hints=run.hints)
+        for found in findings(document, settings, look, hints=run.hints)
     ]
     return Result(int(any(row.severity != "hint" for row in rows)), rows)
 
@@ -102,7 +107,12 @@ def _look(run: _Run, folder: Path) -> Look:
 
 @cache
 def _workspace(run: _Run) -> Workspace:
-    return Workspace(run.folders, lambda page: console.settings_at(str(page), flavor=run.flavor))
+    workspace = Workspace(
+        run.folders, lambda page: console.settings_at(str(page), flavor=run.flavor)
+    )
+    # A page is parsed once, for its own check and for the links to it.
+    workspace.pages_kept = _PAGES_KEPT
+    return workspace
 
 
 def _line(row: _Row) -> str:

@@ -66,15 +66,13 @@ def footnote_numbers(document: Document) -> dict[str, int]:
 @needing("[^")
 @per_block
 def footnote_references(block: Block) -> list[str]:
-    if "[^" not in block.source:
-        return []
     return [inline.label for inline in inlines(block) if inline.kind == "footnote"]
 
 
 @needing("]:")
 @per_block
 def _defined_in(block: Block) -> list[Inline]:
-    return defined_in(block) if "]:" in "".join(block.lines) else []
+    return defined_in(block)
 
 
 def _labels_in(source: str) -> Iterable[str]:

@@ -7,7 +7,10 @@ Both keep one result, for the latest arguments, and nobody may change it afterwa
 without being replaced, so a result counts its lines from its block.
 """
 
+import re
+from bisect import bisect_right
 from collections.abc import Callable, Iterable
+from itertools import accumulate
 from typing import TYPE_CHECKING, Any, Concatenate, Generic, NamedTuple, ParamSpec, TypeVar
 
 from marktidy.document.blocks import Block
@@ -18,6 +21,7 @@ if TYPE_CHECKING:
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
+Sign = str | re.Pattern[str]
 
 # A survey that nobody reads must not keep replaced blocks alive.
 _MAX_WAITING_CHANGES = 8
@@ -29,7 +33,7 @@ class per_block(Generic[Arguments, Result]):
 
     def __init__(self, read: Callable[Concatenate[Block, Arguments], Result]) -> None:
         self._read: Callable[..., Result] = read
-        self.needs: tuple[str, ...] = ()
+        self.signs: tuple[Sign, ...] = ()
 
     def __call__(self, block: Block, *arguments: Arguments.args, **_: Arguments.kwargs) -> Result:
         if block.results is None:
@@ -50,9 +54,8 @@ class per_block(Generic[Arguments, Result]):
         blocks, memory = document.blocks, document.memory
         survey = memory.surveys.get(self)
         if survey is None or survey.arguments != arguments:
-            if self.needs and not any(map("\n".join(document.lines).__contains__, self.needs)):
-                blocks = []
-            survey = memory.surveys[self] = _Survey(self._read, arguments, blocks)
+            likely = memory.blocks_with(self.signs, document) if self.signs else blocks
+            survey = memory.surveys[self] = _Survey(self._read, self.signs, arguments, likely)
         entries = survey.entries()
         if memory.asked is not None:
             memory.asked.append(_Answer(self.everywhere, arguments, entries))
@@ -62,11 +65,15 @@ class per_block(Generic[Arguments, Result]):
 Reader = TypeVar("Reader", bound=per_block[..., Any])
 
 
-def needing(*strings: str) -> Callable[[Reader], Reader]:
-    """For a `per_block` that finds nothing without one of these: a text with none is not read."""
+def needing(*signs: Sign) -> Callable[[Reader], Reader]:
+    """For a `per_block` that finds nothing in a block whose text holds none of the signs.
+
+    `everywhere` then searches the whole text for them, and runs no Python over the other blocks.
+    A pattern is searched for far quicker if it starts with a fixed character.
+    """
 
     def decorate(reader: Reader) -> Reader:
-        reader.needs = strings
+        reader.signs = signs
         return reader
 
     return decorate
@@ -123,11 +130,29 @@ class Memory:
         self.results: dict[object, _Kept] = {}
         # What the query that is being computed has asked so far.
         self.asked: list[_Answer] | None = None
+        # The whole text, and where each block ends in it.
+        self._searched: tuple[str, list[int]] | None = None
+
+    def blocks_with(self, signs: Iterable[Sign], document: "Document") -> list[Block]:
+        blocks = document.blocks
+        if self._searched is None:
+            texts = ["\n".join(block.lines) for block in blocks]
+            self._searched = "\n".join(texts), list(accumulate([len(text) + 1 for text in texts]))
+        text, ends = self._searched
+        found = []
+        for sign in signs:
+            at = 0
+            while (at := _find(sign, text, at)) >= 0:
+                index = bisect_right(ends, at)
+                found.append(blocks[index])
+                at = ends[index]
+        return found
 
     def take_surveys_of(self, other: "Memory", copies: dict[Block, Block]) -> None:
         self.surveys = {key: survey.copy(copies) for key, survey in other.surveys.items()}
 
     def note_replaced(self, removed: list[Block], added: list[Block]) -> None:
+        self._searched = None
         for survey in self.surveys.values():
             survey.changes.append((removed, added))
             if len(survey.changes) > _MAX_WAITING_CHANGES:
@@ -150,14 +175,29 @@ class _Kept(NamedTuple):
 class _Survey:
     """What one function finds in all blocks."""
 
-    __slots__ = ("_entries", "_found", "_read", "_unread", "arguments", "changes")
+    __slots__ = (
+        "_entries",
+        "_found",
+        "_read",
+        "_signs",
+        "_unchecked",
+        "_unread",
+        "arguments",
+        "changes",
+    )
 
     def __init__(
-        self, read: Callable[..., Any], arguments: tuple[object, ...], blocks: Iterable[Block]
+        self,
+        read: Callable[..., Any],
+        signs: tuple[Sign, ...],
+        arguments: tuple[object, ...],
+        blocks: Iterable[Block],
     ) -> None:
-        self._read = read
+        self._read, self._signs = read, signs
         self.arguments = arguments
         self._unread = dict.fromkeys(blocks)
+        # New blocks, which have not been searched for the signs.
+        self._unchecked: dict[Block, None] = {}
         # Blocks removed and added, not yet looked at: a keystroke pays only for surveys it reads.
         self.changes: list[tuple[list[Block], list[Block]]] = []
         self._found: dict[Block, Any] = {}
@@ -166,6 +206,9 @@ class _Survey:
     def entries(self) -> list[tuple[Block, Any]]:
         if self.changes:
             self.take_changes()
+        if self._unchecked:
+            self._unread.update(dict.fromkeys(filter(self._has_sign, self._unchecked)))
+            self._unchecked.clear()
         if self._unread:
             self._read_new_blocks()
         if self._entries is None:
@@ -174,7 +217,10 @@ class _Survey:
 
     def copy(self, copies: dict[Block, Block]) -> "_Survey":
         self.take_changes()
-        copy = _Survey(self._read, self.arguments, map(copies.__getitem__, self._unread))
+        copy = _Survey(
+            self._read, self._signs, self.arguments, map(copies.__getitem__, self._unread)
+        )
+        copy._unchecked = dict.fromkeys(map(copies.__getitem__, self._unchecked))
         copy._found = {copies[block]: found for block, found in self._found.items()}
         return copy
 
@@ -182,11 +228,18 @@ class _Survey:
         for removed, added in self.changes:
             for block in removed:
                 self._unread.pop(block, None)
+                self._unchecked.pop(block, None)
                 if self._found.pop(block, None) is not None:
                     self._entries = None
             for block in added:
-                self._unread[block] = None
+                self._unchecked[block] = None
         self.changes.clear()
+
+    def _has_sign(self, block: Block) -> bool:
+        if not self._signs:
+            return True
+        text = "\n".join(block.lines)
+        return any(_find(sign, text, 0) >= 0 for sign in self._signs)
 
     def _read_new_blocks(self) -> None:
         unread, read, arguments = list(self._unread), self._read, self.arguments
@@ -201,3 +254,9 @@ class _Survey:
                 done += _BLOCKS_BETWEEN_PAUSES
         finally:
             self._unread = dict.fromkeys(unread[done:])
+
+
+def _find(sign: Sign, text: str, start: int) -> int:
+    if isinstance(sign, str):
+        return text.find(sign, start)
+    return found.start() if (found := sign.search(text, start)) else -1

@@ -20,6 +20,10 @@ ATTRIBUTE_LIST = re.compile(rf" {_ANY_ATTRIBUTE_LIST.pattern}\Z")
 _ID_ATTRIBUTE = re.compile(r"""(?<!\S)(?:#|id=["']?)([^\s"']+)""")
 
 _MARKUP = re.compile(r"[\\`*_~\[\]<&$\n\0]")
+# Most headings of reference pages, which are spared the parser.
+_WORDS_AND_CODE = re.compile(
+    r"(?:[^\\`*_~\[\]<&$\n\0]++|(?<=[^\W_])_(?=[^\W_])|`(?! )[^`\n\0]++(?<! )`(?!`))*+"
+)
 _DELIMITERS = {"emph": "*", "strong": "**", "strikethrough": "~~"}
 _LITERALS = frozenset({"text", "code", "math", "html_inline"})
 # GitHub shows these tags as text.
@@ -61,6 +65,9 @@ def markdown_title(
         fixed = next((name for name, _, _ in ids_in_attribute_lists(attribute_list[0])), None)
     if not _MARKUP.search(source):
         return Title(source, source, anchors.slug(source), fixed)
+    if _WORDS_AND_CODE.fullmatch(source) and "code" in anchors.pieces:
+        text = source.replace("`", "")
+        return Title(_SPACES.sub(" ", text), source, anchors.slug(text), fixed)
     pieces = list(_markdown_pieces(source, context, footnotes or {}))
     pieces = [
         _Piece("text", anchors.line_break) if piece == ("text", "\n") else piece for piece in pieces

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from marktidy.document import Block, Node, Position, Span
 from marktidy.document.inlines import defined_in, inlines, unprefixed
 from marktidy.document.prefixes import container_prefix
-from marktidy.document.queries import per_block
+from marktidy.document.queries import needing, per_block
 from marktidy.document.source_map import source_map
 from marktidy.headings.titles import OMIT_COMMENT
 from marktidy.html.tokens import tokens
@@ -16,6 +16,11 @@ _HEADING_TAGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _may_hold_html_heading = re.compile(r"<[hH][1-6]").search
 _PREAMBLE = re.compile(
     rf"[\ufeff \t>]*+(?:(?:{OMIT_COMMENT.pattern}|<a\s[^<>]*+>|</a>)[ \t]*+)*+", re.I
+)
+_SIGNS = (
+    re.compile(r"#(?![^ \t\n])"),
+    re.compile(r"\n[ \t>]*+(?:=++|-++)[ \t]*+(?![^\n])"),
+    re.compile(r"<(?i:h[1-6]|a\s|!--\s*(?:omit|doctoc|toc|markdowntoc))"),
 )
 
 
@@ -48,6 +53,7 @@ class BlockHeadings(NamedTuple):
     preamble: Preamble | None
 
 
+@needing(*_SIGNS)
 @per_block
 def headings_in(block: Block) -> BlockHeadings | None:
     found = [_markdown_heading(block, node) for node in block.nodes if node.kind == "heading"]

@@ -1,26 +1,30 @@
 """Which pages link to each file. Closed pages are read once, and again when they change on disk."""
 
+import posixpath
+import re
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
+from urllib.parse import quote
 from weakref import WeakKeyDictionary
 
-from marktidy.document import Document, Span
+from marktidy.document import Document, Edit, Span
 from marktidy.document.pausing import pause_point
 from marktidy.errors import MarktidyError
 from marktidy.flavors import Flavor
-from marktidy.links.addresses import Address
-from marktidy.links.mentions import Link, links
+from marktidy.headings.headings import headings
+from marktidy.links.mentions import WrittenLink, links
 from marktidy.links.resolving import Origin
-from marktidy.links.targets import Target, targets
+from marktidy.workspace.changes import PageEdits, editable
 from marktidy.workspace.files import naming
 from marktidy.workspace.look import Look
 from marktidy.workspace.project import Stamp, stamp_of
 
-# A request that changes nothing asks the disk about every page again only after this long for
-# each, which keeps that to a small share of the time. A small project is always asked about.
-_SECONDS_TRUSTED_PER_PAGE = 0.0001
+# With more pages, a request that changes nothing trusts a look at the disk for this long.
 _FEW_PAGES = 100
+_TRUSTED_SECONDS = 1.0
+# A link to such a page may name its folder alone.
+_FOLDER_PAGES = ("readme", "index", "_index")
 
 
 class Place(NamedTuple):
@@ -30,94 +34,79 @@ class Place(NamedTuple):
     lines: dict[int, str]
 
 
-class Outgoing(NamedTuple):
-    """A link as the index keeps it."""
-
-    address: Address
-    kind: str
-    span: Span
-
-
 class Entry(NamedTuple):
     stamp: Stamp
     flavor: Flavor
-    links: list[Outgoing]
-    headings: list[Target]
-    # All headings in lower case, a line each.
+    links: list[WrittenLink]
+    # Each heading's text and place, and all their texts in lower case, a line each.
+    headings: list[tuple[str, Span]]
     titles: str
     lines: dict[int, str]
 
 
 class Index:
     def __init__(self) -> None:
-        self.entries: dict[str, Entry] = {}
         # Why each page or folder that could not be read could not.
         self.errors: list[str] = []
-        # For each closed page, its links by the file that they reach.
-        self._reaching: dict[str, dict[str, list[Outgoing]]] = {}
+        self._entries: dict[str, Entry] = {}
         self._open: WeakKeyDictionary[Document, tuple[int, Entry]] = WeakKeyDictionary()
+        # For each closed page, its links by the file that they reach.
+        self._reaching: dict[str, dict[str, list[WrittenLink]]] = {}
         self._resolved_at = -1
         self._swept_at: float | None = None
 
     def update(
-        self, look: Look, *, at_once: bool, progress: Callable[[int, int], object] | None = None
+        self,
+        look: Look,
+        progress: Callable[[int, int], object] | None = None,
+        is_wanted: Callable[[str, Flavor], bool] | None = None,
     ) -> None:
-        """A paused update goes on where it was. `at_once` is for a request that will edit."""
-        count, now = len(self.entries), time.monotonic()
-        is_recent = self._swept_at and now < self._swept_at + count * _SECONDS_TRUSTED_PER_PAGE
-        if is_recent and count > _FEW_PAGES and not at_once:
-            return
+        """Reads what has changed on disk, or only the pages wanted. A paused update can go on."""
         pages, errors = look.tree.pages, list(look.tree.errors)
-        is_open = look.workspace.open_pages
+        entries, is_open = self._entries, look.workspace.open_pages
         for done, page in enumerate(pages):
-            entry, stamp = self.entries.get(page), stamp_of(page)
+            entry, stamp = entries.get(page), stamp_of(page)
             try:
                 flavor = look.flavor_of(page)
                 if entry and stamp and entry.stamp == stamp and entry.flavor == flavor:
                     continue
                 pause_point()
                 self._forget(page)
-                document = look.read(page, flavor)
-                with naming(look.project.shown(page)):
-                    self.entries[page] = _entry(document, stamp)
+                if is_wanted is None or is_wanted(page, flavor):
+                    document = look.read(page, flavor)
+                    with naming(look.project.shown(page)):
+                        entries[page] = _entry(document, stamp)
             except MarktidyError as error:
                 self._forget(page)
-                errors += [str(error)] * (page not in is_open)
+                if page not in is_open:
+                    errors.append(str(error))
             if progress:
                 progress(done, len(pages))
-        for page in self.entries.keys() - pages:
+        for page in entries.keys() - pages:
             self._forget(page)
         self._resolve(look)
-        self.errors, self._swept_at = errors, time.monotonic()
+        self.errors, self._swept_at = errors, None if is_wanted else time.monotonic()
 
-    def _open_entry(self, look: Look, page: str) -> Entry:
-        with naming(look.project.shown(page)):
-            document = look.document(page)
-        revision, entry = self._open.get(document, (None, None))
-        if entry is None or (revision, entry.flavor) != (document.revision, document.flavor):
-            entry = _entry(document, None)
-            self._open[document] = document.revision, entry
-        return entry
+    def refresh(self, look: Look, about: str | None = None) -> None:
+        """Enough of an update for a request that changes nothing, about one file or all."""
+        if self._swept_at is None:
+            # The background has not read everything yet, and most pages never name the file.
+            self.update(look, is_wanted=_may_name(look, about) if about else None)
+        elif (
+            len(self._entries) <= _FEW_PAGES or time.monotonic() > self._swept_at + _TRUSTED_SECONDS
+        ):
+            self.update(look)
 
-    def _forget(self, page: str) -> None:
-        self.entries.pop(page, None)
-        self._reaching.pop(page, None)
-
-    def _resolve(self, look: Look) -> None:
-        look.renew_derived()
-        if self._resolved_at != look.project.revision:
-            self._reaching, self._resolved_at = {}, look.project.revision
-        if len(self._reaching) < len(self.entries):
-            for page, entry in self.entries.items():
-                if page not in self._reaching:
-                    pause_point()
-                    self._reaching[page] = _by_file(look, page, entry)
+    def distrust(self) -> None:
+        """For when a page is likely to have changed on disk."""
+        if self._swept_at is not None:
+            self._swept_at -= _TRUSTED_SECONDS
 
     def current(self, look: Look) -> dict[str, Entry]:
         """Every page's entry. Those that are open give their text as it is now."""
-        return self.entries | {page: self._open_entry(look, page) for page in look.open_pages}
+        return self._entries | {page: self._open_entry(look, page) for page in look.open_pages}
 
-    def links_to(self, look: Look, file: str) -> Iterator[tuple[str, Entry, list[Outgoing]]]:
+    def links_to(self, look: Look, file: str) -> Iterator[tuple[str, Entry, list[WrittenLink]]]:
         """The pages that link to a file, or to the folder whose page it is, with those links."""
         file, is_open = look.real(file), look.workspace.open_pages
         for page in look.open_pages:
@@ -126,44 +115,96 @@ class Index:
                 yield page, entry, found
         for page, reaching in self._reaching.items():
             if file in reaching and page not in is_open:
-                yield page, self.entries[page], reaching[file]
+                yield page, self._entries[page], reaching[file]
+
+    def _open_entry(self, look: Look, page: str) -> Entry:
+        with naming(look.project.shown(page)):
+            document = look.document(page)
+            revision, entry = self._open.get(document, (None, None))
+            if entry is None or (revision, entry.flavor) != (document.revision, document.flavor):
+                entry = _entry(document, None)
+                self._open[document] = document.revision, entry
+        return entry
+
+    def _forget(self, page: str) -> None:
+        self._entries.pop(page, None)
+        self._reaching.pop(page, None)
+
+    def _resolve(self, look: Look) -> None:
+        look.renew_derived()
+        if self._resolved_at != look.project.revision:
+            self._reaching, self._resolved_at = {}, look.project.revision
+        if len(self._reaching) < len(self._entries):
+            for page, entry in self._entries.items():
+                if page not in self._reaching:
+                    pause_point()
+                    self._reaching[page] = _by_file(look, page, entry)
 
 
 def index_of(look: Look) -> Index:
     """The project's index, as its last update left it."""
-    index: Index = look.project.indexes.setdefault(look.scope, Index())
+    if look.scope not in look.project.indexes:
+        look.project.indexes[look.scope] = Index()
+    index: Index = look.project.indexes[look.scope]
     return index
 
 
 def complete_index(look: Look) -> Index:
     """The index as the disk is at this moment, or a refusal that says what could not be read."""
     index = index_of(look)
-    index.update(look, at_once=True)
+    index.update(look)
     if index.errors:
         raise MarktidyError(f"nothing was changed, as links may stand in {index.errors[0]}")
     return index
 
 
+def page_edits(look: Look, page: str, edits: Mapping[WrittenLink, Edit]) -> PageEdits:
+    """The edits to a page's links, if the page can be changed and still has those links."""
+    document = editable(look, page)
+    for link in edits:
+        is_there = link.span.end.line < len(document.lines)
+        if not is_there or document.text_in(link.span).splitlines() != link.text.splitlines():
+            raise MarktidyError(f"{look.project.shown(page)} changed meanwhile; try again")
+    return PageEdits(page, document, list(edits.values()))
+
+
 def _entry(document: Document, stamp: Stamp) -> Entry:
-    outgoing = [_outgoing(link) for link in links(document)]
-    headings = [each for each in targets(document).detached().all if each.heading is not None]
-    spans = [link.span for link in outgoing] + [heading.span for heading in headings]
+    outgoing = [link.written for link in links(document)]
+    found = [(heading.text, heading.text_span) for heading in headings(document)]
+    spans = [link.span for link in outgoing] + [span for _, span in found]
     numbers = {position.line for span in spans for position in span}
     lines = {number: line for number in numbers if not (line := document.lines[number]).isascii()}
-    titles = "\n".join([heading.text for heading in headings]).lower()
-    return Entry(stamp, document.flavor, outgoing, headings, titles, lines)
+    titles = "\n".join([text for text, _ in found]).lower()
+    return Entry(stamp, document.flavor, outgoing, found, titles, lines)
 
 
-def _outgoing(link: Link) -> Outgoing:
-    return Outgoing(link.address, link.inline.kind, link.address_span)
-
-
-def _by_file(look: Look, page: str, entry: Entry) -> dict[str, list[Outgoing]]:
+def _by_file(look: Look, page: str, entry: Entry) -> dict[str, list[WrittenLink]]:
     origin = Origin(page, entry.flavor, look)
-    found: dict[str, list[Outgoing]] = {}
+    by_address: dict[tuple[str, str], list[WrittenLink]] = {}
     for link in entry.links:
-        route = origin.route(link.address, link.kind)
+        by_address.setdefault((link.address.path, link.kind), []).append(link)
+    found: dict[str, list[WrittenLink]] = {}
+    for alike in by_address.values():
+        route = origin.route(alike[0].address, alike[0].kind)
         if route.kind in ("file", "folder"):
-            for file in {route.path, route.page} - {""}:
-                found.setdefault(look.real(file), []).append(link)
+            for file in {look.real(route.path), look.real(route.page or route.path)}:
+                found.setdefault(file, []).extend(alike)
     return found
+
+
+def _may_name(look: Look, file: str) -> Callable[[str, Flavor], bool] | None:
+    """A test that a page with a link to the file passes: it holds a word of one of its names."""
+    if posixpath.splitext(posixpath.basename(file))[0].lower() in _FOLDER_PAGES:
+        return None
+    words: dict[Flavor, set[str]] = {}
+
+    def test(page: str, flavor: Flavor) -> bool:
+        if flavor not in words:
+            paths = [file, *flavor.routes.spellings(page, file, "link", look).values()]
+            names = (posixpath.splitext(posixpath.basename(path.rstrip("/")))[0] for path in paths)
+            plain = {max(re.findall(r"[^\W_]+", name), key=len, default="") for name in names}
+            words[flavor] = {form.lower() for word in plain for form in (word, quote(word))}
+        text = look.project.text_of(page, leniently=True).lower()
+        return page == file or any(word in text for word in words[flavor])
+
+    return test

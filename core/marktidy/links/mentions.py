@@ -23,8 +23,16 @@ _ADDRESS_ATTRIBUTES = {
     "video": ("src", "poster"),
 }
 # A link to the web is of no interest here, and most blocks have no other.
-_may_hold_links = re.compile(r"\]\((?!https?://)|\]:|\[\[|(?i:href|src|srcset|poster)\s*=").search
-_may_hold_anchors = re.compile(r"(?i:id|name)\s*=|\{:? *[#.]").search
+_SIGNS_OF_LINKS = (
+    re.compile(r"\](?:\(|:\s*+)(?!https?://)"),
+    re.compile(rf"<(?i:{'|'.join(_ADDRESS_ATTRIBUTES)})\s"),
+    "[[",
+)
+_SIGNS_OF_ANCHORS = (
+    re.compile(r"=(?:(?<=[iI][dD]=)|(?<=(?i:name)=))"),
+    re.compile(r"<[a-zA-Z][^<>]*?\s(?i:id|name)\s"),
+    re.compile(r"\{:? *[#.]"),
+)
 
 
 class Addressed(NamedTuple):
@@ -32,6 +40,18 @@ class Addressed(NamedTuple):
 
     inline: Inline
     address: Address
+
+
+class WrittenLink(NamedTuple):
+    """All that it takes to mend a link, without its document."""
+
+    address: Address
+    kind: str
+    # The address: where it stands, and how it is spelled, with any escapes.
+    span: Span
+    text: str
+    # Whether it is in angle brackets or quotes.
+    is_enclosed: bool
 
 
 class Link(NamedTuple):
@@ -48,9 +68,11 @@ class Link(NamedTuple):
         return span_of(self.block, self.inline.target_start, self.inline.target_end)
 
     @property
-    def written(self) -> str:
-        """The address as it is spelled, with any escapes."""
-        return source_map(self.block).text[self.inline.target_start : self.inline.target_end]
+    def written(self) -> WrittenLink:
+        text, inline = source_map(self.block).text, self.inline
+        spelled = text[inline.target_start : inline.target_end]
+        is_enclosed = text[inline.target_start - 1] in '<"'
+        return WrittenLink(self.address, inline.kind, self.address_span, spelled, is_enclosed)
 
 
 class Anchor(NamedTuple):
@@ -84,10 +106,9 @@ def anchors(document: Document) -> list[Anchor]:
     return [each for each in found if not verbatim(document).at(each.span.start.line)]
 
 
+@needing(*_SIGNS_OF_LINKS)
 @per_block
 def links_in(block: Block) -> list[Addressed]:
-    if not _may_hold_links("\n".join(block.lines)):
-        return []
     found = []
     for inline in inlines(block):
         if inline.kind in _WITH_ADDRESS:
@@ -113,12 +134,10 @@ def _addresses_in_tag(block: Block, tag: Inline) -> Iterator[Inline]:
             yield Inline(kind, tag.start, tag.end, place.value_start, place.value_end, address)
 
 
-@needing("=", "{")
+@needing(*_SIGNS_OF_ANCHORS)
 @per_block
 def _anchors_in(block: Block) -> list[Inline]:
     text = "\n".join(block.lines)
-    if not _may_hold_anchors(text):
-        return []
     found = [
         inline._replace(label=name, token=None)
         for inline in inlines(block)

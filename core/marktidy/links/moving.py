@@ -9,11 +9,10 @@ from marktidy.errors import MarktidyError
 from marktidy.flavors import Flavor
 from marktidy.flavors.routes import FileKind, Files, Route, is_within
 from marktidy.links.addresses import Address
-from marktidy.links.index import complete_index
-from marktidy.links.mentions import links
+from marktidy.links.index import complete_index, page_edits
 from marktidy.links.resolving import Origin
 from marktidy.links.spelling import path_edit
-from marktidy.workspace.changes import PageEdits, editable
+from marktidy.workspace.changes import PageEdits
 from marktidy.workspace.look import Look
 
 Result = TypeVar("Result")
@@ -24,17 +23,14 @@ def edits_for_moves(look: Look, moves: Mapping[str, str]) -> list[PageEdits]:
     future, edited = _MovedFiles(look, moves), {}
     for page, entry in complete_index(look).current(look).items():
         mover = _Mover(look, future, page, entry.flavor)
-        if all(mover.new_path(link.address, link.kind) is None for link in entry.links):
-            continue
-        document = editable(look, page)
-        edits = [
-            path_edit(link, path)
-            for link in links(document)
-            if (path := mover.new_path(link.address, link.inline.kind)) is not None
-        ]
+        edits = {
+            link: path_edit(link, path)
+            for link in entry.links
+            if (path := mover.new_path(link.address, link.kind)) is not None
+        }
         # A page that has a second name, through a symbolic link, is edited once.
-        if look.real(page) not in edited or look.real(page) == page:
-            edited[look.real(page)] = PageEdits(page, document, edits)
+        if edits and (look.real(page) not in edited or look.real(page) == page):
+            edited[look.real(page)] = page_edits(look, page, edits)
     return list(edited.values())
 
 

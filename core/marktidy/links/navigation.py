@@ -105,8 +105,8 @@ def references_at(reader: Reader, cursor: Position, *, with_target: bool) -> lis
     places = [_place(reader, found.file, found.span)] if with_target and found.target else []
     if look:
         try:
-            index_of(look).update(look, at_once=False)
-            return places + list(_links_in_project(look, found))
+            index_of(look).refresh(look, found.file)
+            return places + sorted(_links_in_project(look, found), key=lambda place: place[:2])
         except MarktidyError:
             # Past the limit, or beside a page that is out of step, this page still answers.
             pass

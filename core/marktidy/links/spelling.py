@@ -3,16 +3,16 @@
 import re
 from urllib.parse import quote, unquote
 
-from marktidy.document import Edit
+from marktidy.document import Edit, Span
 from marktidy.document.inline_syntax import unescaped
-from marktidy.document.source_map import source_map, span_of
+from marktidy.document.source_map import SourceMap
 from marktidy.errors import MarktidyError
 from marktidy.html.addresses import as_fragment
-from marktidy.links.mentions import Link
+from marktidy.links.mentions import WrittenLink
 
 # `&#35;` is a character, and starts no fragment.
-_AFTER_PATH = re.compile(r"\\?\?|\\?(?<!&)#|\Z")
-_BEFORE_FRAGMENT = re.compile(r"(?<!&)#|\Z")
+_AFTER_PATH = re.compile(r"\\?\?|\\?(?<!&)#")
+_BEFORE_FRAGMENT = re.compile(r"(?<!&)#")
 # What would end the address or its table cell, or be read as something else.
 _NEVER_PLAIN = r"[\x00-\x1f\x7f\"#%<>?\\`|$]|&(?=#?\w+;)|\{(?=[{%])"
 _NOT_PLAIN_IN = {
@@ -23,16 +23,13 @@ _NOT_PLAIN_IN = {
 _WIKI_KINDS = ("wiki", "embed")
 
 
-def path_edit(link: Link, path: str) -> Edit:
+def path_edit(link: WrittenLink, path: str) -> Edit:
     """Puts the decoded `path` in the link. The names that stay keep their spelling."""
-    written, start = link.written, link.inline.target_start
-    if link.inline.kind in _WIKI_KINDS:
+    if link.kind in _WIKI_KINDS:
         if re.search(r"[#|\[\]^]", path):
             raise MarktidyError(f"a wiki link cannot name {path}")
-        end = len(written.partition("#")[0].rstrip())
-        return Edit(span_of(link.block, start, start + end), path)
-    end = found.start() if (found := _AFTER_PATH.search(written)) else len(written)
-    old = written[:end]
+        return Edit(_part(link, 0, len(link.text.partition("#")[0].rstrip())), path)
+    old = _AFTER_PATH.split(link.text, 1)[0]
     known = {unquote(unescaped(name)): name for name in old.split("/")}
     ascii_only = old.isascii() and not link.address.path.isascii()
     new = "/".join(
@@ -42,7 +39,7 @@ def path_edit(link: Link, path: str) -> Edit:
     # Before the first slash, a colon would make a scheme.
     if ":" in new.partition("/")[0]:
         new = "./" + new
-    return Edit(span_of(link.block, start, start + end), new)
+    return Edit(_part(link, 0, len(old)), new)
 
 
 def spelled_name(name: str, context: str = "bare", *, ascii_only: bool = False) -> str:
@@ -50,23 +47,30 @@ def spelled_name(name: str, context: str = "bare", *, ascii_only: bool = False) 
     return re.sub(unfit, lambda found: quote(found[0], safe="", errors="surrogateescape"), name)
 
 
-def fragment_offsets(link: Link) -> tuple[int, int]:
-    """Where the fragment stands in the block, without its `#`."""
-    found = _BEFORE_FRAGMENT.search(link.written)
-    return link.inline.target_start + (found.end() if found else 0), link.inline.target_end
+def fragment_span(link: WrittenLink) -> Span:
+    """Without its `#`."""
+    return _part(link, len(link.text) - len(_written_fragment(link)), len(link.text))
 
 
-def fragment_edit(link: Link, anchor: str) -> Edit:
-    start, end = fragment_offsets(link)
-    if link.inline.kind not in _WIKI_KINDS:
-        old = source_map(link.block).text[start:end]
-        ascii_only = old.isascii() and not (link.address.fragment or "").isascii()
+def fragment_edit(link: WrittenLink, anchor: str) -> Edit:
+    if link.kind not in _WIKI_KINDS:
+        ascii_only = (
+            _written_fragment(link).isascii() and not (link.address.fragment or "").isascii()
+        )
         anchor = as_fragment(anchor, ascii_only=ascii_only)
-    return Edit(span_of(link.block, start, end), anchor)
+    return Edit(fragment_span(link), anchor)
 
 
-def _context(link: Link) -> str:
-    if link.inline.kind in ("href", "src"):
-        return "html"
-    before = source_map(link.block).text[link.inline.target_start - 1]
-    return "enclosed" if before in '<"' else "bare"
+def _written_fragment(link: WrittenLink) -> str:
+    return "".join(_BEFORE_FRAGMENT.split(link.text, 1)[1:])
+
+
+def _part(link: WrittenLink, start: int, end: int) -> Span:
+    line, column = link.span.start
+    # Only an attribute's value can span lines.
+    starts = SourceMap((" " * column + link.text).split("\n"))
+    return starts.span(column + start, column + end, line)
+
+
+def _context(link: WrittenLink) -> str:
+    return "html" if link.kind in ("href", "src") else "enclosed" if link.is_enclosed else "bare"

@@ -11,7 +11,7 @@ _LONGEST_QUERY = 200
 
 def headings_matching(look: Look, query: str) -> list[tuple[str, Place]]:
     """The headings that hold each word of the query or, if none does, its letters in order."""
-    index_of(look).update(look, at_once=False)
+    index_of(look).refresh(look)
     entries, words = index_of(look).current(look), query[:_LONGEST_QUERY].lower().split()
     found = list(_matching(entries, lambda text: all(word in text for word in words)))
     if found or not words:
@@ -26,6 +26,6 @@ def _matching(
 ) -> Iterator[tuple[str, Place]]:
     for page, entry in entries.items():
         if fits(entry.titles):
-            for heading, text in zip(entry.headings, entry.titles.split("\n"), strict=False):
+            for (name, span), text in zip(entry.headings, entry.titles.split("\n"), strict=False):
                 if text.strip() and fits(text):
-                    yield heading.text, Place(page, heading.span, entry.lines)
+                    yield name, Place(page, span, entry.lines)

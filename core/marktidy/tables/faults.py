@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from marktidy.document import Block, Document
-from marktidy.document.queries import per_block
+from marktidy.document.queries import needing, per_block
 from marktidy.document.verbatim import verbatim
 from marktidy.tables.rows import SplitSpan, escape_spans, split_cells, split_spans
 from marktidy.tables.table import first_prefix, read_table, row_prefix
@@ -35,6 +35,7 @@ def faulty_rows(document: Document) -> Iterator[tuple[Block, FaultyRow]]:
                 yield block, row
 
 
+@needing("|")
 @per_block
 def _faulty_rows(block: Block) -> list[FaultyRow]:
     faults = []

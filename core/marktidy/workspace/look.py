@@ -30,6 +30,8 @@ class Workspace:
         self.folders = list(folders)
         # By path. The function refuses a page whose text the editor may hold differently.
         self.open_pages: dict[str, Callable[[], Document]] = {}
+        # How many closed pages a look keeps parsed, for when they are asked for again.
+        self.pages_kept = 1
         self._settings_of = settings_of or (lambda page: settings_for(page, DEFAULTS).settings)
         self._projects: dict[tuple[str, bool], Project] = {}
 
@@ -59,7 +61,7 @@ class Look:
         self._kinds: dict[str, FileKind] = {project.root: "folder"}
         # Each question so far, as a method and its arguments, with its answer.
         self._answers: dict[tuple[Any, ...], Any] = {}
-        self._last_read: tuple[str, Document] | None = None
+        self._recent: dict[Path | None, Document] = {}
 
     def again(self) -> "Look":
         return Look(self.project, self.workspace, self._folder)
@@ -222,11 +224,18 @@ class Look:
         )
 
     def read(self, page: str, flavor: Flavor) -> Document:
-        """A closed page, to find its links and anchors in. One parse serves both."""
-        last = self._last_read
-        if last is None or last[0] != page or last[1].flavor != flavor:
-            last = self._last_read = page, self.project.read(page, flavor, leniently=True)
-        return last[1]
+        """A closed page, to find its links and anchors in."""
+        return self.shared(self.project.read(page, flavor, leniently=True))
+
+    def shared(self, document: Document) -> Document:
+        """The same text as parsed earlier in this look, or else this document."""
+        known = self._recent.pop(document.path, None)
+        if not (known and (known.flavor, known.lines) == (document.flavor, document.lines)):
+            known = document
+        self._recent[document.path] = known
+        while len(self._recent) > self.workspace.pages_kept:
+            del self._recent[next(iter(self._recent))]
+        return known
 
     def _derived(self, compute: Callable[..., Result], arguments: tuple[object, ...]) -> Result:
         key, inner = (compute, arguments), self.again()

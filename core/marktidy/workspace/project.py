@@ -113,19 +113,25 @@ class Project:
         self._settings, self._settings_read_at = {}, time.monotonic()
 
     def read(self, page: str, flavor: Flavor | None = None, *, leniently: bool = False) -> Document:
+        settings, text = self.settings_of(page), self.text_of(page, leniently=leniently)
+        with naming(self.shown(page)):
+            document = Document(text, settings, Path(page))
+        document.use_flavor(flavor or flavor_of(settings))
+        return document
+
+    def text_of(self, page: str, *, leniently: bool = False) -> str:
         """The page as it is on disk, less its byte order mark, which editors hide.
 
         `leniently` is for finding links and anchors, which are mostly whole in any encoding.
         """
-        settings = self.settings_of(page)
         with naming(self.shown(page)):
-            content = read_bytes(page, settings)
-            text = (
-                content.decode(errors="replace").replace("\0", "") if leniently else decode(content)
-            )
-            document = Document(text.removeprefix(BOM), settings, Path(page))
-        document.use_flavor(flavor or flavor_of(settings))
-        return document
+            content = read_bytes(page, self.settings_of(page))
+            try:
+                return decode(content).removeprefix(BOM)
+            except MarktidyError:
+                if not leniently:
+                    raise MarktidyError("the page is not in the UTF-8 encoding") from None
+                return content.decode(errors="replace").replace("\0", "")
 
     def kept(
         self, page: str, flavor: Flavor | None, compute: Callable[[], Result], key: object

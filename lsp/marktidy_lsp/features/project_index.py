@@ -28,6 +28,14 @@ def register(server: Server) -> None:
             started.add(look.project)
             server.background.schedule(look.project, 0, partial(_build, look, _Progress(server)))
 
+    def distrust(opened: OpenDocument) -> None:
+        """A page that is closed may have been saved."""
+        from marktidy.links.index import index_of
+
+        if look := server.look(opened):
+            index_of(look).distrust()
+
+    server.on_closed(distrust)
     # After the page's own diagnostics.
     server.on_settled(start, delay=0.3)
 
@@ -94,5 +102,5 @@ def _build(look: Look, progress: _Progress) -> None:
 
     # A project past the limits says so when a rename is asked for.
     with suppress(MarktidyError):
-        index_of(look).update(look.again(), at_once=True, progress=progress.report)
+        index_of(look).update(look.again(), progress.report)
     progress.end()
