@@ -3,12 +3,12 @@
   description: Align tables and refresh tables of contents.
   entry: marktidy format
   language: python
-  types: [markdown]
+  files: (?i)\.(md|markdown|mdx)$
   require_serial: true
 - id: marktidy-check
   name: marktidy check
-  description: Report broken heading links, stale tables of contents and leaked markup.
+  description: Report dead links, stale tables of contents and leaked markup.
   entry: marktidy check
   language: python
-  types: [markdown]
+  files: (?i)\.(md|markdown|mdx)$
   require_serial: true

@@ -1,6 +1,6 @@
 """The server's state, and what its features share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -46,6 +46,8 @@ class Server(LanguageServer):
         self.background = Background(lambda error: self.warn_once(as_refusal(error).message))
         # Handlers and background work hold this. Any other thread must, to touch a document.
         self.lock = self.background.lock
+        # The moves in our last edit. An editor that makes them asks about their links again.
+        self.mended_moves: Mapping[str, str] = {}
         self.closing_callbacks: list[DocumentCallback] = []
         self._settled_callbacks: list[tuple[DocumentCallback, float]] = []
         self._warned: set[str] = set()

@@ -92,7 +92,7 @@ def test_only_the_letter_case_changes(project):
         ("a.md", "a.md", "exists already"),
         ("gone.md", "x.md", "no such file"),
         ("docs", "docs/inner/x", "into itself"),
-        ("a.md", "../out.md", "within the project"),
+        ("a.md", "../out.md", "within its project"),
         ("docs/b.md", "a.md/b.md", "docs/b.md"),
     ],
 )

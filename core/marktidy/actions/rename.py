@@ -2,22 +2,23 @@
 
 import posixpath
 import re
+from pathlib import Path
 from typing import NamedTuple
 
+from marktidy.actions.move_files import planned_move
 from marktidy.actions.offer import Context, Outcome
 from marktidy.actions.relinking import relinked
 from marktidy.document import Document, Edit, Span
 from marktidy.document.inlines import inlines
 from marktidy.document.source_map import source_map, span_of
 from marktidy.errors import MarktidyError
-from marktidy.flavors.routes import is_within, joined, relative
+from marktidy.flavors.routes import joined, relative
 from marktidy.headings.headings import Heading, headings
 from marktidy.headings.titles import ATTRIBUTE_LIST
-from marktidy.links.moving import edits_for_moves
 from marktidy.links.navigation import Destination, destination_at, link_at
 from marktidy.links.resolving import Reader
 from marktidy.links.spelling import fragment_span
-from marktidy.workspace.changes import PageEdits, check_move, editable
+from marktidy.workspace.changes import PageEdits, editable
 
 _LINE_BREAK = re.compile(r"[ \t]*[\r\n]+[ \t>]*")
 # The characters that would make a list, a quote or a closing `#` of a name.
@@ -86,10 +87,7 @@ def _rename_file(context: Context, old: str, name: str) -> Outcome:
     new = joined(look.project.root if name.startswith("/") else page.parent.as_posix(), name)
     if not posixpath.splitext(new)[1] and look.kind(old) == "file":
         new += posixpath.splitext(old)[1]
-    if not is_within(new, look.project.root) or old == look.project.root:
-        raise MarktidyError("a file can be renamed only within its project")
-    check_move(old, new)
-    return Outcome(elsewhere=edits_for_moves(look, {old: new}), moves={old: new})
+    return planned_move(look, Path(old), Path(new))
 
 
 def _page_of(reader: Reader, found: Destination) -> Document:

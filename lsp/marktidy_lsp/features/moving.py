@@ -1,0 +1,78 @@
+"""Mending links when the editor moves files, and `marktidy/move`, with which the server does."""
+
+from pathlib import Path
+
+import attrs
+from lsprotocol import types
+
+from marktidy.actions.offer import Outcome
+from marktidy.errors import MarktidyError
+from marktidy.workspace.look import Look
+from marktidy_lsp.client import path_of, uri_of
+from marktidy_lsp.positions import Json
+from marktidy_lsp.server import Server
+
+# Pictures and folders too, since links lead to them.
+_ANY_FILE = types.FileOperationRegistrationOptions(
+    [types.FileOperationFilter(types.FileOperationPattern("**/*"), scheme="file")]
+)
+
+
+@attrs.define
+class _Move:
+    old_uri: str
+    new_uri: str
+
+
+def register(server: Server) -> None:
+    @server.feature(types.WORKSPACE_WILL_RENAME_FILES, _ANY_FILE)
+    def will_move(params: types.RenameFilesParams) -> Json | None:
+        paths = [(path_of(file.old_uri), path_of(file.new_uri)) for file in params.files]
+        moves = {old.as_posix(): new.as_posix() for old, new in paths if old and new}
+        mended, server.mended_moves = server.mended_moves, {}
+        if moves == mended:
+            return None
+        try:
+            outcome = _mending(server, moves)
+            edit = server.workspace_edit(outcome) if outcome.elsewhere else None
+        except MarktidyError as error:
+            # Editors move the files whatever the answer, and few of them show an error.
+            server.tell(f"no link was mended: {error}", types.MessageType.Warning)
+            raise
+        if outcome.message:
+            server.tell(outcome.message)
+        return edit
+
+    @server.feature("marktidy/move")
+    def move(params: _Move) -> Json:
+        """Closed pages are mended on disk, where an editor might change their other bytes too."""
+        from marktidy.actions.move_files import planned_move
+        from marktidy.workspace.changes import carry_out
+
+        old, new = path_of(params.old_uri), path_of(params.new_uri)
+        if not (old and new):
+            raise MarktidyError("only a file or a folder on disk can be moved")
+        look = server.project_files.look(old)
+        outcome = planned_move(look, old, new, into=params.new_uri.endswith("/"))
+        is_open = server.project_files.open_pages
+        opened = [each for each in outcome.elsewhere if each.page in is_open]
+        edit = server.workspace_edit(Outcome(elsewhere=opened))
+        carry_out([each for each in outcome.elsewhere if each.page not in is_open], outcome.moves)
+        return {
+            "edit": edit,
+            "newUri": uri_of(outcome.moves[old.as_posix()]),
+            "pages": len(outcome.elsewhere),
+            "message": outcome.message,
+        }
+
+
+def _mending(server: Server, moves: dict[str, str]) -> Outcome:
+    from marktidy.links.moving import edits_for_moves, notes_on_moves
+
+    by_project: dict[object, tuple[Look, dict[str, str]]] = {}
+    for old, new in moves.items():
+        look = server.project_files.look(Path(old))
+        by_project.setdefault((look.project, look.scope), (look, {}))[1][old] = new
+    edited = [each for look, own in by_project.values() for each in edits_for_moves(look, own)]
+    notes = [each for look, own in by_project.values() for each in notes_on_moves(look, own)]
+    return Outcome(elsewhere=edited, message="; ".join(notes) or None)
