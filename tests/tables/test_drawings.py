@@ -7,6 +7,7 @@ from marktidy.document import Document, Edit, Position, Span
 from marktidy.formatting import format_edits
 from marktidy.settings import DEFAULTS, with_options
 from marktidy.tables import drawings
+from marktidy.tables.aligning import redrawn_tables
 
 TYPED = ["x", "中", "x" * 12, "", "", "|", "`a|b`", " ", "\n", "\n| new |", "\nprose", ":", "> "]
 
@@ -35,6 +36,8 @@ def test_a_table_drawn_from_its_last_drawing_is_as_one_drawn_afresh(monkeypatch)
             edits, fresh = format_edits(document, settings), Document(document.text)
             assert document.text_after(edits) == fresh.text_after(format_edits(fresh, settings))
             assert kept == copies
+            for block, new in zip(document.blocks, fresh.blocks, strict=True):
+                assert redrawn_tables(block, settings.table) == redrawn_tables(new, settings.table)
             if chance.random() < 0.3:
                 document.apply(edits)
 

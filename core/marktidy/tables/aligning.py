@@ -70,12 +70,11 @@ def edits_for(
 @per_block
 def redrawn_tables(block: Block, settings: TableSettings) -> list[Redrawn]:
     tables = []
-    for node, (old, table, new, *_) in drawings_in(block, settings):
+    for node, (old, table, new, growth, first_edited, *_) in drawings_in(block, settings):
         if new != old:
             is_ragged = len(table.alignments) >= settings.min_columns and (
-                settings.style == "compact" or not pipes_line_up(table, old, new, settings)
+                settings.style == "compact" or not pipes_line_up(table, old, first_edited, settings)
             )
-            growth = sum(map(len, new)) - sum(map(len, old))
             tables.append(Redrawn(node, new, is_ragged, growth))
     return tables
 

@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from marktidy.document import Block, Node
-from marktidy.document.limits import check_table_area
+from marktidy.document.limits import check_table_area, check_table_size
 from marktidy.document.lines import common_ends
 from marktidy.settings import TableSettings
-from marktidy.tables.layout import Widths, column_widths, draw_in_place, measure
+from marktidy.tables.layout import Column, columns_of, draw_in_place, spliced
 from marktidy.tables.table import Table, read_head, read_rows, read_table, rows_end
 
 # A shorter table is drawn within a keystroke's time, and its cells are not worth their memory.
@@ -17,9 +17,13 @@ class Drawing(NamedTuple):
     written: list[str]
     table: Table
     lines: list[str]
+    # How many characters longer the lines are than those written.
+    growth: int
+    # The first line that differs from the last drawing's table, or else 0.
+    first_edited: int
     settings: TableSettings
     # Only a long table's are kept.
-    widths: Widths | None
+    columns: list[Column] | None
 
 
 def drawings_in(block: Block, settings: TableSettings) -> list[tuple[Node, Drawing]]:
@@ -32,7 +36,7 @@ def drawings_in(block: Block, settings: TableSettings) -> list[tuple[Node, Drawi
         drawing = earlier and _redrawn(earlier, block, node, settings)
         if drawing := drawing or _drawn(block, node, settings):
             drawings.append((node, drawing))
-            latest = drawing if drawing.widths else latest
+            latest = latest if drawing.columns is None else drawing
     block.handed_on = latest
     return drawings
 
@@ -41,38 +45,48 @@ def _drawn(block: Block, node: Node, settings: TableSettings) -> Drawing | None:
     if not (table := read_table(block, node)):
         return None
     written = block.lines[node.start : node.start + table.line_count]
-    widths = measure(table, settings) if len(written) >= _LONG_TABLE else None
-    return Drawing(written, table, draw_in_place(table, settings, widths), settings, widths)
+    columns = columns_of(table, settings) if len(written) >= _LONG_TABLE else None
+    lines = draw_in_place(table, settings, columns)
+    if lines == written:
+        # The same objects take no memory, and next to no time to compare.
+        return Drawing(written, table, written, 0, 0, settings, columns)
+    return Drawing(written, table, lines, _growth(written, lines), 0, settings, columns)
 
 
 def _redrawn(earlier: Drawing, block: Block, node: Node, settings: TableSettings) -> Drawing | None:
     """Reads and measures only the rows that differ. None where the head or the settings do."""
-    head = earlier.table._replace(rows=earlier.table.rows[:1])
+    rows, old_columns = earlier.table.rows, earlier.columns or []
+    head = earlier.table._replace(rows=rows[:1])
+    if settings != earlier.settings or read_head(block, node) != head:
+        return None
     written = block.lines[node.start : rows_end(block, node)]
     start, same_at_end = common_ends(earlier.written, written)
-    if (
-        start < 2
-        or not earlier.widths
-        or (settings, read_head(block, node)) != (earlier.settings, head)
-    ):
+    if start < 2:
         return None
     check_table_area(len(written) - 1, len(head.alignments))
-    old_end = len(earlier.written) - same_at_end
-    changed = read_rows(written[start : len(written) - same_at_end], len(head.alignments))
-    # The changed rows, as a table of their own under the same header.
-    part = head._replace(rows=head.rows + changed)
-    part_widths = measure(part, settings).cells
+    end, new_end = len(earlier.written) - same_at_end, len(written) - same_at_end
+    edited = read_rows(written[start:new_end], len(head.alignments))
+    table = head._replace(rows=rows[: start - 1] + edited + rows[end - 1 :])
 
-    rows = earlier.table.rows
-    table = head._replace(rows=rows[: start - 1] + changed + rows[old_end - 1 :])
-    cells = [
-        old[:start] + new[2:] + old[old_end:]
-        for old, new in zip(earlier.widths.cells, part_widths, strict=True)
-    ]
-    widths = Widths(cells, column_widths(cells, settings))
-    if widths.columns == earlier.widths.columns:
-        drawn = draw_in_place(part, settings, Widths(part_widths, widths.columns))
-        lines = earlier.lines[:start] + drawn[2:] + earlier.lines[old_end:]
+    # The edited rows, as a table of their own under the same header.
+    part = head._replace(rows=head.rows + edited)
+    pairs = zip(old_columns, columns_of(part, settings), strict=True)
+    columns = [spliced(old, slice(start, end), new, settings) for old, new in pairs]
+    widths = [column.width for column in columns]
+    check_table_size(sum(widths) * len(table.rows))
+    if widths == [column.width for column in old_columns]:
+        shown = [
+            each._replace(drawn=each.drawn[:2] + each.drawn[start:new_end]) for each in columns
+        ]
+        drawn = draw_in_place(part, settings, shown)[2:]
+        lines = earlier.lines[:start] + drawn + earlier.lines[end:]
+        growth = earlier.growth + _growth(written[start:new_end], drawn)
+        growth -= _growth(earlier.written[start:end], earlier.lines[start:end])
     else:
-        lines = draw_in_place(table, settings, widths)
-    return Drawing(written, table, lines, settings, widths)
+        lines = draw_in_place(table, settings, columns)
+        growth = _growth(written, lines)
+    return Drawing(written, table, lines, growth, min(start, len(written) - 1), settings, columns)
+
+
+def _growth(written: list[str], drawn: list[str]) -> int:
+    return sum(map(len, drawn)) - sum(map(len, written))

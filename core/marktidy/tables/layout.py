@@ -15,37 +15,32 @@ _DELIMITER_LINE = 1
 _DELIMITER_ENDS = {"": "--", "left": ":-", "center": "::", "right": "-:"}
 
 
-class Widths(NamedTuple):
-    """By column: the width of its cell on each line of the table, and its own."""
+class Column(NamedTuple):
+    """A cell for each line of the table, with an empty one for the delimiter row."""
 
-    cells: list[list[int]]
-    columns: list[int]
+    cells: tuple[str, ...]
+    cell_widths: list[int]
+    alignment: str
+    width: int
+    drawn: list[str]
 
 
 def draw_table(
-    rows: Sequence[Sequence[str]],
-    alignments: Sequence[str],
-    settings: TableSettings,
-    widths: Widths | None = None,
+    rows: Sequence[Sequence[str]], alignments: Sequence[str], settings: TableSettings
 ) -> list[str]:
     """The header, the delimiter row and the body. Short rows get empty cells."""
     alignments = [*alignments, *repeat("", max(map(len, rows), default=0) - len(alignments))]
     check_table_area(len(rows), len(alignments))
     if settings.style == "compact":
         return _draw_compact(rows, alignments)
-    columns = _columns(rows, len(alignments))
-    widths = widths or _widths(columns, settings)
-    padded = []
-    for cells, own, width, alignment in zip(columns, *widths, alignments, strict=True):
-        column = _pad(cells, own, width, alignment)
-        column[bool(rows)] = _delimiter(alignment, width)
-        padded.append(column)
-    return [f"| {row} |" for row in map(" | ".join, zip(*padded, strict=True))]
+    return _lines_of(_columns(rows, alignments, settings))
 
 
-def draw_in_place(table: Table, settings: TableSettings, widths: Widths | None = None) -> list[str]:
+def draw_in_place(
+    table: Table, settings: TableSettings, columns: list[Column] | None = None
+) -> list[str]:
     """The table's lines with their prefixes. Rows that must stay as they are take no part."""
-    lines = draw_table(_cells(table), table.alignments, settings, widths)
+    lines = _lines_of(columns) if columns else draw_table(_cells(table), table.alignments, settings)
     header = table.header_prefix + lines[0]
     if table.prefix:
         lines = [table.prefix + line for line in lines]
@@ -56,34 +51,31 @@ def draw_in_place(table: Table, settings: TableSettings, widths: Widths | None =
     return lines
 
 
-def measure(table: Table, settings: TableSettings) -> Widths:
-    """What `draw_in_place` would measure, for a caller that keeps it."""
-    if settings.style == "compact":
-        return Widths([], [])
-    return _widths(_columns(_cells(table), len(table.alignments)), settings)
+def columns_of(table: Table, settings: TableSettings) -> list[Column]:
+    """For a caller of `draw_in_place` that keeps them. The compact style has none."""
+    is_compact = settings.style == "compact"
+    return [] if is_compact else _columns(_cells(table), table.alignments, settings)
 
 
-def column_widths(cell_widths: list[list[int]], settings: TableSettings) -> list[int]:
-    """Each column is as wide as its widest cell that does not overflow."""
-    widths, limit = [], settings.max_column_width
-    for cells in cell_widths:
-        width = max(cells)
-        if width > limit:
-            width = max(own for own in cells if own <= limit)
-        widths.append(max(width, _MIN_WIDTH))
-    if widths:
-        check_table_size(sum(widths) * (len(cell_widths[0]) - 1))
-    return widths
+def spliced(old: Column, lines: slice, new: Column, settings: TableSettings) -> Column:
+    """The old column with the body of the new one in place of its `lines`."""
+    body, start, end = slice(_DELIMITER_LINE + 1, None), lines.start, lines.stop
+    if old.cells[lines] == new.cells[body]:
+        return old
+    cells = old.cells[:start] + new.cells[body] + old.cells[end:]
+    widths = old.cell_widths[:start] + new.cell_widths[body] + old.cell_widths[end:]
+    width = _width_of(widths, settings)
+    if width != old.width:
+        check_table_size(width * len(cells))
+        return _column(cells, widths, old.alignment, width)
+    drawn = _pad(new.cells[body], new.cell_widths[body], width, old.alignment)
+    return Column(cells, widths, old.alignment, width, old.drawn[:start] + drawn + old.drawn[end:])
 
 
-def pipes_line_up(
-    table: Table, lines: list[str], drawn: list[str], settings: TableSettings
-) -> bool:
-    """Whether the table's own `lines` already look aligned, though not as they would be `drawn`."""
+def pipes_line_up(table: Table, lines: list[str], likeliest: int, settings: TableSettings) -> bool:
+    """Whether the table's own `lines` look aligned. The `likeliest` not to is looked at first."""
     expected = None
-    # A row that was just typed in is the likeliest to be out of line, so it comes first.
-    changed = (number for number, line in enumerate(lines) if line != drawn[number])
-    for number in chain([_DELIMITER_LINE], changed, range(len(lines))):
+    for number in chain([_DELIMITER_LINE, likeliest], range(len(lines))):
         if number != _DELIMITER_LINE and isinstance(table.rows[max(number - 1, 0)], str):
             continue
         line = lines[number]
@@ -103,14 +95,39 @@ def _cells(table: Table) -> list[list[str]]:
     return [[] if isinstance(row, str) else row for row in table.rows]
 
 
-def _columns(rows: Sequence[Sequence[str]], count: int) -> list[tuple[str, ...]]:
-    # The delimiter row takes part with empty cells, and makes sure that every column is there.
-    return list(zip_longest(*rows[:1], [""] * count, *rows[1:], fillvalue=""))
+def _columns(
+    rows: Sequence[Sequence[str]], alignments: list[str], settings: TableSettings
+) -> list[Column]:
+    # The delimiter row's cells make sure that every column is there.
+    by_column = zip_longest(*rows[:1], [""] * len(alignments), *rows[1:], fillvalue="")
+    columns, size = [], 0
+    for cells, alignment in zip(by_column, alignments, strict=True):
+        widths = text_widths(cells, settings.ambiguous_width)
+        width = _width_of(widths, settings)
+        size += width * len(rows)
+        check_table_size(size)
+        columns.append(_column(cells, widths, alignment, width))
+    return columns
 
 
-def _widths(columns: list[tuple[str, ...]], settings: TableSettings) -> Widths:
-    cells = [text_widths(column, settings.ambiguous_width) for column in columns]
-    return Widths(cells, column_widths(cells, settings))
+def _width_of(cell_widths: list[int], settings: TableSettings) -> int:
+    """A column is as wide as its widest cell that does not overflow."""
+    width = max(cell_widths)
+    if width > settings.max_column_width:
+        width = max(own for own in cell_widths if own <= settings.max_column_width)
+    return max(width, _MIN_WIDTH)
+
+
+def _column(cells: tuple[str, ...], widths: list[int], alignment: str, width: int) -> Column:
+    drawn = _pad(cells, widths, width, alignment)
+    # Without a header, the delimiter row is the only line.
+    drawn[min(_DELIMITER_LINE, len(drawn) - 1)] = _delimiter(alignment, width)
+    return Column(cells, widths, alignment, width, drawn)
+
+
+def _lines_of(columns: list[Column]) -> list[str]:
+    rows = zip(*[column.drawn for column in columns], strict=True)
+    return [f"| {row} |" for row in map(" | ".join, rows)]
 
 
 def _pad(cells: Sequence[str], widths: list[int], width: int, alignment: str) -> list[str]:
