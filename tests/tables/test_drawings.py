@@ -18,6 +18,14 @@ def long_table(chance, prefix):
     return "# T\n\n" + "".join(f"{prefix}{row}\n" for row in rows) + "\ntext\n"
 
 
+def redrawn(document, settings):
+    return [
+        (table.lines, table.is_ragged, table.growth)
+        for block in document.blocks
+        for table in redrawn_tables(block, settings.table)
+    ]
+
+
 def test_a_table_drawn_from_its_last_drawing_is_as_one_drawn_afresh(monkeypatch):
     monkeypatch.setattr(drawings, "_LONG_TABLE", 4)
     choices = [DEFAULTS, with_options(style="compact"), with_options(max_column_width=8)]
@@ -36,8 +44,7 @@ def test_a_table_drawn_from_its_last_drawing_is_as_one_drawn_afresh(monkeypatch)
             edits, fresh = format_edits(document, settings), Document(document.text)
             assert document.text_after(edits) == fresh.text_after(format_edits(fresh, settings))
             assert kept == copies
-            for block, new in zip(document.blocks, fresh.blocks, strict=True):
-                assert redrawn_tables(block, settings.table) == redrawn_tables(new, settings.table)
+            assert redrawn(document, settings) == redrawn(fresh, settings)
             if chance.random() < 0.3:
                 document.apply(edits)
 

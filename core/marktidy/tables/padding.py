@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby
 
 from marktidy.document import Document, Edit, Span
 from marktidy.document.editing import edit_within_line, replace_lines
+from marktidy.document.lines import common_ends
 
 # A pipe, a quote marker, or a cell's text: what stays while the padding around it changes.
 _ANCHOR = re.compile(r"[|>]|[^ \t|](?:[^|]*[^ \t|])?")
@@ -28,24 +28,23 @@ def table_edits(document: Document, start: int, lines: list[str], exact: range) 
     end = start + len(lines)
     if end <= exact.start or start >= exact.stop:
         return [replace_lines(document, start, end, lines)]
-    edits: list[Edit] = []
-    changed = [
-        number
-        for number, old, new in zip(
-            range(start, end), document.lines[start:end], lines, strict=True
-        )
-        if old != new
-    ]
-    for is_exact, group in groupby(changed, exact.__contains__):
-        if is_exact:
-            for number in group:
-                anchor = _DELIMITER_ANCHOR if number == start + 1 else _ANCHOR
-                edits += _line_edits(number, document.lines[number], lines[number - start], anchor)
-        else:
-            numbers = list(group)
-            first, stop = numbers[0], numbers[-1] + 1
-            edits.append(replace_lines(document, first, stop, lines[first - start : stop - start]))
-    return edits
+    near = range(max(start, exact.start), min(end, exact.stop))
+    edits = _one_edit(document, start, lines[: near.start - start])
+    for number in near:
+        if document.lines[number] != lines[number - start]:
+            anchor = _DELIMITER_ANCHOR if number == start + 1 else _ANCHOR
+            edits += _line_edits(number, document.lines[number], lines[number - start], anchor)
+    return edits + _one_edit(document, near.stop, lines[near.stop - start :])
+
+
+def _one_edit(document: Document, start: int, lines: list[str]) -> list[Edit]:
+    """From the first line that changes to the last, if any does."""
+    old = document.lines[start : start + len(lines)]
+    if old == lines:
+        return []
+    head, tail = common_ends(old, lines)
+    end = len(lines) - tail
+    return [replace_lines(document, start + head, start + end, lines[head:end])]
 
 
 def _line_edits(line: int, old: str, new: str, anchor: re.Pattern[str]) -> Iterator[Edit]:
