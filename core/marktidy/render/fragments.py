@@ -7,9 +7,10 @@ from zlib import crc32
 
 from marktidy.render.policy import SELF_ENDING_TAGS
 
-_USUAL_PART = 64
+# A prime, since the low bits of the checksums of similar lines are alike.
+_USUAL_PART = 31
 _SHORTEST_PART = 8
-_LONGEST_PART = 512
+_LONGEST_PART = 128
 # Browsers nest no deeper than this.
 _DEEPEST_END_TAG = 512
 _PLACE_OF_PARTS = ' class="parts">'

@@ -65,7 +65,7 @@ def long_table(block: Block, context_of: Callable[[str], str], options: Options)
     return Fragment(html, any(each.has_embedded_html for each in slices))
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def _slice(
     lines: tuple[str, ...], context_of: Callable[[str], str], flavor: Flavor, options: Options
 ) -> _Slice:

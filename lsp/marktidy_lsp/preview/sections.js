@@ -65,6 +65,7 @@ function fill(section, html, { lines, parts }) {
     template.innerHTML = html;
     resolveAddresses(template.content);
     morph(section.element, template.content);
+    section.element.querySelectorAll(".long-table").forEach(setColumns);
     section.end = section.element.querySelector(".parts");
     if (section.parts.length && section.parts.at(-1).element.nextSibling !== section.end) {
       for (const part of section.parts) section.end.before(part.element);
@@ -72,6 +73,13 @@ function fill(section, html, { lines, parts }) {
   }
   if (parts) applyPatch(parts, section.parts, section.end);
   return Object.assign(section, { html, lines, marks: null });
+}
+
+/** Each row of a long table is laid out by itself, so that a keystroke lays out no other. */
+function setColumns(table) {
+  const widths = [...table.querySelectorAll("col")].map(({ width }) => width);
+  const columns = widths.map((width) => (width ? `${width}px` : "minmax(268px, 1fr)"));
+  table.style.setProperty("--columns", columns.join(" "));
 }
 
 function resolveAddresses(fragment) {
