@@ -12,6 +12,10 @@ from marktidy.actions.make_table import make_table
 from marktidy.actions.offer import Context, Offer, Outcome
 from marktidy.actions.refresh_toc import refresh_toc
 from marktidy.actions.renumber_list import renumber_list
+from marktidy.actions.section_edit import NOT_IN_A_SECTION
+from marktidy.actions.section_levels import demote_section, promote_section
+from marktidy.actions.section_moves import move_section_down, move_section_up
+from marktidy.actions.section_numbers import number_headings, unnumber_headings
 from marktidy.actions.toggle_task import toggle_task
 from marktidy.errors import MarktidyError
 from marktidy.tables.cursor import table_node_at
@@ -56,6 +60,12 @@ MENU = (
     _action(make_table, _REWRITE, "select text with pipes, tabs or commas, or an HTML table"),
     _action(toggle_task, _REWRITE, "the cursor is not in a list"),
     _action(renumber_list, _REWRITE, "the cursor is not in a numbered list"),
+    _action(promote_section, _REWRITE, NOT_IN_A_SECTION),
+    _action(demote_section, _REWRITE, NOT_IN_A_SECTION),
+    _action(move_section_up, _REWRITE, NOT_IN_A_SECTION),
+    _action(move_section_down, _REWRITE, NOT_IN_A_SECTION),
+    _action(number_headings, _REWRITE, "there are no headings to number"),
+    _action(unnumber_headings, _REWRITE, "no heading has a section number"),
     _action(insert_toc, _REWRITE, "a table of contents needs headings below it, and no code here"),
     _action(adopt_toc, _REWRITE, "the cursor is not in a list of links to headings"),
     _action(refresh_toc, _SOURCE, "the document has no table of contents between markers"),

@@ -1,0 +1,113 @@
+"""Numbers the headings by their place in the outline, or takes the numbers off.
+
+A lone title gets no number, nor does a section that is omitted from the table of contents.
+
+Before:
+
+    # Tea$0
+    ## Water
+    ### Heat
+    ## 7. Leaves
+
+After number_headings:
+
+    # Tea$0
+    ## 1. Water
+    ### 1.1. Heat
+    ## 2. Leaves
+"""
+
+import re
+
+from marktidy.actions.offer import Context, Offer
+from marktidy.actions.section_edit import is_wanted, rewritten
+from marktidy.document import Document, Edit, Span
+from marktidy.headings.headings import Heading
+from marktidy.headings.outline import depths, sections
+
+# Empty anchors, and then any number that has text after it. A year or `1.0` is none.
+_NUMBER = re.compile(
+    r"""(?:<a\ [^<>\n]*+></a>[ \t]*+)*+
+    (?P<written> (?P<number> [1-9][0-9]{0,2} (?:\.[1-9][0-9]{0,2})*+ )
+      (?: (?P<dot> \\?\.(?![!-~]) | 、 ) [ \t\u3000]*+ | [ \t\u3000]++ ) (?=[^\n]) )?""",
+    re.VERBOSE,
+)
+
+
+def number_headings(context: Context) -> Offer | None:
+    return _offer(context, "Number headings", is_adding=True)
+
+
+def unnumber_headings(context: Context) -> Offer | None:
+    return _offer(context, "Remove heading numbers", is_adding=False)
+
+
+def _offer(context: Context, title: str, *, is_adding: bool) -> Offer | None:
+    if not is_wanted(context):
+        return None
+    document = context.document
+    numbered = _numbered_headings(document)
+    edits = []
+    for heading, place, number in zip(numbered, _places(numbered), _numbers(numbered), strict=True):
+        # Under `1. Water`, an underline would make a list item and a rule.
+        is_underlined = not heading.is_html and len(heading.lines) > 1
+        dot = "\\. " if is_underlined and "." not in number else ". "
+        text = number + dot if is_adding else ""
+        if document.text_in(place) != text:
+            edits.append(Edit(place, text))
+    if not (edits or (context.by_name and numbered and is_adding)):
+        return None
+    return Offer(title, lambda: rewritten(context, edits, {}))
+
+
+def _numbered_headings(document: Document) -> list[Heading]:
+    outline = sections(document)
+    if sum(section.heading.level == 1 for section in outline) == 1 == outline[0].heading.level:
+        del outline[0]
+    found, omitted_to = [], -1
+    for heading, _, first_line, last_line in outline:
+        if heading.is_omitted:
+            omitted_to = max(omitted_to, last_line)
+        elif first_line > omitted_to and heading.written.source.strip():
+            found.append(heading)
+    return found
+
+
+def _numbers(numbered: list[Heading]) -> list[str]:
+    numbers: list[str] = []
+    counts: list[int] = []
+    for depth in depths(numbered):
+        counts[depth:] = [counts[depth] + 1 if depth < len(counts) else 1]
+        numbers.append(".".join(map(str, counts)))
+    return numbers
+
+
+def _places(numbered: list[Heading]) -> list[Span]:
+    """Where each heading's number stands, or would stand.
+
+    Without a final dot, digits may be the heading's own words, as in "3.5 inch disks". They are a
+    number only under their parent's, or where the top sections all have one, from 1 up.
+    """
+    matches = [_NUMBER.match(heading.written.source.lstrip()) for heading in numbered]
+    nesting = depths(numbered)
+    top = [
+        found and found["number"]
+        for found, depth in zip(matches, nesting, strict=True)
+        if not depth
+    ]
+    counts_up = len(top) > 1 and set(top) == {str(number) for number in range(1, len(top) + 1)}
+    places, parents = [], [""]
+    for heading, found, depth in zip(numbered, matches, nesting, strict=True):
+        assert found
+        number = found["number"] or ""
+        is_expected = (
+            parents[depth] and number.rpartition(".")[0] == parents[depth] if depth else counts_up
+        )
+        is_number = bool(number and (found["dot"] or is_expected))
+        parents[depth + 1 :] = [number if is_number else ""]
+        start = found.end() - len(found["written"] or "")
+        line, column = heading.text_span.start
+        places.append(
+            Span.on_line(line, column + start, column + (found.end() if is_number else start))
+        )
+    return places
