@@ -11,6 +11,7 @@ from marktidy.from_html.emitter.destinations import KeepPicture
 
 def add_arguments(parser: ArgumentParser) -> None:
     options.add_file(parser)
+    options.add_flavor(parser)
     parser.add_argument(
         "--base-url", metavar="URL", help="Resolve relative addresses against this one."
     )
@@ -19,9 +20,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
 
 
-def command(file: str, base_url: str | None, images: str | None) -> int:
+def command(file: str, flavor: str | None, base_url: str | None, images: str | None) -> int:
     """Convert HTML to Markdown. Without FILE, read stdin."""
-    settings = settings_at(file)
+    settings = settings_at(file, flavor=flavor)
     keep_picture = None if images is None else _saving_in(Path(images), settings.max_bytes)
     with naming(file):
         markdown, notes = convert(read_bytes(file, settings), settings, base_url, keep_picture)
