@@ -10,8 +10,11 @@ from marktidy.cli.console import naming, read_text, settings_at, write_output
 from marktidy.document import Document
 from marktidy.errors import MarktidyError
 from marktidy.render.options import MAX_EMBEDDED_BYTES
+from marktidy.render.reach import Reach
 from marktidy.render.whole import rendered, standalone_page
 from marktidy.workspace.local_files import LocalFiles, media_type_of
+from marktidy.workspace.look import Workspace
+from marktidy.workspace.roots import project_root
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -30,23 +33,26 @@ def command(file: str, strict: bool, standalone: bool, remote_images: bool, enco
     with naming(file):
         document = Document(read_text(file, settings, encoding), settings)
         if standalone:
-            write_output(standalone_page(document, settings, _embedder(file)))
+            write_output(standalone_page(document, settings, _embedder(_reach_of(file, document))))
         else:
             write_output(rendered(document, settings))
     return 0
 
 
-def _embedder(file: str) -> Callable[[str], str]:
-    """Turns the address of an image near the file into the image's content."""
-    folder = Path(file).resolve().parent
+def _reach_of(file: str, document: Document) -> Reach:
+    page = Path(file).resolve()
     # The repository, and not the working folder, which may well be the user's whole home.
-    repositories = [parent for parent in (folder, *folder.parents) if (parent / ".git").exists()]
-    files = LocalFiles.of(folder, repositories)
+    files = LocalFiles(page.parent, project_root(page) or page.parent)
+    return Reach(files, page, document.flavor, Workspace().look(page))
+
+
+def _embedder(reach: Reach) -> Callable[[str], str]:
+    """Turns the address of an image near the file into the image's content."""
     total = 0
 
     def embed(address: str) -> str:
         nonlocal total
-        path = files.find_image(address)
+        path = reach.image(address)
         if path is None:
             return address
         total += path.stat().st_size

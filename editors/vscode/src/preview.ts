@@ -172,11 +172,26 @@ class Preview {
     // As a string, since a Uri would decode the `%26` and `%2F` of an address.
     if (/^https?:/i.test(href)) return vscode.commands.executeCommand("vscode.open", href);
     if (/^mailto:/i.test(href)) return vscode.env.openExternal(vscode.Uri.parse(href));
-    const file = await linkedFile(href, this.document);
+    const file = await this.linkedFile(href);
     const hash = /#.*/.exec(href)?.[0];
     this.destination = hash ? { uri: file.toString(), hash } : undefined;
     this.goToDestination();
     return vscode.commands.executeCommand("vscode.open", file, column);
+  }
+
+  /** The server knows the site's routes. A plain path may also name a folder, or leave the site. */
+  private async linkedFile(href: string): Promise<vscode.Uri> {
+    const { document } = this;
+    const plain = await plainlyNamed(href, document);
+    if (plain?.isFile) return plain.uri;
+    const client = await this.server.ready();
+    const found = await client.sendRequest<{ uri: string } | null>("marktidy/linkTarget", {
+      textDocument: identify(document),
+      href,
+    });
+    const file = found ? vscode.Uri.parse(found.uri) : plain?.uri;
+    if (!file) throw new Error(`there is no file ${href}`);
+    return file;
   }
 
   /** Only the page knows where an anchor is. It scrolls there, and the editor follows. */
@@ -192,18 +207,18 @@ class Preview {
   }
 }
 
-async function linkedFile(href: string, from: vscode.TextDocument): Promise<vscode.Uri> {
+async function plainlyNamed(href: string, from: vscode.TextDocument) {
   const folder = folderOf(from);
   // A scheme could name a command, and a host a network share.
   if (!folder || /^([a-z][a-z\d+.-]*:|[\\/]{2})/i.test(href))
     throw new Error(`cannot open ${href}`);
   const { path } = vscode.Uri.parse(`file:///${href.replace(/^\//, "")}`);
   const root = href.startsWith("/") && vscode.workspace.getWorkspaceFolder(from.uri)?.uri;
-  const file = vscode.Uri.joinPath(root || folder, path);
-  await vscode.workspace.fs.stat(file).then(undefined, () => {
-    throw new Error(`there is no file ${href}`);
-  });
-  return file;
+  const uri = vscode.Uri.joinPath(root || folder, path);
+  return vscode.workspace.fs.stat(uri).then(
+    ({ type }) => ({ uri, isFile: (type & vscode.FileType.File) !== 0 }),
+    () => undefined,
+  );
 }
 
 function folderOf(document: vscode.TextDocument): vscode.Uri | undefined {

@@ -42,6 +42,12 @@ class _PanelRequest:
     root_base: str | None = None
 
 
+@attrs.define
+class _LinkRequest:
+    text_document: types.TextDocumentIdentifier
+    href: str
+
+
 def register(server: Server) -> None:
     @cache
     def previews() -> "Previews":
@@ -98,6 +104,12 @@ def register(server: Server) -> None:
     @server.feature("marktidy/panelMessage")
     def panel_message(params: Any) -> None:
         panels().receive(str(lookup(params, "uri")), lookup(params, "message"))
+
+    @server.feature("marktidy/linkTarget")
+    def link_target(params: _LinkRequest) -> Json | None:
+        subject = previews().subject_of(server.document(params.text_document.uri))
+        found = subject.reach().file(params.href)
+        return {"uri": found.as_uri()} if found else None
 
     @server.feature("marktidy/closePanel")
     def close_panel(params: _Request) -> None:

@@ -32,13 +32,13 @@ class Panels:
             params = {"uri": uri, "message": message}
             previews.server.protocol.notify("marktidy/panelMessage", params)
 
-        def picture_address(_written: str, path: Path, stamp: str) -> str:
+        def picture_address(_written: str, path: Path, version: str) -> str:
             assert subject.files
             base, start = folder, subject.files.folder.resolve()
             if root and not path.is_relative_to(start):
                 base, start = root, subject.files.root.resolve()
             name = quote(Path(relpath(path, start)).as_posix(), errors="replace")
-            return f"{base}{name}?v={stamp}" if base else "data:,"
+            return f"{base}{name}?v={version}" if base else "data:,"
 
         self.close(uri)
         self._views[uri] = View(subject, send, picture_address, is_panel=True)

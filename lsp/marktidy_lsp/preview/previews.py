@@ -10,7 +10,7 @@ from marktidy.document import Position
 from marktidy.errors import MarktidyError
 from marktidy.render.diagrams import draw
 from marktidy.workspace.files import read_bytes
-from marktidy.workspace.local_files import LocalFiles, stamp_of
+from marktidy.workspace.local_files import LocalFiles, version_of
 from marktidy_lsp.client import Client, lookup
 from marktidy_lsp.documents import OpenDocument
 from marktidy_lsp.positions import Json
@@ -42,20 +42,23 @@ class Previews:
         root = root or self.server.folder_of(opened)
         folder = opened.path.parent if opened.path else root
         files = LocalFiles(folder, root or folder) if folder else None
-        self.subjects.append(Subject(opened.uri, opened.path, files))
-        return self.subjects[-1]
+        subject = Subject(opened.uri, opened.path, files, self.server.project_files)
+        subject.settings = opened.settings
+        self.subjects.append(subject)
+        return subject
 
     def linked_from(self, subject: Subject, address: str) -> Subject | None:
-        """The Markdown file that a relative link names, or a folder's README."""
-        files = subject.files
-        path = files.find_page(address) if files else None
+        """The page that a link leads to."""
+        files, path = subject.files, subject.reach().page(address)
         if not (files and path):
             return None
         # The editor may know the file by a path through a symbolic link.
         for opened in self.server.documents.values():
             if opened.path and opened.path.name == path.name and opened.path.resolve() == path:
                 return self.subject_of(opened, files.root)
-        return self.subject_of(OpenDocument(path.as_uri(), 0, Client()), files.root)
+        closed = OpenDocument(path.as_uri(), 0, Client())
+        self.server.load_settings(closed)
+        return self.subject_of(closed, files.root)
 
     def page_of(self, subject: Subject, setup: Json, *, images: str, connect: str) -> str:
         if opened := self._in_editor(subject):
@@ -142,9 +145,9 @@ class Previews:
     def _saved(self, subject: Subject) -> OpenDocument:
         if subject.path is None:
             raise MarktidyError("The document has been closed")
-        stamp = stamp_of(subject.path)
-        if subject.saved is None or stamp != subject.saved_stamp:
-            subject.saved, subject.saved_stamp = None, stamp
+        version = version_of(subject.path)
+        if subject.saved is None or version != subject.saved_version:
+            subject.saved, subject.saved_version = None, version
             saved = OpenDocument(subject.uri, 0, Client())
             self.server.load_settings(saved)
             try:
@@ -168,8 +171,8 @@ class Previews:
         shown = {view.subject for view in self._views}
         for subject in self.subjects:
             if subject not in shown or self._in_editor(subject):
-                subject.saved = subject.saved_stamp = None
-            elif subject.path and stamp_of(subject.path) != subject.saved_stamp:
+                subject.saved = subject.saved_version = None
+            elif subject.path and version_of(subject.path) != subject.saved_version:
                 self._show_soon(subject)
         for view in self._views:
             view.refresh_pictures()

@@ -106,8 +106,8 @@ class _Routes:
         return connection
 
     async def image(self, request: web.Request) -> web.FileResponse:
-        files = self._subject(request).files
-        found = files.find_image(request.query.get("address", "")) if files else None
+        with self._turn:
+            found = self._subject(request).reach().image(request.query.get("address", ""))
         if found is None:
             raise web.HTTPNotFound
         headers = {"Content-Type": media_type_of(found), "Content-Security-Policy": _IMAGE_POLICY}
@@ -115,7 +115,9 @@ class _Routes:
 
     async def open(self, request: web.Request) -> web.StreamResponse:
         subject, address = self._subject(request), request.query.get("address", "")
-        if subject.files and subject.files.find_image(address):
+        with self._turn:
+            is_image = subject.reach().image(address)
+        if is_image:
             return await self.image(request)
         with self._turn:
             linked = self._previews.linked_from(subject, address)
@@ -135,5 +137,5 @@ class _Routes:
         return self._previews.subjects[number]
 
 
-def _picture_address(written: str, _path: Path, stamp: str) -> str:
-    return f"image?address={quote(written, safe='', errors='replace')}&v={stamp}"
+def _picture_address(written: str, _path: Path, version: str) -> str:
+    return f"image?address={quote(written, safe='', errors='replace')}&v={version}"

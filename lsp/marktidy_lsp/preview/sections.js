@@ -18,7 +18,7 @@ function applyPatch({ at, remove, insert }, list = sections, end = null) {
       place = item + 1;
       return removed[item];
     }
-    const html = item.keep ? around(oldHtml, item) : item.html;
+    const html = item.keep ? around(oldHtml, item) : (item.html ?? removed[item.was].html);
     // An edited section is taken to be the next spare one nearby that starts with the same tag.
     const earlier =
       removed[item.was] ??

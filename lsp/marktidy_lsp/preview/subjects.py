@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from marktidy.settings import DEFAULTS, Settings
+from marktidy.render.reach import Reach
+from marktidy.settings import DEFAULTS, Settings, flavor_of
 from marktidy.workspace.local_files import LocalFiles
+from marktidy.workspace.look import Workspace
 from marktidy_lsp.documents import OpenDocument
 
 
@@ -14,6 +16,7 @@ class Subject:
     path: Path | None
     # None for an untitled document outside any workspace, which can show no files.
     files: LocalFiles | None
+    workspace: Workspace
     # Whether the user has asked for this document's remote images.
     has_consent: bool = False
     # As last seen, in the editor or on disk.
@@ -22,9 +25,9 @@ class Subject:
     cursor: float | None = None
     # How many pages have connected so far.
     visits: int = 0
-    # While the editor does not have the document: the saved file, and its stamp when it was read.
+    # While the editor does not have the document: the saved file, and its version when it was read.
     saved: OpenDocument | None = None
-    saved_stamp: str | None = None
+    saved_version: str | None = None
 
     @property
     def title(self) -> str:
@@ -33,6 +36,11 @@ class Subject:
     @property
     def loads_remote_images(self) -> bool:
         return self.has_consent or self.settings.preview.remote_images
+
+    def reach(self) -> Reach:
+        """One look at the disk, as it is now."""
+        look = self.workspace.look(self.path) if self.path else None
+        return Reach(self.files, self.path, flavor_of(self.settings), look)
 
     def is_for(self, opened: OpenDocument) -> bool:
         # Editors differ in which characters of a URI they escape.

@@ -11,7 +11,7 @@ from marktidy.document.pausing import pause_point
 from marktidy.render.fragments import Section
 from marktidy.render.options import Options
 from marktidy.render.sections import Rendering
-from marktidy.workspace.local_files import stamp_of
+from marktidy.workspace.local_files import version_of
 from marktidy_lsp.documents import OpenDocument
 from marktidy_lsp.positions import Json
 from marktidy_lsp.preview.patches import html_in, patch_between
@@ -20,7 +20,7 @@ from marktidy_lsp.preview.subjects import Subject
 _MAX_LISTED = 100
 _LOCAL_PICTURE = re.compile(r' data-src(?:set)?="([^"]*)"')
 
-# From a picture's address in the document, its file and that file's stamp to an address that loads.
+# From a picture's written address, its file and that file's version to an address that loads.
 PictureAddress = Callable[[str, Path, str], str]
 
 
@@ -69,7 +69,8 @@ class View:
         if patch := patch_between(self._sections, sections):
             message["patch"] = patch
             written = {found for html in html_in(patch) for found in _LOCAL_PICTURE.findall(html)}
-            self._locate(set(map(unescape, written)) - self._pictures.keys())
+            if new := set(map(unescape, written)) - self._pictures.keys():
+                self._locate(new)
         if state != self._state:
             message["state"] = state
         if not self._sections:
@@ -79,7 +80,7 @@ class View:
 
     def refresh_pictures(self) -> None:
         """Has the page load again each local picture that has come, changed or gone."""
-        if self._state:
+        if self._state and self._pictures:
             self._locate(list(self._pictures))
             self._update({})
 
@@ -89,11 +90,13 @@ class View:
         self.send({"type": "problem", "text": reason})
 
     def _locate(self, pictures: Iterable[str]) -> None:
-        files = self.subject.files
+        reach = self.subject.reach()
         for written in pictures:
             pause_point()
-            found = files.find_image(written) if files else None
-            address = self._picture_address(written, found, stamp_of(found)) if found else "data:,"
+            found = reach.image(written)
+            address = (
+                self._picture_address(written, found, version_of(found)) if found else "data:,"
+            )
             if address != self._pictures.get(written):
                 self._pictures[written] = self._untold[written] = address
 
