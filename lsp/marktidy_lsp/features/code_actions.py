@@ -71,7 +71,7 @@ def register(server: Server) -> None:
         context = server.context(opened, selection, invoked=invoked)
         actions = [
             *_quick_fixes(server, opened, selection, asked),
-            *_offers(opened, context, asked),
+            *_offers(server, opened, context, asked),
         ]
         if not server.client.resolves_edits:
             actions = list(_resolved_at_once(server, actions))
@@ -95,16 +95,23 @@ def register(server: Server) -> None:
         server.tell(message)
 
 
-def _offers(opened: OpenDocument, context: Context, asked: _Context) -> Iterator[Json]:
+def _offers(
+    server: Server, opened: OpenDocument, context: Context, asked: _Context
+) -> Iterator[Json]:
     for action in MENU:
-        if asked.wants(action.kind) and (offer := action.offer(context)):
-            data = {
-                "uri": opened.uri,
-                "revision": opened.revision,
-                "action": action.name,
-                "span": context.selection,
-            }
-            yield {"title": offer.title, "kind": action.kind, "data": data}
+        if not (asked.wants(action.kind) and (offer := action.offer(context))):
+            continue
+        # An action that can run on a save must be an edit.
+        if server.client.runs_commands and not action.kind.startswith("source."):
+            yield _command(offer.title, action.kind, action.name, _argument(opened, context))
+            continue
+        data = {
+            "uri": opened.uri,
+            "revision": opened.revision,
+            "action": action.name,
+            "span": context.selection,
+        }
+        yield {"title": offer.title, "kind": action.kind, "data": data}
 
 
 def _quick_fixes(
@@ -149,12 +156,7 @@ def _table_commands(
     """One entry that opens a second menu or, where the editor has none, the likeliest edits."""
     if not (server.client.applies_edits and table_node_at(context.document, context.cursor.line)):
         return []
-    argument = {
-        "uri": opened.uri,
-        "version": opened.version,
-        "position": opened.positions.lsp_position(context.cursor),
-        "fromMenu": True,
-    }
+    argument = _argument(opened, context)
     by_kind = any(prefix.startswith(TABLE_KIND) for prefix in asked.only or ())
     if server.client.shows_choices and not by_kind:
         wanted = asked.wants(_EDIT_TABLE)
@@ -166,6 +168,11 @@ def _table_commands(
     ]
 
 
+def _argument(opened: OpenDocument, context: Context) -> Json:
+    selection = opened.positions.lsp_range(context.selection)
+    return {"uri": opened.uri, "version": opened.version, "range": selection, "fromMenu": True}
+
+
 def _command(title: str, kind: str, name: str, argument: object) -> Json:
     command = {"title": title, "command": f"marktidy.{name}", "arguments": [argument]}
     return {"title": title, "kind": kind, "command": command}
@@ -173,6 +180,9 @@ def _command(title: str, kind: str, name: str, argument: object) -> Json:
 
 def _resolved_at_once(server: Server, actions: list[Json]) -> Iterator[Json]:
     for action in actions:
+        if "data" not in action:
+            yield action
+            continue
         with suppress(MarktidyError):
             opened, outcome = _perform(server, action["data"])
             if outcome.message:

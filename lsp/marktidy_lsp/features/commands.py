@@ -10,11 +10,11 @@ from pygls.exceptions import JsonRpcInvalidParams
 from marktidy.actions.menu import ACTIONS, NOT_IN_A_TABLE, Action, table_menu
 from marktidy.actions.offer import Context
 from marktidy.document import Position, Span
-from marktidy.document.editing import lines_after
 from marktidy.errors import MarktidyError
 from marktidy_lsp.client import lookup
 from marktidy_lsp.documents import OpenDocument
-from marktidy_lsp.positions import Json, Positions
+from marktidy_lsp.features.outcomes import edits_and_places, places
+from marktidy_lsp.positions import Json
 from marktidy_lsp.server import Server
 
 
@@ -23,6 +23,7 @@ class Argument:
     uri: str
     range: types.Range | None = None
     position: types.Position | None = None
+    cursors: list[types.Position] = attrs.Factory(list)
     version: int | None = None
     # False where the client applies the returned edits itself.
     apply: bool = True
@@ -50,11 +51,18 @@ def register(server: Server) -> None:
         commands[f"marktidy.{action.name}"] = partial(_run, server, action)
 
     @server.command("marktidy.editTable")
-    def edit_table(argument: Argument) -> None:
+    def edit_table(argument: Argument) -> Json | None:
         opened, context = _context(server, argument)
         choices = {title: action for action, title in table_menu(context)}
         if not choices:
             raise MarktidyError(NOT_IN_A_TABLE)
+        if server.client.runs_commands and not argument.apply:
+            return {
+                "choices": [
+                    {"title": title, "command": f"marktidy.{action.name}"}
+                    for title, action in choices.items()
+                ]
+            }
         asked = attrs.evolve(argument, version=opened.version, apply=True, from_menu=True)
 
         def run_chosen(answer: Any) -> None:
@@ -67,22 +75,18 @@ def register(server: Server) -> None:
             "actions": [{"title": title} for title in choices],
         }
         server.ask(types.WINDOW_SHOW_MESSAGE_REQUEST, params, run_chosen)
+        return None
 
 
 def _run(server: Server, action: Action, argument: Argument) -> Json:
     opened, context = _context(server, argument)
     outcome = action.run(context)
     result: Json = {"text": outcome.text, "message": outcome.message}
-    if outcome.selection:
-        after = Positions(
-            lines_after(opened.document, outcome.edits), server.client.position_encoding
-        )
-        result["selection"] = after.lsp_range(outcome.selection)
     if not (argument.apply and server.client.applies_edits):
-        result["edits"] = opened.positions.text_edits(outcome.edits)
-        if outcome.elsewhere:
-            result["elsewhere"] = server.workspace_edit(outcome)
+        cursors = [*map(opened.positions.position, argument.cursors)]
+        result |= edits_and_places(server, opened, outcome, cursors)
     else:
+        result |= places(server, opened, outcome)
         if outcome.edits or outcome.elsewhere:
             server.apply(opened, outcome, action.name)
         if outcome.message:

@@ -1,15 +1,19 @@
-"""Formatting: on save, on request, of a range, and while typing a pipe."""
+"""Formatting: on save, on request, of a range, and while typing a pipe or Enter."""
 
 from contextlib import suppress
 
 import attrs
 from lsprotocol import types
 
+from marktidy.actions.continue_list import edits_after_enter
+from marktidy.actions.offer import Outcome
+from marktidy.document import Edit
 from marktidy.errors import MarktidyError
 from marktidy.formatting import format_edits
-from marktidy.tables.on_type import edits_after_pipe
+from marktidy.tables.on_type import edits_after_pipe, sparing_open_head
 from marktidy.tables.width import text_widths
 from marktidy_lsp.documents import OpenDocument
+from marktidy_lsp.features.outcomes import edits_and_places
 from marktidy_lsp.positions import Json
 from marktidy_lsp.server import Server
 
@@ -21,6 +25,14 @@ class _Request:
     text_document: types.TextDocumentIdentifier
     reason: int | None = None
     range: types.Range | None = None
+    cursors: list[types.Position] = attrs.Factory(list)
+
+
+@attrs.define
+class _Typed:
+    text_document: types.TextDocumentIdentifier
+    position: types.Position
+    ch: str
 
 
 def register(server: Server) -> None:
@@ -34,44 +46,53 @@ def register(server: Server) -> None:
         return None if opened.excluded else opened
 
     @server.feature(types.TEXT_DOCUMENT_WILL_SAVE_WAIT_UNTIL)
-    def will_save(params: _Request) -> list[Json]:
-        # An automatic save after a delay comes in the middle of typing.
-        if params.reason == types.TextDocumentSaveReason.AfterDelay:
-            return []
-        opened = formattable(params.text_document.uri)
-        if opened is None or not opened.settings.format_on_save:
-            return []
-        edited_only = opened.settings.table.on_save == "edited"
-        edits = format_edits(opened.document, opened.settings, edited_only=edited_only)
-        return opened.positions.text_edits(edits)
-
     @server.feature(types.TEXT_DOCUMENT_FORMATTING)
     @server.feature(types.TEXT_DOCUMENT_RANGE_FORMATTING)
     def format_document(params: _Request) -> list[Json]:
+        if server.client.saves_by_formatting and not params.range:
+            params.reason = types.TextDocumentSaveReason.Manual
+        opened = formattable(params.text_document.uri)
+        return opened.positions.text_edits(_edits(opened, params)) if opened else []
+
+    @server.feature("marktidy/format")
+    def format_at_cursors(params: _Request) -> Json | None:
         opened = formattable(params.text_document.uri)
         if opened is None:
-            return []
-        if server.client.saves_by_formatting and not params.range:
-            return will_save(params)
-        lines = opened.positions.span(params.range).lines if params.range else None
-        edits = format_edits(opened.document, opened.settings, lines=lines)
-        return opened.positions.text_edits(edits)
+            return None
+        cursors = [*map(opened.positions.position, params.cursors)]
+        if cursors:
+            opened.document.cursor_line = cursors[0].line
+        edits = _edits(opened, params)
+        if params.reason:
+            edits = sparing_open_head(opened.document, edits, cursors)
+        return edits_and_places(server, opened, Outcome(edits), cursors)
 
     @server.feature(
         types.TEXT_DOCUMENT_ON_TYPE_FORMATTING,
-        types.DocumentOnTypeFormattingOptions(first_trigger_character="|"),
+        types.DocumentOnTypeFormattingOptions("|", more_trigger_character=["\n"]),
     )
-    def on_type(params: types.TextDocumentPositionParams) -> list[Json]:
+    def on_type(params: _Typed) -> list[Json]:
         opened = formattable(params.text_document.uri)
         if opened is None:
             return []
+        edits_after = edits_after_pipe if params.ch == "|" else edits_after_enter
         cursor = opened.positions.position(params.position)
-        edits = edits_after_pipe(opened.document, opened.settings, cursor)
-        return opened.positions.text_edits(edits)
+        return opened.positions.text_edits(edits_after(opened.document, opened.settings, cursor))
 
     server.on_settled(_prepare)
     # The tables of character widths load on first use, which should not be somebody's save.
     server.background.schedule("widths", 0, lambda: text_widths(["é"]))
+
+
+def _edits(opened: OpenDocument, params: _Request) -> list[Edit]:
+    document, settings = opened.document, opened.settings
+    if params.reason is None:
+        lines = opened.positions.span(params.range).lines if params.range else None
+        return format_edits(document, settings, lines=lines)
+    # An automatic save after a delay comes in the middle of typing.
+    if params.reason == types.TextDocumentSaveReason.AfterDelay or not settings.format_on_save:
+        return []
+    return format_edits(document, settings, edited_only=settings.table.on_save == "edited")
 
 
 def _prepare(opened: OpenDocument) -> None:
