@@ -101,18 +101,24 @@ class Neovim:
         return path
 
     def wait_for_server(self):
-        self.until("#vim.lsp.get_clients({ name = 'marktidy', bufnr = 0 }) > 0")
+        """The limit is only against a hang: a first start compiles the server's source."""
+        self.until("#vim.lsp.get_clients({ name = 'marktidy', bufnr = 0 }) > 0", seconds=600)
 
-    def choose(self, title):
-        """Makes the next menu that has an entry with these words pick it."""
+    def choose(self, *titles):
+        """Makes each menu from now on pick its entry with the first of these words that it has."""
         self.lua(
-            """local title = ...
+            """local titles = { ... }
             vim.ui.select = function(items, options, chosen)
-              chosen(vim.iter(items):find(function(item)
-                return options.format_item(item):lower():find(title, 1, true)
-              end))
+              for _, title in ipairs(titles) do
+                for _, item in ipairs(items) do
+                  if options.format_item(item):lower():find(title, 1, true) then
+                    return chosen(item)
+                  end
+                end
+              end
+              chosen(nil)
             end""",
-            title.lower(),
+            *map(str.lower, titles),
         )
 
     @property

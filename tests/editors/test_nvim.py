@@ -143,6 +143,63 @@ def test_table_editing(editor, subcommand, expected):
     assert editor.text == plain(text)
 
 
+@pytest.mark.parametrize("keys", [":Marktidy edit-table<CR>", "gra"])
+def test_the_cursor_goes_with_an_edit_chosen_from_a_menu(editor, keys):
+    editor.open("|a|\n|-|\n|‸1|\n|2|\n|3|\n")
+    editor.choose("edit table", "move row down")
+    for order in ("213", "231"):
+        editor.type(keys)
+        editor.until(lambda: re.sub(r"\D", "", editor.text) == order)  # noqa: B023
+    assert editor.marked_text.endswith("| ‸1   |\n")
+
+
+@pytest.mark.parametrize(
+    ("keys", "expected"),
+    [
+        ("Vj:Marktidy delete-row<CR>", "a b c,7 8 9"),
+        ("Vjgra", "a b c,7 8 9"),
+        ("vll:Marktidy delete-column<CR>", "a,1,4,7"),
+        ("<C-v>j:Marktidy delete-column<CR>", "a c,1 3,4 6,7 9"),
+    ],
+)
+def test_a_table_edit_takes_the_whole_selection(editor, keys, expected):
+    editor.open("|a|b|c|\n|-|-|-|\n|1|‸2|3|\n|4|5|6|\n|7|8|9|\n")
+    editor.choose("edit table", "delete row")
+    editor.type(keys)
+    editor.until(lambda: "5" not in editor.text)
+    header, _, *body = cells(editor.text)
+    assert ",".join(map(" ".join, [header, *body])) == expected
+
+
+@pytest.mark.parametrize(
+    ("subcommand", "title", "before", "after"),
+    [
+        ("toggle-task", "task", "- 绿‸茶\n", "- [ ] 绿‸茶\n"),
+        ("renumber-list", "renumber", "9. a\n3. b‸c\n", "9. a\n10. b‸c\n"),
+        ("demote-section", "demote", "# T\n\n## A\n\n## B‸c\n", "# T\n\n## A\n\n### B‸c\n"),
+        ("move-section-down", "down", "## A‸b\n\nx\n\n## C\n", "## C\n\n## A‸b\n\nx\n"),
+    ],
+)
+def test_structure_edits_keep_the_cursor_and_are_one_undo(editor, subcommand, title, before, after):
+    editor.choose(title, "section")
+    for keys in (f":Marktidy {subcommand}<CR>", "gra"):
+        editor.open(before)
+        editor.type(keys)
+        editor.until(lambda: editor.marked_text == after)
+        editor.type("u")
+        assert editor.text == plain(before)
+
+
+def test_a_command_mends_the_links_of_other_pages(editor):
+    (editor.folder / "site/.git").mkdir(parents=True)
+    other = editor.folder / "site/other.md"
+    other.write_text("[茶](page.md#tea)\n")
+    editor.open("# Title\n\n## T‸ea\n", "site/page.md")
+    editor.type(":Marktidy number-headings<CR>:wall<CR>")
+    assert editor.marked_text == "# Title\n\n## 1. T‸ea\n"
+    assert other.read_text() == "[茶](page.md#1-tea)\n"
+
+
 def test_there_is_a_subcommand_for_every_server_command(editor):
     editor.open(RAGGED)
     editor.lua(

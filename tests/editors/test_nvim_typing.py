@@ -1,8 +1,10 @@
-"""Typing a pipe, Tab and the cell mappings, in real Neovim."""
+"""Typing around a save, a pipe, Enter, Tab and the cell mappings, in real Neovim."""
 
 import pytest
 
+from tests.editors import slow_server
 from tests.editors.nvim_session import CURSOR, VERSIONS, with_plugin
+from tests.editors.rows import CELLS, HEAD, ROW, cells
 
 TABLE = "|‸一二|b|\n|-|-|\n|🎉||\n"
 
@@ -15,10 +17,56 @@ def neovim(request, tmp_path_factory):
 
 @pytest.fixture
 def editor(neovim):
-    neovim.lua("require('marktidy').setup({ tab = true, align_on_type = true })")
+    neovim.lua("require('marktidy').setup({ tab = true, align_on_type = true, enter = false })")
     neovim.lua("pcall(vim.keymap.del, 'i', '<Tab>'); vim.cmd('set selection&')")
     neovim.lua("vim.g.markdown_recommended_style = 0")
     return neovim
+
+
+@pytest.mark.parametrize("save", ["<Cmd>w<CR>", "<C-o>:silent w<CR>", "<Esc>:w<CR>a"])
+def test_typing_goes_on_after_a_save_at_any_place_in_a_row(editor, save):
+    editor.open(HEAD)
+    for place in range(1, len(ROW)):
+        editor.type(f"Go{ROW[:place]}{save}{ROW[place:]}<Esc>")
+    assert cells(editor.text)[2:] == [CELLS] * (len(ROW) - 1)
+
+
+def test_a_save_leaves_a_half_typed_delimiter_row_open(editor):
+    editor.open("| a | b |\n")
+    editor.type("o|-|:-<Cmd>w<CR>-:|<Esc>:w<CR>")
+    assert editor.text == "| a   |  b  |\n| --- | :-: |\n"
+
+
+LIST = "1. [ ] a\n   - ‸n\n2. z\n"
+LIST_KEYS = ["A<CR>", "绿茶<CR>", "<CR>", "c<CR>", "<CR>", "text<CR>", "more<Esc>"]
+LIST_TYPED = "1. [ ] a\n   - n\n   - 绿茶\n2. [ ] c\n\ntext\nmore\n3. z\n"
+
+
+def test_enter_continues_a_list_only_if_asked_to(editor):
+    editor.open("- a\n")
+    editor.type("A<CR>b<Esc>:w<CR>")
+    assert editor.text == "- a\nb\n"
+    editor.lua("require('marktidy').setup({ enter = true })")
+    editor.open(LIST)
+    for keys in LIST_KEYS:
+        editor.type(keys)
+        editor.lua("require('marktidy.enter').finish()")
+    assert editor.text == LIST_TYPED
+
+
+def test_keys_go_where_they_belong_when_the_server_is_late(tmp_path):
+    with with_plugin(VERSIONS[-1], tmp_path) as editor:
+        editor.lua("vim.lsp.config('marktidy', { cmd = ... })", slow_server.COMMAND)
+        editor.lua("require('marktidy').setup({ tab = true, enter = true })")
+        editor.open("| a | b |\n|-|-|\n")
+        # The pipe's own answer is still on its way when Tab is pressed.
+        editor.type("Go|long|")
+        editor.type("<Tab>绿茶<Tab>12<Esc>")
+        assert cells(editor.text)[2:] == [["long"], ["绿茶", "12"]]
+        editor.open(LIST)
+        editor.type("".join(LIST_KEYS))
+        editor.until(lambda: editor.text == LIST_TYPED)
+        assert editor.notices == []
 
 
 def test_typing_a_pipe_aligns_and_typing_goes_on_in_place(editor):

@@ -57,6 +57,7 @@ def test_saves_the_corpus_aligned_and_rendering_the_same(version, home, tmp_path
     copies = [shutil.copyfile(path, tmp_path / path.name) for path in corpus()]
     changed = 0
     with start(version, home, *copies) as editor:
+        editor.wait_for_server()
         # Neovim itself would add a missing last line end.
         editor.type(":set nofixendofline | argdo write<CR>")
     for path, copy in zip(corpus(), copies, strict=True):

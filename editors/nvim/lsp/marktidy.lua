@@ -3,6 +3,7 @@ return {
   cmd = { "marktidy-lsp" },
   filetypes = { "markdown" },
   root_markers = { ".git", ".marktidy.toml" },
+  capabilities = { experimental = { marktidyCommands = true } },
   commands = {
     -- Chosen from the code action menu, the preview follows the cursor too.
     ["marktidy.preview"] = function()

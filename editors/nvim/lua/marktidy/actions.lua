@@ -6,7 +6,10 @@ local M = {}
 
 ---@class marktidy.Outcome
 ---@field edits? lsp.TextEdit[]
+---@field elsewhere? lsp.WorkspaceEdit
 ---@field selection? lsp.Range
+---@field cursors? lsp.Position[]
+---@field choices? { title: string, command: string }[]
 ---@field text? string
 ---@field message? string
 
@@ -14,11 +17,25 @@ local M = {}
 ---@param client vim.lsp.Client
 ---@param name string
 ---@param range? lsp.Range
----@return lsp.ExecuteCommandParams
+---@return { command: string, arguments: table[] }
 function M.params(client, name, range)
   local argument = { uri = vim.uri_from_bufnr(0), range = range, apply = false }
   argument.position = not range and places.cursor(client) or nil
+  argument.cursors = { places.typing_position(client) }
   return { command = "marktidy." .. name, arguments = { argument } }
+end
+
+--- Outside Insert mode the cursor is on a character, with which Neovim itself keeps it.
+---@param outcome marktidy.Outcome
+---@return lsp.Position?
+local function cursor_after(outcome)
+  if outcome.selection then
+    return outcome.selection.start
+  end
+  local mode = vim.fn.mode(true)
+  local is_typing = mode:sub(1, 1) == "i" or mode == "niI"
+  return is_typing and vim.tbl_get(outcome, "edits", 1) and vim.tbl_get(outcome, "cursors", 1)
+    or nil
 end
 
 ---@param client vim.lsp.Client
@@ -32,8 +49,12 @@ function M.apply(client, outcome, buffer)
     end
     vim.lsp.util.apply_text_edits(outcome.edits, buffer, client.offset_encoding)
   end
-  if outcome.selection and buffer == vim.api.nvim_get_current_buf() then
-    vim.api.nvim_win_set_cursor(0, places.in_window(client, outcome.selection.start))
+  if outcome.elsewhere then
+    vim.lsp.util.apply_workspace_edit(outcome.elsewhere, client.offset_encoding)
+  end
+  local cursor = cursor_after(outcome)
+  if cursor and buffer == vim.api.nvim_get_current_buf() then
+    places.go_to(client, cursor)
   end
   if outcome.text then
     local register = vim.fn.has("clipboard") == 1 and "+" or '"'
@@ -47,27 +68,56 @@ function M.apply(client, outcome, buffer)
 end
 
 ---@param client vim.lsp.Client
+---@param params { command: string, arguments: table[] }
+---@return marktidy.Outcome?
+local function execute(client, params)
+  local buffer, tick = vim.api.nvim_get_current_buf(), vim.b.changedtick
+  local answered, outcome = connection.ask_and_wait(client, "workspace/executeCommand", params)
+  if not (answered and outcome and outcome.choices) then
+    M.apply(client, outcome, buffer)
+    return outcome
+  end
+  local function title(choice)
+    return choice.title
+  end
+  vim.ui.select(outcome.choices, { prompt = "Edit table", format_item = title }, function(choice)
+    if choice and (buffer ~= vim.api.nvim_get_current_buf() or tick ~= vim.b.changedtick) then
+      connection.tell("the text changed meanwhile, and was left as it is")
+    elseif choice then
+      local argument = vim.tbl_extend("force", params.arguments[1], { fromMenu = true })
+      execute(client, { command = choice.command, arguments = { argument } })
+    end
+  end)
+end
+
+---@param client vim.lsp.Client
 ---@param name string
 ---@param range? lsp.Range
 ---@return marktidy.Outcome?
 function M.run(client, name, range)
-  local params = M.params(client, name, range)
-  local answered, outcome = connection.ask_and_wait(client, "workspace/executeCommand", params)
-  if answered then
-    M.apply(client, outcome, vim.api.nvim_get_current_buf())
-  end
-  return outcome
+  return execute(client, M.params(client, name, range))
 end
 
---- For a command that asks the user something, and so may take any time.
+--- Runs the commands of code actions here, where the cursor can be put in its place.
 ---@param client vim.lsp.Client
----@param name string
----@param range? lsp.Range
-function M.start(client, name, range)
-  local params = M.params(client, name, range)
-  connection.ask(client, "workspace/executeCommand", params, function(outcome, buffer)
-    M.apply(client, outcome, buffer)
-  end)
+function M.take_over(client)
+  local function run_chosen(command, context)
+    local argument = vim.tbl_extend("force", command.arguments[1], { apply = false })
+    local function run()
+      argument.cursors = { places.typing_position(client) }
+      execute(client, { command = command.command, arguments = { argument } })
+    end
+    if context.bufnr == vim.api.nvim_get_current_buf() then
+      run()
+    else
+      vim.api.nvim_buf_call(context.bufnr, run)
+    end
+  end
+  for _, name in ipairs(client.server_capabilities.executeCommandProvider.commands) do
+    if name ~= "marktidy.showMessage" then
+      client.commands[name] = client.commands[name] or run_chosen
+    end
+  end
 end
 
 return M

@@ -36,4 +36,21 @@ function M.move(command)
   end
 end
 
+--- Later keys wait for the answer, however late it comes.
+---@param client vim.lsp.Client
+---@param key "Tab"|"Shift+Tab"
+---@return boolean is_cell False where the key is left with its ordinary meaning.
+function M.move_by_key(client, key)
+  local _, outcome = connection.ask_and_wait(client, "marktidy/key", {
+    textDocument = { uri = vim.uri_from_bufnr(0) },
+    position = places.cursor(client),
+    key = key,
+  })
+  if outcome then
+    actions.apply(client, outcome, vim.api.nvim_get_current_buf())
+    select_cell(client, outcome.selection)
+  end
+  return outcome ~= nil
+end
+
 return M

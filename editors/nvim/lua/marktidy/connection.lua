@@ -4,6 +4,9 @@ local M = {}
 --- The one address that Neovim gives to all buffers without a name.
 M.UNNAMED = "file://"
 
+--- Whether an answer is being waited for, which any other edit would make stale.
+M.is_waiting = false
+
 local START_MS = 10000
 local ANSWER_MS = 30000
 
@@ -77,6 +80,7 @@ function M.ready(buffer)
   local client = M.attached(buffer)
   if client then
     reopen_if_misaddressed(client, buffer)
+    require("marktidy.enter").finish()
   end
   return client
 end
@@ -143,9 +147,11 @@ function M.ask_and_wait(client, method, params, timeout)
   end, function()
     done = true
   end)
+  M.is_waiting = true
   vim.wait(timeout or ANSWER_MS, function()
     return done or client:is_stopped()
   end, 1)
+  M.is_waiting = false
   if not done then
     if id then
       client:cancel_request(id)

@@ -4,20 +4,22 @@ local M = {}
 ---@class marktidy.Options
 ---@field tab? boolean Tab and Shift+Tab move between the cells of a table.
 ---@field align_on_type? boolean Typing `|` aligns the table.
+---@field enter? boolean Enter continues a list.
 
 ---@type marktidy.Options
-M.options = { tab = false, align_on_type = true }
+M.options = { tab = false, align_on_type = true, enter = false }
 
 --- Optional: the plugin works without a call to this.
 ---@param options? marktidy.Options
 function M.setup(options)
   for name, value in pairs(options or {}) do
     if M.options[name] == nil then
-      error(("marktidy: unknown option %s; choose from tab, align_on_type"):format(name), 0)
+      error(("marktidy: unknown option %s; choose from tab, align_on_type, enter"):format(name), 0)
     end
     vim.validate(name, value, "boolean")
     M.options[name] = value
   end
+  require("marktidy.enter").configure(M.options.enter)
   for _, client in ipairs(vim.lsp.get_clients({ name = "marktidy" })) do
     for buffer in pairs(client.attached_buffers) do
       require("marktidy.tab").configure(buffer, M.options.tab)
@@ -29,6 +31,7 @@ end
 ---@param buffer integer
 function M.attach(client, buffer)
   require("marktidy.saving").take_over(client)
+  require("marktidy.actions").take_over(client)
   vim.b[buffer].marktidy_uri = vim.uri_from_bufnr(buffer)
   require("marktidy.typing").watch(buffer)
   require("marktidy.tab").configure(buffer, M.options.tab)

@@ -35,6 +35,31 @@ function M.cursor(client)
   return M.position(client, row - 1, byte)
 end
 
+--- Where typing goes on. At the end of a line, CTRL-O steps back onto the last character.
+---@param client vim.lsp.Client
+---@return lsp.Position
+function M.typing_position(client)
+  local row, byte = unpack(vim.api.nvim_win_get_cursor(0))
+  local left_at_end = vim.deep_equal(vim.api.nvim_buf_get_mark(0, "^"), { row, #line_at(row - 1) })
+  local is_on_last = vim.fn.charcol(".") == vim.fn.charcol("$") - 1
+  if vim.fn.mode(true) == "niI" and left_at_end and is_on_last then
+    byte = vim.v.maxcol
+  end
+  return M.position(client, row - 1, byte)
+end
+
+---@param client vim.lsp.Client
+---@param position lsp.Position
+function M.go_to(client, position)
+  local place = M.in_window(client, position)
+  vim.api.nvim_win_set_cursor(0, place)
+  -- After CTRL-O, Neovim would take a cursor on the last character for one past it.
+  if vim.fn.mode(true) == "niI" then
+    local keys = ("<Cmd>call cursor(%d, %d)<CR>"):format(place[1], place[2] + 1)
+    vim.api.nvim_feedkeys(vim.keycode(keys), "in", false)
+  end
+end
+
 --- Where `p` would put text: after the cursor's character, or at the cursor in Insert mode.
 ---@param client vim.lsp.Client
 ---@return lsp.Position
@@ -87,7 +112,7 @@ function M.range(client, command)
   local is_selection = (visual or command.range == 2)
     and first == vim.fn.line("'<")
     and last == vim.fn.line("'>")
-  if is_selection and vim.fn.visualmode() == "v" then
+  if is_selection and vim.fn.visualmode() ~= "V" then
     return characters(client, "'<", "'>")
   end
   return whole_lines(client, first, last)

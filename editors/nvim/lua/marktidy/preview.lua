@@ -36,7 +36,7 @@ function M.open()
     return
   end
   local buffer = vim.api.nvim_get_current_buf()
-  -- Not `actions.start`: the user may well type on while the browser opens.
+  -- Not `actions.run`: the user may well type on while the browser opens.
   client:request(
     "workspace/executeCommand",
     actions.params(client, "preview"),

@@ -4,6 +4,7 @@
 --- `:saveas` it asks about the old file and applies the answer to the new one.
 local actions = require("marktidy.actions")
 local connection = require("marktidy.connection")
+local places = require("marktidy.places")
 
 local M = {}
 
@@ -24,13 +25,12 @@ function M.format()
   if not client then
     return
   end
-  -- Where thousands of lines change, the server edits those near the cursor most gently.
-  connection.report_cursor(client)
-  local _, edits = connection.ask_and_wait(client, "textDocument/willSaveWaitUntil", {
+  local _, outcome = connection.ask_and_wait(client, "marktidy/format", {
     textDocument = { uri = vim.uri_from_bufnr(buffer) },
     reason = vim.lsp.protocol.TextDocumentSaveReason.Manual,
+    cursors = { places.typing_position(client) },
   }, SAVE_MS)
-  actions.apply(client, { edits = edits }, buffer)
+  actions.apply(client, outcome, buffer)
 end
 
 return M

@@ -13,6 +13,14 @@ local SUBCOMMANDS = {
   ["toc"] = "insertToc",
   ["refresh-toc"] = "refreshToc",
   ["adopt-toc"] = "adoptToc",
+  ["promote-section"] = "promoteSection",
+  ["demote-section"] = "demoteSection",
+  ["move-section-up"] = "moveSectionUp",
+  ["move-section-down"] = "moveSectionDown",
+  ["number-headings"] = "numberHeadings",
+  ["unnumber-headings"] = "unnumberHeadings",
+  ["toggle-task"] = "toggleTask",
+  ["renumber-list"] = "renumberList",
   ["make-table"] = "makeTable",
   ["insert-row-above"] = "insertRowAbove",
   ["insert-row-below"] = "insertRowBelow",
@@ -37,9 +45,7 @@ local SUBCOMMANDS = {
   ["export-csv"] = "exportCsv",
   ["export-tsv"] = "exportTsv",
   ["clear-history"] = "clearHistory",
-  ["edit-table"] = function(client, range)
-    actions.start(client, "editTable", range)
-  end,
+  ["edit-table"] = "editTable",
   ["paste"] = function(client, range)
     require("marktidy.paste").paste(client, range)
   end,

@@ -1,30 +1,15 @@
 --- The opt-in Tab and Shift+Tab: cells inside a table, and whatever they did before outside one.
 local connection = require("marktidy.connection")
-local places = require("marktidy.places")
 
 local M = {}
 
-local KEYS = { ["<Tab>"] = "nextCell", ["<S-Tab>"] = "previousCell" }
+local KEYS = { ["<Tab>"] = "Tab", ["<S-Tab>"] = "Shift+Tab" }
 local MODES = { "i", "s" }
 local DESCRIPTION = "Marktidy: move between cells"
-local PLACE_MS = 1000
 
 --- For each buffer that has our mappings, those of its own that they hide.
 ---@type table<integer, table[]>
 local hidden = {}
-
----@return boolean
-local function wants_cell()
-  local client = connection.attached(vim.api.nvim_get_current_buf())
-  if not client or vim.fn.pumvisible() == 1 or vim.snippet.active() then
-    return false
-  end
-  local params =
-    { textDocument = { uri = vim.uri_from_bufnr(0) }, position = places.cursor(client) }
-  ---@diagnostic disable-next-line: param-type-mismatch
-  local answer = client:request_sync("marktidy/place", params, PLACE_MS, vim.fn.bufnr())
-  return vim.tbl_get(answer or {}, "result", "table") == true
-end
 
 --- Types the key again with our mappings out of the way, which suits any kind of mapping.
 ---@param key string
@@ -46,9 +31,9 @@ end
 local function map(mode, key)
   local before = vim.fn.maparg(key, mode, false, true)
   vim.keymap.set(mode, key, function()
-    if wants_cell() then
-      require("marktidy.cells").move(KEYS[key])
-    else
+    local is_free = vim.fn.pumvisible() == 0 and not vim.snippet.active()
+    local client = is_free and connection.ready(vim.api.nvim_get_current_buf())
+    if not (client and require("marktidy.cells").move_by_key(client, KEYS[key])) then
       fall_through(key)
     end
   end, { buffer = true, desc = DESCRIPTION })

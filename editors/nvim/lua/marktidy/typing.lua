@@ -19,7 +19,8 @@ local function align(buffer)
   local tick = vim.b.changedtick
   -- The user asked for nothing, so a refusal or an overtaken answer passes in silence.
   client:request("textDocument/onTypeFormatting", params, function(_, edits)
-    if edits and vim.api.nvim_buf_is_loaded(buffer) and vim.b[buffer].changedtick == tick then
+    local is_fresh = vim.api.nvim_buf_is_loaded(buffer) and vim.b[buffer].changedtick == tick
+    if edits and is_fresh and not connection.is_waiting then
       vim.lsp.util.apply_text_edits(edits, buffer, client.offset_encoding)
     end
   end, buffer)
