@@ -1,24 +1,29 @@
 /** Registers every command of the manifest. Most are the server's, run at the cursor. */
 
 import * as vscode from "vscode";
-import { ExecuteCommandRequest, type Range, type TextEdit } from "vscode-languageclient/node";
+import {
+  ExecuteCommandRequest,
+  type LanguageClient,
+  type WorkspaceEdit,
+} from "vscode-languageclient/node";
+import { expectEdits } from "./cursors";
 import { activeEditor, identify } from "./documents";
+import { type Answer, Draft } from "./drafts";
 import { inform, warn } from "./messages";
 import { pasteAsMarkdown } from "./paste";
-import { placeOf } from "./place";
 import type { Server } from "./server";
+import { askWhenSettled } from "./typeAhead";
 
 export type Handlers = Record<string, (argument?: unknown) => unknown>;
 
-interface Result {
-  edits?: TextEdit[];
-  selection?: Range;
+interface Result extends Answer {
+  elsewhere?: WorkspaceEdit;
   text?: string;
   message?: string;
+  choices?: { title: string; command: string }[];
 }
 
-// Counts the user's own typing and cursor moves.
-let userMoves = 0;
+const CHANGED = "the document changed meanwhile, and was left as it is";
 
 export function registerCommands(
   context: vscode.ExtensionContext,
@@ -27,70 +32,80 @@ export function registerCommands(
 ): vscode.Disposable[] {
   const handlers: Handlers = {
     ...own,
-    ...cellKeys(server),
     "marktidy.pasteAsMarkdown": () => pasteAsMarkdown(server),
   };
   const commands: { command: string }[] = context.extension.packageJSON.contributes.commands;
-  const { Keyboard, Mouse } = vscode.TextEditorSelectionChangeKind;
-  return [
-    vscode.window.onDidChangeTextEditorSelection(({ kind }) => {
-      if (kind === Keyboard || kind === Mouse) userMoves++;
+  return commands.map(({ command }) =>
+    vscode.commands.registerCommand(command, async (argument?: unknown) => {
+      const handler = handlers[command];
+      try {
+        if (handler) await handler(argument);
+        else if (namesDocument(argument)) await deliver(await send(server, command, argument));
+        else await runAtCursor(server, command);
+      } catch (error) {
+        warn(error);
+      }
     }),
-    ...commands.map(({ command }) =>
-      vscode.commands.registerCommand(command, async (argument?: unknown) => {
-        const handler = handlers[command];
-        try {
-          if (handler) await handler(argument);
-          else if (namesDocument(argument)) await runAsGiven(server, command, argument);
-          else await runAtCursor(server, command);
-        } catch (error) {
-          warn(error);
-        }
-      }),
-    ),
-  ];
+  );
 }
 
-function cellKeys(server: Server): Handlers {
-  // Each press of a held Tab starts from where the last one left the cursor.
-  let queue: Promise<unknown> = Promise.resolve();
-  const key = (command: string, ordinary: string) => () => {
-    const editor = activeEditor();
-    const pressedAt = userMoves;
-    const press = async () => {
-      // The key binding's idea of the cursor's place lags a moment behind the cursor.
-      const inCell = editor.selection.isSingleLine && (await placeOf(server, editor)).table;
-      if (userMoves !== pressedAt) return;
-      await (inCell ? runAtCursor(server, command) : vscode.commands.executeCommand(ordinary));
-    };
-    queue = queue.then(press).catch((error) => userMoves === pressedAt && warn(error));
-    return queue;
-  };
-  return {
-    "marktidy.nextCell": key("marktidy.nextCell", "tab"),
-    "marktidy.previousCell": key("marktidy.previousCell", "outdent"),
-  };
-}
-
-async function runAtCursor(server: Server, command: string): Promise<void> {
+async function runAtCursor(server: Server, command: string, fromMenu = false): Promise<void> {
   const client = await server.ready();
   const editor = activeEditor();
-  const { version } = editor.document;
-  const askedAt = userMoves;
-  const range = client.code2ProtocolConverter.asRange(editor.selection);
-  const argument = { ...identify(editor.document), range, version, apply: false };
-  const result = await send(server, command, argument);
-  const edits = await client.protocol2CodeConverter.asTextEdits(result.edits ?? []);
-  if (edits.length) await applyEdits(editor, version, edits);
-  // A selection that arrived in the middle of typing would be typed over.
-  if (userMoves === askedAt) select(editor, result);
+  const { document } = editor;
+  let { version } = document;
+  let result = {} as Result;
+  const isShown = await askWhenSettled(editor, async (draft) => {
+    version = document.version;
+    const range = client.code2ProtocolConverter.asRange(reach(draft.selections));
+    const { cursors } = draft;
+    const argument = { ...identify(document), range, cursors, version, fromMenu, apply: false };
+    result = await send(server, command, argument);
+    return fitsDraft(result) ? draft.answered(result) : draft;
+  });
+  if (!fitsDraft(result)) await applyEverywhere(client, editor, version, result);
+  else if (result.edits?.length && !isShown) throw new Error(CHANGED);
   await deliver(result);
   if (result.message) inform(result.message);
+  if (result.choices) {
+    const items = result.choices.map((choice) => ({ label: choice.title, ...choice }));
+    const chosen = await vscode.window.showQuickPick(items, { placeHolder: "Edit table" });
+    if (chosen) await runAtCursor(server, chosen.command, true);
+  }
 }
 
-/** A code action names its own place, and the server applies the edit and tells its message. */
-async function runAsGiven(server: Server, command: string, argument: { uri: string }) {
-  await deliver(await send(server, command, argument));
+/** A draft holds one document, and must know where its cursors go. */
+function fitsDraft({ edits, elsewhere, selection, cursors }: Result): boolean {
+  return !elsewhere && Boolean(selection ?? cursors ?? !edits?.length);
+}
+
+/** One step to undo, and only on the very text that the edits were made for. */
+async function applyEverywhere(
+  { protocol2CodeConverter: convert }: LanguageClient,
+  editor: vscode.TextEditor,
+  version: number,
+  result: Result,
+): Promise<void> {
+  const { document } = editor;
+  const edit = await convert.asWorkspaceEdit(result.elsewhere ?? {});
+  edit.set(document.uri, await convert.asTextEdits(result.edits ?? []));
+  if (document.version !== version) throw new Error(CHANGED);
+  if (result.selection || result.cursors) expectEdits(document, Draft.of(editor).answered(result));
+  // As after a rename, VS Code then saves the files if `files.refactoring.autoSave` is on.
+  const isRefactoring = Boolean(result.elsewhere);
+  if (!(await vscode.workspace.applyEdit(edit, { isRefactoring }))) throw new Error(CHANGED);
+}
+
+/** The first selection, with the others that reach on from it without leaving a line out. */
+function reach(selections: readonly vscode.Range[]): vscode.Range {
+  let [range = new vscode.Range(0, 0, 0, 0)] = selections;
+  const sorted = [...selections].sort((one, other) => one.start.compareTo(other.start));
+  for (const other of [...sorted, ...[...sorted].reverse()]) {
+    if (other.start.line <= range.end.line + 1 && range.start.line <= other.end.line + 1) {
+      range = range.union(other);
+    }
+  }
+  return range;
 }
 
 function namesDocument(argument: unknown): argument is { uri: string } {
@@ -101,23 +116,6 @@ async function send(server: Server, command: string, argument: object): Promise<
   const client = await server.ready();
   const params = { command, arguments: [argument] };
   return (await client.sendRequest(ExecuteCommandRequest.type, params)) ?? {};
-}
-
-/** One step to undo, and only on the very text that the edits were made for. */
-async function applyEdits(editor: vscode.TextEditor, version: number, edits: vscode.TextEdit[]) {
-  const applied =
-    editor.document.version === version &&
-    (await editor.edit((builder) => {
-      for (const { range, newText } of edits) builder.replace(range, newText);
-    }));
-  if (!applied) throw new Error("the document changed meanwhile, and was left as it is");
-}
-
-function select(editor: vscode.TextEditor, { selection }: Result): void {
-  if (!selection) return;
-  const { start, end } = selection;
-  editor.selection = new vscode.Selection(start.line, start.character, end.line, end.character);
-  editor.revealRange(editor.selection);
 }
 
 async function deliver({ text }: Result): Promise<void> {

@@ -3,11 +3,14 @@
 import * as vscode from "vscode";
 import { besideBuiltIn } from "./builtIn";
 import { registerCommands } from "./commands";
+import { followEdits } from "./cursors";
 import { configuredPath } from "./install";
+import { cellKeys, continueList, warmUpCellKeys } from "./keys";
 import { registerPaste } from "./paste";
 import { trackPlace } from "./place";
 import { registerPreview } from "./preview";
 import { Server } from "./server";
+import { followTyping } from "./typeAhead";
 
 let server: Server | undefined;
 
@@ -18,9 +21,12 @@ export function activate(context: vscode.ExtensionContext): void {
   let path = configuredPath();
   context.subscriptions.push(
     log,
+    ...followTyping(continueList(running)),
+    ...followEdits(),
     ...trackPlace(running),
     ...registerPaste(running),
     ...registerCommands(context, running, {
+      ...cellKeys(running),
       ...registerPreview(context, running),
       "marktidy.restartServer": () => running.restart(),
       "marktidy.showOutput": () => log.show(true),
@@ -32,6 +38,7 @@ export function activate(context: vscode.ExtensionContext): void {
       setImmediate(() => running.restart());
     }),
   );
+  warmUpCellKeys();
   void running.restart();
 }
 

@@ -13,6 +13,17 @@ import { reason } from "./messages";
 
 const PYTHONS = ["python3", "python", "py", ...[15, 14, 13, 12, 11].map((n) => `python3.${n}`)];
 const SUITABLE = "import sys, ensurepip, venv; sys.exit(sys.version_info < (3, 11))";
+// Diagrams are optional, so their library is never compiled.
+const PIP_INSTALL = ["pip", "install", "--only-binary", "mmdr"];
+// uv names the package that it could not build, and pip the source archive that it went on to.
+const UNBUILT = /Failed to build `([\w-]+)==|(\w+)-[\d.]+\.tar\.gz/;
+const COMPILERS: Record<string, string> = {
+  "comrak-ext": "a Rust compiler",
+  turbohtml: "a C compiler",
+};
+
+/** Mended by a change of the setting, and not by trying again. */
+export class BadServerPath extends Error {}
 
 type Command = [program: string, ...args: string[]];
 type Installer = (environment: string, wheel: string) => Command[];
@@ -30,7 +41,10 @@ export async function findServer(
   const command = await locate(configured.replace(/^~(?=[\\/])/, homedir) || "marktidy-lsp");
   if (command) return { command, options };
   if (configured) {
-    throw new Error(`marktidy.server.path is "${configured}", which is not a program's full path`);
+    const program = process.platform === "win32" ? "an .exe file" : "a program";
+    throw new BadServerPath(
+      `marktidy.server.path is "${configured}", which is not the full path of ${program}`,
+    );
   }
   const environment = await ownCopy(context.asAbsolutePath("dist"), storage, log);
   return { command: pythonOf(environment), args: ["-I", "-m", "marktidy_lsp"], options };
@@ -87,12 +101,20 @@ async function install(
     } catch (error) {
       if ((error as Error).name === "AbortError") throw new Error("the installation was cancelled");
       log.error(reason(error));
-      problem = "the server could not be installed; it needs to download its dependencies once";
+      problem = `the server could not be installed; ${whyNotInstalled(error)}`;
     } finally {
       await remove(draft);
     }
   }
   throw new Error(problem);
+}
+
+function whyNotInstalled(error: unknown): string {
+  const { stdout = "", stderr = "" } = error as { stdout?: string; stderr?: string };
+  const [, byUv, byPip] = UNBUILT.exec(stdout + stderr) ?? [];
+  const name = (byUv ?? byPip)?.replaceAll("_", "-");
+  if (!name) return "it needs to download its dependencies once";
+  return `${name} has no wheel for this system, and building it needs ${COMPILERS[name] ?? "a compiler"}`;
 }
 
 /**
@@ -103,14 +125,14 @@ async function* installers(storage: string): AsyncGenerator<Installer> {
   if (await succeeds(["uv", "--version"], storage)) {
     yield (environment, wheel) => [
       ["uv", "venv", "--no-project", "--python", ">=3.11", environment],
-      ["uv", "pip", "install", "--compile-bytecode", "--python", pythonOf(environment), wheel],
+      ["uv", ...PIP_INSTALL, "--compile-bytecode", "--python", pythonOf(environment), wheel],
     ];
   }
   for (const python of PYTHONS) {
     if (await succeeds([python, "-I", "-c", SUITABLE], storage)) {
       yield (environment, wheel) => [
         [python, "-I", "-m", "venv", environment],
-        [pythonOf(environment), "-I", "-m", "pip", "install", "--no-input", wheel],
+        [pythonOf(environment), "-I", "-m", ...PIP_INSTALL, "--no-input", wheel],
       ];
       return;
     }
@@ -123,7 +145,9 @@ function works(environment: string, storage: string): Promise<boolean> {
 }
 
 async function locate(program: string): Promise<string | undefined> {
-  return (await which(program, { all: true, nothrow: true }))?.find(isAbsolute);
+  // Node refuses to start the .cmd and .bat files that Windows would also find.
+  const options = { all: true, nothrow: true, pathExt: ".EXE;.COM" } as const;
+  return (await which(program, options))?.find(isAbsolute);
 }
 
 function pythonOf(environment: string): string {

@@ -15,20 +15,39 @@ export function trackPlace(server: Server): vscode.Disposable[] {
   let shown = NOWHERE;
   let asking = false;
   let outdated = false;
+  let lastLine = "";
+
+  function show(place: Place): void {
+    if (place.table !== shown.table) setContext("marktidy.inTable", place.table);
+    if (place.code !== shown.code) setContext("marktidy.inCode", place.code);
+    shown = place;
+  }
 
   // One request at a time, so that a held key cannot queue up work ahead of a save.
   async function update(): Promise<void> {
+    guess(vscode.window.activeTextEditor);
     outdated = true;
     if (asking) return;
     asking = true;
     while (outdated) {
       outdated = false;
+      const askedOn = lastLine;
       const place = await placeOf(server, vscode.window.activeTextEditor);
-      if (place.table !== shown.table) setContext("marktidy.inTable", place.table);
-      if (place.code !== shown.code) setContext("marktidy.inCode", place.code);
-      shown = place;
+      if (askedOn === lastLine) show(place);
     }
     asking = false;
+  }
+
+  /** Tab may come before the answer. Until then, a line with a pipe is taken for a row. */
+  function guess(editor?: vscode.TextEditor): void {
+    if (!editor || !isServed(editor.document)) return;
+    const { lineNumber, text } = editor.document.lineAt(
+      editor.document.validatePosition(editor.selection.start),
+    );
+    const table = text.includes("|");
+    const line = `${editor.document.uri} ${lineNumber} ${table}`;
+    if (table && line !== lastLine) show({ ...shown, table });
+    lastLine = line;
   }
 
   return [
@@ -39,7 +58,7 @@ export function trackPlace(server: Server): vscode.Disposable[] {
   ];
 }
 
-export async function placeOf(server: Server, editor?: vscode.TextEditor): Promise<Place> {
+async function placeOf(server: Server, editor?: vscode.TextEditor): Promise<Place> {
   const client = server.running;
   if (!client || !editor || !isServed(editor.document)) return NOWHERE;
   const position = client.code2ProtocolConverter.asPosition(editor.selection.start);

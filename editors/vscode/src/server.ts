@@ -5,6 +5,7 @@ import {
   type DynamicFeature,
   type Executable,
   ExecuteCommandRequest,
+  type InitializeParams,
   LanguageClient,
   LSPErrorCodes,
   type MessageSignature,
@@ -18,10 +19,12 @@ import {
   type StaticFeature,
 } from "vscode-languageclient/node";
 import { SELECTOR } from "./documents";
-import { findServer } from "./install";
+import { formattingMiddleware } from "./formatting";
+import { BadServerPath, findServer } from "./install";
+import { onTypeMiddleware } from "./keys";
 import { asText, inform, reason, warn } from "./messages";
 
-const ASKED_FOR = /^(codeAction\/resolve|textDocument\/(formatting|rangeFormatting|rename))$/;
+const ASKED_FOR = /^(codeAction\/resolve|textDocument\/rename)$/;
 
 export class Server {
   private readonly started = new vscode.EventEmitter<LanguageClient>();
@@ -29,6 +32,7 @@ export class Server {
   readonly onDidStart = this.started.event;
   private client: LanguageClient | undefined;
   private starting: Promise<void> = Promise.resolve();
+  private takeBackError = () => {};
 
   constructor(
     private readonly context: vscode.ExtensionContext,
@@ -50,6 +54,7 @@ export class Server {
 
   restart(): Promise<void> {
     this.starting = this.starting
+      .then(() => this.takeBackError())
       .then(() => this.stop())
       .then(() => this.start())
       .catch((error) => void this.offerRetry(error));
@@ -82,12 +87,17 @@ export class Server {
       synchronize: { configurationSection: "marktidy" },
       middleware: {
         ...this.middleware,
-        // After three errors VS Code would stop asking for good.
-        willSaveWaitUntil: (event, next) =>
-          next(event).then(undefined, (error) => {
-            warn(error);
-            return [];
-          }),
+        ...formattingMiddleware(this),
+        ...onTypeMiddleware,
+        // Commands run at the cursor. VS Code loses one with arguments if it renews an open menu.
+        async provideCodeActions(document, range, context, token, next) {
+          const actions = await next(document, range, context, token);
+          for (const { command } of actions ?? []) {
+            if (typeof command === "object" && command.arguments?.[0]?.fromMenu)
+              command.arguments = [];
+          }
+          return actions;
+        },
       },
     });
     client.onNotification(ShowMessageNotification.type, ({ type, message }) =>
@@ -104,6 +114,17 @@ export class Server {
   private async offerRetry(error: unknown): Promise<void> {
     this.log.error(reason(error));
     const message = asText(reason(error));
+    if (error instanceof BadServerPath) {
+      // Only a notification of progress can be taken back once the setting is mended.
+      const options = { location: vscode.ProgressLocation.Notification, cancellable: true };
+      const mended = new Promise<void>((resolve) => {
+        this.takeBackError = resolve;
+      });
+      return vscode.window.withProgress({ ...options, title: message }, (progress) => {
+        progress.report({ increment: 100 });
+        return mended;
+      });
+    }
     const choice = await vscode.window.showErrorMessage(message, "Try Again", "Show Output");
     if (choice === "Try Again") await this.restart();
     if (choice === "Show Output") this.log.show(true);
@@ -111,6 +132,11 @@ export class Server {
 }
 
 class Client extends LanguageClient {
+  protected override fillInitializeParams(params: InitializeParams): void {
+    super.fillInitializeParams(params);
+    params.capabilities.experimental = { marktidyCommands: true };
+  }
+
   /** The extension registers the server's commands itself, to give them the cursor's place. */
   override registerFeature(feature: StaticFeature | DynamicFeature<unknown>): void {
     const method = "registrationType" in feature && feature.registrationType.method;

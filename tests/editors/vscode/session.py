@@ -164,6 +164,37 @@ class Window:
         self.press("Enter")
         self.expect_cursor(f"Ln {line}, Col {column}")
 
+    def save(self):
+        """Returns once the changes are on disk."""
+        unsaved = self.page.locator(".tabs-container .tab.active.dirty")
+        expect(unsaved).to_have_count(1)
+        self.press("Control+s")
+        expect(unsaved).to_have_count(0)
+
+    def choose_action(self, title):
+        """Picks an entry of the Ctrl+. menu, which sometimes does not open at the first press."""
+        focused = self.page.locator(".action-widget .monaco-list-row.focused")
+
+        def open_menu():
+            self.press("Control+.")
+            expect(focused).to_be_visible(timeout=2000)
+
+        eventually(open_menu)
+        until(lambda: title in focused.inner_text() or self.press("ArrowDown"))
+        self.press("Enter")
+
+    def wait_for_table(self):
+        """Returns once the menus and the key bindings know that the cursor is in a table."""
+
+        def has_table_menu():
+            self.press("Shift+F10")
+            expect(self.page.get_by_role("menuitem", name="Marktidy")).to_be_visible()
+            found = self.page.get_by_role("menuitem", name="Table", exact=True).count()
+            self.press("Escape")
+            assert found
+
+        eventually(has_table_menu)
+
     def expect_cursor(self, text):
         expect(self.page.locator('[id="status.editor.selection"]')).to_contain_text(text)
 

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.editors.vscode.session import eventually
+from tests.editors.vscode.session import eventually, until
 
 RAGGED = "|名前|n|\n|-|-|\n|😀|2|\n|b|1|\n"
 ALIGNED = "| 名前 | n   |\n| ---- | --- |\n| 😀   | 2   |\n| b    | 1   |\n"
@@ -74,15 +74,7 @@ def test_palette_edits_an_untitled_document_and_one_undo_takes_it_back(window):
 
 def test_code_action_aligns(window):
     window.open("lightbulb.md", RAGGED)
-    focused = window.page.locator(".action-widget .monaco-list-row.focused")
-
-    def open_menu():
-        window.press("Control+.")
-        expect(focused).to_be_visible(timeout=2000)
-
-    eventually(open_menu)
-    expect(focused).to_contain_text("Align")
-    window.press("Enter")
+    window.choose_action("Align")
     window.expect_text(ALIGNED)
 
 
@@ -111,6 +103,31 @@ def test_table_menus_and_export(window):
         assert not entry("Table").count()
 
     eventually(no_table_menu)
+
+
+def test_the_cursor_goes_with_edits_chosen_from_the_menus(window):
+    window.open("follow.md", "|a|\n|-|\n|1|\n|2|\n|3|\n|4|\n")
+    window.go_to(3, 2)
+    for title, line in (("Move row down", 4), ("Move row down", 5), ("Insert row below", 6)):
+        window.choose_action("Edit table")
+        window.pick(None, title, title)
+        window.expect_cursor(f"Ln {line},")
+    window.type("x")
+    window.go_to(3, 3)
+    window.press("Shift+ArrowDown", "Shift+ArrowRight")
+    window.run("Marktidy: Delete Row")
+    window.expect_text("| a   |\n| --- |\n| 1   |\n| x   |\n| 4   |\n")
+
+
+def test_a_command_mends_other_pages_and_keeps_the_cursor(window):
+    other = window.workspace / "links.md"
+    other.write_text("[茶](sections.md#tea)\n")
+    window.open("sections.md", "# Title\n\n## Tea\n")
+    window.go_to(3, 5)
+    window.run("Marktidy: Number Headings")
+    window.expect_cursor("Ln 3, Col 8")
+    window.expect_text("# Title\n\n## 1. Tea\n")
+    until(lambda: other.read_text() == "[茶](sections.md#1-tea)\n")
 
 
 def test_context_menu_converts_html(window):
@@ -143,15 +160,7 @@ def enter_table(window, name):
     """Leaves the cursor at the end of `b`, once the key bindings know that it is in a table."""
     window.open(name, ALIGNED + "\ntext\n")
     window.go_to(4, 4)
-
-    def has_table_menu():
-        window.press("Shift+F10")
-        expect(window.page.get_by_role("menuitem", name="Marktidy")).to_be_visible()
-        found = window.page.get_by_role("menuitem", name="Table", exact=True).count()
-        window.press("Escape")
-        assert found
-
-    eventually(has_table_menu)
+    window.wait_for_table()
 
 
 def test_tab_moves_between_cells_and_indents_elsewhere(window):

@@ -46,6 +46,15 @@ def test_says_what_to_install_and_then_makes_do_with_python(window):
     window.run(RESTART)
     window.expect_notification("Python 3.11 or newer")
 
+    failing = window.home / "failing-uv"
+    failing.write_text(
+        "#!/bin/sh\n[ $1 != pip ] || { echo 'Failed to build `turbohtml==1.16.5`' >&2; exit 1; }\n"
+    )
+    failing.chmod(0o755)
+    window.provide(uv=failing)
+    window.page.get_by_role("button", name="Try Again").click()
+    window.expect_notification("turbohtml has no wheel for this system, and building it needs a C")
+
     window.provide(uv=shutil.which("false"), python3=sys.executable)
     with window.new_server():
         window.page.get_by_role("button", name="Try Again").click()
@@ -68,6 +77,7 @@ def test_prefers_the_configured_server_and_then_the_one_on_the_path(window):
     with window.new_server():
         window.configure({"marktidy.server.path": str(server)})
     assert window.starts()[-1] == str(server)
+    expect(window.notifications.filter(has_text="/no/such/server")).to_have_count(0)
     expect_service(window)
 
 

@@ -1,0 +1,45 @@
+/**
+ * Keeps edits away from text that an input method is still composing, as for Chinese or Japanese.
+ *
+ * If that text is moved, the input method goes on writing at its old column, over whatever is
+ * there. VS Code does not tell extensions of a composition, so it is inferred from the changes.
+ */
+
+import * as vscode from "vscode";
+
+const PAUSE_MS = 700;
+// Letters that replace others are still to be converted, and choosing among the words takes time.
+const CHOOSING_MS = 5000;
+const IS_CONVERTED = /[\p{Script=Han}\P{Letter}]$/u;
+const STARTS_COMPOSITION = /^(?!\p{Script=Han})\p{Letter}$/u;
+
+export class Composition {
+  // How long to wait for the next key. Zero where no composition can be open.
+  private patience = 0;
+  private wasLetter = false;
+  private wake = () => {};
+
+  /** Each key of a composition but the first replaces all that the earlier ones wrote. */
+  hear(text = "", erasesBack = false): void {
+    const isReplacement = text !== "" && erasesBack;
+    const isLetter = !isReplacement && STARTS_COMPOSITION.test(text);
+    if (isReplacement) this.patience = IS_CONVERTED.test(text) ? PAUSE_MS : CHOOSING_MS;
+    else this.patience = isLetter && !this.wasLetter ? PAUSE_MS : 0;
+    this.wasLetter = isLetter;
+    this.wake();
+  }
+
+  /** Returns when it is safe to edit, or at the next key. A pause ends the composition. */
+  async pauseOrKey(): Promise<void> {
+    if (!this.patience) return;
+    const isPause = await new Promise((resolve) => {
+      this.wake = () => resolve(false);
+      setTimeout(resolve, this.patience, true);
+    });
+    if (!isPause) return;
+    this.patience = 0;
+    // Losing the focus is the one thing that makes an input method hand its text over.
+    const commands = ["workbench.action.focusStatusBar", "workbench.action.focusActiveEditorGroup"];
+    await vscode.commands.executeCommand("runCommands", { commands });
+  }
+}
