@@ -14,7 +14,7 @@ from marktidy.leaks.calls import Call
 from marktidy.leaks.leak import Leak
 from marktidy.leaks.line_kinds import HEAD, HEAD_CHARACTERS, LineKinds
 from marktidy.leaks.patterns import FIRST_CHARACTERS, Markup, markup_at, may_become_markup
-from marktidy.leaks.verdicts import MAX_GAP, REACH, Surroundings, Verdict, judge
+from marktidy.leaks.verdicts import MAX_GAP, REACH, Neighbours, Verdict, judge
 
 # Where the scan has to stop and look.
 _PROSE_STOPS = rf"\r\n`\\{FIRST_CHARACTERS}"
@@ -203,7 +203,7 @@ class Scanner:
         column = at - self._line_offset - self._first_column
         starts_line = column <= len(self._head) and column == len(container_prefix(self._head))
         before = "" if starts_line else self._text[at - min(column, _CONTEXT) : at]
-        around = Surroundings(
+        around = Neighbours(
             before,
             self._after_mention,
             under_stray_tag=self._line == self._line_under_stray_tag,

@@ -27,7 +27,7 @@ class Verdict(NamedTuple):
     ends_line: bool = False
 
 
-class Surroundings(NamedTuple):
+class Neighbours(NamedTuple):
     # The two characters before the markup, or nothing where it starts its line.
     before: str
     after_mention: bool
@@ -41,7 +41,7 @@ class Surroundings(NamedTuple):
 WAIT = Verdict("wait")
 
 
-def judge(ahead: str, first: Markup, around: Surroundings) -> Verdict:
+def judge(ahead: str, first: Markup, around: Neighbours) -> Verdict:
     """`ahead` starts with `first`. More text changes no verdict but `wait`."""
     if around.after_mention and first.kind == "tag":
         return Verdict("mention", first.end)
@@ -83,7 +83,7 @@ def _citations_within_line(ahead: str, run: list[Markup], before: str) -> Verdic
     return Verdict("citation", end + would_double_space)
 
 
-def _tags_at_line_end(ahead: str, run: list[Markup], end: int, around: Surroundings) -> Verdict:
+def _tags_at_line_end(ahead: str, run: list[Markup], end: int, around: Neighbours) -> Verdict:
     """They are stray, unless the next line shows that they open a call or stand in a sentence."""
     first = run[0]
     if run[-1].opens:
