@@ -95,8 +95,8 @@ def test_adopt_only_adds_markers(before, after):
     "text",
     [
         "- [A](a.md)$0\n# A",
-        "- [A](#a) matters$0\n# A",
-        "- [B](#b)$0\n# A",
+        "- First read [A](#a)$0\n# A",
+        "- [A](#a)$0\n- [B](b.md)\n- [C](c.md)\n# A",
         "```\n- [A](#a)$0\n```\n# A",
         "<!-- toc -->\n- [A](#a)$0\n<!-- /toc -->\n# A",
     ],

@@ -1,6 +1,7 @@
 """What holds for any document and any run of edits."""
 
 import random
+import re
 from collections import Counter
 
 import pytest
@@ -13,7 +14,6 @@ from marktidy.links.mentions import anchors, links
 from marktidy.links.targets import targets
 from marktidy.settings import DEFAULTS, with_options
 from marktidy.toc import planning
-from marktidy.toc.entries import entry_of
 from marktidy.toc.markers import tocs
 from marktidy.toc.refresh import refresh_edits
 from tests.toc.texts import refreshed, rename_edits
@@ -106,12 +106,8 @@ def assert_refresh_is_safe(text):
 
     def other_lines(text):
         lines = (line.strip(" \t>") for line in Document(text).lines)
-        entries = ((line, entry_of(line)) for line in lines if line)
-        return Counter(
-            entry.after if entry else line
-            for line, entry in entries
-            if not entry or entry.has_remark
-        )
+        unmarked = (re.sub(r"\A(?:[-*+]|\d+\.) ", "", line) for line in lines if line)
+        return Counter(line for line in unmarked if not re.fullmatch(r"\[.*\]\(#\S*\)", line))
 
     assert_only_lists_change(text)
     assert other_lines(refreshed(text)) == other_lines(text), text
@@ -129,7 +125,8 @@ def test_after_a_rename_every_link_leads_where_it_did(rounds=800):
         found = [
             known.find(link.address.fragment or "")
             for link in links(document)
-            if not entry_of(document.lines[link.span.start.line])
+            if not document.lines[link.span.start.line].lstrip(" -*.0123456789").startswith("[")
+            or link.inline.kind == "definition"
         ]
         return [target and target.heading for target in found]
 

@@ -140,10 +140,10 @@ def test_a_list_at_the_end_gains_headings_above_it_but_not_its_caption():
         ("- [A](#a)\n\n- [C](#c)\n", "- [A](#a)\n\n  - [B](#b)\n\n- [C](#c)\n"),
         ("- [A](#a)\n  * [X](#x)\n", "- [A](#a)\n  * [B](#b)\n- [C](#c)\n"),
         ("\n    - [A](#a)\n      - [B](#b)\n", "\n- [A](#a)\n  - [B](#b)\n- [C](#c)\n"),
-        ("- **[a](#a)**: first\n", "- **[A](#a)**: first\n  - [B](#b)\n- [C](#c)\n"),
+        ("- **[a](#a)**: first\n", "- **[a](#a)**: first\n  - [B](#b)\n- [C](#c)\n"),
         (
             "- [A](#a)\n  - [Shop](shop.md)\n- [X](#x) matters\n- [Y](#y)\n- note\n",
-            "- [A](#a)\n  - [Shop](shop.md)\n- [X](#x) matters\n  - [B](#b)\n- [C](#c)\n- note\n",
+            "- [A](#a)\n  - [Shop](shop.md)\n  - [B](#b)\n- [X](#x) matters\n- note\n- [C](#c)\n",
         ),
         (
             "## Contents\n\n```\n- [X](#x)\n```\n",
@@ -179,8 +179,8 @@ def test_the_last_entry_goes_and_comes_back():
         ),
         ("\ufeff<!-- toc --><!-- /toc -->", "\ufeff<!-- toc -->\n\n- [A](#a)\n\n<!-- /toc -->"),
         (
-            "<!-- MarkdownTOC -->\n- A\n- Gone\n<!-- /MarkdownTOC -->",
-            "<!-- MarkdownTOC -->\n- A\n<!-- /MarkdownTOC -->",
+            "<!-- MarkdownTOC -->\n- A\n- a note\n<!-- /MarkdownTOC -->\n\n# B",
+            "<!-- MarkdownTOC -->\n- B\n- A\n- a note\n<!-- /MarkdownTOC -->\n\n# B",
         ),
     ],
 )
@@ -212,7 +212,7 @@ def test_every_toc_of_a_document():
     [
         "* [A](README.md#a)\n   * [B](README.md#b)",
         "- [A][a]\n- [B][b]",
-        "* 1. [A](#a)\n* 2. [B](#b)",
+        "* 1. [A](#a)\n\t* 1.1. [B](#b)",
         '<ul>\n<li><a href="#a">A</a></li>\n</ul>',
     ],
 )
@@ -223,7 +223,7 @@ def test_a_list_in_a_form_we_do_not_write_gets_no_second_one(entries):
 
 def test_an_entry_keeps_its_link_title():
     text = '<!-- toc -->\n- [Old](#a "Go")\n<!-- tocstop -->\n\n# A\n\n# B\n'
-    assert refreshed(text) == text.replace('[Old](#a "Go")', '[A](#a "Go")\n- [B](#b)')
+    assert refreshed(text) == text.replace('[Old](#a "Go")', '[Old](#a "Go")\n- [B](#b)')
 
 
 def test_our_own_list_gains_a_deeper_level():

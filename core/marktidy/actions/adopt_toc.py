@@ -25,11 +25,12 @@ from marktidy.actions.offer import Context, Offer, Outcome
 
 
 def adopt_toc(context: Context) -> Offer | None:
-    from marktidy.toc.insertion import adoption_edits, is_unmarked_entry
+    from marktidy.toc.insertion import adoption_edits, unmarked_list
 
-    document, settings, line = context.document, context.settings, context.cursor.line
-    if not is_unmarked_entry(document, settings, line):
+    document, settings = context.document, context.settings
+    whole = unmarked_list(document, context.cursor.line)
+    if whole is None:
         return None
     return Offer(
-        "Adopt this list as the TOC", lambda: Outcome(adoption_edits(document, settings, line))
+        "Adopt this list as the TOC", lambda: Outcome(adoption_edits(document, settings, whole))
     )

@@ -49,7 +49,7 @@ def insert_toc(context: Context) -> Offer | None:
             check_usable(document)
             notice = "there is a TOC already, and it is now up to date"
             return Outcome(refresh_edits(document, settings), message=notice)
-        line = line_for_toc(document, settings, context.cursor)
+        line = line_for_toc(document, context.cursor)
         found = headings(document)
         is_empty = found.count_above(line) == len(found)
         message = "the list fills in as you add headings below it" if is_empty else None

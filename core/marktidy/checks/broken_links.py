@@ -61,13 +61,7 @@ def _is_meant_as_link(document: Document, link: Link) -> bool:
 
 def _is_in_stale_toc(document: Document, settings: Settings, link: Link) -> bool:
     """A stale TOC has a finding of its own, and its fix mends its entries."""
-    if link.address.path:
-        return False
-    line = link.span.start.line
-    return any(
-        line in stale.lines and document.lines[line] not in stale.change.lines
-        for stale in stale_tocs(document, settings)
-    )
+    return any(stale.mends(link.span.start.line) for stale in stale_tocs(document, settings))
 
 
 def _broken_fragment(link: Link, known: Targets, *, guess: bool) -> Finding:

@@ -5,9 +5,10 @@ from argparse import ArgumentParser
 from marktidy.cli.console import STDIN, naming, read_bytes, settings_at, write_output
 from marktidy.cli.options import add_encoding, add_file, add_flag
 from marktidy.document import Document, Edit
+from marktidy.errors import MarktidyError
 from marktidy.settings import Settings
-from marktidy.toc.insertion import insertion_edit, line_below_title, list_lines, start_marker
-from marktidy.toc.markers import check_usable, tocs
+from marktidy.toc.insertion import Bounds, insertion_edit, line_below_title, list_lines
+from marktidy.toc.markers import check_usable, tocs, with_levels
 from marktidy.toc.refresh import refresh_edits
 from marktidy.workspace.files import decode, encode_like, replace_file
 
@@ -44,18 +45,28 @@ def command(
         if not insert:
             write_output("".join(line + "\n" for line in list_lines(document, settings)))
             return 0
-        # The levels go into the marker, or the next save would undo them.
-        edits = _edits(document, settings, start_marker(min_level, max_level))
-        content = encode_like(document.text_after(edits), original, encoding) if edits else original
+        _write_toc(document, settings, (min_level, max_level))
+        content = encode_like(document.text, original, encoding) if document.revision else original
         if file == STDIN:
             write_output(content)
-        elif edits:
+        elif content != original:
             replace_file(file, original, content)
     return 0
 
 
-def _edits(document: Document, settings: Settings, marker: str) -> list[Edit]:
-    if tocs(document):
+def _write_toc(document: Document, settings: Settings, bounds: Bounds) -> None:
+    """The levels go into the marker, or the next save would undo them."""
+    if not (found := tocs(document)):
+        line = line_below_title(document, settings)
+        document.apply([insertion_edit(document, settings, line, bounds)])
+        return
+    check_usable(document)
+    if any(bounds):
+        tools = [toc.tool for toc in found]
+        document.apply(
+            Edit(toc.start, with_levels(document.text_in(toc.start), *bounds)) for toc in found
+        )
+        if [toc.tool for toc in tocs(document)] != tools:
+            raise MarktidyError("the TOC's start marker cannot hold a level: use <!-- toc -->")
         check_usable(document)
-        return refresh_edits(document, settings)
-    return [insertion_edit(document, settings, line_below_title(document, settings), marker)]
+    document.apply(refresh_edits(document, settings))

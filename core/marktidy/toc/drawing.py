@@ -1,24 +1,24 @@
-"""Writes the list, in the manner of the one that is there."""
+"""Writes a list, in the style of the one that is there."""
 
-from itertools import pairwise
+import re
 from typing import NamedTuple
 
+from marktidy.document.inline_reader import read_prose
+from marktidy.flavors import Flavor
 from marktidy.headings.headings import Heading
 from marktidy.headings.outline import depths
-from marktidy.headings.titles import label_text
 from marktidy.html.addresses import as_fragment
-from marktidy.toc.entries import (
-    BULLET_CYCLE,
-    Entry,
-    bullets_by_depth,
-    cycles_bullets,
-    is_empty_line,
-    width,
-)
+from marktidy.toc.entries import Item, width
+from marktidy.toc.pairing import Groups, says
+from marktidy.toc.selection import depth
+
+# markdown-toc gives each depth the next of these.
+_BULLET_CYCLE = ["-", "*", "+"]
+_BARE_IN_MDX = re.compile(r"\\.|[{}<]")
 
 
-class Manner(NamedTuple):
-    prefix: str
+class ListStyle(NamedTuple):
+    flavor: Flavor
     bullets: list[str]  # by depth; the last one goes for all below
     # What each depth adds. Nothing means as much as the bullet above takes.
     indent: str = ""
@@ -29,141 +29,139 @@ class Manner(NamedTuple):
     linked: bool = True
 
 
-class _Drawn(NamedTuple):
-    lead: str
-    bullet: str
-    content_column: int
-
-
-def manner_of(entries: list[Entry], default: Manner) -> Manner:
+def style_of(entries: list[Item], default: ListStyle) -> ListStyle:
     if not entries:
         return default
-    bullets = bullets_by_depth(entries)
+    bullets = _bullets_by_depth(entries)
     if cycles_bullets(entries):
-        bullets += (BULLET_CYCLE * 2)[len(bullets) :]
-    indents = (
-        child.lead.removeprefix(parent.lead)
-        for parent, child in pairwise(entries)
-        if child.depth > parent.depth and child.lead.startswith(parent.lead)
-    )
+        bullets += (_BULLET_CYCLE * 2)[len(bullets) :]
+    indents = {entry.lead.removeprefix(entry.parent.lead) for entry in entries if entry.parent}
+    foreign = [e for e in entries if not e.links[0].fragment.replace("\ufe0f", "").isascii()]
     return default._replace(
         bullets=bullets,
-        indent=min(indents, key=width, default=default.indent),
+        indent=min(sorted(indents), key=width, default=default.indent),
         gap=entries[0].gap if width(entries[0].gap) <= 4 else " ",
         counts_up=len({entry.bullet[:-1] for entry in entries} - {""}) > 1,
-        loose=len(entries) > 1
-        and all(entry.notes and is_empty_line(entry.notes[-1]) for entry in entries[:-1]),
-        ascii_only=any("%" in (entry.fragment or "") for entry in entries)
-        and all((entry.fragment or "").isascii() for entry in entries)
-        and any(entry.anchor.replace("\ufe0f", "").isascii() is False for entry in entries),
+        loose=len(entries) > 1 and all(entry.blanks_above for entry in entries[1:]),
+        ascii_only=bool(foreign) and all(e.content.rpartition("#")[2].isascii() for e in foreign),
     )
 
 
-def draw_list(
-    chosen: list[Heading], manner: Manner, entries: list[Entry], kept: dict[int, Entry]
-) -> list[str]:
-    """The lines for `chosen`. `kept` has, by a heading's index, the entry that it has now."""
-    lines, notes = _notes_to_keep(entries, {entry.offset for entry in kept.values()})
-    # The items that are still open, outermost first.
-    path: list[_Drawn] = []
-    for heading, depth in zip(chosen, depths(chosen), strict=True):
-        entry = kept.get(heading.index)
-        in_place = entry if entry and entry.depth == depth else None
-        sibling = path[depth] if depth < len(path) else None
-        del path[depth:]
-        lead = _lead(manner, path[-1] if path else None, sibling, in_place)
-        bullet = _bullet(manner, depth, sibling, in_place)
-        start = lead + bullet + (entry.gap if entry else manner.gap)
-        path.append(_Drawn(lead, bullet, width(start)))
-        if manner.loose and lines and not is_empty_line(lines[-1]):
-            lines.append(manner.prefix.rstrip())
-        lines.append(start + _content(heading, manner, entry))
-        if entry:
-            lines += notes[entry.offset]
-    while lines and is_empty_line(lines[-1]):
-        lines.pop()
+def cycles_bullets(entries: list[Item]) -> bool:
+    """The one sign that markdown-toc, whose markers are the same as ours, wrote the list."""
+    return _bullets_by_depth(entries)[:3] in (_BULLET_CYCLE[:2], _BULLET_CYCLE)
+
+
+def draw_list(whole: Item, groups: Groups, style: ListStyle) -> list[str]:
+    """Entries with a heading go where it puts them. The writer's other lines keep their parent."""
+    nested = _nested(groups)
+    lines: list[str] = []
+
+    def draw(item: Item, drawn: Item, level: int) -> None:
+        children = _with_writing(item, nested.get(item, []))
+        is_reordered, sibling = children != item.children, None
+        own, usual = set(item.children), style.bullets[min(level, len(style.bullets) - 1)]
+        usual = next((child.bullet for child in item.children if child.heading), usual)
+        for child in children:
+            if not (child.bullet or child.heading):
+                lines.extend(child.blanks_above)
+                lines.append(_shifted(child, item, drawn))
+                continue
+            lead = _lead(child, drawn, sibling, style)
+            bullet = child.bullet if child in own else usual
+            if is_reordered and len(bullet) > 1:
+                bullet = _number(bullet, item, sibling, style)
+            sibling = Item(-1, lead, bullet, child.gap or style.gap)
+            if lines:
+                is_new = child.line in (-1, whole.line)
+                lines.extend([lead.rstrip()] if style.loose and is_new else child.blanks_above)
+            lines.append(lead + bullet + sibling.gap + content(child, style))
+            if child.children or child in nested:
+                draw(child, sibling, level + 1 if child.heading else 0)
+
+    draw(whole, whole, 0)
     return lines
 
 
-def is_current(chosen: list[Heading], entries: list[Entry], kept: dict[int, Entry]) -> bool:
-    return len(chosen) == len(entries) and all(
-        kept.get(heading.index) is entry
-        and entry.depth == depth
-        and entry.is_item
-        and _leads_to(entry, heading)
-        and _says(entry, heading)
-        for heading, depth, entry in zip(chosen, depths(chosen), entries, strict=True)
+def content(item: Item, style: ListStyle) -> str:
+    heading = item.heading
+    if not (heading and item.is_generated):
+        return item.content
+    has_label = bool(item.links) and says(item.links[0].label, heading)
+    if has_label and item.target is heading:
+        return item.content
+    label = item.links[0].label if has_label else _label(heading, style.flavor)
+    fragment = as_fragment(heading.anchor or "", ascii_only=style.ascii_only)
+    return f"[{label}](#{fragment})" if style.linked else label
+
+
+def _label(heading: Heading, flavor: Flavor) -> str:
+    label = heading.title.label
+    if not (flavor.spelling.mdx and _BARE_IN_MDX.search(label)):
+        return label
+    found = read_prose(label, [(0, len(label))], flavor.syntax)
+    shown = {at for i in found if i.kind in ("code", "math") for at in range(i.start, i.end)}
+    return _BARE_IN_MDX.sub(
+        lambda mark: mark[0] if len(mark[0]) > 1 or mark.start() in shown else "\\" + mark[0], label
     )
 
 
-def _notes_to_keep(entries: list[Entry], kept: set[int]) -> tuple[list[str], dict[int, list[str]]]:
-    """The writer's lines that open the list, and those that follow each entry that stays."""
-    opening: list[str] = []
-    notes: dict[int, list[str]] = {}
-    current = opening
-    for entry in entries:
-        if entry.offset in kept:
-            current = notes[entry.offset] = list(entry.notes)
-        elif entry.has_remark:
-            current += [entry.line, *entry.notes]
-        elif not all(map(is_empty_line, entry.notes)):
-            current += entry.notes
-    return opening, notes
+def _bullets_by_depth(entries: list[Item]) -> list[str]:
+    first_at_depth = {depth(entry): entry.bullet for entry in reversed(entries)}
+    return [bullet for _, bullet in sorted(first_at_depth.items())]
 
 
-def _lead(
-    manner: Manner, parent: _Drawn | None, sibling: _Drawn | None, entry: Entry | None
-) -> str:
-    """The entry's own indentation, if that puts it under its parent and beside its sibling."""
-    least = parent.content_column if parent else width(manner.prefix)
+def _nested(groups: Groups) -> Groups:
+    """The entries that belong directly in each group, and in each entry."""
+    nested = Groups()
+    for group, entries in groups.items():
+        pairs = [(entry.heading, entry) for entry in entries if entry.heading]
+        pairs.sort(key=lambda pair: pair[0].index)
+        path = [group]
+        for (_, entry), level in zip(pairs, depths(pair[0] for pair in pairs), strict=True):
+            path[level + 1 :] = [entry]
+            nested.setdefault(path[level], []).append(entry)
+    return nested
+
+
+def _with_writing(item: Item, entries: list[Item]) -> list[Item]:
+    """The entries, each followed by the writer's lines that followed it in `item`."""
+    following: dict[Item, list[Item]] = {entry: [] for entry in (item, *entries)}
+    last = item
+    for child in item.children:
+        if child in following:
+            last = child
+        elif child.heading is None and child.holds_writing:
+            following[last].append(child)
+    return following[item] + [each for entry in entries for each in (entry, *following[entry])]
+
+
+def _shifted(line: Item, item: Item, drawn: Item) -> str:
+    """A line of text in `item`, moved as far as the item's own text was."""
+    old, new = item.content_column, drawn.content_column
+    if old == new or width(line.lead) < old:
+        return line.lead + line.content
+    return drawn.lead.expandtabs(4).ljust(new) + line.lead.expandtabs(4)[old:] + line.content
+
+
+def _lead(item: Item, parent: Item, sibling: Item | None, style: ListStyle) -> str:
+    """The item's own indentation, if that puts it under its parent and beside its sibling."""
+    least = parent.content_column
+    if parent.bullet:
+        least = max(least, width(parent.lead) + style.flavor.spelling.list_indent)
     limit = min(least + 4, sibling.content_column) if sibling else least + 4
-    if entry and least <= width(entry.lead) < limit:
-        return entry.lead
-    if sibling:
-        return sibling.lead
-    if parent is None:
-        return manner.prefix
-    if least <= width(parent.lead + manner.indent) < limit:
-        return parent.lead + manner.indent
+    if item.line >= 0 and least <= width(item.lead) < limit:
+        return item.lead
+    if sibling or not parent.bullet:
+        return (sibling or parent).lead
+    if least <= width(parent.lead + style.indent) < limit:
+        return parent.lead + style.indent
     return parent.lead + " " * (least - width(parent.lead))
 
 
-def _bullet(manner: Manner, depth: int, sibling: _Drawn | None, entry: Entry | None) -> str:
-    usual = manner.bullets[min(depth, len(manner.bullets) - 1)]
-    bullet = entry.bullet if entry else sibling.bullet if sibling else usual
-    if len(bullet) == 1:
-        return bullet
+def _number(bullet: str, parent: Item, sibling: Item | None, style: ListStyle) -> str:
     if sibling and len(sibling.bullet) > 1:
-        return f"{int(sibling.bullet[:-1]) + manner.counts_up}{sibling.bullet[-1]}"
+        return f"{int(sibling.bullet[:-1]) + style.counts_up}{bullet[-1]}"
     # Only a list that starts at 1 can follow its parent's text directly.
-    return f"1{bullet[-1]}"
-
-
-def _content(heading: Heading, manner: Manner, entry: Entry | None) -> str:
-    has_label = entry is not None and _says(entry, heading)
-    has_fragment = entry is not None and _leads_to(entry, heading)
-    if entry and has_label and has_fragment:
-        return entry.content
-    label = entry.label if entry and has_label else heading.title.label
-    if not manner.linked:
-        return label
-    fragment = as_fragment(heading.anchor or "", ascii_only=manner.ascii_only)
-    if entry:
-        return f"{entry.before}[{label}](#{fragment}{entry.title}){entry.after}"
-    return f"[{label}](#{fragment})"
-
-
-def _leads_to(entry: Entry, heading: Heading) -> bool:
-    if entry.fragment is None or entry.anchor == heading.anchor:
-        return True
-    return entry.anchor in heading.aliases or entry.fragment in heading.aliases
-
-
-def _says(entry: Entry, heading: Heading) -> bool:
-    """Tools differ in which formatting and spaces they keep, so only the words are compared."""
-    if entry.label == heading.title.label:
-        return True
-    # doctoc writes an asterisk for each image.
-    ignored = str.maketrans("", "", " \t*" if heading.title.has_image else " \t")
-    text = label_text(entry.label)
-    return text is not None and text.translate(ignored) == heading.text.translate(ignored)
+    first = parent.children[0].bullet[:-1] if parent.children and not parent.bullet else ""
+    return (first or "1") + bullet[-1]

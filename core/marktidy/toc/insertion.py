@@ -5,30 +5,36 @@ from marktidy.document.editing import replace_lines
 from marktidy.document.lines import BOM, is_blank
 from marktidy.document.verbatim import verbatim
 from marktidy.errors import MarktidyError
-from marktidy.headings.headings import headings
+from marktidy.headings.headings import Heading, headings
 from marktidy.headings.written import is_preamble
-from marktidy.settings import Settings, TocSettings
-from marktidy.toc.drawing import Manner, draw_list
-from marktidy.toc.entries import entry_of, landmarks, read_listing
-from marktidy.toc.markers import OURS, Options, Toc, tocs
-from marktidy.toc.selection import choose_headings, levels_listed, pair_up, trusted_pairs
+from marktidy.settings import Settings
+from marktidy.toc.drawing import ListStyle
+from marktidy.toc.entries import Item, read_lists
+from marktidy.toc.markers import OURS, Options, Toc, tocs, with_levels
+from marktidy.toc.pairing import pair_up
+from marktidy.toc.planning import new_list
+from marktidy.toc.selection import choose_headings, depth, levels_asked, levels_listed
 
 _OPEN_TO_THE_END = ("code_block", "html_block")
+_START_MARKER = "<!-- toc -->"
+
+# The shallowest and the deepest level, where a marker is to name them.
+Bounds = tuple[int | None, int | None]
 
 
 def list_lines(document: Document, settings: Settings, below: int = 0) -> list[str]:
     """The entries for the headings from line `below` on."""
-    found = headings(document)
-    chosen = choose_headings(found, [], [], found.count_above(below), OURS, Options(), settings.toc)
-    return draw_list(chosen, Manner("", [settings.toc.bullet]), [], {})
+    style = ListStyle(document.flavor, [settings.toc.bullet])
+    return new_list(_chosen_below(document, settings, below), style)
 
 
 def insertion_edit(
-    document: Document, settings: Settings, line: int, marker: str = "<!-- toc -->"
+    document: Document, settings: Settings, line: int, bounds: Bounds = (None, None)
 ) -> Edit:
     """Puts a marked list above `line`, which `line_for_toc` or `line_below_title` gave."""
     entries = list_lines(document, settings, line)
-    lines = [marker, "", *entries, *[""] * bool(entries), OURS.end_marker]
+    lines = [with_levels(_START_MARKER, *bounds), "", *entries]
+    lines += ["", OURS.end_marker] if entries else [OURS.end_marker]
     if line and not _is_blank_line(document, line - 1):
         lines.insert(0, "")
     if line < len(document.lines) and not _is_blank_line(document, line):
@@ -36,7 +42,7 @@ def insertion_edit(
     return replace_lines(document, line, line, lines)
 
 
-def line_for_toc(document: Document, settings: Settings, cursor: Position) -> int:
+def line_for_toc(document: Document, cursor: Position) -> int:
     """The line nearest the cursor above which a TOC cuts nothing in two."""
     line = cursor.line
     is_at_line_start = not document.lines[line][: cursor.column].removeprefix(BOM)
@@ -47,7 +53,7 @@ def line_for_toc(document: Document, settings: Settings, cursor: Position) -> in
         line = around.stop
     if line >= len(document.lines) - 1 and (unclosed := _unclosed_element(document)):
         return unclosed.start
-    return _above_preamble(document, settings, line)
+    return _above_preamble(document, line)
 
 
 def line_below_title(document: Document, settings: Settings) -> int:
@@ -55,44 +61,41 @@ def line_below_title(document: Document, settings: Settings) -> int:
     found = [heading for heading in headings(document) if not heading.written.nested]
     if found and all(heading.level > found[0].level for heading in found[1:]):
         found = found[1:] or found
-    if not found or not list_lines(document, settings, found[0].lines.start):
+    if not found or not _chosen_below(document, settings, found[0].lines.start):
         raise MarktidyError("there are no headings to list")
     line = document.nodes_at(found[0].lines.start)[0].start
-    return _above_preamble(document, settings, line)
+    return _above_preamble(document, line)
 
 
-def start_marker(min_level: int | None, max_level: int | None) -> str:
-    options = {"min-level": min_level, "max-level": max_level}
-    return f"<!-- toc {''.join(f'{key}={level} ' for key, level in options.items() if level)}-->"
-
-
-def is_unmarked_entry(document: Document, settings: Settings, line: int) -> bool:
-    """Whether `line` is a link to a heading, in a list that no markers enclose."""
-    entry = entry_of(document.lines[line].removeprefix(BOM))
-    if entry is None or entry.has_remark:
-        return False
-    nodes = document.nodes_at(line)
+def unmarked_list(document: Document, line: int) -> Item | None:
+    """The list at `line`, if no markers enclose it and most of its links stay within the page."""
+    nodes = document.nodes_at(line) if "#" in document.lines[line] else []
     if not nodes or nodes[0].kind != "item" or nodes[-1].kind != "paragraph":
-        return False
+        return None
     if any(toc.closing is None or line in toc.body for toc in tocs(document)):
-        return False
-    return entry.anchor in headings(document).by_name
+        return None
+    for whole in read_lists(document, _list_around(document, line), "")[:1]:
+        leaves = [item for item in whole.descendants() if item.links or "](" in item.content]
+        entries = [item for item in leaves if item.links and not item.links[0].follows_words]
+        if 2 * len(entries) > len(leaves):
+            return whole
+    return None
 
 
-def adoption_edits(document: Document, settings: Settings, line: int) -> list[Edit]:
-    """Markers around the list at `line`, with the options that make it keep its levels."""
-    lines = _list_around(document, line)
-    found = headings(document)
-    entries = read_listing(
-        document.lines[lines.start : lines.stop], "", landmarks(document, lines, found)
-    ).entries
-    pairs = trusted_pairs(found, pair_up(entries, found, 0))
-    marker = start_marker(None, None)
-    if pairs:
-        above = found.count_above(lines.start)
-        levels = levels_listed(found, pairs, entries)
-        by_default = choose_headings(found, pairs, entries, above, OURS, Options(), settings.toc)
-        marker = start_marker(*_bounds_needed(levels, [h.level for h in by_default], settings.toc))
+def adoption_edits(document: Document, settings: Settings, whole: Item) -> list[Edit]:
+    """Markers around the list, with the options that make it keep its levels."""
+    lines = _list_around(document, whole.line)
+    entries = [entry for group in pair_up(document, [whole]).values() for entry in group]
+    usual = sorted({heading.level for heading in _chosen_below(document, settings, lines.start)})
+    # Where every link is dead, the list's depth is all that there is to go by.
+    deepest = max(map(depth, entries), default=5)
+    levels = levels_listed(headings(document), entries) or usual[: deepest + 1]
+    marker = _START_MARKER
+    if levels:
+        low, high = levels[0], levels[-1]
+        needs_low = low < settings.toc.min_level or low > min(usual, default=low)
+        needs_high = high > settings.toc.max_level or high < max(usual, default=high)
+        marker = with_levels(marker, low if needs_low else None, high if needs_high else None)
     blank_above = [""] * (lines.start > 0 and not _is_blank_line(document, lines.start - 1))
     return [
         replace_lines(document, lines.start, lines.start, [*blank_above, marker, ""]),
@@ -102,10 +105,16 @@ def adoption_edits(document: Document, settings: Settings, line: int) -> list[Ed
 
 def closing_edits(document: Document, toc: Toc) -> list[Edit]:
     """The missing end marker, below the list of links that directly follows the start marker."""
-    end = toc.body.start
-    for line in range(end, len(document.lines)):
+    end, rest = toc.body.start, range(toc.body.start, len(document.lines))
+    lists = {each.line: each for each in read_lists(document, rest, toc.prefix)}
+    for line in rest:
         text = document.lines[line]
-        if entry_of(text) or "DON'T EDIT THIS SECTION" in text or "Table of Contents**" in text:
+        if line in lists:
+            linked = [
+                i for i in lists[line].children if any(e.links for e in (i, *i.descendants()))
+            ]
+            end = linked[-1].end if linked else end
+        if "DON'T EDIT THIS SECTION" in text or "Table of Contents**" in text:
             end = line + 1
         elif text.strip(" \t>"):
             break
@@ -114,13 +123,10 @@ def closing_edits(document: Document, toc: Toc) -> list[Edit]:
     return [Edit(Span.caret(last), document.line_end.join(lines))]
 
 
-def _bounds_needed(
-    levels: range, by_default: list[int], settings: TocSettings
-) -> tuple[int | None, int | None]:
-    lowest, highest = levels[0], levels[-1]
-    needs_lowest = lowest < settings.min_level or lowest > min(by_default, default=lowest)
-    needs_highest = highest > settings.max_level or highest < max(by_default, default=highest)
-    return lowest if needs_lowest else None, highest if needs_highest else None
+def _chosen_below(document: Document, settings: Settings, line: int) -> list[Heading]:
+    found = headings(document)
+    above = set(found.all[: found.count_above(line)])
+    return choose_headings(found, levels_asked(Options(), settings.toc), (), above)
 
 
 def _list_around(document: Document, line: int) -> range:
@@ -161,7 +167,7 @@ def _element_at(document: Document, line: int) -> range | None:
     return range(block.start, block.end)
 
 
-def _above_preamble(document: Document, settings: Settings, line: int) -> int:
+def _above_preamble(document: Document, line: int) -> int:
     """A comment or an anchor directly above a heading belongs to it."""
     found = headings(document)
     for heading in found.all[found.count_above(line) :][:1]:

@@ -85,6 +85,10 @@ class Options(NamedTuple):
     linked: bool | None = None
     error: str | None = None
 
+    @property
+    def has_levels(self) -> bool:
+        return bool(self.min_level or self.max_level or self.levels)
+
 
 _TOO_MANY = Options(error=f"a document can have at most {MAX_TOCS} tables of contents")
 
@@ -129,6 +133,10 @@ class Toc(NamedTuple):
         return span_in(block, marker.within_block)
 
     @property
+    def lines(self) -> range:
+        return range(self.start.start.line, self.end.end.line + 1)
+
+    @property
     def body(self) -> range:
         """The lines between the markers."""
         (first_block, first), (last_block, last) = self.opening, self.closing or self.opening
@@ -147,6 +155,21 @@ def check_usable(document: Document) -> None:
     for toc in tocs(document):
         if toc.problem:
             raise MarktidyError(f"line {toc.start.start.line + 1}: {toc.problem}")
+
+
+def with_levels(marker: str, min_level: int | None, max_level: int | None) -> str:
+    """The start marker with the given bounds, in place of those that it has."""
+    for names, key, level in (_MIN_LEVEL, "min", min_level), (_MAX_LEVEL, "max", max_level):
+        if level:
+            options = re.finditer(rf"\s*{_OPTION}", marker)
+            for option in [each for each in options if _name(each[1]) in (*names, "levels")]:
+                marker = marker.replace(option[0], "", 1)
+            marker = f"{marker[:-3].rstrip()} {key}-level={level} {marker[-3:]}"
+    return marker
+
+
+def _name(key: str) -> str:
+    return key.lower().replace("-", "").replace("_", "")
 
 
 def _pair(entries: list[tuple[Block, list[Marker]]], hidden: Verbatim) -> list[Toc]:
@@ -195,7 +218,7 @@ def _marker(block: Block, node: Node, inline: Inline) -> Marker | None:
 def _options(comment: str) -> Options:
     options = Options()
     for key, quoted in re.findall(_OPTION, comment):
-        name, value = key.lower().replace("-", "").replace("_", ""), quoted.strip("\"',").lower()
+        name, value = _name(key), quoted.strip("\"',").lower()
         is_on = value in ("1", "true")
         if name in _MIN_LEVEL or name in _MAX_LEVEL or name == "levels":
             # Sublime's way to say that there is no limit.

@@ -1,121 +1,164 @@
-"""Works out the lines that make one table of contents true to the headings."""
+"""Works out the lines that make one table of contents true to the headings.
 
-import re
+A refresh rewrites and removes only what it could have written itself: a link alone on its line,
+whose label is its heading's text or makes its own anchor. All other lines keep their words.
+"""
+
+from itertools import takewhile
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from marktidy.document import Document
-from marktidy.headings.headings import Headings
+from marktidy.document.inlines import inlines
+from marktidy.headings.headings import Heading, Headings, headings
+from marktidy.headings.outline import depths
+from marktidy.headings.titles import label_text
 from marktidy.settings import TocSettings
-from marktidy.toc.drawing import Manner, draw_list, is_current, manner_of
-from marktidy.toc.entries import (
-    ITEM,
-    Landmarks,
-    Listing,
-    cycles_bullets,
-    is_empty_line,
-    landmarks,
-    read_listing,
-)
-from marktidy.toc.markers import Toc
-from marktidy.toc.selection import choose_headings, pair_up
-
-_MOST_PASSES = 4
-# The target of `[A](README.md#a)`, `1. [A](#a)`, `<a href="#a">` or `[A][a]`.
-_ANY_LINK = re.compile(r"""(?:\]\(|href=["'])[^\s#()"':]*+(?:#([^\s)"']++))?|\]\[([^\[\]]++)\]""")
+from marktidy.toc.drawing import ListStyle, cycles_bullets, draw_list, style_of
+from marktidy.toc.entries import Item, Link, is_empty_line, read_lists
+from marktidy.toc.markers import OURS, Toc
+from marktidy.toc.pairing import Groups, pair_up, says
+from marktidy.toc.selection import choose_headings, levels_asked, levels_listed
 
 
 class Change(NamedTuple):
-    """New lines for part of a TOC's body, counted from the body's first line."""
-
-    start: int
-    end: int
-    lines: list[str]
-
-    def moved(self, offset: int) -> int:
-        return offset if offset < self.end else offset + len(self.lines) - (self.end - self.start)
+    body: list[str]
+    # The entries that a refresh relinks or removes, counted from the body's first line.
+    mended: frozenset[int]
 
 
-def plan_change(
-    document: Document, toc: Toc, body: list[str], found: Headings, settings: TocSettings
-) -> Change | None:
-    """What makes the list in `body` true to `found`. A rename passes both as they will be."""
-    marks = landmarks(document, toc.body, found)
-    listing = _listing(toc, body, marks, found)
-    if not listing.entries and _is_other_kind_of_list(body, marks, found):
+def plan_change(document: Document, toc: Toc, settings: TocSettings) -> Change | None:
+    found, lines = headings(document), toc.body
+    old = document.lines[lines.start : lines.stop]
+    lists = read_lists(document, lines, toc.prefix)
+    items = [item for each in lists for item in each.descendants()]
+    has_links = any(item.links for item in items)
+    if not has_links and _lists_in_another_form(document, lines):
         return None
-    above = found.count_above(toc.body.start + listing.start)
-    change = _change(toc, body, listing, found, above, settings)
-    is_final = listing.is_plain and not cycles_bullets(listing.entries)
-    if change is None or is_final or not marks.literal.isdisjoint(range(*change[:2])):
-        return change
-    # Among the writer's own items, moving an entry can change how its neighbours are read, and a
-    # list can lose the sign of its tool. One save must do all that a second one would.
-    lines = body
-    for _ in range(_MOST_PASSES):
-        lines = [*lines[: change.start], *change.lines, *lines[change.end :]]
-        marks = Landmarks(*({change.moved(offset) for offset in offsets} for offsets in marks))
-        change = _change(toc, lines, _listing(toc, lines, marks, found), found, above, settings)
-        if change is None:
-            return None if lines == body else Change(0, len(body), lines)
-    return None
+    linked = has_links or _wants_links(toc, items, found)
+    above, below = found.count_above(lines.start), found.count_above(lines.stop)
+    # The page's title and the list's own caption are often left out on purpose.
+    frame = {h for h in found.all[:above][:1] if h.level == 1} | {*found.all[:below][-1:]}
+    groups = pair_up(document, lists, frame)
+    entries = [entry for group in groups.values() for entry in group]
+    listed = {entry.heading for entry in entries if entry.heading}
 
-
-def _change(
-    toc: Toc, body: list[str], listing: Listing, found: Headings, above: int, settings: TocSettings
-) -> Change | None:
-    entries = listing.entries
-    pairs = pair_up(entries, found, above)
-    chosen = choose_headings(found, pairs, entries, above, toc.tool, toc.options, settings)
-    wanted = set(chosen)
-    kept = {heading.index: entry for entry, heading in pairs if heading in wanted}
-    if is_current(chosen, entries, kept) or len(chosen) < listing.fewest_entries:
-        return None
-    bullet = "1." if toc.options.ordered else toc.tool.bullet or settings.bullet
-    usual = Manner(toc.prefix, [bullet], toc.tool.indent, linked=listing.linked)
-    lines = draw_list(chosen, manner_of(entries, usual), entries, kept)
-    change = _fitted(lines, listing, body, toc.prefix.rstrip())
-    return None if change.lines == body[change.start : change.end] else change
-
-
-def _listing(toc: Toc, body: list[str], marks: Landmarks, found: Headings) -> Listing:
-    """Some tools can write bare titles in place of links, and Sublime's does unless told not to."""
-    listing = read_listing(body, toc.prefix, marks)
-    linked = toc.options.linked
-    if listing.entries or linked or (linked is None and toc.tool.name != "Sublime"):
-        return listing
-    bare = read_listing(body, toc.prefix, marks, linked=False)
-    return bare if linked is False or pair_up(bare.entries, found, 0) else listing
-
-
-def _is_other_kind_of_list(body: list[str], marks: Landmarks, found: Headings) -> bool:
-    """Whether headings are listed in a form that we do not write, so ours would be a second TOC."""
-    items = (
-        line
-        for offset, line in enumerate(body)
-        if offset not in marks.literal and (ITEM.match(line) or "<li" in line)
+    levels = levels_asked(toc.options, settings)
+    # A flat list would not show its tool at the next refresh.
+    is_theirs = toc.tool is not OURS or (
+        cycles_bullets(entries) and any(depths(h for h in found if h in listed))
     )
-    names = [link[1] or link[2] for item in items for link in _ANY_LINK.finditer(item)]
-    listed = sum(unquote(name or "") in found.by_name for name in names)
-    return 2 * listed > len(names)
+    if is_theirs and not toc.options.has_levels:
+        levels = levels_listed(found, entries) or levels
+    staying = [h.index for h in listed if h.level in levels and not h.is_omitted]
+    unasked = set(found.all[above:below])
+    if staying or not toc.tool.lists_headings_above:
+        unasked.update(frame if min(staying, default=above) < above else found.all[:above])
+    chosen = set(choose_headings(found, levels, listed, unasked))
+    for entry in entries:
+        entry.heading = entry.heading if entry.heading in chosen else None
+    missing = chosen - listed - _mentioned(items, found)
+
+    bullet = "1." if toc.options.ordered else toc.tool.bullet or settings.bullet
+    usual = ListStyle(document.flavor, [bullet], toc.tool.indent, linked=linked)
+    style = style_of(max(groups.values(), key=len, default=[]), usual)
+    body, blank = old.copy(), toc.prefix.rstrip()
+    if missing and not groups:
+        _add_list(body, new_list(list(missing), usual, toc.prefix), blank)
+    elif missing:
+        _add_entries(groups, missing, found)
+    for whole in reversed(lists):
+        start, end = whole.line - lines.start, whole.end - lines.start
+        _replace_list(body, start, end, draw_list(whole, groups, style), blank)
+    mended = [entry for entry in entries if entry.heading or not entry.holds_writing]
+    offsets = frozenset(entry.line - lines.start for entry in mended if entry.is_generated)
+    return None if body == old else Change(body, offsets)
 
 
-def _fitted(lines: list[str], listing: Listing, body: list[str], blank: str) -> Change:
-    """With the blank lines that set a new list off, or without those that an old one leaves."""
-    start, end = listing.start, listing.end
-    blank_below = end < len(body) and is_empty_line(body[end])
-    if not listing.entries:
-        if blank_below and end + 1 < len(body) and is_empty_line(body[end + 1]):
-            return Change(start + 1, end + 1, lines)
-        return Change(start, end, [blank, *lines] if blank_below else [blank, *lines, blank])
-    if lines:
-        # Text that followed indented code would become part of the last item.
-        was_code = not any(entry.is_item for entry in listing.entries)
-        takes_in_text = was_code and not blank_below and end < len(body)
-        return Change(start, end, [*lines, blank] if takes_in_text else lines)
-    if start == 0 or end == len(body):
-        return Change(start, end, [])
-    blank_above = is_empty_line(body[start - 1])
-    if blank_above or blank_below:
-        return Change(start, end + (blank_above and blank_below), [])
-    return Change(start, end, [blank])
+def new_list(chosen: list[Heading], style: ListStyle, prefix: str = "") -> list[str]:
+    whole = Item(-2, prefix)
+    return draw_list(whole, {whole: list(map(_new_entry, chosen))}, style)
+
+
+def _new_entry(heading: Heading) -> Item:
+    return Item(-1, "", heading=heading, is_generated=True)
+
+
+def _add_entries(groups: Groups, missing: set[Heading], found: Headings) -> None:
+    """Each joins the group of its elder sibling or its parent, or else that of the first entry."""
+    by_size = sorted(groups.values(), key=len)
+    homes = {entry.heading: group for group in by_size for entry in group}
+    first = next((homes[heading] for heading in found if heading in homes), by_size[-1])
+    by_level = [first] * 7
+    for heading in found:
+        if heading in missing:
+            homes[heading] = by_level[heading.level]
+            homes[heading].append(_new_entry(heading))
+        if heading in homes:
+            by_level[heading.level :] = [homes[heading]] * (7 - heading.level)
+
+
+def _mentioned(items: list[Item], found: Headings) -> set[Heading | None]:
+    """The headings that the writer's own items list, though they are not those items' entries."""
+    named = [(link, found.by_name.get(link.fragment)) for i in items for link in i.links[1:]]
+    return {heading for link, heading in named if heading and says(link.label, heading)} | {
+        item.target for item in items if not item.is_generated
+    }
+
+
+def _wants_links(toc: Toc, items: list[Item], found: Headings) -> bool:
+    """Some tools can write bare titles, and Sublime's does unless told not to.
+
+    Each such title gets the link that it stands for. One whose heading is gone may be a note.
+    """
+    if toc.options.linked or (toc.options.linked is None and toc.tool.name != "Sublime"):
+        return True
+    anchors: dict[str | None, list[str]] = {}
+    for heading in reversed(found.all):
+        anchors.setdefault(heading.text, []).append(heading.anchor or "")
+    for item in items:
+        if item.bullet and (free := anchors.get(label_text(item.content.rstrip()))):
+            item.links = (Link(item.content.rstrip(), free.pop(), is_alone=True),)
+    return toc.options.linked is None and not any(item.links for item in items)
+
+
+def _lists_in_another_form(document: Document, lines: range) -> bool:
+    """Whether HTML or links with a file name list the headings, so ours would be a second TOC."""
+    blocks = {
+        document.block_at(line)
+        for line in lines
+        if "<li" in document.lines[line] or any(n.kind == "item" for n in document.nodes_at(line))
+    }
+    names = [
+        address.rpartition("#")[2]
+        for block in blocks
+        for each in inlines(block)
+        if (
+            address := each.token.attributes.get("href")
+            if each.token
+            else each.address or each.label
+        )
+    ]
+    return 2 * sum(unquote(name) in headings(document).by_name for name in names) > len(names)
+
+
+def _add_list(body: list[str], new: list[str], blank: str) -> None:
+    """Below any title, inside the `<details>` that the body ends with, and between blank lines."""
+    place = len(body)
+    while place and body[place - 1].strip(" \t>").lower() in ("", "</details", "</div", "</nav"):
+        place -= 1
+    blanks = len(list(takewhile(is_empty_line, body[place : place + 2])))
+    if blanks == 2:
+        body[place + 1 : place + 1] = new
+    else:
+        body[place:place] = [blank, *new] if blanks else [blank, *new, blank]
+
+
+def _replace_list(body: list[str], start: int, end: int, new: list[str], blank: str) -> None:
+    """A list that is emptied leaves one blank line, and one that ends anew takes in no text."""
+    if new and new[-1] != body[end - 1] and end < len(body) and not is_empty_line(body[end]):
+        new = [*new, blank]
+    elif not new and start and end < len(body):
+        blanks = is_empty_line(body[start - 1]) + is_empty_line(body[end])
+        new, end = [blank] * (blanks == 0), end + (blanks == 2)
+    body[start:end] = new

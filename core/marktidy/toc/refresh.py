@@ -18,16 +18,17 @@ class StaleToc(NamedTuple):
     toc: Toc
     change: "Change"
 
-    @property
-    def lines(self) -> range:
-        return self.toc.body[self.change.start : self.change.end]
+    def mends(self, line: int) -> bool:
+        """Whether a refresh answers for the link on `line`."""
+        return line - self.toc.body.start in self.change.mended
 
     def edits(self, document: Document) -> list[Edit]:
-        toc, (start, end, lines) = self
+        toc, body = self.toc, self.change.body
         if toc.start.end.line == toc.end.start.line:
-            text = document.line_end.join(["", *lines, toc.prefix])
-            return [Edit(Span.caret(toc.end.start), text)]
-        return edits_between(document, toc.body.start + start, toc.body.start + end, lines)
+            return [
+                Edit(Span.caret(toc.end.start), document.line_end.join(["", *body, toc.prefix]))
+            ]
+        return edits_between(document, toc.body.start, toc.body.stop, body)
 
 
 def refresh_edits(document: Document, settings: Settings) -> list[Edit]:
@@ -41,34 +42,25 @@ def stale_tocs(document: Document, settings: Settings) -> list[StaleToc]:
         return []
     bodies = [document.lines[toc.body.start : toc.body.stop] for toc in found]
     stale = _stale(document, found, bodies, settings.toc)
-    return _without_ignored(document, stale) if stale else stale
+    ignored = ignored_lines(document, own_only=True) if stale else []
+    return [
+        each
+        for each in stale
+        if not (ignored and any(is_ignored(ignored, line) for line in each.toc.lines))
+    ]
 
 
 @query
 def _stale(
-    document: Document, found: list[Toc], bodies: list[list[str]], settings: TocSettings
+    document: Document, found: list[Toc], _bodies: list[list[str]], settings: TocSettings
 ) -> list[StaleToc]:
+    """`_bodies` makes an edit between the markers count as a change."""
     # Imported here because most documents have no TOC, and every command and save comes this way.
-    from marktidy.headings.headings import headings
     from marktidy.toc.planning import plan_change
 
     stale = []
-    for toc, body in zip(found, bodies, strict=True):
+    for toc in found:
         pause_point()
-        if change := plan_change(document, toc, body, headings(document), settings):
+        if change := plan_change(document, toc, settings):
             stale.append(StaleToc(toc, change))
     return stale
-
-
-def _without_ignored(document: Document, stale: list[StaleToc]) -> list[StaleToc]:
-    """The TOCs of which no line is under a `marktidy-ignore` comment."""
-    ignored = ignored_lines(document, own_only=True)
-    return [
-        each
-        for each in stale
-        if not ignored
-        or not any(
-            is_ignored(ignored, line)
-            for line in range(each.toc.start.start.line, each.toc.end.end.line + 1)
-        )
-    ]

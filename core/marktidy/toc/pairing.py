@@ -1,0 +1,181 @@
+"""Finds the heading that each entry stands for, and tells generated entries from the writer's."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection
+
+from marktidy.document import Document
+from marktidy.flavors.flavor import Anchors
+from marktidy.headings.headings import Heading, Headings, headings
+from marktidy.headings.titles import ATTRIBUTE_LIST, ids_in_attribute_lists, label_text
+from marktidy.toc.entries import Item, Link
+from marktidy.toc.selection import is_listable
+
+# The entries that a refresh keeps in order together, by the list or the caption that holds them.
+Groups = dict[Item, list[Item]]
+
+_NUMBER = re.compile(r"[0-9]+")
+# What tells the anchors of namesakes apart.
+_SUFFIX = re.compile(r"[-_][0-9]+\Z")
+
+
+def pair_up(document: Document, lists: list[Item], ways_back: Collection[Heading] = ()) -> Groups:
+    """A link in other words to one of `ways_back`, as in "Back to top", is no entry."""
+    found, groups = headings(document), Groups()
+    texts = {heading.text for heading in found}
+    # Who writes `{#id}` publishes where it works, whatever the flavor says.
+    names = {
+        name: heading
+        for heading in found
+        if "{" in heading.text
+        for name, _, _ in ids_in_attribute_lists(heading.text)
+    } | found.by_name
+
+    def is_entry(item: Item, link: Link) -> bool:
+        target = names.get(link.fragment)
+        if target is None:
+            # Imported here because a list that is up to date seldom needs it.
+            from marktidy.links.targets import targets
+
+            other = targets(document).find(link.fragment)
+            if other and other.heading is not None:
+                target = found[other.heading]
+            elif not targets(document).lacks(link.fragment):
+                return False
+        is_named = says(link.label, target) if target else label_text(link.label) in texts
+        if not is_named and target in ways_back and not _makes(link, document.flavor.anchors):
+            return False
+        item.target = item.heading = target
+        item.is_generated = link.is_alone and (is_named or _makes(link, document.flavor.anchors))
+        return True
+
+    def visit(item: Item, group: Item, parent: Item | None) -> None:
+        for child in item.children:
+            if child.links and is_entry(child, child.links[0]):
+                child.parent = parent
+                groups.setdefault(group, []).append(child)
+                visit(child, group, child)
+            else:
+                visit(child, child, None)
+
+    for each in lists:
+        visit(each, each, None)
+    for entries in groups.values():
+        targeted = {entry.target for entry in entries}
+        if (
+            len(texts) < len(found)
+            or len(targeted) < len(entries)
+            or not all(map(_is_right, entries))
+        ):
+            _match_by_place(entries, found, targeted)
+    listed = {entry.heading for entries in groups.values() for entry in entries}
+    for entries in groups.values() if None in listed else ():
+        _match_reworded(entries, found, listed)
+    return groups
+
+
+def says(label: str, heading: Heading) -> bool:
+    """Tools differ in which formatting and spaces they keep, so only the words are compared."""
+    if label == heading.title.label:
+        return True
+    # doctoc writes an asterisk for each image.
+    ignored = str.maketrans("", "", " \t*" if heading.title.has_image else " \t")
+    wordings = (heading.text, ATTRIBUTE_LIST.sub("", heading.text))
+    return (label_text(label) or "\0").translate(ignored) in [
+        each.translate(ignored) for each in wordings
+    ]
+
+
+def _is_right(entry: Item) -> bool:
+    link = entry.links[0]
+    return entry.target is not None and not link.follows_words and says(link.label, entry.target)
+
+
+def _makes(link: Link, anchors: Anchors) -> bool:
+    """Whether a heading with the link's label could have had the link's anchor."""
+    slug = anchors.slug(label_text(link.label) or link.label)
+    # A picture at either end of a heading leaves a hyphen, and nothing in the label.
+    forms = (link.fragment, _SUFFIX.sub("", link.fragment))
+    return any(slug in (form, form.strip("-")) for form in forms)
+
+
+def _match_by_place(entries: list[Item], found: Headings, targeted: set[Heading | None]) -> None:
+    """Numbered anchors shift when headings come and go, so an entry's words and parent count first.
+
+    A heading keeps one entry. Another link to it, or one in a sentence elsewhere, is a note.
+    """
+    parents: dict[Heading, Heading | None] = {}
+    by_text: dict[str | None, list[Heading]] = defaultdict(list)
+    by_place: dict[tuple[str | None, Heading | None], list[Heading]] = defaultdict(list)
+    path: list[Heading] = []
+    for heading in found:
+        outer = [each for each in path if each.level < heading.level]
+        parent = parents[heading] = outer[-1] if outer else None
+        path = [*outer, heading] if heading in targeted else path
+        if is_listable(heading):
+            by_text[heading.text].append(heading)
+            by_place[heading.text, parent].append(heading)
+
+    def fits(entry: Item) -> bool:
+        return entry.heading is not None and parents[entry.heading] is _heading_above(entry)
+
+    settled = {entry for entry in entries if fits(entry) and _is_right(entry)}
+    taken = {entry.heading for entry in settled}
+    for entry in entries:
+        if entry.is_generated and not (entry in settled and fits(entry)):
+            text = label_text(entry.links[0].label)
+            choices = by_place[text, _heading_above(entry)]
+            choices = choices if _is_right(entry) else choices + by_text[text]
+            # Where a site drops Chinese from anchors, `#_1` tells nothing about its heading.
+            kept = entry.target and (entry.target.title.slug or _is_right(entry))
+            own = entry.target if kept else None
+            entry.heading = next((each for each in choices if each not in taken), own)
+            taken.add(entry.heading)
+    owners: dict[Heading | None, Item] = {}
+    ranked = sorted(
+        entries,
+        key=lambda e: (not fits(e), not e.is_generated, not e.holds_writing, e.content),
+    )
+    for entry, is_in_place in [(entry, fits(entry)) for entry in ranked]:
+        link = entry.links[0]
+        is_aside = entry.parent and entry.heading and not says(link.label, entry.heading)
+        if link.follows_words and (is_aside or not is_in_place):
+            entry.heading = None
+        owner = owners.setdefault(entry.heading, entry)
+        is_twin = (owner.parent, owner.content) == (entry.parent, entry.content)
+        if owner is not entry and not (is_twin and entry.holds_writing):
+            entry.heading = None
+
+
+def _match_reworded(entries: list[Item], found: Headings, listed: set[Heading | None]) -> None:
+    """An unlisted heading takes a dead entry whose subentries it holds, or its place and words."""
+    levels = {entry.parent: entry.heading.level for entry in entries if entry.heading}
+    starts, start = [], 0
+    for entry in entries:
+        starts.append(start)
+        start = entry.heading.index + 1 if entry.heading else start
+    below: Item | None = None
+    for entry, start in zip(reversed(entries), reversed(starts), strict=True):
+        following = below and below.heading
+        if entry.is_generated and not (entry.heading or entry.target) and entry.children:
+            gap = found.all[start : following.index if following else None]
+            if below and following and below.parent is entry and not entry.holds_writing:
+                gap = [each for each in gap if each.level == following.level - 1][-1:]
+            else:
+                gap = [each for each in gap if _is_rewording(entry.links[0].label, each)]
+            gap = [each for each in gap if levels.get(entry.parent, each.level) == each.level]
+            if len(gap) == 1 and gap[0] not in listed and is_listable(gap[0]):
+                entry.heading = gap[0]
+                listed.add(gap[0])
+        below = entry if entry.heading else below
+
+
+def _is_rewording(label: str, heading: Heading) -> bool:
+    old, new = (label_text(label) or label).casefold(), heading.text.casefold()
+    short, long = sorted((old, new), key=len)
+    is_part = long.startswith(short) or long.endswith(short)
+    return is_part and _NUMBER.findall(old) == _NUMBER.findall(new)
+
+
+def _heading_above(entry: Item) -> Heading | None:
+    return (entry.parent.heading or _heading_above(entry.parent)) if entry.parent else None
