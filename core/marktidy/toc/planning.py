@@ -46,7 +46,8 @@ def plan_change(document: Document, toc: Toc, settings: TocSettings) -> Change |
     levels = levels_asked(toc.options, settings)
     # A flat list would not show its tool at the next refresh.
     is_theirs = toc.tool is not OURS or (
-        cycles_bullets(entries) and any(depths(h for h in found if h in listed))
+        cycles_bullets([e for e in entries if e.heading])
+        and any(depths(h for h in found if h in listed))
     )
     if is_theirs and not toc.options.has_levels:
         levels = levels_listed(found, entries) or levels

@@ -41,7 +41,9 @@ def levels_asked(options: Options, settings: TocSettings) -> Collection[int]:
 
 def levels_listed(found: Headings, entries: list[Item]) -> range:
     """The levels that the entries have. One whose heading is gone counts by its nesting."""
-    paired = [(entry.heading.level, depth(entry)) for entry in entries if entry.heading]
+    paired = [
+        (e.heading.level, depth(e)) for e in entries if e.heading and not e.heading.is_omitted
+    ]
     if not paired:
         return range(0)
     present = sorted({heading.level for heading in found})
