@@ -63,7 +63,7 @@ def test_every_tools_marker_is_noticed(marker):
 
 
 def test_an_ordinary_page_is_not_parsed():
-    assert is_skipped("# Stock\n\n<!-- draft -->\n\n| 茶  | b   |\n| --- | --- |\n\n`a | b`\n")
+    assert is_skipped("# Stock\n\n<!-- protocol -->\n\n| 茶  | b   |\n| --- | --- |\n\n`a | b`\n")
 
 
 def is_skipped(text):

@@ -5,8 +5,9 @@ import re
 from marktidy.document.guards import may_be_refused
 from marktidy.settings import Settings, TableSettings
 
-_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
-_LIKE_TOC_MARKER = re.compile(r"toc|<!--[\s>]*+ts", re.IGNORECASE)
+_COMMENT = re.compile(r"<!--(?:[^-]++|-(?!->))*+")
+# Both are for text in lower case. Joined into one pattern they would be far slower.
+_TOC_MARKERS = (re.compile(r"toc(?![a-z])"), re.compile(r"<!--[\s>]*+ts"))
 # Where two cells of a delimiter row meet. The pipe comes first, as that makes the search quick.
 _DELIMITER_JOINT = re.compile(r"\|(?<=[-: \t\v\f]\|)[ \t\v\f]*+:?-")
 _DELIMITER_ROW = re.compile(r"[-|: \t\v\f>]++")
@@ -18,8 +19,13 @@ def may_change(text: str, settings: Settings) -> bool:
         settings.leaks.mode == "strip"
         or may_be_refused(text, settings)
         or _may_have_ragged_table(text, settings.table)
-        or ("<!--" in text and any(map(_LIKE_TOC_MARKER.search, _COMMENT.findall(text))))
+        or _may_have_toc(text)
     )
+
+
+def _may_have_toc(text: str) -> bool:
+    comments = " ".join(_COMMENT.findall(text)).lower()
+    return any(marker.search(comments) for marker in _TOC_MARKERS)
 
 
 def _may_have_ragged_table(text: str, settings: TableSettings) -> bool:

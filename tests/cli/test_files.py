@@ -196,3 +196,15 @@ def test_options_stand_anywhere_and_two_hyphens_end_them(tmp_path):
     between = marktidy("format", "a.md", "--check", "b.md", cwd=tmp_path)
     assert between.stdout == b"would format a.md\nwould format b.md\n"
     assert marktidy("format", "--", "-c.md", cwd=tmp_path).stdout == b"formatted -c.md\n"
+
+
+def test_workers_that_are_not_forked_do_the_same(tmp_path):
+    write(tmp_path, {f"{number}.md": RAGGED for number in range(8)})
+    spawning = """
+from marktidy.cli import batch
+batch._CAN_FORK, batch._TRIAL_SECONDS, batch._WORTH_WORKERS_SECONDS = False, 0, 0
+batch._usable_cores = lambda: 2
+"""
+    result = run_after(spawning, "format", ".", cwd=tmp_path)
+    assert result.stdout.decode() == "".join(f"formatted {number}.md\n" for number in range(8))
+    assert {file.read_bytes() for file in tmp_path.iterdir()} == {ALIGNED}

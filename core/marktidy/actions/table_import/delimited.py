@@ -3,7 +3,6 @@
 import csv
 import io
 import re
-from itertools import zip_longest
 
 from marktidy.actions.table_import.separators import (
     SEPARATOR_NAMES,
@@ -12,7 +11,13 @@ from marktidy.actions.table_import.separators import (
     fit,
     sample,
 )
-from marktidy.actions.table_import.titles import ReadTable, count_titles, is_value, notes_on
+from marktidy.actions.table_import.titles import (
+    ReadTable,
+    count_titles,
+    is_value,
+    notes_on,
+    without_empty_margins,
+)
 from marktidy.document.limits import check_table_area
 from marktidy.document.lines import split_lines
 from marktidy.errors import MarktidyError
@@ -45,7 +50,7 @@ def read_delimited(text: str, source: str) -> ReadTable:
     count = count_titles(rows)
     between = " " if separator == "\t" else separator + " "
     titles = [between.join(filter(None, row)) for row in rows[:count] if any(row)]
-    rows = _without_empty_edges([row for row in rows[count:] if any(row)])
+    rows = without_empty_margins(rows[count:])
     return ReadTable(
         [escape_line_starts(text_to_cell(title)) for title in titles],
         [list(map(text_to_cell, row)) for row in rows],
@@ -110,9 +115,3 @@ def _cut_loose_tsv(text: str) -> list[list[str]]:
         if end != "\t":
             rows.append([])
     return rows
-
-
-def _without_empty_edges(rows: list[list[str]]) -> list[list[str]]:
-    """Drops the columns on the left and on the right that have neither a name nor a value."""
-    used = [at for at, column in enumerate(zip_longest(*rows)) if any(column)]
-    return [row[used[0] : used[-1] + 1] for row in rows]

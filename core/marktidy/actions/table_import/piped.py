@@ -2,7 +2,12 @@
 
 from marktidy.actions.table_import.grid_lines import is_grid_line
 from marktidy.actions.table_import.separators import doubts_about, is_drawn_with_pipes
-from marktidy.actions.table_import.titles import ReadTable, notes_on
+from marktidy.actions.table_import.titles import (
+    ReadTable,
+    count_titles,
+    notes_on,
+    without_empty_margins,
+)
 from marktidy.document.lines import is_blank, split_lines
 from marktidy.tables.rows import (
     PADDING,
@@ -35,4 +40,8 @@ def read_piped(text: str) -> ReadTable:
     rows = list(map(split_cells, lines))
     if is_drawn_with_pipes(text):
         return ReadTable(titles, rows, alignments or [], notes_on(titles, []))
+    # The text may be an export with pipes for separators.
+    count = count_titles(rows)
+    titles += [" ".join(filter(None, row)) for row in rows[:count] if any(row)]
+    rows = without_empty_margins(rows[count:])
     return ReadTable(titles, rows, [], doubts_about(text, "|", ";,") + notes_on(titles, rows))

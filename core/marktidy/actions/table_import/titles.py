@@ -1,6 +1,7 @@
-"""Tells the lines above a table, such as its title, from its header."""
+"""Tells a table from what exports put around it: titles, details and empty margins."""
 
 import re
+from itertools import zip_longest
 from typing import NamedTuple
 
 _MAX_TITLES = 20
@@ -46,6 +47,12 @@ def notes_on(titles: list[str], rows: list[list[str]]) -> list[str]:
     if len(rows) > 2 and any(rows[0]) and _reach(rows[0]) < _reach(rows[1]):
         return ["the first row is taken for the header, though the second has more cells"]
     return []
+
+
+def without_empty_margins(rows: list[list[str]]) -> list[list[str]]:
+    """Drops empty rows, and the columns at either side that have neither a name nor a value."""
+    used = [at for at, column in enumerate(zip_longest(*rows)) if any(column)]
+    return [row[used[0] : used[-1] + 1] for row in rows if any(row)]
 
 
 def is_value(cell: str) -> bool:
