@@ -110,8 +110,6 @@ async function install(
 }
 
 function whyNotInstalled(error: unknown): string {
-  // Where the diagram library has no wheel, as on Alpine, marktidy does without it.
-  const wanted = ["--only-binary", "mmdr", wheel];
   const { stdout = "", stderr = "" } = error as { stdout?: string; stderr?: string };
   const [, byUv, byPip] = UNBUILT.exec(stdout + stderr) ?? [];
   const name = (byUv ?? byPip)?.replaceAll("_", "-");
@@ -127,14 +125,14 @@ async function* installers(storage: string): AsyncGenerator<Installer> {
   if (await succeeds(["uv", "--version"], storage)) {
     yield (environment, wheel) => [
       ["uv", "venv", "--no-project", "--python", ">=3.11", environment],
-      ["uv", ...PIP_INSTALL, "--compile-bytecode", "--python", pythonOf(environment), ...wanted],
+      ["uv", ...PIP_INSTALL, "--compile-bytecode", "--python", pythonOf(environment), wheel],
     ];
   }
   for (const python of PYTHONS) {
     if (await succeeds([python, "-I", "-c", SUITABLE], storage)) {
       yield (environment, wheel) => [
         [python, "-I", "-m", "venv", environment],
-        [pythonOf(environment), "-I", "-m", ...PIP_INSTALL, "--no-input", ...wanted],
+        [pythonOf(environment), "-I", "-m", ...PIP_INSTALL, "--no-input", wheel],
       ];
       return;
     }
