@@ -1,12 +1,16 @@
 """The items of a list as they are written: their markers, task boxes and neighbours."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
+from itertools import islice
+from operator import attrgetter
 from typing import NamedTuple
 
 from marktidy.document import Block, Document, Node
 from marktidy.document.blocks import CONTAINERS
 from marktidy.document.prefixes import CONTAINER_MARKER, container_prefix
+from marktidy.document.queries import per_block
 from marktidy.document.verbatim import verbatim
 
 _MARKER = re.compile(rf"({CONTAINER_MARKER})[ \t]*")
@@ -41,17 +45,19 @@ def items_around(document: Document, line: int) -> list[Item]:
     """Outermost first. In display math there are none, whatever the parser makes of a `- x`."""
     if verbatim(document).at(line):
         return []
-    return [item for item in _items_in(document.block_at(line)) if item.line <= line < item.end]
+    block = document.block_at(line)
+    offset = line - block.start
+    return [_placed(item, block) for item in _items_in(block) if item.line <= offset < item.end]
 
 
 def items_starting_on(document: Document, lines: range) -> list[Item]:
     first, last = document.block_index_at(lines[0]), document.block_index_at(lines[-1])
     regions = verbatim(document)
     return [
-        item
+        _placed(item, block)
         for block in document.blocks[first : last + 1]
         for item in _items_in(block)
-        if item.line in lines and not regions.at(item.line)
+        if (line := block.start + item.line) in lines and not regions.at(line)
     ]
 
 
@@ -75,15 +81,17 @@ def _candidates(document: Document, item: Item, step: int) -> Iterator[Item]:
     """The items with the same parent, going down from `item` or, with a `step` of -1, up."""
     blocks, index = document.blocks, document.block_index_at(item.line)
     if item.parent:
-        siblings = [other for other in _items_in(blocks[index]) if other.parent == item.parent]
-        yield from siblings[siblings.index(item) :: step][1:]
+        block = blocks[index]
+        siblings = _items_by_parent(block)[item.parent]
+        own = bisect_left(siblings, item.line - block.start, key=attrgetter("line"))
+        yield from (_placed(other, block) for other in siblings[own::step][1:])
         return
     # Each item of a top-level list starts a block.
     while 0 <= (index := index + step) < len(blocks):
-        first = next(_items_in(blocks[index]), None)
-        if first is None or first.parent:
+        items = _items_in(blocks[index])
+        if not items or items[0].parent:
             return
-        yield first
+        yield _placed(items[0], blocks[index])
 
 
 def _are_neighbours(document: Document, upper: Item, lower: Item) -> bool:
@@ -91,29 +99,47 @@ def _are_neighbours(document: Document, upper: Item, lower: Item) -> bool:
     return upper.marker[-1] == lower.marker[-1] and not any(line.strip(" \t>") for line in between)
 
 
-def _items_in(block: Block) -> Iterator[Item]:
+def _placed(item: Item, block: Block) -> Item:
+    return item._replace(line=block.start + item.line, end=block.start + item.end)
+
+
+@per_block
+def _items_by_parent(block: Block) -> dict[Node | None, list[Item]]:
+    found: dict[Node | None, list[Item]] = {}
+    for item in _items_in(block):
+        found.setdefault(item.parent, []).append(item)
+    return found
+
+
+@per_block
+def _items_in(block: Block) -> list[Item]:
+    """Their lines count from the start of the block."""
+    items = []
     around: list[Node] = []
     for node, following in zip(block.nodes, [*block.nodes[1:], None], strict=False):
         while around and around[-1].end <= node.start:
             around.pop()
-        if node.kind == "item":
-            text = block.lines[node.start]
-            # Items that open on this line around this one have the markers before its own.
-            outer = sum(other.kind == "item" and other.start == node.start for other in around)
-            markers = _MARKER.finditer(container_prefix(text))
-            own = [found for found in markers if found[1][0] not in ">["][outer : outer + 1]
-            for found in own:
-                yield Item(
-                    line=block.start + node.start,
-                    end=block.start + node.end,
-                    text=text,
-                    column=found.start(),
-                    marker=found[1],
-                    content_column=found.end(),
-                    opens_with=following.kind
-                    if following and following.start == node.start
-                    else "",
+        if node.kind == "item" and (marker := _marker_of(node, around, block.lines[node.start])):
+            inside = following if following and following.start == node.start else None
+            items.append(
+                Item(
+                    line=node.start,
+                    end=node.end,
+                    text=block.lines[node.start],
+                    column=marker.start(),
+                    marker=marker[1],
+                    content_column=marker.end(),
+                    opens_with=inside.kind if inside else "",
                     parent=around[-1] if around else None,
                 )
+            )
         if node.kind in CONTAINERS:
             around.append(node)
+    return items
+
+
+def _marker_of(item: Node, around: list[Node], text: str) -> re.Match[str] | None:
+    """The items around this one that open on its line have the markers before its own."""
+    outer = sum(other.kind == "item" and other.start == item.start for other in around)
+    markers = _MARKER.finditer(container_prefix(text))
+    return next(islice((found for found in markers if found[1][0] not in ">["), outer, None), None)

@@ -23,9 +23,10 @@ from dataclasses import replace
 from marktidy.actions.offer import Context, Offer, Outcome
 from marktidy.actions.section_edit import is_wanted, selected_sections, with_links
 from marktidy.document import Document, Position, Span
-from marktidy.document.definitions import addresses_by_label
+from marktidy.document.definitions import addresses_by_label, definitions
 from marktidy.document.editing import edits_between, lines_after, replace_lines
 from marktidy.document.lines import BOM, is_blank
+from marktidy.document.source_map import span_of
 from marktidy.errors import MarktidyError
 from marktidy.headings.headings import Heading, headings
 from marktidy.headings.outline import Section, sections, without_blank_lines
@@ -92,11 +93,15 @@ def _lines_of(document: Document, first: Section, last_line: int) -> range:
 
 
 def _before_closing_definitions(document: Document, end: int) -> int:
-    """The definitions at the foot of a page are the whole page's, and stay there."""
+    """Where a page has all its definitions at its foot, they stay there."""
     for block in reversed(document.blocks):
         outer = [node for node in block.nodes if node.top_level]
         if shown := [node for node in outer if node.kind != "footnote_definition"]:
-            return without_blank_lines(document.lines, 1, min(end, block.start + shown[-1].end))
+            foot = without_blank_lines(document.lines, 1, min(end, block.start + shown[-1].end))
+            places = [
+                span_of(at, each.start, each.end) for at, each in definitions(document).values()
+            ]
+            return foot if all(place.start.line >= foot for place in places) else end
     return end
 
 
