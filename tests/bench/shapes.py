@@ -51,6 +51,9 @@ _REQUESTS = {
         "marktidy/paste", position=at(3), html="<ul><li>a<li>b</ul>"
     ),
     "sort": lambda client: client.command("sortAscending", position=at(4, 2), apply=False),
+    "demote": lambda client: client.command("demoteSection", position=at(0), apply=False),
+    "number": lambda client: client.command("numberHeadings", position=at(0), apply=False),
+    "task": lambda client: client.command("toggleTask", position=at(4, 2), apply=False),
 }
 
 
@@ -103,15 +106,14 @@ def _requests(text):
     with Client() as client:
         client.open(marktidy.format_markdown(text))
         client.diagnostics()
-        for name, request in _REQUESTS.items():
-            if name == "sort" and not text.startswith(_HEAD + "|"):
-                yield None
-                continue
+        for request in _REQUESTS.values():
             times = []
-            for _ in range(3):
-                client.send_changes([{"range": between((2, 0)), "text": "x"}])
-                times.append(timed(lambda request=request: request(client))[0])
-            yield sorted(times)[1]
+            # A command is refused on a shape that it does not apply to.
+            with contextlib.suppress(Refused):
+                for _ in range(3):
+                    client.send_changes([{"range": between((2, 0)), "text": "x"}])
+                    times.append(timed(lambda request=request: request(client))[0])
+            yield sorted(times)[1] if times else None
 
 
 def _slowest(text):

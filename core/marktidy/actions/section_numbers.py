@@ -18,6 +18,7 @@ After number_headings:
 """
 
 import re
+from collections.abc import Iterator
 
 from marktidy.actions.offer import Context, Offer
 from marktidy.actions.section_edit import is_wanted, rewritten
@@ -27,9 +28,9 @@ from marktidy.headings.outline import depths, sections
 
 # Empty anchors, and then any number that has text after it. A year or `1.0` is none.
 _NUMBER = re.compile(
-    r"""(?:<a\ [^<>\n]*+></a>[ \t]*+)*+
-    (?P<written> (?P<number> [1-9][0-9]{0,2} (?:\.[1-9][0-9]{0,2})*+ )
-      (?: (?P<dot> \\?\.(?![!-~]) | 、 ) [ \t\u3000]*+ | [ \t\u3000]++ ) (?=[^\n]) )?""",
+    r"""(?P<anchors> (?:<a\ [^<>\n]*+></a>[ \t]*+)*+ )
+    (?: (?P<number> [1-9][0-9]{0,2} (?:\.[1-9][0-9]{0,2})*+ )
+        (?: (?P<dot> \\?\.(?![!-~]) | 、 ) [ \t\u3000]*+ | [ \t\u3000]++ ) (?=[^\n]) )?""",
     re.VERBOSE,
 )
 
@@ -83,31 +84,34 @@ def _numbers(numbered: list[Heading]) -> list[str]:
 
 
 def _places(numbered: list[Heading]) -> list[Span]:
-    """Where each heading's number stands, or would stand.
-
-    Without a final dot, digits may be the heading's own words, as in "3.5 inch disks". They are a
-    number only under their parent's, or where the top sections all have one, from 1 up.
-    """
-    matches = [_NUMBER.match(heading.written.source.lstrip()) for heading in numbered]
-    nesting = depths(numbered)
-    top = [
-        found and found["number"]
-        for found, depth in zip(matches, nesting, strict=True)
-        if not depth
+    """Where each heading's number stands, or would stand."""
+    matches = [
+        found for heading in numbered if (found := _NUMBER.match(heading.written.source.lstrip()))
     ]
-    counts_up = len(top) > 1 and set(top) == {str(number) for number in range(1, len(top) + 1)}
-    places, parents = [], [""]
-    for heading, found, depth in zip(numbered, matches, nesting, strict=True):
-        assert found
-        number = found["number"] or ""
-        is_expected = (
-            parents[depth] and number.rpartition(".")[0] == parents[depth] if depth else counts_up
-        )
-        is_number = bool(number and (found["dot"] or is_expected))
-        parents[depth + 1 :] = [number if is_number else ""]
-        start = found.end() - len(found["written"] or "")
+    places = []
+    are_numbers = _are_numbers(matches, depths(numbered))
+    for heading, found, is_number in zip(numbered, matches, are_numbers, strict=True):
         line, column = heading.text_span.start
-        places.append(
-            Span.on_line(line, column + start, column + (found.end() if is_number else start))
-        )
+        start = column + found.end("anchors")
+        places.append(Span.on_line(line, start, column + found.end() if is_number else start))
     return places
+
+
+def _are_numbers(matches: list[re.Match[str]], nesting: list[int]) -> Iterator[bool]:
+    """Without a final dot, digits may be the heading's own words, as in "3.5 inch disks".
+
+    They are a number only where they continue their parent's, in a series that has a first, or
+    where the top sections all have one, from 1 up.
+    """
+    numbers = [found["number"] or "" for found in matches]
+    top = [number for number, depth in zip(numbers, nesting, strict=True) if not depth]
+    counts_up = len(top) > 1 and set(top) == {str(count) for count in range(1, len(top) + 1)}
+    series = {number.removesuffix(".1") for number in numbers if number.endswith(".1")}
+    # The number of the latest heading at each depth.
+    parents: list[str] = []
+    for found, number, depth in zip(matches, numbers, nesting, strict=True):
+        stem = number.rpartition(".")[0]
+        is_expected = (stem == parents[depth - 1] and stem in series) if depth else counts_up
+        is_number = found["dot"] is not None or is_expected
+        parents[depth:] = [number if is_number else ""]
+        yield is_number

@@ -47,6 +47,6 @@ def check_marks(source: str, first_line: int) -> None:
     """Only a block that is huge by itself makes a window this long."""
     if sum(map(source.count, _MARKS)) > MAX_BLOCK_MARKS:
         raise MarktidyError(
-            f"a block at or below line {first_line + 1} has more than {MAX_BLOCK_MARKS:,} "
-            "marks of Markdown"
+            f"a block at or below line {first_line + 1} is too large to read: it has more than "
+            f"{MAX_BLOCK_MARKS:,} Markdown characters such as *, [ and |"
         )

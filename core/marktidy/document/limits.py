@@ -1,6 +1,6 @@
 """How much marktidy takes on. Past a limit it refuses; it never truncates."""
 
-from marktidy.errors import MarktidyError
+from marktidy.errors import MarktidyError, counted
 from marktidy.settings import Settings
 
 MAX_LINES = 1_000_000
@@ -28,8 +28,8 @@ def check_line_count(line_ends: int) -> None:
 def check_table_area(rows: int, columns: int) -> None:
     if rows * columns > MAX_TABLE_CELLS:
         raise MarktidyError(
-            f"a table of {rows:,} rows and {columns:,} columns is over the limit of "
-            f"{MAX_TABLE_CELLS:,} cells"
+            f"a table of {counted(rows, 'row')} and {counted(columns, 'column')} is over the "
+            f"limit of {MAX_TABLE_CELLS:,} cells"
         )
 
 
