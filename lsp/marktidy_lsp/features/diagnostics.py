@@ -8,7 +8,7 @@ from lsprotocol import types
 from marktidy.checks import findings
 from marktidy.checks.finding import Finding
 from marktidy.document.pausing import pause_point
-from marktidy.errors import MarktidyError
+from marktidy.errors import MarktidyError, counted
 from marktidy.workspace.look import Look
 from marktidy_lsp.documents import OpenDocument
 from marktidy_lsp.positions import Json
@@ -31,8 +31,10 @@ def register(server: Server) -> None:
             found = current_findings(server, opened)
             diagnostics = [as_diagnostic(opened, finding) for finding in found[:_MAX_SHOWN]]
             if len(found) > _MAX_SHOWN:
-                more = f"{len(found) - _MAX_SHOWN:,} more findings; `marktidy check` lists them all"
-                diagnostics.append(_about_the_file("too-many-findings", more))
+                more = counted(len(found) - _MAX_SHOWN, "more finding")
+                diagnostics.append(
+                    _about_the_file("too-many-findings", f"{more}; `marktidy check` lists them all")
+                )
         except MarktidyError as error:
             diagnostics = [] if opened.excluded else [_about_the_file("refused", str(error))]
         server.protocol.notify(
