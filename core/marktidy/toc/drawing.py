@@ -10,10 +10,10 @@ from marktidy.headings.outline import depths
 from marktidy.html.addresses import as_fragment
 from marktidy.toc.entries import Item, width
 from marktidy.toc.pairing import Groups, says
-from marktidy.toc.selection import depth
 
 # markdown-toc gives each depth the next of these.
 _BULLET_CYCLE = ["-", "*", "+"]
+_CYCLING = (_BULLET_CYCLE[:2], _BULLET_CYCLE)
 _BARE_IN_MDX = re.compile(r"\\.|[{}<]")
 
 
@@ -33,7 +33,7 @@ def style_of(entries: list[Item], default: ListStyle) -> ListStyle:
     if not entries:
         return default
     bullets = _bullets_by_depth(entries)
-    if cycles_bullets(entries):
+    if bullets[:3] in _CYCLING:
         bullets += (_BULLET_CYCLE * 2)[len(bullets) :]
     indents = {entry.lead.removeprefix(entry.parent.lead) for entry in entries if entry.parent}
     foreign = [e for e in entries if not e.links[0].fragment.replace("\ufe0f", "").isascii()]
@@ -49,7 +49,7 @@ def style_of(entries: list[Item], default: ListStyle) -> ListStyle:
 
 def cycles_bullets(entries: list[Item]) -> bool:
     """The one sign that markdown-toc, whose markers are the same as ours, wrote the list."""
-    return _bullets_by_depth(entries)[:3] in (_BULLET_CYCLE[:2], _BULLET_CYCLE)
+    return _bullets_by_depth(entries)[:3] in _CYCLING
 
 
 def draw_list(whole: Item, groups: Groups, style: ListStyle) -> list[str]:
@@ -58,24 +58,24 @@ def draw_list(whole: Item, groups: Groups, style: ListStyle) -> list[str]:
     lines: list[str] = []
 
     def draw(item: Item, drawn: Item, level: int) -> None:
-        children = _with_writing(item, nested.get(item, []))
-        is_reordered, sibling = children != item.children, None
-        own, usual = set(item.children), style.bullets[min(level, len(style.bullets) - 1)]
-        usual = next((child.bullet for child in item.children if child.heading), usual)
-        for child in children:
-            if not (child.bullet or child.heading):
-                lines.extend(child.blanks_above)
-                lines.append(_shifted(child, item, drawn))
+        children = nested.get(item, [])
+        if children != item.children:
+            children = _with_writing(item, children)
+        bullets = _bullets(children, item, level, style)
+        sibling = None
+        for child, bullet in zip(children, bullets, strict=True):
+            if not bullet:
+                lines.extend([*child.blanks_above, _shifted(child, item, drawn)])
                 continue
-            lead = _lead(child, drawn, sibling, style)
-            bullet = child.bullet if child in own else usual
-            if is_reordered and len(bullet) > 1:
-                bullet = _number(bullet, item, sibling, style)
-            sibling = Item(-1, lead, bullet, child.gap or style.gap)
-            if lines:
-                is_new = child.line in (-1, whole.line)
-                lines.extend([lead.rstrip()] if style.loose and is_new else child.blanks_above)
-            lines.append(lead + bullet + sibling.gap + content(child, style))
+            lead, gap = _lead(child, drawn, sibling, style), child.gap or style.gap
+            sibling = child
+            if lead != child.lead or bullet != child.bullet:
+                sibling = Item(-1, lead, bullet, content_column=width(lead + bullet + gap))
+            if lines and style.loose and child.line in (-1, whole.line):
+                lines.append(lead.rstrip())
+            elif lines:
+                lines.extend(child.blanks_above)
+            lines.append(lead + bullet + gap + _content(child, style))
             if child.children or child in nested:
                 draw(child, sibling, level + 1 if child.heading else 0)
 
@@ -83,7 +83,7 @@ def draw_list(whole: Item, groups: Groups, style: ListStyle) -> list[str]:
     return lines
 
 
-def content(item: Item, style: ListStyle) -> str:
+def _content(item: Item, style: ListStyle) -> str:
     heading = item.heading
     if not (heading and item.is_generated):
         return item.content
@@ -107,7 +107,7 @@ def _label(heading: Heading, flavor: Flavor) -> str:
 
 
 def _bullets_by_depth(entries: list[Item]) -> list[str]:
-    first_at_depth = {depth(entry): entry.bullet for entry in reversed(entries)}
+    first_at_depth = {entry.depth: entry.bullet for entry in reversed(entries)}
     return [bullet for _, bullet in sorted(first_at_depth.items())]
 
 
@@ -159,9 +159,19 @@ def _lead(item: Item, parent: Item, sibling: Item | None, style: ListStyle) -> s
     return parent.lead + " " * (least - width(parent.lead))
 
 
-def _number(bullet: str, parent: Item, sibling: Item | None, style: ListStyle) -> str:
-    if sibling and len(sibling.bullet) > 1:
-        return f"{int(sibling.bullet[:-1]) + style.counts_up}{bullet[-1]}"
+def _bullets(children: list[Item], parent: Item, level: int, style: ListStyle) -> list[str]:
+    """Newcomers take the bullet of their siblings, and numbers run on."""
+    bullets = [child.bullet for child in parent.children]
+    if children == parent.children:
+        return bullets
+    usual = style.bullets[min(level, len(style.bullets) - 1)]
+    usual = next((child.bullet for child in parent.children if child.heading), usual)
     # Only a list that starts at 1 can follow its parent's text directly.
-    first = parent.children[0].bullet[:-1] if parent.children and not parent.bullet else ""
-    return (first or "1") + bullet[-1]
+    number = int(bullets[0][:-1] or 1) if bullets and not parent.bullet else 1
+    own = dict(zip(parent.children, bullets, strict=True))
+    bullets = [own.get(child, usual) for child in children]
+    for index, bullet in enumerate(bullets):
+        if len(bullet) > 1:
+            bullets[index] = f"{number}{bullet[-1]}"
+        number = number + style.counts_up if len(bullet) > 1 else 1
+    return bullets

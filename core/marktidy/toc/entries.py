@@ -9,8 +9,9 @@ from marktidy.document import Document
 from marktidy.document.definitions import addresses_by_label
 from marktidy.document.inline_reader import Inline, read_prose
 from marktidy.document.inlines import inlines
+from marktidy.document.lines import BOM
 from marktidy.document.source_map import span_of
-from marktidy.headings.headings import Heading, headings
+from marktidy.headings.headings import Heading, Headings
 from marktidy.links.addresses import parse_address
 
 _ITEM = re.compile(r"([ \t>]*+)([-+*]|[0-9]{1,9}[.)])([ \t]++)(.*)", re.DOTALL)
@@ -41,19 +42,17 @@ class Item:
     gap: str = ""
     content: str = ""
     blanks_above: tuple[str, ...] = ()
+    content_column: int = 0
     children: list["Item"] = field(default_factory=list)
     # The first makes the item an entry.
     links: tuple[Link, ...] = ()
     # The rest is set by `pair_up`: the entry that this one is nested in, the heading that its link
     # leads to, the one that it stands for, and whether a refresh could have written its line.
     parent: "Item | None" = None
+    depth: int = 0
     target: Heading | None = None
     heading: Heading | None = None
     is_generated: bool = False
-
-    @property
-    def content_column(self) -> int:
-        return width(self.lead + self.bullet + self.gap)
 
     @property
     def end(self) -> int:
@@ -73,43 +72,45 @@ class Item:
                 yield from child.descendants()
 
 
-def read_lists(document: Document, lines: range, prefix: str) -> list[Item]:
+def read_lists(document: Document, found: Headings, lines: range, prefix: str) -> list[Item]:
     """Indentation decides the nesting, so a list that shows as code can be read and mended."""
     lists: list[Item] = []
     items: list[Item] = []
-    open_items: list[tuple[int, Item]] = []
+    # The list that is being read, and its items that are still open.
+    path: list[Item] = []
     blanks: tuple[str, ...] = ()
-    literal, quotes = _literal_lines(document, lines), 0
+    literal = _literal_lines(document, lines)
     for number in lines:
-        text = document.lines[number].removeprefix("\ufeff")
-        match = None if number in literal else _ITEM.match(text)
-        if match and len(open_items) < _MAX_DEPTH:
-            item = Item(number, match[1], match[2], match[3], match[4], blanks)
+        text = document.lines[number].removeprefix(BOM)
+        match = number not in literal and len(path) < _MAX_DEPTH and _ITEM.match(text)
+        if match:
+            lead, bullet, gap, content = match.groups()
+            item = Item(number, lead, bullet, gap, content, blanks, width(lead + bullet + gap))
         elif content := text.lstrip(" \t>"):
             item = Item(number, text[: -len(content)], content=content, blanks_above=blanks)
         else:
             blanks += (text,)
             continue
-        indent, blanks = width(item.lead), ()
-        if item.bullet or item.blanks_above or not _continues_paragraph(document, number):
-            while len(open_items) > 1 and indent < open_items[-1][0]:
-                open_items.pop()
-        is_quoted_anew = item.lead.count(">") != quotes
-        if len(open_items) == 1 and (is_quoted_anew or not item.bullet):
-            open_items = []
-        if open_items and is_quoted_anew:
-            item.bullet, item.gap, item.content = "", "", text[len(item.lead) :]
-        elif item.bullet and not open_items:
-            quotes = item.lead.count(">")
-            lead = prefix if quotes == prefix.count(">") else item.lead
-            lists.append(Item(number, lead))
-            open_items, item.blanks_above = [(0, lists[-1])], ()
-        if open_items:
-            open_items[-1][1].children.append(item)
-        if item.bullet:
+        if match or blanks or not _continues_paragraph(document, number):
+            indent = width(item.lead)
+            while len(path) > 1 and indent < path[-1].content_column:
+                path.pop()
+        if match and path and item.lead.count(">") != path[0].lead.count(">"):
+            match, item.bullet, item.content = None, "", text[len(item.lead) :]
+        if match and not path:
+            lead = prefix if item.lead.count(">") == prefix.count(">") else item.lead
+            path, item.blanks_above = [Item(number, lead, content_column=width(lead))], ()
+            lists.append(path[0])
+        if match:
             items.append(item)
-            open_items.append((item.content_column, item))
-    _read_links(document, items)
+            path[-1].children.append(item)
+            path.append(item)
+        elif len(path) > 1:
+            path[-1].children.append(item)
+        else:
+            path = []
+        blanks = ()
+    _read_links(document, found, items)
     return lists
 
 
@@ -121,10 +122,10 @@ def is_empty_line(line: str) -> bool:
     return not line.strip(" \t>")
 
 
-def _read_links(document: Document, items: list[Item]) -> None:
+def _read_links(document: Document, found: Headings, items: list[Item]) -> None:
     # Most items are a link around a heading's own source, and need no parser. Other tools write
     # that even where the heading has a link of its own, so that a parser would find no entry.
-    sources = {heading.written.source for heading in headings(document)}
+    sources = {heading.written.source for heading in found}
     others, runs, start = [], [], 0
     for item in items:
         label, _, rest = item.content.rpartition("](#")
@@ -135,9 +136,10 @@ def _read_links(document: Document, items: list[Item]) -> None:
             runs.append((start, start + len(item.content.rstrip())))
             start += len(item.content) + 1
     text = "\n".join(item.content for item in others)
-    found = read_prose(text, runs, document.flavor.syntax) if others else []
     index = 0
-    for inline in sorted(found, key=lambda each: each.start):
+    for inline in sorted(
+        read_prose(text, runs, document.flavor.syntax), key=lambda each: each.start
+    ):
         while inline.start >= runs[index][1]:
             index += 1
         if link := _link(document, text, inline, *runs[index]):

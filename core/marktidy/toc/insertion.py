@@ -13,7 +13,7 @@ from marktidy.toc.entries import Item, read_lists
 from marktidy.toc.markers import OURS, Options, Toc, tocs, with_levels
 from marktidy.toc.pairing import pair_up
 from marktidy.toc.planning import new_list
-from marktidy.toc.selection import choose_headings, depth, levels_asked, levels_listed
+from marktidy.toc.selection import choose_headings, levels_asked, levels_listed
 
 _OPEN_TO_THE_END = ("code_block", "html_block")
 _START_MARKER = "<!-- toc -->"
@@ -74,7 +74,7 @@ def unmarked_list(document: Document, line: int) -> Item | None:
         return None
     if any(toc.closing is None or line in toc.body for toc in tocs(document)):
         return None
-    for whole in read_lists(document, _list_around(document, line), "")[:1]:
+    for whole in read_lists(document, headings(document), _list_around(document, line), "")[:1]:
         leaves = [item for item in whole.descendants() if item.links or "](" in item.content]
         entries = [item for item in leaves if item.links and not item.links[0].follows_words]
         if 2 * len(entries) > len(leaves):
@@ -85,10 +85,14 @@ def unmarked_list(document: Document, line: int) -> Item | None:
 def adoption_edits(document: Document, settings: Settings, whole: Item) -> list[Edit]:
     """Markers around the list, with the options that make it keep its levels."""
     lines = _list_around(document, whole.line)
-    entries = [entry for group in pair_up(document, [whole]).values() for entry in group]
+    entries = [
+        entry
+        for group in pair_up(document, headings(document), [whole]).values()
+        for entry in group
+    ]
     usual = sorted({heading.level for heading in _chosen_below(document, settings, lines.start)})
     # Where every link is dead, the list's depth is all that there is to go by.
-    deepest = max(map(depth, entries), default=5)
+    deepest = max((entry.depth for entry in entries), default=5)
     levels = levels_listed(headings(document), entries) or usual[: deepest + 1]
     marker = _START_MARKER
     if levels:
@@ -106,7 +110,7 @@ def adoption_edits(document: Document, settings: Settings, whole: Item) -> list[
 def closing_edits(document: Document, toc: Toc) -> list[Edit]:
     """The missing end marker, below the list of links that directly follows the start marker."""
     end, rest = toc.body.start, range(toc.body.start, len(document.lines))
-    lists = {each.line: each for each in read_lists(document, rest, toc.prefix)}
+    lists = {each.line: each for each in read_lists(document, headings(document), rest, toc.prefix)}
     for line in rest:
         text = document.lines[line]
         if line in lists:

@@ -1,12 +1,12 @@
 """Finds the heading that each entry stands for, and tells generated entries from the writer's."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection
 
 from marktidy.document import Document
 from marktidy.flavors.flavor import Anchors
-from marktidy.headings.headings import Heading, Headings, headings
+from marktidy.headings.headings import Heading, Headings
 from marktidy.headings.titles import ATTRIBUTE_LIST, ids_in_attribute_lists, label_text
 from marktidy.toc.entries import Item, Link
 from marktidy.toc.selection import is_listable
@@ -19,19 +19,23 @@ _NUMBER = re.compile(r"[0-9]+")
 _SUFFIX = re.compile(r"[-_][0-9]+\Z")
 
 
-def pair_up(document: Document, lists: list[Item], ways_back: Collection[Heading] = ()) -> Groups:
+def pair_up(
+    document: Document, found: Headings, lists: list[Item], ways_back: Collection[Heading] = ()
+) -> Groups:
     """A link in other words to one of `ways_back`, as in "Back to top", is no entry."""
-    found, groups = headings(document), Groups()
-    texts = {heading.text for heading in found}
+    groups = Groups()
+    texts = Counter([heading.title.text for heading in found])
+    # The groups in which an entry's link alone does not settle its heading.
+    doubtful = set()
     # Who writes `{#id}` publishes where it works, whatever the flavor says.
     names = {
         name: heading
         for heading in found
-        if "{" in heading.text
+        if "{" in heading.title.text
         for name, _, _ in ids_in_attribute_lists(heading.text)
     } | found.by_name
 
-    def is_entry(item: Item, link: Link) -> bool:
+    def is_entry(item: Item, link: Link, group: Item) -> bool:
         target = names.get(link.fragment)
         if target is None:
             # Imported here because a list that is up to date seldom needs it.
@@ -45,14 +49,17 @@ def pair_up(document: Document, lists: list[Item], ways_back: Collection[Heading
         is_named = says(link.label, target) if target else label_text(link.label) in texts
         if not is_named and target in ways_back and not _makes(link, document.flavor.anchors):
             return False
+        is_plain = is_named and texts[target.title.text] == 1 if target else not is_named
+        if link.follows_words or not is_plain:
+            doubtful.add(group)
         item.target = item.heading = target
         item.is_generated = link.is_alone and (is_named or _makes(link, document.flavor.anchors))
         return True
 
     def visit(item: Item, group: Item, parent: Item | None) -> None:
         for child in item.children:
-            if child.links and is_entry(child, child.links[0]):
-                child.parent = parent
+            if child.links and is_entry(child, child.links[0], group):
+                child.parent, child.depth = parent, parent.depth + 1 if parent else 0
                 groups.setdefault(group, []).append(child)
                 visit(child, group, child)
             else:
@@ -60,17 +67,15 @@ def pair_up(document: Document, lists: list[Item], ways_back: Collection[Heading
 
     for each in lists:
         visit(each, each, None)
-    for entries in groups.values():
-        targeted = {entry.target for entry in entries}
-        if (
-            len(texts) < len(found)
-            or len(targeted) < len(entries)
-            or not all(map(_is_right, entries))
-        ):
-            _match_by_place(entries, found, targeted)
-    listed = {entry.heading for entries in groups.values() for entry in entries}
-    for entries in groups.values() if None in listed else ():
-        _match_reworded(entries, found, listed)
+    for key, group in groups.items():
+        targeted = [entry.target.index for entry in group if entry.target]
+        if key in doubtful or len(set(targeted)) < len(targeted):
+            _match_by_place(group, found, set(targeted))
+    entries = [entry for group in groups.values() for entry in group]
+    if any(entry.children and not entry.target for entry in entries):
+        listed = {entry.heading for entry in entries}
+        for group in groups.values():
+            _match_reworded(group, found, listed)
     return groups
 
 
@@ -99,7 +104,7 @@ def _makes(link: Link, anchors: Anchors) -> bool:
     return any(slug in (form, form.strip("-")) for form in forms)
 
 
-def _match_by_place(entries: list[Item], found: Headings, targeted: set[Heading | None]) -> None:
+def _match_by_place(entries: list[Item], found: Headings, targeted: set[int]) -> None:
     """Numbered anchors shift when headings come and go, so an entry's words and parent count first.
 
     A heading keeps one entry. Another link to it, or one in a sentence elsewhere, is a note.
@@ -111,7 +116,7 @@ def _match_by_place(entries: list[Item], found: Headings, targeted: set[Heading 
     for heading in found:
         outer = [each for each in path if each.level < heading.level]
         parent = parents[heading] = outer[-1] if outer else None
-        path = [*outer, heading] if heading in targeted else path
+        path = [*outer, heading] if heading.index in targeted else path
         if is_listable(heading):
             by_text[heading.text].append(heading)
             by_place[heading.text, parent].append(heading)

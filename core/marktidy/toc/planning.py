@@ -10,7 +10,7 @@ from urllib.parse import unquote
 
 from marktidy.document import Document
 from marktidy.document.inlines import inlines
-from marktidy.headings.headings import Heading, Headings, headings
+from marktidy.headings.headings import Heading, Headings
 from marktidy.headings.outline import depths
 from marktidy.headings.titles import label_text
 from marktidy.settings import TocSettings
@@ -27,19 +27,21 @@ class Change(NamedTuple):
     mended: frozenset[int]
 
 
-def plan_change(document: Document, toc: Toc, settings: TocSettings) -> Change | None:
-    found, lines = headings(document), toc.body
+def plan_change(
+    document: Document, toc: Toc, found: Headings, settings: TocSettings
+) -> Change | None:
+    lines = toc.body
     old = document.lines[lines.start : lines.stop]
-    lists = read_lists(document, lines, toc.prefix)
+    lists = read_lists(document, found, lines, toc.prefix)
     items = [item for each in lists for item in each.descendants()]
     has_links = any(item.links for item in items)
-    if not has_links and _lists_in_another_form(document, lines):
+    if not has_links and _lists_in_another_form(document, found, lines):
         return None
     linked = has_links or _wants_links(toc, items, found)
     above, below = found.count_above(lines.start), found.count_above(lines.stop)
     # The page's title and the list's own caption are often left out on purpose.
     frame = {h for h in found.all[:above][:1] if h.level == 1} | {*found.all[:below][-1:]}
-    groups = pair_up(document, lists, frame)
+    groups = pair_up(document, found, lists, frame)
     entries = [entry for group in groups.values() for entry in group]
     listed = {entry.heading for entry in entries if entry.heading}
 
@@ -123,7 +125,7 @@ def _wants_links(toc: Toc, items: list[Item], found: Headings) -> bool:
     return toc.options.linked is None and not any(item.links for item in items)
 
 
-def _lists_in_another_form(document: Document, lines: range) -> bool:
+def _lists_in_another_form(document: Document, found: Headings, lines: range) -> bool:
     """Whether HTML or links with a file name list the headings, so ours would be a second TOC."""
     blocks = {
         document.block_at(line)
@@ -140,7 +142,7 @@ def _lists_in_another_form(document: Document, lines: range) -> bool:
             else each.address or each.label
         )
     ]
-    return 2 * sum(unquote(name) in headings(document).by_name for name in names) > len(names)
+    return 2 * sum(unquote(name) in found.by_name for name in names) > len(names)
 
 
 def _add_list(body: list[str], new: list[str], blank: str) -> None:

@@ -1,5 +1,6 @@
 """Brings each table of contents up to date, and changes nothing in one that is."""
 
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from marktidy.document import Document, Edit, Span
@@ -11,6 +12,7 @@ from marktidy.settings import Settings, TocSettings
 from marktidy.toc.markers import MAX_TOCS, Toc, tocs
 
 if TYPE_CHECKING:
+    from marktidy.headings.headings import Headings
     from marktidy.toc.planning import Change
 
 
@@ -40,8 +42,15 @@ def stale_tocs(document: Document, settings: Settings) -> list[StaleToc]:
     found = [toc for toc in tocs(document)[:MAX_TOCS] if not toc.problem]
     if not found:
         return []
-    bodies = [document.lines[toc.body.start : toc.body.stop] for toc in found]
-    stale = _stale(document, found, bodies, settings.toc)
+    # Imported here because most documents have no TOC, and every command and save comes this way.
+    from marktidy.headings.headings import headings
+
+    outline = headings(document)
+    bodies = [
+        (outline.count_above(t.body.start), document.lines[t.body.start : t.body.stop])
+        for t in found
+    ]
+    stale = _stale(document, found, _Inputs(bodies, _wording(document), outline), settings.toc)
     ignored = ignored_lines(document, own_only=True) if stale else []
     return [
         each
@@ -50,17 +59,31 @@ def stale_tocs(document: Document, settings: Settings) -> list[StaleToc]:
     ]
 
 
+@dataclass(frozen=True)
+class _Inputs:
+    """What the lists follow from. It stays equal when the text around a heading changes."""
+
+    bodies: list[tuple[int, list[str]]]
+    wording: list[object]
+    headings: "Headings" = field(compare=False)
+
+
+@query
+def _wording(document: Document) -> list[object]:
+    from marktidy.headings.headings import headings
+
+    return [(heading.written, heading.title) for heading in headings(document)]
+
+
 @query
 def _stale(
-    document: Document, found: list[Toc], _bodies: list[list[str]], settings: TocSettings
+    document: Document, found: list[Toc], inputs: _Inputs, settings: TocSettings
 ) -> list[StaleToc]:
-    """`_bodies` makes an edit between the markers count as a change."""
-    # Imported here because most documents have no TOC, and every command and save comes this way.
     from marktidy.toc.planning import plan_change
 
     stale = []
     for toc in found:
         pause_point()
-        if change := plan_change(document, toc, settings):
+        if change := plan_change(document, toc, inputs.headings, settings):
             stale.append(StaleToc(toc, change))
     return stale

@@ -18,9 +18,12 @@ def choose_headings(
     return [
         heading
         for heading in found
-        if heading.level in levels
-        and (not heading.is_omitted if heading in listed else is_listable(heading))
-        and (heading in listed or heading not in unasked)
+        if heading.written.level in levels
+        and (
+            not heading.is_omitted
+            if heading in listed
+            else heading not in unasked and is_listable(heading)
+        )
     ]
 
 
@@ -41,16 +44,10 @@ def levels_asked(options: Options, settings: TocSettings) -> Collection[int]:
 
 def levels_listed(found: Headings, entries: list[Item]) -> range:
     """The levels that the entries have. One whose heading is gone counts by its nesting."""
-    paired = [
-        (e.heading.level, depth(e)) for e in entries if e.heading and not e.heading.is_omitted
-    ]
+    paired = [(e.heading.level, e.depth) for e in entries if e.heading and not e.heading.is_omitted]
     if not paired:
         return range(0)
     present = sorted({heading.level for heading in found})
-    gone = [depth(entry) for entry in entries if not (entry.target or entry.holds_writing)]
+    gone = [entry.depth for entry in entries if not (entry.target or entry.holds_writing)]
     further = max(0, max(gone, default=0) - max(nesting for _, nesting in paired))
     return range(min(paired)[0], present[present.index(max(paired)[0]) :][: further + 1][-1] + 1)
-
-
-def depth(entry: Item) -> int:
-    return depth(entry.parent) + 1 if entry.parent else 0
