@@ -7,7 +7,7 @@ from urllib.parse import quote, unquote
 import pytest
 
 from tests.lsp.client import SERVER, URI, Client, at
-from tests.support import marktidy, write
+from tests.support import SHARED, marktidy, required, write
 
 PNG = base64.b64decode(
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8DwHwAFBQIAX8jx0gAAAABJRU5ErkJggg=="
@@ -133,6 +133,15 @@ def test_words_pictures_are_taken(paste, project, temporary):
     markdown, notes = paste(address)
     assert (linked(markdown, project / "docs")[0].read_bytes(), notes) == (PNG, "")
     assert paste(address, uri=URI)[0] == f"![A]({embedded(PNG)})"
+
+
+def test_the_pictures_of_a_real_capture_from_word(paste, project, temporary):
+    captures = (path.read_text() for path in required(SHARED / "clipboard/word").rglob("*.html"))
+    html = next(one for one in captures if "clip_image002.png" in one)
+    write(temporary / "msohtmlclip1/01", {"clip_image001.png": PNG, "clip_image002.png": GIF})
+    html = html.replace("file:///C:/Users/user/AppData/Local/Temp", temporary.as_uri())
+    markdown, notes = paste(before=html)
+    assert (linked(markdown, project / "docs")[-1].read_bytes(), notes) == (GIF, "")
 
 
 @pytest.mark.parametrize(

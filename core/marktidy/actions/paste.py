@@ -79,7 +79,8 @@ def _from_page(
     if is_address(text):
         if link := link_over(text.strip(), document, span):
             return Conversion(link, [])
-        if automatic and copies.is_just_address(page, text.strip()):
+        wants_title = not automatic and page.body.select_one("a[href]") is not None
+        if not wants_title and copies.is_just_address(page, text.strip()):
             return Conversion(bare_address(text.strip(), document, span), [])
     if copies.is_text_file(page):
         return _from_text_file(page.body.text, document, span, settings)

@@ -2,6 +2,8 @@
 
 from itertools import islice
 
+from marktidy.document import Document
+from marktidy.document.inlines import inlines
 from marktidy.from_html.emitter import HANDLERS
 from marktidy.from_html.page import HEADINGS, Page
 from marktidy.html.tree import Element, Node, Text
@@ -9,6 +11,7 @@ from marktidy.html.tree import Element, Node, Text
 # The plain text has all that the others say.
 _FORMATTING = frozenset(HANDLERS) - {"p", "br", "q", "button", "textarea", "option", "text"}
 _WRAPPERS = (*HEADINGS, "ul", "ol", "li", "dl", "dt", "dd", "blockquote", "pre")
+_CHARACTERS_EXAMINED = 5000
 _MORE_THAN_A_LINE = ", ".join((*_WRAPPERS, "p", "div", "table", "hr", "input"))
 
 
@@ -34,8 +37,10 @@ def is_text_file(page: Page) -> bool:
     if [one.tag for one in chain] != ["pre"] or page.classes:
         return False
     style = chain[0].attr("style") or ""
-    has_look = any(name in style for name in ("font-family", "background", "padding"))
-    return "pre-wrap" in style and "break-word" in style and not has_look
+    if any(name in style for name in ("font-family", "background", "padding")):
+        return False
+    # Chromium and Safari wrap its lines. Without that sign, it may be a plain page's code.
+    return ("pre-wrap" in style and "break-word" in style) or _reads_as_markdown(chain[0].text)
 
 
 def is_just_address(page: Page, address: str) -> bool:
@@ -65,6 +70,14 @@ def unwrap_single_line(page: Page) -> None:
     for element in chain:
         if element.tag in _WRAPPERS:
             element.tag = "span"
+
+
+def _reads_as_markdown(text: str) -> bool:
+    """One sign is not enough: to a shell, a heading is a comment."""
+    blocks = Document(text[:_CHARACTERS_EXAMINED]).blocks
+    kinds = {node.kind for block in blocks for node in block.nodes}
+    kinds.update(inline.kind for block in blocks for inline in inlines(block))
+    return len(kinds & {"heading", "item", "table", "block_quote", "link", "image", "code"}) > 1
 
 
 def _sole_descendants(parent: Node) -> list[Element]:

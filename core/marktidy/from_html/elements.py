@@ -66,6 +66,9 @@ def is_beyond_markdown(name: str, attributes: Mapping[str, str]) -> bool:
         for key, value in attributes.items()
     ):
         return True
+    # Some sites read Markdown inside such an element, where GitHub's parser sees only text.
+    if "markdown" in attributes:
+        return True
     if name == "img":
         source = attributes.get("src")
         if not source or image_kind(source) == "blocked" or "srcset" in attributes:

@@ -248,7 +248,8 @@ class HtmlInMarkdown:
         line, column = span.end
         leaf = self._document.leaf_at(line)
         is_last = not self._document.lines[line][column:]
-        if leaf and leaf.kind == "paragraph" and is_last and line + 1 < leaf.end:
+        has_backslash = self._document.flavor.spelling.hard_break == "\\"
+        if has_backslash and leaf and leaf.kind == "paragraph" and is_last and line + 1 < leaf.end:
             yield Edit(span, "\\")
 
     def _with_spaces_beside(self, span: Span) -> Span:

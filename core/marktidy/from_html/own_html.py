@@ -53,6 +53,7 @@ class OwnHtml:
         self._closers = pair(stretch.tags)
         self._parts: list[str] = []
         self._wording: list[str] = []
+        self._addresses: list[str] = []
         self._waiting_anchors: list[str] = []
         self._kept_closers: set[int] = set()
         self._open: Counter[str] = Counter()
@@ -87,7 +88,8 @@ class OwnHtml:
         words = _WORD.findall(markdown.casefold())
         # Where a tag between two words has gone, they are one.
         letters = "".join(words)
-        written = Counter(_WORD.findall(" ".join(self._wording).casefold()))
+        # A link whose text is its address is written once.
+        written = _words_in(self._wording) | _words_in(self._addresses)
         return all(letters.count(word) >= written[word] for word in written - Counter(words))
 
     def _is_in_code(self) -> bool:
@@ -130,7 +132,8 @@ class OwnHtml:
         if tag.is_end or name in ("pre", "hr") or not (tag.is_block or name == "input"):
             self._place_anchors()
         self.presentation |= dict.fromkeys(elements.presentation_of(name, attributes))
-        self._wording += (attributes.get(key, "") for key in ("href", "src", "alt", "title"))
+        self._wording += (attributes.get(key, "") for key in ("src", "alt", "title"))
+        self._addresses.append(attributes.get("href", ""))
         written = "".join(
             f' {key}="{escape(value)}"'
             for key, value in attributes.items()
@@ -171,6 +174,10 @@ class OwnHtml:
         if anchors := "".join(self._waiting_anchors):
             self._waiting_anchors.clear()
             self._keep(anchors, is_block=False)
+
+
+def _words_in(texts: list[str]) -> Counter[str]:
+    return Counter(_WORD.findall(" ".join(texts).casefold()))
 
 
 def _tags_inside(pieces: list[Tag | Markdown], index: int, closer: Tag | None) -> list[Tag]:

@@ -32,9 +32,12 @@ export function registerPaste(server: Server): vscode.Disposable[] {
       if (automatic && !settings.get("editor.paste-as-markdown")) offer.yieldTo = [Kind.Text];
       // A copied picture comes with an <img> tag; the built-in support saves the picture itself.
       if (!text && hasPicture(transfer)) offer.yieldTo = [Kind.Empty.append("markdown", "link")];
-      offer.convert = async () =>
-        (await convert(client, document, ranges, { html, text }, automatic).catch(warn)) ??
-        undefined;
+      offer.convert = () =>
+        convert(client, document, ranges, { html, text }, automatic).catch((error) => {
+          // Whoever pastes plain text expects nothing of the server.
+          if (html) warn(error);
+          return undefined;
+        });
       if (html && (offer.yieldTo || !automatic)) return [offer];
       return (await resolve(offer)).additionalEdit && [offer];
     },

@@ -14,8 +14,9 @@ function picture() {
   if (png.isNil()) {
     const tiff = board.dataForType("public.tiff");
     if (tiff.isNil()) return "";
+    const AS_PNG = 4;
     png = $.NSBitmapImageRep.imageRepWithData(tiff)
-      .representationUsingTypeProperties($.NSBitmapImageFileTypePNG, $({}));
+      .representationUsingTypeProperties(AS_PNG, $({}));
   }
   return `<img src=data:image/png;base64,${ObjC.unwrap(png.base64EncodedStringWithOptions(0))}>`;
 }
@@ -23,7 +24,7 @@ picture() || ObjC.unwrap(board.stringForType("public.html")) || ""]]
 
 -- Get-Clipboard, Windows Forms and the console would each pass the text through a legacy code page.
 local WINDOWS_SCRIPT = table.concat({
-  "Add-Type -AssemblyName PresentationCore, System.Windows.Forms;",
+  "Add-Type -AssemblyName PresentationCore, System.Drawing, System.Windows.Forms;",
   "$html = [Windows.Clipboard]::GetText('Html');",
   "if (![Windows.Clipboard]::ContainsText() -and [Windows.Clipboard]::ContainsImage())",
   "{ $png = New-Object IO.MemoryStream;",
