@@ -4,6 +4,7 @@ import * as vscode from "vscode";
 import {
   ExecuteCommandRequest,
   type LanguageClient,
+  type Middleware,
   type WorkspaceEdit,
 } from "vscode-languageclient/node";
 import { expectEdits } from "./cursors";
@@ -23,6 +24,7 @@ interface Result extends Answer {
   choices?: { title: string; command: string }[];
 }
 
+const WARM_UP = "warm up";
 const CHANGED = "the document changed meanwhile, and was left as it is";
 
 export function registerCommands(
@@ -35,8 +37,9 @@ export function registerCommands(
     "marktidy.pasteAsMarkdown": () => pasteAsMarkdown(server),
   };
   const commands: { command: string }[] = context.extension.packageJSON.contributes.commands;
-  return commands.map(({ command }) =>
+  const registered = commands.map(({ command }) =>
     vscode.commands.registerCommand(command, async (argument?: unknown) => {
+      if (argument === WARM_UP) return;
       const handler = handlers[command];
       try {
         if (handler) await handler(argument);
@@ -47,7 +50,23 @@ export function registerCommands(
       }
     }),
   );
+  // VS Code holds back a command's first run for a moment, in which later keys would overtake it.
+  for (const { command } of commands) void vscode.commands.executeCommand(command, WARM_UP);
+  return registered;
 }
+
+export const actionMiddleware: Middleware = {
+  // Commands run at the cursor. VS Code loses one with arguments if it renews an open menu.
+  async provideCodeActions(document, range, context, token, next) {
+    const actions = await next(document, range, context, token);
+    for (const { command } of actions ?? []) {
+      if (typeof command === "object" && command.arguments?.[0]?.fromMenu) command.arguments = [];
+    }
+    return actions;
+  },
+  // A command has nothing to resolve, and keys typed meanwhile would overtake it.
+  resolveCodeAction: (action, token, next) => (action.command ? action : next(action, token)),
+};
 
 async function runAtCursor(server: Server, command: string, fromMenu = false): Promise<void> {
   const client = await server.ready();

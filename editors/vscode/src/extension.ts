@@ -5,7 +5,7 @@ import { besideBuiltIn } from "./builtIn";
 import { registerCommands } from "./commands";
 import { followEdits } from "./cursors";
 import { configuredPath } from "./install";
-import { cellKeys, continueList, warmUpCellKeys } from "./keys";
+import { cellKeys, continueList } from "./keys";
 import { registerPaste } from "./paste";
 import { trackPlace } from "./place";
 import { registerPreview } from "./preview";
@@ -38,7 +38,6 @@ export function activate(context: vscode.ExtensionContext): void {
       setImmediate(() => running.restart());
     }),
   );
-  warmUpCellKeys();
   void running.restart();
 }
 

@@ -10,11 +10,9 @@ import type { Server } from "./server";
 import { askInTurn, isWaiting } from "./typeAhead";
 
 const LINE_BREAK = /^\r?\n[ \t]*$/;
-const WARM_UP = "warm up";
 
 export function cellKeys(server: Server): Handlers {
-  const key = (name: string, ordinary: string) => (argument?: unknown) => {
-    if (argument === WARM_UP) return;
+  const key = (name: string, ordinary: string) => () => {
     const editor = activeEditor();
     return askInTurn(editor, async (draft) => {
       const answer = draft.selection.isSingleLine && (await ask(server, editor, draft, name));
@@ -33,12 +31,6 @@ export function cellKeys(server: Server): Handlers {
     "marktidy.nextCell": key("Tab", "tab"),
     "marktidy.previousCell": key("Shift+Tab", "outdent"),
   };
-}
-
-/** VS Code holds back a command's first run for a moment, in which later keys would overtake it. */
-export function warmUpCellKeys(): void {
-  void vscode.commands.executeCommand("marktidy.nextCell", WARM_UP);
-  void vscode.commands.executeCommand("marktidy.previousCell", WARM_UP);
 }
 
 /** VS Code's own on-type formatting gives up as soon as another key is typed. */

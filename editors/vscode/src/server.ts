@@ -18,6 +18,7 @@ import {
   State,
   type StaticFeature,
 } from "vscode-languageclient/node";
+import { actionMiddleware } from "./commands";
 import { SELECTOR } from "./documents";
 import { formattingMiddleware } from "./formatting";
 import { BadServerPath, findServer } from "./install";
@@ -89,15 +90,7 @@ export class Server {
         ...this.middleware,
         ...formattingMiddleware(this),
         ...onTypeMiddleware,
-        // Commands run at the cursor. VS Code loses one with arguments if it renews an open menu.
-        async provideCodeActions(document, range, context, token, next) {
-          const actions = await next(document, range, context, token);
-          for (const { command } of actions ?? []) {
-            if (typeof command === "object" && command.arguments?.[0]?.fromMenu)
-              command.arguments = [];
-          }
-          return actions;
-        },
+        ...actionMiddleware,
       },
     });
     client.onNotification(ShowMessageNotification.type, ({ type, message }) =>
