@@ -52,7 +52,7 @@ def test_output_formats_keep_text_as_text(tmp_path):
     result = marktidy("check", "--output-format", "github", ".", cwd=tmp_path)
     assert result.stdout.decode() == (
         "::error file=a%2Cb.md,line=1,col=7,endLine=1,endColumn=13,title=broken-link"
-        "::No file is at %250A.md.\n"
+        "::There is no file at %250A.md.\n"
     )
     assert result.stderr.strip() == b"marktidy: 1 finding in 1 file"
     [row] = json.loads(marktidy("check", "--output-format", "json", ".", cwd=tmp_path).stdout)

@@ -78,7 +78,9 @@ def _broken_link(reader: Reader, link: Link, route: Route, *, guess: bool) -> Fi
     except MarktidyError:
         edit = None
     what = "picture" if link.inline.kind == "image" else "file"
-    return _finding(link, "broken-link", f"No {what} is at {shown(link.written.text)}.", edit, "")
+    return _finding(
+        link, "broken-link", f"There is no {what} at {shown(link.written.text)}.", edit, ""
+    )
 
 
 def _finding(link: Link, code: str, message: str, edit: Edit | None, mark: str) -> Finding:

@@ -1,7 +1,7 @@
 ---@type vim.lsp.Config
 return {
   cmd = { "marktidy-lsp" },
-  filetypes = { "markdown" },
+  filetypes = { "markdown", "markdown.mdx", "mdx" },
   root_markers = { ".git", ".marktidy.toml" },
   capabilities = { experimental = { marktidyCommands = true } },
   commands = {

@@ -11,12 +11,12 @@ end
 vim.api.nvim_create_user_command("Marktidy", function(command)
   require("marktidy.subcommands").run(command)
 end, {
-  nargs = "?",
+  nargs = "*",
   range = true,
   bar = true,
   desc = "Tidy Markdown: tables, tables of contents, HTML and the preview",
-  complete = function(lead)
-    return require("marktidy.subcommands").complete(lead)
+  complete = function(lead, line)
+    return require("marktidy.subcommands").complete(lead, line)
   end,
 })
 
@@ -38,7 +38,7 @@ end
 
 vim.api.nvim_create_autocmd("FileType", {
   group = group,
-  pattern = "markdown",
+  pattern = { "markdown", "markdown.mdx", "mdx" },
   callback = warn_of_missing_server,
 })
 
@@ -59,10 +59,15 @@ vim.api.nvim_create_autocmd("LspAttach", {
   end,
 })
 
+-- Neovim knows no filetype for MDX, though the user may have set one.
+if not vim.filetype.match({ filename = "page.mdx" }) then
+  vim.filetype.add({ extension = { mdx = "markdown.mdx" } })
+end
+
 vim.lsp.enable("marktidy")
 
 -- A plugin manager may load this file after the first Markdown buffer has opened.
-if vim.bo.filetype == "markdown" then
+if vim.list_contains(vim.lsp.config.marktidy.filetypes or {}, vim.bo.filetype) then
   warn_of_missing_server()
   require("marktidy.connection").start(vim.api.nvim_get_current_buf())
 end

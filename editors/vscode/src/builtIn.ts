@@ -4,8 +4,9 @@ import * as vscode from "vscode";
 import type { Middleware } from "vscode-languageclient/node";
 import { setContext } from "./place";
 
+type Place = vscode.Location | vscode.LocationLink;
+
 export function besideBuiltIn(context: vscode.ExtensionContext): Middleware {
-  const showAgain = new Map<string, () => void>();
   const chooseButton = () =>
     setContext(
       "hasCustomMarkdownPreview",
@@ -15,72 +16,148 @@ export function besideBuiltIn(context: vscode.ExtensionContext): Middleware {
   context.subscriptions.push(
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration("marktidy.editor")) chooseButton();
-      if (change.affectsConfiguration("markdown.validate")) {
-        for (const show of showAgain.values()) show();
-      }
     }),
-    vscode.workspace.onDidCloseTextDocument(({ uri }) => showAgain.delete(uri.toString())),
   );
 
   return {
-    provideDocumentSymbols: (document, token, next) => (hasBuiltIn() ? [] : next(document, token)),
+    provideDocumentSymbols: (document, token, next) =>
+      builtInServes(document) ? [] : next(document, token),
     provideFoldingRanges: (document, options, token, next) =>
-      hasBuiltIn() ? undefined : next(document, options, token),
+      builtInServes(document) ? undefined : next(document, options, token),
+    provideWorkspaceSymbols: async (query, token, next) =>
+      (await next(query, token))?.filter(({ location }) => !builtInReads(location.uri)),
     provideDefinition: (document, position, token, next) =>
-      hasBuiltIn() ? undefined : next(document, position, token),
+      beyondBuiltIn("Definition", document, position, lineOf, async () => {
+        const found = await next(document, position, token);
+        return [found ?? []].flat() as vscode.Location[];
+      }),
     provideReferences: (document, position, options, token, next) =>
-      hasBuiltIn() ? undefined : next(document, position, options, token),
+      beyondBuiltIn("Reference", document, position, lineOf, async () =>
+        next(document, position, options, token),
+      ),
     provideCompletionItem: (document, position, options, token, next) =>
-      builtInDoes(document.uri, "suggest.paths.enabled")
-        ? undefined
-        : next(document, position, options, token),
-    handleDiagnostics(uri, diagnostics, next) {
-      const show = () => {
-        const twice = builtInDoes(uri, "validate.enabled", "validate.fragmentLinks.enabled");
-        next(
-          uri,
-          diagnostics.filter(({ code }) => !(twice && code === "broken-fragment")),
-        );
-      };
-      showAgain.set(uri.toString(), show);
-      show();
+      beyondBuiltIn("CompletionItem", document, position, labelOf, async () => {
+        const found = await next(document, position, options, token);
+        return Array.isArray(found) ? found : found?.items;
+      }),
+    handleDiagnostics: reportOnce(context),
+    // After an error VS Code would let the built-in support rename, and mend only some links.
+    provideRenameEdits: async (document, position, name, token, next) => {
+      try {
+        return await next(document, position, name, token);
+      } catch {
+        return new vscode.WorkspaceEdit();
+      }
     },
-    provideRenameEdits: renameEverywhere(),
+    workspace: {
+      willRenameFiles: async (event, next) => {
+        const edit = await next(event);
+        return edit && withoutPagesOfBuiltIn(edit, event.files);
+      },
+    },
   };
 }
 
-/** The server rewrites this document and its TOC; the built-in support, links in other files. */
-function renameEverywhere(): Middleware["provideRenameEdits"] {
-  let askingBuiltIn = false;
-  return async (document, position, name, token, next) => {
-    if (askingBuiltIn) return;
-    const changes = await next(document, position, name, token);
-    if (!changes || !hasBuiltIn()) return changes;
-    askingBuiltIn = true;
-    const theirs = await vscode.commands
-      .executeCommand<vscode.WorkspaceEdit | undefined>(
-        "vscode.executeDocumentRenameProvider",
-        document.uri,
-        position,
-        name,
-      )
-      // It refuses headings that it does not know, such as those in HTML.
-      .then(undefined, () => undefined);
-    askingBuiltIn = false;
-    for (const [uri, edits] of theirs?.entries() ?? []) {
-      if (uri.toString() !== document.uri.toString()) changes.set(uri, edits);
-    }
-    return changes;
-  };
+// The requests for which the other providers are being asked, and ours must keep out.
+const asking = new Set<string>();
+
+/** Our answers, less those that another provider gives too. */
+async function beyondBuiltIn<Item>(
+  feature: "Definition" | "Reference" | "CompletionItem",
+  document: vscode.TextDocument,
+  position: vscode.Position,
+  keyOf: (item: Item) => string,
+  ask: () => Promise<Item[] | null | undefined>,
+): Promise<Item[]> {
+  const request = `${feature} ${document.uri} ${position.line}:${position.character}`;
+  if (asking.has(request)) return [];
+  const ours = (await ask()) ?? [];
+  if (!ours.length || !builtInServes(document)) return ours;
+  asking.add(request);
+  const theirs = await vscode.commands
+    .executeCommand<Item[] | { items: Item[] }>(
+      `vscode.execute${feature}Provider`,
+      document.uri,
+      position,
+    )
+    .then(undefined, () => []);
+  asking.delete(request);
+  const known = new Set(("items" in theirs ? theirs.items : theirs).map(keyOf));
+  return ours.filter((item) => !known.has(keyOf(item)));
 }
 
-function hasBuiltIn(): boolean {
-  return vscode.extensions.getExtension("vscode.markdown-language-features") !== undefined;
+function lineOf(place: Place): string {
+  return "uri" in place
+    ? `${place.uri} ${place.range.start.line}`
+    : `${place.targetUri} ${place.targetRange.start.line}`;
 }
 
-function builtInDoes(uri: vscode.Uri, ...switches: string[]): boolean {
-  const settings = vscode.workspace.getConfiguration("markdown", uri);
-  return (
-    hasBuiltIn() && switches.every((key) => settings.get(key) && settings.get(key) !== "ignore")
+function labelOf({ label, kind }: vscode.CompletionItem): string {
+  // VS Code falls back on the document's words only where no provider offers anything.
+  if (kind === vscode.CompletionItemKind.Text) return "";
+  return (typeof label === "string" ? label : label.label).replace(/^#/, "");
+}
+
+/** With `markdown.validate.enabled`, ours are only the findings that VS Code does not have. */
+function reportOnce(context: vscode.ExtensionContext): Middleware["handleDiagnostics"] {
+  const showAgain = new Map<string, () => void>();
+  context.subscriptions.push(
+    vscode.languages.onDidChangeDiagnostics(({ uris }) => {
+      for (const uri of uris) showAgain.get(uri.toString())?.();
+    }),
+    vscode.workspace.onDidCloseTextDocument(({ uri }) => showAgain.delete(uri.toString())),
   );
+  return (uri, diagnostics, next) => {
+    let shown: vscode.Diagnostic[] | undefined;
+    const show = () => {
+      const theirs = vscode.languages
+        .getDiagnostics(uri)
+        .filter(({ code }) => String(code).startsWith("link.no-such"));
+      const own = diagnostics.filter(
+        ({ code, range }) =>
+          !/^(broken|undefined)-/.test(String(code)) ||
+          !theirs.some((other) => other.range.intersection(range)),
+      );
+      if (shown?.length === own.length && shown.every((each, at) => each === own[at])) return;
+      shown = own;
+      next(uri, own);
+    };
+    showAgain.set(uri.toString(), show);
+    show();
+  };
+}
+
+/**
+ * With `markdown.updateLinksOnFileMove.enabled`, VS Code rewrites a moved page's own links after
+ * the move, as if nobody had. The links to the page it finds mended.
+ */
+async function withoutPagesOfBuiltIn(
+  edit: vscode.WorkspaceEdit,
+  moves: vscode.FileWillRenameEvent["files"],
+): Promise<vscode.WorkspaceEdit> {
+  const taken: string[] = [];
+  for (const { oldUri, newUri } of moves) {
+    const settings = vscode.workspace.getConfiguration("markdown.updateLinksOnFileMove", newUri);
+    if (settings.get("enabled", "never") === "never") continue;
+    const isFolder = (await vscode.workspace.fs.stat(oldUri)).type & vscode.FileType.Directory;
+    const moved = { uri: newUri, languageId: "markdown" } as vscode.TextDocument;
+    const patterns = settings.get<string[]>("include", []).map((pattern) => ({ pattern }));
+    const isIncluded = vscode.languages.match(patterns, moved) > 0;
+    if (isIncluded || (isFolder && settings.get("enableForDirectories"))) taken.push(`${oldUri}/`);
+  }
+  const own = new vscode.WorkspaceEdit();
+  for (const [uri, edits] of edit.entries()) {
+    const isTaken = builtInReads(uri) && taken.some((moved) => `${uri}/`.startsWith(moved));
+    if (!isTaken) own.set(uri, edits);
+  }
+  return own;
+}
+
+function builtInServes(document: vscode.TextDocument): boolean {
+  return document.languageId !== "mdx" && builtInReads(document.uri);
+}
+
+function builtInReads(uri: vscode.Uri): boolean {
+  const builtIn = vscode.extensions.getExtension("vscode.markdown-language-features");
+  return builtIn !== undefined && !uri.path.toLowerCase().endsWith(".mdx");
 }

@@ -3,7 +3,7 @@
 import * as vscode from "vscode";
 
 // VS Code gives SKILL.md and its other files for assistants languages of their own.
-const LANGUAGES = ["markdown", "prompt", "instructions", "chatagent", "skill"];
+const LANGUAGES = ["markdown", "mdx", "prompt", "instructions", "chatagent", "skill"];
 
 export const SELECTOR = LANGUAGES.flatMap((language) =>
   ["file", "untitled"].map((scheme) => ({ language, scheme })),

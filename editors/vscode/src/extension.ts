@@ -4,6 +4,7 @@ import * as vscode from "vscode";
 import { besideBuiltIn } from "./builtIn";
 import { registerCommands } from "./commands";
 import { followEdits } from "./cursors";
+import { showFlavor } from "./flavor";
 import { configuredPath } from "./install";
 import { cellKeys, continueList } from "./keys";
 import { registerPaste } from "./paste";
@@ -24,6 +25,7 @@ export function activate(context: vscode.ExtensionContext): void {
     ...followTyping(continueList(running)),
     ...followEdits(),
     ...trackPlace(running),
+    ...showFlavor(running),
     ...registerPaste(running),
     ...registerCommands(context, running, {
       ...cellKeys(running),

@@ -1,8 +1,9 @@
 """Living beside VS Code's own Markdown support."""
 
+import pytest
 from playwright.sync_api import expect
 
-from tests.editors.vscode.session import eventually
+from tests.editors.vscode.session import eventually, until
 
 TEXT = "<!-- toc -->\n\n- [Alpha](#alpha)\n\n<!-- tocstop -->\n\n## Alpha\n\n"
 
@@ -19,30 +20,69 @@ def test_outline_and_completion_show_once(window):
 
 
 def test_a_broken_link_is_reported_once_whoever_checks(window):
-    window.open("broken.md", TEXT + "[a](#alpah)\n")
+    window.open("broken.md", TEXT + "[a](#alpah) [b](gone.md) c[^d]\n")
     window.run("Problems: Focus on Problems View")
-    sources = window.page.locator(".markers-panel .marker-source")
-    expect(sources).to_have_text(["marktidy"])
-    window.configure({"markdown.validate.enabled": True})
     codes = window.page.locator(".markers-panel .marker-code")
-    expect(codes).to_have_text(["link.no-such-header-in-own-file"])
+    ours = ["broken-fragment", "broken-link", "undefined-reference"]
+    expect(codes).to_have_text(ours)
+    window.configure({"markdown.validate.enabled": True})
+    expect(codes).to_have_text(["link.no-such-header-in-own-file", "link.no-such-file", ours[2]])
     window.configure({})
-    expect(codes).to_have_text(["broken-fragment"])
+    expect(codes).to_have_text(ours)
     window.run("View: Toggle Panel Visibility")
 
 
 def test_renaming_a_heading_updates_the_toc_and_other_files(window):
     other = window.open("other.md", "[see](renamed.md#alpha)\n")
-    window.open("renamed.md", TEXT)
+    window.open("renamed.md", TEXT + "[me](renamed.md#alpha)")
     window.go_to(7, 5)
     window.press("F2")
     name = window.page.locator(".rename-box input")
     expect(name).to_be_focused()
     name.fill("Beta 二")
     window.press("Enter")
-    window.expect_text(TEXT.replace("Alpha", "Beta 二").replace("alpha", "beta-二"))
+    renamed = TEXT + "[me](renamed.md#alpha)"
+    window.expect_text(renamed.replace("Alpha", "Beta 二").replace("alpha", "beta-二"))
 
     def check():
         assert other.read_text() == "[see](renamed.md#beta-二)\n"
 
     eventually(check)
+
+
+def test_references_show_once(window):
+    (window.workspace / "asks.md").write_text("[a](asked.md#pots)\n")
+    (window.workspace / "asks.mdx").write_text("[a](asked.md#pots)\n")
+    window.open("asked.md", "Text\n\n## Pots\n")
+    window.go_to(3, 5)
+    window.press("Shift+F12")
+    expect(window.page.locator(".peekview-title .meta")).to_contain_text("(3)")
+
+
+def test_mdx_is_served_and_the_status_bar_names_the_flavor(window):
+    (window.workspace / "book/src").mkdir(parents=True)
+    (window.workspace / "book/book.toml").write_text("[book]\n")
+    status = window.page.locator('[id="marktidy.marktidy.flavor"]')
+    window.open("book/src/chapter.md", "# A\n")
+    expect(status).to_contain_text("mdBook")
+    page = window.open("page.mdx", "a | b\n-|-\n")
+    expect(status).not_to_contain_text("mdBook")
+    window.press("Control+s")
+    until(lambda: page.read_text().startswith("| a   |"))
+
+
+@pytest.mark.parametrize("built_in", ["never", "always"])
+def test_a_move_in_the_explorer_mends_each_link_once(window, built_in):
+    window.configure({"markdown.updateLinksOnFileMove.enabled": built_in})
+    linking = window.workspace / f"to-{built_in}.md"
+    linking.write_text(f"[a]({built_in}.md)\n")
+    window.open(f"{built_in}.md", f"[b]({linking.name})\n")
+    window.run("File: Reveal Active File in Explorer View")
+    expect(window.page.locator(".explorer-folders-view .monaco-list")).to_be_focused()
+    window.press("F2")
+    window.page.locator(".explorer-item input").fill(f"moved/{built_in}.md")
+    window.press("Enter")
+    window.page.locator(".monaco-dialog-box .monaco-button", has_text="OK").click()
+    window.expect_text(f"[b](../{linking.name})\n")
+    until(lambda: linking.read_text() == f"[a](moved/{built_in}.md)\n")
+    window.expect_text(f"[b](../{linking.name})\n")

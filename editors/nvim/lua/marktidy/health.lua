@@ -21,6 +21,18 @@ local function check_server()
   end
 end
 
+---@param client vim.lsp.Client
+---@param buffer integer
+local function report_flavor(client, buffer)
+  local params = { textDocument = { uri = vim.uri_from_bufnr(buffer) } }
+  ---@diagnostic disable-next-line: param-type-mismatch
+  local answer = client:request_sync("marktidy/flavor", params, VERSION_MS, buffer)
+  if answer and answer.result then
+    local name = vim.fn.fnamemodify(vim.api.nvim_buf_get_name(buffer), ":~:.")
+    vim.health.info(("%s is read as on %s"):format(name, answer.result.title))
+  end
+end
+
 function M.check()
   vim.health.start("marktidy")
   if vim.fn.has("nvim-0.11") == 0 then
@@ -33,6 +45,9 @@ function M.check()
     vim.health.ok(
       ("Running for %d buffer(s) in %s"):format(buffers, client.root_dir or "no project")
     )
+    for buffer in pairs(client.attached_buffers) do
+      report_flavor(client, buffer)
+    end
   end
   vim.health.info("The server's log is " .. vim.lsp.log.get_filename())
 

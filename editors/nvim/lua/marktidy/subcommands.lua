@@ -6,7 +6,7 @@ local places = require("marktidy.places")
 local M = {}
 
 --- Each subcommand's server command, or the function that carries it out.
----@type table<string, string|fun(client: vim.lsp.Client, range: lsp.Range?)>
+---@type table<string, string|fun(client: vim.lsp.Client, range: lsp.Range?, words: string[])>
 local SUBCOMMANDS = {
   ["align"] = "alignTable",
   ["convert"] = "htmlToMarkdown",
@@ -46,6 +46,9 @@ local SUBCOMMANDS = {
   ["export-tsv"] = "exportTsv",
   ["clear-history"] = "clearHistory",
   ["edit-table"] = "editTable",
+  ["move"] = function(client, _, paths)
+    require("marktidy.move").move(client, paths)
+  end,
   ["paste"] = function(client, range)
     require("marktidy.paste").paste(client, range)
   end,
@@ -56,7 +59,7 @@ local SUBCOMMANDS = {
 
 ---@param command vim.api.keyset.create_user_command.command_args
 function M.run(command)
-  local name = vim.trim(command.args)
+  local name = command.fargs[1] == "move" and "move" or vim.trim(command.args)
   local subcommand = SUBCOMMANDS[name]
   if not subcommand then
     local problem = name == "" and "name a subcommand" or "unknown subcommand " .. name
@@ -70,13 +73,17 @@ function M.run(command)
   if type(subcommand) == "string" then
     actions.run(client, subcommand, range)
   else
-    subcommand(client, range)
+    subcommand(client, range, vim.list_slice(command.fargs, 2))
   end
 end
 
 ---@param lead string
+---@param line string
 ---@return string[]
-function M.complete(lead)
+function M.complete(lead, line)
+  if line:match("%smove%s") then
+    return vim.tbl_map(vim.fn.fnameescape, vim.fn.getcompletion(lead, "file"))
+  end
   local names = vim.tbl_filter(function(name)
     return vim.startswith(name, lead)
   end, vim.tbl_keys(SUBCOMMANDS))

@@ -1,0 +1,54 @@
+"""Links across a project, in a real Neovim."""
+
+import pytest
+
+from tests.editors.nvim_session import VERSIONS, with_plugin
+from tests.links.projects import read_project, write_project
+
+FILES = {
+    "a.md": "## 茶 Beds\n\n![p](p.png)\n",
+    "open.md": "[x](a.md#茶-beds)\n\na | b\n-|-",
+    "docs/closed.mdx": "\ufeff中文 [x](../a.md#茶-beds)\r\n",
+    "p.png": "",
+}
+
+
+@pytest.fixture(params=VERSIONS)
+def neovim(request, tmp_path):
+    (project := tmp_path / "project").mkdir()
+    write_project(project, FILES)
+    with with_plugin(request.param, tmp_path) as neovim:
+        neovim.project = project
+        neovim.type(":cd project<CR>")
+        for page in ("open.md", "a.md"):
+            neovim.type(f":edit {page}<CR>")
+            neovim.wait_for_server()
+        yield neovim
+
+
+def test_a_move_mends_open_and_closed_pages_and_no_other_byte(neovim):
+    neovim.type(":Marktidy move new/my\\ page.md<CR>")
+    assert read_project(neovim.project) == {
+        "new/my page.md": "## 茶 Beds\n\n![p](../p.png)\n",
+        "open.md": FILES["open.md"].replace("a.md", "new/my%20page.md"),
+        "docs/closed.mdx": FILES["docs/closed.mdx"].replace("a.md", "new/my%20page.md"),
+        "p.png": "",
+    }
+    neovim.type(":Marktidy move p.png new/<CR>ggA!<Esc>:write<CR>")
+    assert read_project(neovim.project)["new/my page.md"] == "## 茶 Beds!\n\n![p](p.png)\n"
+    neovim.type(":Marktidy move open.md<CR>")
+    assert "exists already" in neovim.notices[-1]
+
+
+def test_a_rename_reaches_closed_pages(neovim):
+    neovim.lua("vim.lsp.buf.rename('Lots')")
+    neovim.until(lambda: neovim.text.startswith("## Lots"))
+    neovim.type(":wall<CR>")
+    assert read_project(neovim.project)["docs/closed.mdx"] == "\ufeff中文 [x](../a.md#lots)\r\n"
+
+
+def test_mdx_is_served_and_the_health_check_names_the_flavor(neovim):
+    neovim.type(":edit docs/closed.mdx<CR>")
+    neovim.wait_for_server()
+    neovim.type(":checkhealth marktidy<CR>")
+    neovim.until(lambda: "a.md is read as on GitHub" in neovim.text)
