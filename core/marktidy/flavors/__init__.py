@@ -2,26 +2,81 @@
 
 from functools import lru_cache
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 from marktidy.flavors.flavor import Flavor
+
+if TYPE_CHECKING:
+    from marktidy.flavors.configuration import Configuration
 
 __all__ = ["ANCHOR_STYLES", "AUTO", "FLAVOR_NAMES", "Flavor", "chosen_flavor", "flavor_named"]
 
 AUTO = "auto"
-# Each name's module, which is imported on first use and has its `FLAVOR`.
-_MODULES = {
-    "gfm": "github",
-    "gitlab": "gitlab",
-    "mkdocs": "mkdocs",
+# Each name's module, which is imported on first use and has its `FLAVOR`, and a pattern for the
+# file or folder that marks its site. Of two sites in one folder, the first one counts.
+_ROWS = {
+    "gfm": ("github", None),
+    "gitlab": ("gitlab", None),
+    "mkdocs": ("mkdocs", r"mkdocs\.ya?ml"),
+    "vitepress": ("vitepress", r"\.vitepress"),
+    "docusaurus": ("docusaurus", r"docusaurus\.config\.[cm]?[jt]s"),
+    "starlight": ("starlight", r"astro\.config\.[cm]?[jt]s"),
+    "hugo": ("hugo", r"(?:hugo|config)\.(?:toml|ya?ml|json)|config"),
+    "mdbook": ("mdbook", r"book\.toml"),
+    "obsidian": ("obsidian", r"\.obsidian"),
 }
+# The marks of the generators that are recognised and not modelled, by their titles.
+UNMODELLED = {
+    "Jekyll": r"_config\.ya?ml",
+    "Sphinx": r"conf\.py",
+    "VuePress": r"\.vuepress|vuepress\.config\.[cm]?[jt]s",
+    "Next.js": r"next\.config\.[cm]?[jt]s",
+    "docsify": r"index\.html",
+    "Astro": r"astro\.config\.[cm]?[jt]s",
+    "Eleventy": r"(?:\.eleventy|eleventy\.config)\.[cm]?[jt]s",
+    "Gatsby": r"gatsby-config\.[cm]?[jt]s",
+    "Nuxt": r"nuxt\.config\.[cm]?[jt]s",
+    "Rspress": r"rspress\.config\.[cm]?[jt]s",
+    "dumi": r"\.dumirc\.[jt]s",
+    "Zola": r"(?:config|zola)\.toml",
+    "Zensical": r"zensical\.toml",
+    "Pelican": r"pelicanconf\.py",
+    "Quarto": r"_quarto\.ya?ml",
+    "Quartz": r"quartz\.config\.ts",
+    "MyST": r"myst\.yml",
+    "DocFX": r"docfx\.json",
+    "Mintlify": r"(?:mint|docs)\.json",
+    "Retype": r"retype\.ya?ml",
+    "GitBook": r"\.gitbook\.ya?ml|book\.json",
+    "Docusaurus 1": r"siteConfig\.js",
+}
+_MODULES = {name: module for name, (module, _) in _ROWS.items()}
 FLAVOR_NAMES = tuple(_MODULES)
 ANCHOR_STYLES = tuple(_MODULES.values())
+# By the module whose `site` reads the configuration.
+SITE_MARKS = {module: mark for module, mark in _ROWS.values() if mark} | {
+    "unmodelled": "|".join(UNMODELLED.values())
+}
 
 
 def flavor_named(name: str) -> Flavor:
     """`name` is one of `FLAVOR_NAMES` or `ANCHOR_STYLES`."""
     flavor: Flavor = import_module(f"{__name__}.{_MODULES.get(name, name)}").FLAVOR
     return flavor
+
+
+def read_site(module: str, configuration: "Configuration") -> dict[str, Flavor]:
+    """The flavor of each folder of pages. Empty where the mark turns out to be another tool's."""
+    site: dict[str, Flavor] = import_module(f"{__name__}.{module}").site(configuration)
+    return site
+
+
+@lru_cache(maxsize=64)
+def for_mdx_file(flavor: Flavor | None) -> Flavor:
+    """The flavor of a `.mdx` page in that flavor's site, or in none."""
+    from marktidy.flavors.mdx import FLAVOR, as_mdx
+
+    return as_mdx(flavor or FLAVOR)._replace(is_mdx_file=True)
 
 
 @lru_cache(maxsize=64)
@@ -31,6 +86,8 @@ def chosen_flavor(name: str, anchor_style: str, of_site: Flavor | None) -> Flavo
         flavor = of_site
     else:
         flavor = flavor_named("gfm" if name == AUTO else name)
+        if of_site and of_site.is_mdx_file:
+            flavor = for_mdx_file(flavor)
     if anchor_style == AUTO or (styled := flavor_named(anchor_style)).name == flavor.name:
         return flavor
     # Whoever writes `{#id}` for the site still means it.

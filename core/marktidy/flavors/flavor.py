@@ -1,10 +1,13 @@
 """What differs between the places that publish Markdown. Each default is GitHub's."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from marktidy.flavors.routes import RepositoryRoutes, Routes
+
+# As a pattern for ids or labels: nobody can tell which there are.
+ANY = "(?s:.*)"
 
 
 def _with_hyphen(slug: str, count: int) -> str:
@@ -16,20 +19,34 @@ class Anchors(NamedTuple):
 
     # From the heading's text to its anchor, before duplicates are numbered.
     slug: Callable[[str], str]
-    # The anchor to try for a slug when `count` tries have been taken.
-    numbered: Callable[[str, int], str] = _with_hyphen
+    # The anchor to try for a slug when `count` tries have been taken. None if they stay equal.
+    numbered: Callable[[str, int], str] | None = _with_hyphen
     # The kinds of piece whose text counts. An image's is its "description".
     pieces: frozenset[str] = frozenset({"text", "code", "math", "footnote"})
     # What a line break in an underlined heading counts as.
     line_break: str = "\n"
     # Whether `{#id}` sets an id.
     explicit_ids: bool = False
+    # How it is written at the end of a heading. The first group holds the attributes.
+    id_suffix: str = r" \{:? *+([^:{}\n][^{}\n]*+)\}\Z"
+    # Whether a slug gives way to an `{#id}` of the same name further down.
+    reserves_ids: bool = True
     # Whether a heading written in HTML gets an anchor of its text.
     html_headings: bool = True
     # The page puts this before every id, and follows links without it and in any letter case.
     prefix: str = ""
     # The fragments that lead somewhere in every page, though its source does not show it.
     generated: str | None = None
+    # From the text of a heading, outside its code, to what the site has made of it by then.
+    typography: Callable[[str], str] | None = None
+    # What a fragment and an anchor are compared as, where they need not be equal.
+    compared_as: Callable[[str], str] | None = None
+    # An anchor in prose, such as a block's. The first group is its name.
+    in_prose: str | None = None
+    # What hints at more ids in a page, outside its code: an include, a tab, a component.
+    clues: str | None = None
+    # From all of a page's clues to patterns for those ids.
+    implied: Callable[[Sequence[str]], Iterable[str]] = lambda _clues: [ANY]
 
 
 class Numbering:
@@ -41,6 +58,8 @@ class Numbering:
         self._counts: dict[str, int] = {}
 
     def unique(self, slug: str) -> str:
+        if self._numbered is None:
+            return slug
         count = self._counts.get(slug, 0)
         while (anchor := self._numbered(slug, count)) in self._taken:
             count += 1
@@ -58,6 +77,33 @@ class Syntax(NamedTuple):
     pipes_in_code: bool = False
     # Whether `[[Page#Heading|text]]` is a link, and `![[file]]` an embed.
     wiki_links: bool = False
+    # A line that opens or closes a container, as `::: tip` does. Its groups are the line's
+    # `prefix`, its `marks`, and in an opening line the container's `name` and `title`.
+    container_fence: re.Pattern[str] | None = None
+    # A line that is an instruction to the generator. Its first group is the line's prefix.
+    code_line: re.Pattern[str] | None = None
+    # The same within a line: a shortcode, an expression or an include.
+    code_span: re.Pattern[str] | None = None
+    # One of those that links to a page. Its first group is the page's path.
+    page_reference: re.Pattern[str] | None = None
+    # The tags around lines that are no Markdown. The group `closes` matches in the second.
+    raw_tag: str = r"\{(?:\{[<%]|%-?)\s*(?P<closes>/\s*|end)?highlight\b"
+    # A line of HTML that Markdown may directly follow. Its first group is the line's prefix.
+    tag_line: re.Pattern[str] | None = None
+    # The line of a definition under its term, up to the colon. It holds lines indented by four.
+    description: re.Pattern[str] | None = None
+    # Whether `#Title` is a heading.
+    tight_headings: bool = False
+    # Whether tags are JSX, `import` and `{…}` are code, and indentation makes no code.
+    mdx: bool = False
+    # A pattern for the labels of references that a plugin or an appended file defines.
+    labels: str | None = None
+    # A pattern for the clues (see `Anchors`) that bring in more definitions.
+    includes: str | None = None
+    # Whether the site's own build runs a page's scripts, styles and components.
+    trusts_html: bool = False
+    # The schemes of the application's own links.
+    schemes: frozenset[str] = frozenset()
 
 
 class Spelling(NamedTuple):
@@ -87,3 +133,7 @@ class Flavor(NamedTuple):
     syntax: Syntax = Syntax()
     spelling: Spelling = Spelling()
     routes: Routes = RepositoryRoutes()
+    # The files that the site's configuration was read from.
+    configuration: tuple[str, ...] = ()
+    # Whether the page's name says that it is MDX, whatever the settings say of its site.
+    is_mdx_file: bool = False

@@ -23,7 +23,8 @@ class Files(Protocol):
     def under(self, folder: str) -> list[str]:
         """Every file below, but for those in folders that Git ignores."""
 
-    def front_matter(self, page: str) -> Mapping[str, object]: ...
+    def front_matter(self, page: str) -> Mapping[str, object]:
+        """Of a JSON or YAML file, that is all its values."""
 
     def repository_of(self, page: str) -> str | None: ...
 
@@ -39,19 +40,24 @@ class Route(NamedTuple):
     path: str = ""
     # The Markdown file whose anchors its fragment is among, if there is one.
     page: str = ""
+    # Why a link is dead though the file that it names is there.
+    reason: str = ""
 
 
 UNKNOWN = Route("unknown")
 
 
 class Routes(Protocol):
-    """A frozen value. `kind` is the link's: link, image, definition, href, src, wiki or embed."""
+    """A frozen value. `kind` is link, image, definition, href, src, wiki, embed or ref."""
 
     @property
     def folder(self) -> str:
         """Where the site's pages are. Empty for a rule that needs no such place."""
 
     def __hash__(self) -> int: ...
+
+    def publishes(self, page: str, files: Files) -> bool:
+        """False for a part of other pages, whose `#fragment` may lead into any of them."""
 
     def resolve(self, page: str, path: str, kind: str, files: Files) -> Route:
         """`path` is not empty."""
@@ -90,6 +96,9 @@ class RepositoryRoutes(NamedTuple):
     """A path names a file as it stands, from the page or from the repository's root."""
 
     folder: str = ""
+
+    def publishes(self, page: str, files: Files) -> bool:
+        return True
 
     def resolve(self, page: str, path: str, kind: str, files: Files) -> Route:
         start = files.repository_of(page) if path.startswith("/") else posixpath.dirname(page)

@@ -19,21 +19,18 @@ def read_front_matter(page: str, lines: list[str] | None = None) -> Mapping[str,
                 lines = [line.rstrip("\n") for line in islice(stream, _MAX_LINES)] or [""]
         except OSError:
             return {}
+    if page.endswith((".json", ".yml", ".yaml")):
+        return _values("\n".join(lines).removeprefix(BOM), page[page.rindex(".") :])
     closer = front_matter_closer(lines, 1, min(len(lines), _MAX_LINES))
     if closer is None:
         return {}
-    return _values("\n".join(lines[1:closer]), lines[0].removeprefix(BOM).startswith("+"))
+    is_toml = lines[0].removeprefix(BOM).startswith("+")
+    return _values("\n".join(lines[1:closer]), ".toml" if is_toml else ".yaml")
 
 
 @lru_cache(maxsize=16)
-def _values(text: str, is_toml: bool) -> Mapping[str, object]:
-    import tomllib
+def _values(text: str, extension: str) -> Mapping[str, object]:
+    from marktidy.flavors.configuration import parse_values
 
-    import yaml
-
-    try:
-        loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-        values = tomllib.loads(text) if is_toml else yaml.load(text, loader)
-    except (ValueError, RecursionError, yaml.YAMLError):
-        return {}
+    values = parse_values(text, extension)
     return values if isinstance(values, dict) else {}

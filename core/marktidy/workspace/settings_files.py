@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from marktidy.errors import MarktidyError
+from marktidy.flavors import Flavor
 from marktidy.settings import DEFAULTS, Settings, overlay
+from marktidy.workspace.sites import site_flavor
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -26,7 +28,7 @@ def settings_for(path: Path, editor: Settings = DEFAULTS, root: Path | None = No
 
     Patterns are relative to the project file's folder or, where there is none, to `root`.
     """
-    return _resolve(path, editor, root, tuple(_stamps(path)))
+    return _resolve(path, editor, root, tuple(_stamps(path)), site_flavor(path))
 
 
 @lru_cache(maxsize=64)
@@ -63,7 +65,7 @@ def _candidates(folder: str) -> list[str]:
 
 @lru_cache(maxsize=256)
 def _resolve(
-    path: Path, editor: Settings, root: Path | None, stamps: tuple[_Stamp, ...]
+    path: Path, editor: Settings, root: Path | None, stamps: tuple[_Stamp, ...], site: Flavor | None
 ) -> FileSettings:
     settings = editor
     for stamp in stamps:
@@ -72,6 +74,8 @@ def _resolve(
             break
     if settings.leaks.mode == "strip" and _matches(settings.leaks.exclude, path, root):
         settings = settings._replace(leaks=settings.leaks._replace(mode="report"))
+    if site or settings.site_flavor:
+        settings = settings._replace(site_flavor=site)
     return FileSettings(settings, _matches(settings.exclude, path, root))
 
 

@@ -1,0 +1,126 @@
+"""A generator's configuration, which is read and never run."""
+
+import json
+import posixpath
+import re
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache
+from typing import Any
+
+from marktidy.flavors.routes import joined
+
+# What a host's redirect may have in place of a name, and at its end in place of many.
+_WILDCARD = re.compile(r"[*(].*|:\w+\W*")
+
+
+class Configuration:
+    """The files around a site's mark. Names count from the folder that the mark is in."""
+
+    def __init__(
+        self, mark: str, read: Callable[[str], str], list_names: Callable[[str], list[str]]
+    ) -> None:
+        self.folder, self.mark = posixpath.split(mark)
+        self._read, self._list_names = read, list_names
+
+    def path(self, name: str) -> str:
+        return joined(self.folder, name.replace("\\", "/"))
+
+    def text(self, name: str) -> str:
+        """Empty where the file cannot be read."""
+        return self._read(self.path(name))
+
+    def names_in(self, folder: str) -> list[str]:
+        return self._list_names(self.path(folder))
+
+    def values(self, name: str) -> dict[str, Any]:
+        values = parse_values(self.text(name), posixpath.splitext(name)[1])
+        return values if isinstance(values, dict) else {}
+
+    def redirected(self, *static_folders: str) -> Iterator[str]:
+        """Patterns for the URLs that Netlify, Cloudflare or Vercel would send elsewhere."""
+        sources = []
+        for folder in (".", *static_folders):
+            lines = self.text(f"{folder}/_redirects")
+            sources += re.findall(r"(?m)^(/\S*)[ \t]+\S+(?![^\n]*\b404\b)(?!\S)", lines)
+        for folder in (".", ".."):
+            for name, key in (("netlify.toml", "from"), ("vercel.json", "source")):
+                values = self.values(f"{folder}/{name}")
+                rules = [*list_at(values, "redirects"), *list_at(values, "rewrites")]
+                sources += [text_at(rule, key) for rule in rules if at(rule, "status") != 404]
+        for source in sources:
+            names = source.strip("/").split("/")
+            # A rule for every URL serves an error page or an application, and mends no link.
+            if source.startswith("/") and not _WILDCARD.match(names[0]):
+                fixed = _WILDCARD.split("/" + "/".join(names))
+                yield ".*".join(map(re.escape, fixed))
+
+
+def parse_values(text: str, extension: str) -> object:
+    """None where the text is malformed. In YAML, every scalar is a string."""
+    if not text:
+        return None
+    try:
+        if extension == ".json":
+            return json.loads(text)
+        if extension == ".toml":
+            import tomllib
+
+            return tomllib.loads(text)
+        return _yaml_values(text)
+    except (ValueError, RecursionError):
+        return None
+
+
+def at(values: object, *keys: str) -> Any:
+    for key in keys:
+        values = values.get(key) if isinstance(values, Mapping) else None
+    return values
+
+
+def text_at(values: object, *keys: str, default: str = "") -> str:
+    found = at(values, *keys)
+    return found if isinstance(found, str) else default
+
+
+def table_at(values: object, *keys: str) -> dict[str, Any]:
+    found = at(values, *keys)
+    return found if isinstance(found, dict) else {}
+
+
+def list_at(values: object, *keys: str) -> list[Any]:
+    """A lone value counts as a list of one."""
+    found = at(values, *keys)
+    return found if isinstance(found, list) else [] if found in (None, "") else [found]
+
+
+def texts_at(values: object, *keys: str) -> list[str]:
+    return [each for each in list_at(values, *keys) if isinstance(each, str)]
+
+
+def flag_at(values: object, *keys: str, default: bool = False) -> bool:
+    flags = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+    found = at(values, *keys)
+    return flags.get(str(found).lower(), default) if isinstance(found, (str, bool)) else default
+
+
+def _yaml_values(text: str) -> object:
+    import yaml
+
+    try:
+        return yaml.load(text, _yaml_loader())
+    except yaml.YAMLError as error:
+        raise ValueError(error) from error
+
+
+@cache
+def _yaml_loader() -> Any:
+    """It builds no object. A Python tag gives a table that has the tag under "!"."""
+    import yaml
+
+    def as_table(loader: Any, tag: str, node: yaml.Node) -> dict[str, object]:
+        is_table = isinstance(node, yaml.MappingNode)
+        return {"!": tag, **(loader.construct_mapping(node, deep=True) if is_table else {})}
+
+    loader: Any = type("Loader", (getattr(yaml, "CBaseLoader", yaml.BaseLoader),), {})
+    loader.add_multi_constructor("tag:yaml.org,2002:python/", as_table)
+    return loader

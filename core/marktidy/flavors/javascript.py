@@ -1,0 +1,110 @@
+"""The plain literals in a JavaScript or TypeScript file. All else is `COMPUTED`."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+COMPUTED = object()
+
+_TOKEN = re.compile(
+    r"""(?sx) //[^\n]*+ | /\*.*?(?:\*/|\Z)
+    | (   "(?:[^"\\\n]|\\.)*+" | '(?:[^'\\\n]|\\.)*+' | `(?:[^`\\]|\\.)*+`
+        | (?:(?<=[(,=:\[])|(?<=[(,=:\[]\ )) /(?:[^/\\\n\[]|\\.|\[[^\]\n]*+\])++/
+        | [\w$]++ | => | \.\.\. | \S )"""
+)
+_CLOSERS = {"{": "}", "[": "]", "(": ")"}
+# After anything else, a brace opens a block of statements.
+_BEFORE_AN_OBJECT = frozenset({"=", "(", ",", ":", "[", "?", "|", "&", "...", "return", "default"})
+_AFTER_A_VALUE = frozenset({",", ";", "}", "]", ")", "as", "satisfies", ""})
+_STATEMENTS = frozenset({"const", "let", "var", "export", "import", "function", "module", "if"})
+_WORDS = {"true": True, "false": False, "null": None, "undefined": None}
+
+
+class Literals:
+    def __init__(self, source: str) -> None:
+        # The objects that stand in no other literal, merged. One of them is the configuration.
+        self.outermost: dict[str, Any] = {}
+        self.objects: list[dict[str, Any]] = []
+        self.arrays: list[list[Any]] = []
+        # Each call's first argument, by the name of the function.
+        self.arguments: dict[str, Any] = {}
+        self._constants: dict[str, Any] = {}
+        self._tokens = [*filter(None, _TOKEN.findall(source)), "", ""]
+        self._at = self._depth = 0
+        try:
+            while self._next:
+                self._step()
+        except RecursionError:
+            return
+
+    def texts(self, key: str) -> Iterator[str]:
+        """The strings under that key in any object, alone or in an array."""
+        for each in self.objects:
+            found = each.get(key)
+            values = found if isinstance(found, list) else [found]
+            yield from (value for value in values if isinstance(value, str))
+
+    @property
+    def _next(self) -> str:
+        return self._tokens[self._at]
+
+    def _take(self) -> str:
+        token = self._next
+        self._at += bool(token)
+        return token
+
+    def _step(self) -> object:
+        """Reads one token, or all that it opens."""
+        before, token = self._tokens[self._at - 1], self._take()
+        if token == "[" or (token == "{" and before in _BEFORE_AN_OBJECT):
+            return self._collection(token)
+        if token in _CLOSERS:
+            first = self._value() if token == "(" else COMPUTED
+            self.arguments.setdefault(before, first)
+            while self._next not in (_CLOSERS[token], ""):
+                self._step()
+            self._take()
+            return COMPUTED if before.isidentifier() else first
+        if token in ("const", "let", "var") and (name := self._next).isidentifier():
+            while self._next not in ("=", ";", "of", "in", ""):
+                self._take()
+            self._take()
+            self._constants[name] = self._value()
+            return COMPUTED
+        if len(token) > 1 and token[0] in "\"'`" and not (token[0] == "`" and "${" in token):
+            return re.sub(r"\\(.)", r"\1", token[1:-1])
+        return _WORDS.get(token, self._constants.get(token, COMPUTED))
+
+    def _value(self) -> object:
+        if self._next in _AFTER_A_VALUE:
+            return COMPUTED
+        value = self._step()
+        return value if self._next in _AFTER_A_VALUE or self._next in _STATEMENTS else COMPUTED
+
+    def _collection(self, opener: str) -> object:
+        table: dict[str, Any] = {}
+        items = []
+        self._depth += 1
+        while self._next not in (_CLOSERS[opener], ""):
+            key, following = self._next.strip("\"'"), self._tokens[self._at + 1]
+            if opener == "[":
+                items.append(self._value())
+            elif following == ":":
+                self._at += 2
+                table[key] = self._value()
+            else:
+                self._at += key == "..."
+                value = self._value()
+                table |= value if key == "..." and isinstance(value, dict) else {key: value}
+            while self._next not in (",", _CLOSERS[opener], ""):
+                self._step()
+            self._at += self._next == ","
+        self._take()
+        self._depth -= 1
+        if opener == "[":
+            self.arrays.append(items)
+            return items
+        self.objects.append(table)
+        if not self._depth:
+            self.outermost |= table
+        return table

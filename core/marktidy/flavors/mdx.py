@@ -1,0 +1,59 @@
+"""MDX: Markdown with JSX and JavaScript in it, and a `.mdx` page that belongs to no site."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from marktidy.flavors import github
+from marktidy.flavors.flavor import ANY, Anchors, Flavor, Syntax
+from marktidy.flavors.patterns import COLON_FENCE
+from marktidy.flavors.unmodelled import UnmodelledRoutes
+
+_IN_BRACES = r"""/\*(?s:.*?)\*/|"[^"\n]*+"|'[^'\n]*+'|[^{}]"""
+_EXPRESSION = rf"\{{(?:{_IN_BRACES})*+\}}"
+for _ in range(4):
+    _EXPRESSION = rf"\{{(?:{_IN_BRACES}|{_EXPRESSION})*+\}}"
+
+# An import, the start of a component, and a heading with an expression in it.
+CLUES = r"""(?m:^import\s[^'"]*+['"][^'"\n]*+|^[ \t]*#++ [^{\n]*+\{(?![#/]))|<[A-Z]\w*"""
+# The packages whose components give no ids that a writer would link to.
+_THEMES = re.compile(r"""['"](?:@theme/(?!Heading|MDX)|@docusaurus/|@astrojs/|astro[:/])""")
+_BUILT_IN = frozenset({"Fragment", "Tabs", "TabItem", "Details", "Head", "Admonition"})
+
+
+def implied(clues: Sequence[str]) -> Iterable[str]:
+    """Any id at all, if the page shows another page or a component of the site's own."""
+    imports = " ".join(clue for clue in clues if _THEMES.search(clue))
+    known = _BUILT_IN.union(re.findall(r"\w+", imports))
+    used = (clue for clue in clues if not clue.startswith("import"))
+    return [ANY] if any(clue[1:] not in known for clue in used) else []
+
+
+def as_mdx(flavor: Flavor) -> Flavor:
+    syntax, anchors = flavor.syntax, flavor.anchors
+    return flavor._replace(
+        anchors=anchors._replace(clues=CLUES, implied=implied),
+        syntax=syntax._replace(
+            mdx=True,
+            code_span=re.compile(_EXPRESSION),
+            container_fence=syntax.container_fence or COLON_FENCE,
+            indented_container=None,
+            description=None,
+            trusts_html=True,
+        ),
+        spelling=flavor.spelling._replace(mdx=True),
+    )
+
+
+FLAVOR = Flavor(
+    "mdx",
+    "MDX",
+    Anchors(
+        github.slug,
+        pieces=frozenset({"text", "code", "math"}),
+        explicit_ids=True,
+        id_suffix=r" *\\?\{(?:/\* *)?(#[^\s{}*\\]++) *(?:\*/)?\\?\}\Z",
+        html_headings=False,
+    ),
+    Syntax(),
+    routes=UnmodelledRoutes(),
+)

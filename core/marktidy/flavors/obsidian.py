@@ -1,0 +1,140 @@
+"""Obsidian, where a link names a note by as little of its path as tells it from the others."""
+
+import posixpath
+import re
+import unicodedata
+from typing import NamedTuple
+
+from marktidy.flavors.configuration import Configuration, texts_at
+from marktidy.flavors.flavor import Anchors, Flavor, Syntax
+from marktidy.flavors.routes import (
+    UNKNOWN,
+    Files,
+    RepositoryRoutes,
+    Route,
+    is_markdown,
+    is_within,
+    joined,
+    relative,
+    route_to,
+)
+
+# What a link to a heading cannot hold, and what Obsidian passes over when it follows one.
+_UNWRITABLE = re.compile(r"[:#|^\\\n]|%%|\[\[|\]\]")
+_PUNCTUATION = re.compile(r"""[!"#$%&()*+,.:;<=>?@^`{|}~/\[\]\\]""")
+
+
+def _slug(text: str) -> str:
+    return " ".join(_UNWRITABLE.sub(" ", text).split())
+
+
+def _compared_as(fragment: str) -> str:
+    """Of `Heading#Subheading`, the last one."""
+    name = fragment.rstrip("#").rpartition("#")[2]
+    if name.startswith("^"):
+        return name.lower()
+    return " ".join(_PUNCTUATION.sub(" ", name.replace("_", " ")).split()).lower()
+
+
+class _Routes(NamedTuple):
+    # Without one, the repository is taken for the vault.
+    folder: str = ""
+
+    def publishes(self, page: str, files: Files) -> bool:
+        return True
+
+    def resolve(self, page: str, path: str, kind: str, files: Files) -> Route:
+        vault = self.folder or files.repository_of(page)
+        if not vault or files.kind(vault) != "folder" or re.search(r"\{\{|<%", path):
+            return UNKNOWN
+        beside, names = posixpath.dirname(page), (f"{path}.md", path)
+        starts = [beside] if path.startswith(("./", "../")) else [vault, beside]
+        # A Markdown link is read as on any other site first.
+        starts = starts if kind in ("wiki", "embed") or path[0] == "/" else starts[::-1]
+        exact = [joined(start, name) for start in starts for name in names]
+        for each in exact:
+            if files.kind(each) in ("file", "unknown"):
+                return route_to(each, files)
+        if found := _by_name(files, vault, page, path) or _by_alias(files, vault, path):
+            return route_to(found, files)
+        missing = exact[1] if re.search(r"\.[a-zA-Z]\w{0,5}\Z", path) else exact[0]
+        is_folder = kind not in ("wiki", "embed") and files.kind(exact[1]) == "folder"
+        if is_folder:
+            return Route("folder", exact[1])
+        return Route("missing" if self.folder else "unknown", missing)
+
+    def spellings(self, page: str, target: str, kind: str, files: Files) -> dict[str, str]:
+        vault = self.folder or files.repository_of(page) or posixpath.dirname(page)
+        forms = RepositoryRoutes().spellings(page, target, kind, files)
+        if is_within(target, vault):
+            whole, name = relative(target, vault), posixpath.basename(target)
+            namesakes = files.derived(_files_by_name, vault).get(_folded(name), ())
+            own = {"name": name if len(namesakes) < 2 else whole, "whole": whole}
+            forms = {"own name": name, **forms, "rooted": f"/{whole}"}
+            forms = own | forms if kind in ("wiki", "embed") else {"plain": ""} | forms | own
+        bare = {f"{form} bare": path.removesuffix(".md") for form, path in forms.items()}
+        return bare | forms if kind in ("wiki", "embed") else forms | bare
+
+
+def _by_name(files: Files, vault: str, page: str, path: str) -> str | None:
+    """Of the files whose paths end so in any letter case, the nearest, or else the top one."""
+    by_name, beside = files.derived(_files_by_name, vault), posixpath.dirname(page)
+    if path.startswith(("./", "../")):
+        path = joined(beside, path)
+    for name in (f"{path}.md", path):
+        ending = "/" + _folded(name).lstrip("/")
+        namesakes = by_name.get(posixpath.basename(ending), ())
+        if found := [each for each in namesakes if f"/{_folded(each)}".endswith(ending)]:
+            return min(found, key=lambda each: (not is_within(each, beside), len(each)))
+    return None
+
+
+def _by_alias(files: Files, vault: str, path: str) -> str | None:
+    return files.derived(_notes_by_alias, vault).get(_folded(path))
+
+
+def _files_by_name(files: Files, vault: str) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for path in files.under(vault):
+        if "/." not in path[len(vault) :]:
+            found.setdefault(_folded(posixpath.basename(path)), []).append(path)
+    return found
+
+
+def _notes_by_alias(files: Files, vault: str) -> dict[str, str]:
+    return {
+        _folded(alias): note
+        for note in filter(is_markdown, files.under(vault))
+        for key in ("alias", "aliases")
+        for alias in texts_at(files.front_matter(note), key)
+    }
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name).lower()
+
+
+FLAVOR = Flavor(
+    "obsidian",
+    "Obsidian",
+    Anchors(
+        _slug,
+        numbered=None,
+        pieces=frozenset({"text", "code", "math"}),
+        line_break=" ",
+        html_headings=False,
+        compared_as=_compared_as,
+        in_prose=r"(?m)(?<![^\s\]|])(\^[A-Za-z0-9-]++)[ \t|]*+$",
+    ),
+    Syntax(
+        wiki_links=True,
+        code_span=re.compile(r"(?s)%%.*?%%|<%.*?%>"),
+        raw_tag=r"\A%%(?!.*%%)|(?P<closes>%%\Z)",
+        schemes=frozenset({"obsidian"}),
+    ),
+    routes=_Routes(),
+)
+
+
+def site(configuration: Configuration) -> dict[str, Flavor]:
+    return {configuration.folder: FLAVOR._replace(routes=_Routes(configuration.folder))}

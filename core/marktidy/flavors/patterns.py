@@ -1,0 +1,31 @@
+"""Syntax that several generators share."""
+
+import re
+
+# The start of a line in any quotes and list items.
+PREFIX = r"^([ \t>]*+)"
+EMOJI = re.compile(r":(?:[a-z][a-z0-9_+-]*+|[+-]1|100):")
+# Liquid, Jinja and their like.
+TEMPLATE_TAG = r"\{%(?:[^%]|%(?!\}))*+%\}"
+TEMPLATE_VALUE = r"\{\{(?:[^{}]|\{[^{}]*+\})*+\}\}"
+
+
+def fence(marks: str, rest: str) -> re.Pattern[str]:
+    """`rest` has the groups `name` and `title`."""
+    return re.compile(rf"^(?P<prefix>[ \t>]*+)(?P<marks>{marks})(?:{rest})?[ \t]*+$", re.M)
+
+
+def line_of(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"{PREFIX}(?:{pattern})[ \t]*+$", re.M)
+
+
+# `::: tip Title`, `:::tip[Title]{icon=x}` and `:::{note}`.
+COLON_FENCE = fence(
+    ":{3,}+", r"[ \t]*+\{?(?P<name>[\w-]++)\}?[ \t]*+\[?(?P<title>.*?)\]?(?:\{[^{}\n]*+\})?"
+)
+DESCRIPTION = re.compile(rf"{PREFIX}:(?= +[^\s|][^|\n]*+$)", re.M)
+
+
+def with_dashes(text: str) -> str:
+    """Smart punctuation, as far as it changes a slug."""
+    return re.sub("--+", "–", text)

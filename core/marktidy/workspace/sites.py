@@ -1,0 +1,162 @@
+"""Finds the site that a page belongs to, by its generator's configuration above or beside it.
+
+This runs before every save. While nothing changes, it costs one `stat` for each folder above the
+page, and one for each file of the site's configuration.
+"""
+
+import os
+import posixpath
+import re
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from marktidy.flavors import SITE_MARKS, Flavor, for_mdx_file, read_site
+from marktidy.flavors.routes import is_markdown, is_within
+from marktidy.workspace.project import Stamp, stamp_of
+from marktidy.workspace.roots import is_home
+
+_MAX_CONFIGURATION_BYTES = 2_000_000
+# The folders that may hold the configuration for pages beside them, as `website/` for `docs/`.
+_SITE_FOLDER = (
+    r"(?i).*(?:site|docs?|docusaurus|book|hugo|vitepress)|www|web|documentation|\.?config"
+)
+_MAX_SITE_FOLDERS = 8
+# Naming each generator's marks is left until a name could be one, which is quicker to start.
+_may_be_mark = re.compile(r"\.[a-z]+\Z|conf|\.(?:toml|ya?ml|json|html|[jt]s|cjs)\Z").search
+
+
+class _Folder(NamedTuple):
+    stamp: Stamp
+    # The module that reads each mark, and the mark's path.
+    marks: list[tuple[str, str]]
+    site_folders: list[str]
+    is_repository: bool
+
+
+class _Site(NamedTuple):
+    # Each file's text and each folder's names as they were read, with the stamp from before.
+    sources: dict[tuple[str, bool], tuple[Stamp, object]]
+    # By the folder of pages, the innermost first.
+    flavors: dict[str, Flavor]
+
+
+_folders: dict[str, _Folder] = {}
+_sites: dict[tuple[str, str], _Site] = {}
+
+
+def site_flavor(page: Path) -> Flavor | None:
+    """It is the same object for as long as the configuration is the same."""
+    flavor = _flavor_in(page.as_posix().rpartition("/")[0] or "/")
+    return for_mdx_file(flavor) if page.name.lower().endswith(".mdx") else flavor
+
+
+def configuration_text(path: str) -> str:
+    """Empty where it is no file that can be read, or is too large for a configuration."""
+    try:
+        if not os.path.isfile(path) or os.path.getsize(path) > _MAX_CONFIGURATION_BYTES:
+            return ""
+        return Path(path).read_text(encoding="utf-8-sig", errors="replace")
+    except (OSError, ValueError):
+        return ""
+
+
+def _flavor_in(folder: str) -> Flavor | None:
+    """The nearest site wins, and at one height a modelled one wins over the others."""
+    for above in _folders_above(folder):
+        listed = _folder(above)
+        marks = listed.marks
+        if listed.site_folders and not _is_home(above):
+            beside = (each for each in listed.site_folders if not is_within(folder, each))
+            marks = marks + [mark for each in beside for mark in _folder(each).marks]
+            marks.sort(key=lambda mark: mark[0] == "unmodelled")
+        for mark in marks:
+            for pages, flavor in _site(*mark).flavors.items():
+                if is_within(folder, pages):
+                    return flavor
+        if listed.is_repository:
+            break
+    return None
+
+
+@lru_cache(maxsize=256)
+def _folders_above(folder: str) -> list[str]:
+    """The folder itself comes first. Nothing above the home folder is a site's."""
+    folders = [Path(folder), *Path(folder).parents]
+    return [each.as_posix() for each in folders if each == Path.home() or not is_home(each)]
+
+
+@lru_cache(maxsize=256)
+def _is_home(folder: str) -> bool:
+    return is_home(Path(folder))
+
+
+def _folder(path: str) -> _Folder:
+    stamp, kept = stamp_of(path), _folders.get(path)
+    if kept and stamp and kept.stamp == stamp:
+        return kept
+    names = _names_in(path)
+    likely = list(filter(_may_be_mark, (name for name in names if not name.endswith(".md"))))
+    marks = [
+        (module, posixpath.join(path, name))
+        for module, pattern in (SITE_MARKS.items() if likely else ())
+        for name in filter(re.compile(pattern).fullmatch, likely)
+    ]
+    beside = list(filter(re.compile(_SITE_FOLDER).fullmatch, names))[:_MAX_SITE_FOLDERS]
+    folders = [posixpath.join(path, name) for name in beside]
+    kept = _folders[path] = _Folder(stamp, marks, folders, ".git" in names)
+    return kept
+
+
+def _site(module: str, mark: str) -> _Site:
+    kept = _sites.get((module, mark))
+    if kept is None or not _is_current(kept):
+        kept = _sites[module, mark] = _read(module, mark)
+    return kept
+
+
+def _is_current(site: _Site) -> bool:
+    for (path, is_folder), (stamp, content) in site.sources.items():
+        # What is missing is quickest asked for as that.
+        if stamp is None and not content and not os.access(path, os.F_OK):
+            continue
+        now = stamp_of(path)
+        if now is None or now != stamp:
+            if (_names_in(path) if is_folder else configuration_text(path)) != content:
+                return False
+            site.sources[path, is_folder] = now, content
+    return True
+
+
+def _read(module: str, mark: str) -> _Site:
+    from marktidy.flavors.configuration import Configuration
+
+    sources: dict[tuple[str, bool], tuple[Stamp, object]] = {}
+
+    def read(path: str) -> str:
+        stamp, text = stamp_of(path), configuration_text(path)
+        sources[path, False] = stamp, text
+        return text
+
+    def list_names(path: str) -> list[str]:
+        stamp, names = stamp_of(path), _names_in(path)
+        sources[path, True] = stamp, names
+        return names
+
+    found = read_site(module, Configuration(mark, read, list_names))
+    files = tuple(
+        path
+        for (path, is_folder), (_, content) in sources.items()
+        if content and not (is_folder or is_markdown(path))
+    )
+    innermost_first = sorted(found, key=len, reverse=True)
+    return _Site(
+        sources, {each: found[each]._replace(configuration=files) for each in innermost_first}
+    )
+
+
+def _names_in(folder: str) -> list[str]:
+    try:
+        return sorted(os.listdir(folder))
+    except (OSError, ValueError):
+        return []
