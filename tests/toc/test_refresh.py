@@ -1,7 +1,9 @@
 """Refreshing a list in place, whoever wrote it."""
 
+import re
 import subprocess
 
+import markdown
 import pytest
 
 from marktidy import format_markdown
@@ -186,6 +188,20 @@ def test_the_last_entry_goes_and_comes_back():
 )
 def test_unusual_places_and_forms(before, after):
     assert refreshed(before + "\n\n# A") == after + "\n\n# A"
+
+
+@pytest.mark.parametrize(
+    "body", ["", "\n- [A](#a)\n  - [B](#b)\n    - [D](#d)\n- [C](#c)\n\n", "\n1. [A](#a)\n\n"]
+)
+def test_mkdocs_shows_the_nesting(body):
+    text = refreshed(between(body, "## A\n### B\n#### D\n## C\n"), flavor="mkdocs")
+    shape = re.findall(r"</?[ou]l>|#\w", markdown.markdown(text).replace("ol>", "ul>"))
+    assert "".join(shape) == "<ul>#a<ul>#b<ul>#d</ul></ul>#c</ul>"
+
+
+def test_a_note_follows_its_entry_where_anchors_are_mere_numbers():
+    text = between("- [茶](#_1)\n    - note\n", "## 水\n## 茶\n")
+    assert "- [水](#_1)\n- [茶](#_2)\n    - note\n" in refreshed(text, flavor="mkdocs")
 
 
 def test_new_links_are_percent_encoded_where_the_old_ones_are():

@@ -11,7 +11,7 @@ from marktidy.document import Document
 from marktidy.headings.headings import headings
 from marktidy.settings import with_options
 from tests.support import github_html
-from tests.toc.texts import Page, refreshed
+from tests.toc.texts import Page, refreshed, rename_edits
 
 # Each has one word of the writer's, `{w}`. The later lines are indented under the entry.
 DECORATIONS = [
@@ -118,3 +118,15 @@ def test_every_word_that_the_writer_added_stays_under_its_entry(bullet, rounds=1
         dead = ["#" + name for name in fragments if name not in (*anchors, "top")]
         reported = [document.text_in(each.span) for each in findings(document, settings)]
         assert reported == dead, before
+
+
+@pytest.mark.parametrize("decoration", DECORATIONS)
+def test_a_decorated_entry_follows_a_rename(decoration):
+    def page(name):
+        entry = decoration.format(label=name, anchor=name.lower(), w="mine").replace("\n", "\n  ")
+        return f"<!-- toc -->\n- [S1x](#s1x)\n- {entry}\n<!-- tocstop -->\n## S1x\n## {name}\n"
+
+    document = Document(page("Old"))
+    edits = rename_edits(document, with_options(), headings(document)[1].text_span.start, "New")
+    # A label with words of the writer's is theirs altogether.
+    assert document.text_after(edits) == page("New").replace("New mine", "Old mine")

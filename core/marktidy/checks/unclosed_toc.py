@@ -14,7 +14,7 @@ def unclosed_toc(document: Document, settings: Settings) -> Iterator[Finding]:
         if toc.closing is None:
             from marktidy.toc.insertion import closing_edits
 
-            marker = toc.tool.end_marker
+            marker = toc.end_marker
             message = f"The table of contents is not refreshed, because no {marker} ends it."
             fix = Fix(f"Add {marker}", partial(closing_edits, document, toc))
             yield Finding(toc.start, "unclosed-toc", message, (fix,))

@@ -59,7 +59,13 @@ class Verbatim(NamedTuple):
 
 @query
 def verbatim(document: Document) -> Verbatim:
-    return Verbatim(*_pair(_fences_in.everywhere(document)))
+    fences = _fences_in.everywhere(document)
+    regions, unclosed = _pair(fences)
+    if any(first.block is not last.block for _, first, last in regions):
+        # No formula holds a `#` heading, so the dollars on either side of one are prices.
+        fences = sorted(fences + _headings_in.everywhere(document), key=lambda each: each[0].start)
+        regions, unclosed = _pair(fences)
+    return Verbatim(regions, unclosed)
 
 
 def is_literal(document: Document, line: int) -> bool:
@@ -109,6 +115,17 @@ def _fences_in(block: Block) -> list[_Fence]:
     return fences
 
 
+@needing("# ", "#\t")
+@per_block
+def _headings_in(block: Block) -> list[_Fence]:
+    """An underlined one does not count: a formula can have a line of `=`."""
+    return [
+        _Fence("heading", node.start, opens=False, closes=False)
+        for node in block.nodes
+        if node.kind == "heading" and node.top_level and node.end - node.start == 1
+    ]
+
+
 def _pair(entries: list[tuple[Block, list[_Fence]]]) -> tuple[list[Region], Place | None]:
     regions = []
     kind, first = "", None
@@ -116,6 +133,8 @@ def _pair(entries: list[tuple[Block, list[_Fence]]]) -> tuple[list[Region], Plac
         for fence in fences:
             if first and fence.closes and fence.kind == kind:
                 regions.append(Region(kind, first, Place(block, fence.offset)))
+                first = None
+            elif fence.kind == "heading" and kind == "math":
                 first = None
             elif fence.opens and not (first and kind == "highlight" and fence.kind == "math"):
                 kind, first = fence.kind, Place(block, fence.offset)

@@ -8,12 +8,9 @@ from marktidy.flavors import Flavor
 from marktidy.headings.headings import Heading
 from marktidy.headings.outline import depths
 from marktidy.html.addresses import as_fragment
-from marktidy.toc.entries import Item, width
+from marktidy.toc.entries import BULLET_CYCLE, Item, bullets_by_depth, is_cycle, width
 from marktidy.toc.pairing import Groups, says
 
-# markdown-toc gives each depth the next of these.
-_BULLET_CYCLE = ["-", "*", "+"]
-_CYCLING = (_BULLET_CYCLE[:2], _BULLET_CYCLE)
 _BARE_IN_MDX = re.compile(r"\\.|[{}<]")
 
 
@@ -32,24 +29,19 @@ class ListStyle(NamedTuple):
 def style_of(entries: list[Item], default: ListStyle) -> ListStyle:
     if not entries:
         return default
-    bullets = _bullets_by_depth(entries)
-    if bullets[:3] in _CYCLING:
-        bullets += (_BULLET_CYCLE * 2)[len(bullets) :]
+    bullets = bullets_by_depth(entries)
+    if is_cycle(bullets):
+        bullets += (BULLET_CYCLE * 2)[len(bullets) :]
     indents = {entry.lead.removeprefix(entry.parent.lead) for entry in entries if entry.parent}
     foreign = [e for e in entries if not e.links[0].fragment.replace("\ufe0f", "").isascii()]
     return default._replace(
         bullets=bullets,
         indent=min(sorted(indents), key=width, default=default.indent),
         gap=entries[0].gap if width(entries[0].gap) <= 4 else " ",
-        counts_up=len({entry.bullet[:-1] for entry in entries} - {""}) > 1,
+        counts_up=any(int(entry.bullet[:-1] or 0) > 1 for entry in entries),
         loose=len(entries) > 1 and all(entry.blanks_above for entry in entries[1:]),
         ascii_only=bool(foreign) and all(e.content.rpartition("#")[2].isascii() for e in foreign),
     )
-
-
-def cycles_bullets(entries: list[Item]) -> bool:
-    """The one sign that markdown-toc, whose markers are the same as ours, wrote the list."""
-    return _bullets_by_depth(entries)[:3] in _CYCLING
 
 
 def draw_list(whole: Item, groups: Groups, style: ListStyle) -> list[str]:
@@ -104,11 +96,6 @@ def _label(heading: Heading, flavor: Flavor) -> str:
     return _BARE_IN_MDX.sub(
         lambda mark: mark[0] if len(mark[0]) > 1 or mark.start() in shown else "\\" + mark[0], label
     )
-
-
-def _bullets_by_depth(entries: list[Item]) -> list[str]:
-    first_at_depth = {entry.depth: entry.bullet for entry in reversed(entries)}
-    return [bullet for _, bullet in sorted(first_at_depth.items())]
 
 
 def _nested(groups: Groups) -> Groups:

@@ -17,7 +17,10 @@ from marktidy.links.addresses import parse_address
 _ITEM = re.compile(r"([ \t>]*+)([-+*]|[0-9]{1,9}[.)])([ \t]++)(.*)", re.DOTALL)
 _OPENS_LITERAL = re.compile(r"[ \t>]*(?:```|~~~|<(?:pre|script|style|textarea)\b)", re.IGNORECASE)
 _is_plain_fragment = re.compile(r"[^\s()%&\\]++\)").fullmatch
+# Not a task box, a number or an `:emoji:`.
 _has_word = re.compile(r"(?<![:\w])[^\W\d]{2,}+(?!:\s*\Z)").search
+# markdown-toc gives each depth the next of these.
+BULLET_CYCLE = ["-", "*", "+"]
 # Deeper items are kept as text, which bounds the recursion over a tree.
 _MAX_DEPTH = 32
 
@@ -114,6 +117,16 @@ def read_lists(document: Document, found: Headings, lines: range, prefix: str) -
     return lists
 
 
+def bullets_by_depth(entries: list[Item]) -> list[str]:
+    first_at_depth = {entry.depth: entry.bullet for entry in reversed(entries)}
+    return [bullet for _, bullet in sorted(first_at_depth.items())]
+
+
+def is_cycle(bullets: list[str]) -> bool:
+    """The one sign that markdown-toc, whose markers are the same as ours, wrote the list."""
+    return bullets[:3] in (BULLET_CYCLE[:2], BULLET_CYCLE)
+
+
 def width(text: str) -> int:
     return len(text.expandtabs(4)) if "\t" in text else len(text)
 
@@ -159,7 +172,7 @@ def _link(document: Document, text: str, inline: Inline, start: int, end: int) -
         return None
     is_bare = inline.kind == "link" and not (inline.title or address.path)
     return Link(
-        text[inline.start + 1 : inline.text_end],
+        text[inline.start + 1 : inline.text_end] if inline.text_end else address.fragment,
         address.fragment,
         is_bare and (inline.start, inline.end) == (start, end),
         bool(_has_word(text[start : inline.start].rpartition(">")[2])),

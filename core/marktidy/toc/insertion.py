@@ -10,13 +10,12 @@ from marktidy.headings.written import is_preamble
 from marktidy.settings import Settings
 from marktidy.toc.drawing import ListStyle
 from marktidy.toc.entries import Item, read_lists
-from marktidy.toc.markers import OURS, Options, Toc, tocs, with_levels
+from marktidy.toc.markers import Options, Toc, new_markers, tocs
 from marktidy.toc.pairing import pair_up
 from marktidy.toc.planning import new_list
-from marktidy.toc.selection import choose_headings, levels_asked, levels_listed
+from marktidy.toc.selection import levels_asked, levels_listed, listable
 
 _OPEN_TO_THE_END = ("code_block", "html_block")
-_START_MARKER = "<!-- toc -->"
 
 # The shallowest and the deepest level, where a marker is to name them.
 Bounds = tuple[int | None, int | None]
@@ -33,8 +32,8 @@ def insertion_edit(
 ) -> Edit:
     """Puts a marked list above `line`, which `line_for_toc` or `line_below_title` gave."""
     entries = list_lines(document, settings, line)
-    lines = [with_levels(_START_MARKER, *bounds), "", *entries]
-    lines += ["", OURS.end_marker] if entries else [OURS.end_marker]
+    start, end = new_markers(document.flavor, *bounds)
+    lines = [start, "", *entries, "", end] if entries else [start, "", end]
     if line and not _is_blank_line(document, line - 1):
         lines.insert(0, "")
     if line < len(document.lines) and not _is_blank_line(document, line):
@@ -94,16 +93,17 @@ def adoption_edits(document: Document, settings: Settings, whole: Item) -> list[
     # Where every link is dead, the list's depth is all that there is to go by.
     deepest = max((entry.depth for entry in entries), default=5)
     levels = levels_listed(headings(document), entries) or usual[: deepest + 1]
-    marker = _START_MARKER
+    bounds: Bounds = (None, None)
     if levels:
         low, high = levels[0], levels[-1]
         needs_low = low < settings.toc.min_level or low > min(usual, default=low)
         needs_high = high > settings.toc.max_level or high < max(usual, default=high)
-        marker = with_levels(marker, low if needs_low else None, high if needs_high else None)
+        bounds = (low if needs_low else None, high if needs_high else None)
+    start, end = new_markers(document.flavor, *bounds)
     blank_above = [""] * (lines.start > 0 and not _is_blank_line(document, lines.start - 1))
     return [
-        replace_lines(document, lines.start, lines.start, [*blank_above, marker, ""]),
-        replace_lines(document, lines.stop, lines.stop, ["", OURS.end_marker]),
+        replace_lines(document, lines.start, lines.start, [*blank_above, start, ""]),
+        replace_lines(document, lines.stop, lines.stop, ["", end]),
     ]
 
 
@@ -123,14 +123,13 @@ def closing_edits(document: Document, toc: Toc) -> list[Edit]:
         elif text.strip(" \t>"):
             break
     last = Position(end - 1, len(document.lines[end - 1]))
-    lines = ["", toc.prefix.rstrip(), toc.prefix + toc.tool.end_marker]
+    lines = ["", toc.prefix.rstrip(), toc.prefix + toc.end_marker]
     return [Edit(Span.caret(last), document.line_end.join(lines))]
 
 
 def _chosen_below(document: Document, settings: Settings, line: int) -> list[Heading]:
     found = headings(document)
-    above = set(found.all[: found.count_above(line)])
-    return choose_headings(found, levels_asked(Options(), settings.toc), (), above)
+    return listable(found.all[found.count_above(line) :], levels_asked(Options(), settings.toc))
 
 
 def _list_around(document: Document, line: int) -> range:

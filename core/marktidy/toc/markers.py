@@ -10,6 +10,7 @@ from marktidy.document.queries import needing, per_block, query
 from marktidy.document.source_map import source_map, span_in
 from marktidy.document.verbatim import Verbatim, verbatim
 from marktidy.errors import MarktidyError
+from marktidy.flavors import Flavor
 
 _VALUE = r"""(?:"[^"]*+"|'[^']*+'|[^\s"']++)"""
 # These repeats hold no group: Python 3.11 can fail on one inside a possessive repeat.
@@ -69,7 +70,7 @@ TOOLS = (
 _LIKELY_MARKER = re.compile(r"toc|<!--\s*t[se]\s*-->", re.IGNORECASE)
 # Inside other HTML, a marker that is indented or follows text would turn into code or into part of
 # a paragraph once the blank line after a list stood above it.
-_STAYS_HTML = re.compile(r"\ufeff? {0,3}(?:<!--|</(?:details|div|nav)>)", re.IGNORECASE)
+_STAYS_HTML = re.compile(r"\ufeff? {0,3}(?:<!--|\{/\*|</(?:details|div|nav)>)", re.IGNORECASE)
 # Each tool's names for the two bounds, in lower case and without hyphens.
 _MIN_LEVEL = ("minlevel", "depthfrom", "mindepth")
 _MAX_LEVEL = ("maxlevel", "depthto", "maxdepth", "depth")
@@ -116,10 +117,14 @@ class Toc(NamedTuple):
         return self.opening[1].prefix
 
     @property
+    def end_marker(self) -> str:
+        return _spelled(self.tool.end_marker, self.opening[0].flavor)
+
+    @property
     def problem(self) -> str | None:
         """Why it cannot be refreshed."""
         if self.closing is None:
-            return f"the table of contents has no end marker, {self.tool.end_marker}"
+            return f"the table of contents has no end marker, {self.end_marker}"
         return self.options.error
 
     @property
@@ -157,6 +162,11 @@ def check_usable(document: Document) -> None:
             raise MarktidyError(f"line {toc.start.start.line + 1}: {toc.problem}")
 
 
+def new_markers(flavor: Flavor, min_level: int | None, max_level: int | None) -> tuple[str, str]:
+    start = with_levels("<!-- toc -->", min_level, max_level)
+    return _spelled(start, flavor), _spelled(OURS.end_marker, flavor)
+
+
 def with_levels(marker: str, min_level: int | None, max_level: int | None) -> str:
     """The start marker with the given bounds, in place of those that it has."""
     for names, key, level in (_MIN_LEVEL, "min", min_level), (_MAX_LEVEL, "max", max_level):
@@ -166,6 +176,10 @@ def with_levels(marker: str, min_level: int | None, max_level: int | None) -> st
                 marker = marker.replace(option[0], "", 1)
             marker = f"{marker[:-3].rstrip()} {key}-level={level} {marker[-3:]}"
     return marker
+
+
+def _spelled(comment: str, flavor: Flavor) -> str:
+    return f"{{/*{comment[4:-3]}*/}}" if flavor.spelling.mdx else comment
 
 
 def _name(key: str) -> str:
@@ -186,19 +200,18 @@ def _pair(entries: list[tuple[Block, list[Marker]]], hidden: Verbatim) -> list[T
     return found
 
 
-@needing("<!--")
+@needing("<!--", "{/*")
 @per_block
 def _markers_in(block: Block) -> list[Marker]:
-    text = "".join(block.lines)
-    if "<!--" not in text or not _LIKELY_MARKER.search(text):
+    if not _LIKELY_MARKER.search("".join(block.lines)):
         return []
     return [marker for found in comments(block) if (marker := _marker(block, *found))]
 
 
 def _marker(block: Block, node: Node, inline: Inline) -> Marker | None:
     written = unprefixed(block)[inline.start : inline.end]
-    comment = written[len("<!--") : -len("-->")]
-    if not written.endswith("-->") or "<!--" in comment:
+    comment = written[4 if written[0] == "<" else 3 : -3]
+    if not written.endswith(("-->", "*/}")) or "<!--" in comment:
         return None
     prefix = (
         "" if node.top_level else continuation_prefix(container_prefix(block.lines[node.start]))

@@ -107,7 +107,7 @@ def _makes(link: Link, anchors: Anchors) -> bool:
 def _match_by_place(entries: list[Item], found: Headings, targeted: set[int]) -> None:
     """Numbered anchors shift when headings come and go, so an entry's words and parent count first.
 
-    A heading keeps one entry. Another link to it, or one in a sentence elsewhere, is a note.
+    A heading keeps one entry. Other links to it are notes, and stay where they are.
     """
     parents: dict[Heading, Heading | None] = {}
     by_text: dict[str | None, list[Heading]] = defaultdict(list)
@@ -124,10 +124,10 @@ def _match_by_place(entries: list[Item], found: Headings, targeted: set[int]) ->
     def fits(entry: Item) -> bool:
         return entry.heading is not None and parents[entry.heading] is _heading_above(entry)
 
-    settled = {entry for entry in entries if fits(entry) and _is_right(entry)}
-    taken = {entry.heading for entry in settled}
+    settled = {e.heading: e for e in reversed(entries) if fits(e) and _is_right(e)}
+    taken = set(settled)
     for entry in entries:
-        if entry.is_generated and not (entry in settled and fits(entry)):
+        if entry.is_generated and not (settled.get(entry.heading) is entry and fits(entry)):
             text = label_text(entry.links[0].label)
             choices = by_place[text, _heading_above(entry)]
             choices = choices if _is_right(entry) else choices + by_text[text]
@@ -142,14 +142,19 @@ def _match_by_place(entries: list[Item], found: Headings, targeted: set[int]) ->
         key=lambda e: (not fits(e), not e.is_generated, not e.holds_writing, e.content),
     )
     for entry, is_in_place in [(entry, fits(entry)) for entry in ranked]:
-        link = entry.links[0]
-        is_aside = entry.parent and entry.heading and not says(link.label, entry.heading)
-        if link.follows_words and (is_aside or not is_in_place):
+        if _is_cross_reference(entry, is_in_place):
             entry.heading = None
         owner = owners.setdefault(entry.heading, entry)
         is_twin = (owner.parent, owner.content) == (entry.parent, entry.content)
         if owner is not entry and not (is_twin and entry.holds_writing):
             entry.heading = None
+
+
+def _is_cross_reference(entry: Item, is_in_place: bool) -> bool:
+    """It has two of these: words before the link, its own label under an entry, a wrong place."""
+    is_aside = bool(entry.parent) and not (entry.is_generated or entry.children)
+    is_aside = is_aside and not (entry.target and says(entry.links[0].label, entry.target))
+    return entry.links[0].follows_words + is_aside + (not is_in_place) >= 2
 
 
 def _match_reworded(entries: list[Item], found: Headings, listed: set[Heading | None]) -> None:

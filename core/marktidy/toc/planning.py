@@ -11,14 +11,13 @@ from urllib.parse import unquote
 from marktidy.document import Document
 from marktidy.document.inlines import inlines
 from marktidy.headings.headings import Heading, Headings
-from marktidy.headings.outline import depths
 from marktidy.headings.titles import label_text
 from marktidy.settings import TocSettings
-from marktidy.toc.drawing import ListStyle, cycles_bullets, draw_list, style_of
+from marktidy.toc.drawing import ListStyle, draw_list, style_of
 from marktidy.toc.entries import Item, Link, is_empty_line, read_lists
-from marktidy.toc.markers import OURS, Toc
+from marktidy.toc.markers import Toc
 from marktidy.toc.pairing import Groups, pair_up, says
-from marktidy.toc.selection import choose_headings, levels_asked, levels_listed
+from marktidy.toc.selection import choose_headings, title_and_caption
 
 
 class Change(NamedTuple):
@@ -37,33 +36,19 @@ def plan_change(
     has_links = any(item.links for item in items)
     if not has_links and _lists_in_another_form(document, found, lines):
         return None
-    linked = has_links or _wants_links(toc, items, found)
-    above, below = found.count_above(lines.start), found.count_above(lines.stop)
-    # The page's title and the list's own caption are often left out on purpose.
-    frame = {h for h in found.all[:above][:1] if h.level == 1} | {*found.all[:below][-1:]}
-    groups = pair_up(document, found, lists, frame)
+    linked = toc.options.linked is not False
+    if not has_links and not toc.options.linked and (not linked or toc.tool.name == "Sublime"):
+        _link_titles(items, found)
+        linked = linked and not any(item.links for item in items)
+    groups = pair_up(document, found, lists, title_and_caption(found, toc))
     entries = [entry for group in groups.values() for entry in group]
-    listed = {entry.heading for entry in entries if entry.heading}
-
-    levels = levels_asked(toc.options, settings)
-    # A flat list would not show its tool at the next refresh.
-    is_theirs = toc.tool is not OURS or (
-        cycles_bullets([e for e in entries if e.heading])
-        and any(depths(h for h in found if h in listed))
-    )
-    if is_theirs and not toc.options.has_levels:
-        levels = levels_listed(found, entries) or levels
-    staying = [h.index for h in listed if h.level in levels and not h.is_omitted]
-    unasked = set(found.all[above:below])
-    if staying or not toc.tool.lists_headings_above:
-        unasked.update(frame if min(staying, default=above) < above else found.all[:above])
-    chosen = set(choose_headings(found, levels, listed, unasked))
+    chosen = choose_headings(found, toc, entries, settings)
     for entry in entries:
         entry.heading = entry.heading if entry.heading in chosen else None
-    missing = chosen - listed - _mentioned(items, found)
+    missing = chosen - {entry.heading for entry in entries} - _mentioned(items, found)
 
     bullet = "1." if toc.options.ordered else toc.tool.bullet or settings.bullet
-    usual = ListStyle(document.flavor, [bullet], toc.tool.indent, linked=linked)
+    usual = ListStyle(document.flavor, [bullet], toc.tool.indent, linked=linked or has_links)
     style = style_of(max(groups.values(), key=len, default=[]), usual)
     body, blank = old.copy(), toc.prefix.rstrip()
     if missing and not groups:
@@ -109,20 +94,14 @@ def _mentioned(items: list[Item], found: Headings) -> set[Heading | None]:
     }
 
 
-def _wants_links(toc: Toc, items: list[Item], found: Headings) -> bool:
-    """Some tools can write bare titles, and Sublime's does unless told not to.
-
-    Each such title gets the link that it stands for. One whose heading is gone may be a note.
-    """
-    if toc.options.linked or (toc.options.linked is None and toc.tool.name != "Sublime"):
-        return True
+def _link_titles(items: list[Item], found: Headings) -> None:
+    """Gives each bare title, as some tools write them, the link that it stands for."""
     anchors: dict[str | None, list[str]] = {}
     for heading in reversed(found.all):
         anchors.setdefault(heading.text, []).append(heading.anchor or "")
     for item in items:
         if item.bullet and (free := anchors.get(label_text(item.content.rstrip()))):
             item.links = (Link(item.content.rstrip(), free.pop(), is_alone=True),)
-    return toc.options.linked is None and not any(item.links for item in items)
 
 
 def _lists_in_another_form(document: Document, found: Headings, lines: range) -> bool:
