@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
+from functools import cache
 from pathlib import Path
 from typing import BinaryIO
 
@@ -24,12 +25,22 @@ def settings_at(file: str, **options: object) -> Settings:
 
 def project_settings(file: str) -> FileSettings:
     # Not resolved: a link takes the settings of the place where it stands.
-    return settings_for(Path(os.path.abspath(file)))  # noqa: PTH100
+    path = os.path.abspath(file)
+    shared = _settings_in(os.path.dirname(path), os.path.splitext(path)[1])
+    if shared.settings.exclude or shared.settings.leaks.exclude:
+        return settings_for(Path(path))
+    return shared
+
+
+@cache
+def _settings_in(folder: str, suffix: str) -> FileSettings:
+    """Only patterns tell apart files of one kind in one folder, so a run looks only once."""
+    return settings_for(Path(folder, "page" + suffix))
 
 
 def opened_folders(paths: Iterable[str]) -> tuple[Path, ...]:
     """What stands for a project outside any repository: the working folder, or else one named."""
-    here, named = Path.cwd(), (Path(os.path.abspath(path)) for path in paths)  # noqa: PTH100
+    here, named = Path.cwd(), (Path(os.path.abspath(path)) for path in paths)
     others = (each for each in named if is_home(here) or not each.is_relative_to(here))
     return here, *filter(Path.is_dir, others)
 
