@@ -26,20 +26,22 @@ class ListStyle(NamedTuple):
     linked: bool = True
 
 
-def style_of(entries: list[Item], default: ListStyle) -> ListStyle:
+def style_of(lists: list[Item], entries: list[Item], default: ListStyle) -> ListStyle:
     if not entries:
         return default
     bullets = bullets_by_depth(entries)
     if is_cycle(bullets):
         bullets += (BULLET_CYCLE * 2)[len(bullets) :]
     indents = {entry.lead.removeprefix(entry.parent.lead) for entry in entries if entry.parent}
+    starts = {whole.line for whole in lists}
+    later = [entry for entry in entries if entry.line not in starts]
     foreign = [e for e in entries if not e.links[0].fragment.replace("\ufe0f", "").isascii()]
     return default._replace(
         bullets=bullets,
         indent=min(sorted(indents), key=width, default=default.indent),
         gap=entries[0].gap if width(entries[0].gap) <= 4 else " ",
         counts_up=any(int(entry.bullet[:-1] or 0) > 1 for entry in entries),
-        loose=len(entries) > 1 and all(entry.blanks_above for entry in entries[1:]),
+        loose=bool(later) and all(entry.blanks_above for entry in later),
         ascii_only=bool(foreign) and all(e.content.rpartition("#")[2].isascii() for e in foreign),
     )
 

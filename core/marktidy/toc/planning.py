@@ -49,7 +49,7 @@ def plan_change(
 
     bullet = "1." if toc.options.ordered else toc.tool.bullet or settings.bullet
     usual = ListStyle(document.flavor, [bullet], toc.tool.indent, linked=linked or has_links)
-    style = style_of(max(groups.values(), key=len, default=[]), usual)
+    style = style_of(lists, entries, usual)
     body, blank = old.copy(), toc.prefix.rstrip()
     if missing and not groups:
         _add_list(body, new_list(list(missing), usual, toc.prefix), blank)
