@@ -9,10 +9,6 @@ import markdown
 import pytest
 
 from marktidy import format_markdown, html_to_markdown
-from marktidy.flavors import flavor_named
-from marktidy.flavors.flavor import Spelling
-from marktidy.from_html import convert
-from marktidy.settings import DEFAULTS
 from tests.from_html.judging import structure, visible_text
 from tests.from_html.test_round_trip import Trees
 from tests.support import ROOT, required
@@ -26,9 +22,8 @@ def in_mkdocs(html):
     return markdown.markdown(converted, extensions=EXTENSIONS)
 
 
-def in_mdx(html, **spelling):
-    flavor = flavor_named("gfm")._replace(spelling=Spelling(admonition=":::", mdx=True, **spelling))
-    return convert(html, DEFAULTS._replace(site_flavor=flavor)).markdown
+def in_mdx(html):
+    return html_to_markdown(html, flavor="docusaurus")
 
 
 @pytest.mark.parametrize(
@@ -90,10 +85,6 @@ def test_mdx_builds_and_shows_the_text():
     )
     shown = ["".join(text.split()) for text in json.loads(built.stdout)]
     assert shown == [*(visible_text(html).replace(" ", "") for html in pages), "$a_{b}$c^{d}"]
-
-
-def test_an_mdx_site_that_reads_math_gets_formulas():
-    assert in_mdx("<math alttext='a_{b}'></math>", mdx_math=True) == "$a_{b}$\n"
 
 
 def test_the_outer_of_two_admonitions_has_the_longer_fence():

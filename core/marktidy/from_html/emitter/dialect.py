@@ -10,7 +10,8 @@ _ESCAPED = r"\\[!-/:-@\[-`{-~]"
 _MDX = r"[{<]|^i(?=mport\s)|^e(?=xport\s)"
 _PYTHON_MARKDOWN = r"<|^#|&(?=#)|(?<=\\\]):"
 _CONTAINERS = r"^(?:!(?=!!)|\?(?=\?\?)|=(?===)|:(?=[: ])|/(?=//))"
-_WIKI_LINK = r"\[(?=\\?\[)|(?<=\[)\["
+# A wiki link, and the comments, highlights and tags that come with those.
+_NOTES = r"\[(?=\\?\[)|(?<=\[)\[|%(?=%)|=(?==\S)|(?<!\S)#(?=[^\W\d])"
 
 _PYTHON_MARKDOWN_ESCAPES = frozenset("\\`*_{}[]()>#+-.!|")
 _ENTITIES = {"<": "&lt;", "&": "&amp;"}
@@ -26,7 +27,7 @@ class Dialect:
             _MDX: spelling.mdx,
             _PYTHON_MARKDOWN: spelling.python_markdown,
             _CONTAINERS: spelling.admonition != ">",
-            _WIKI_LINK: flavor.syntax.wiki_links,
+            _NOTES: flavor.syntax.wiki_links,
             r"\{": flavor.anchors.explicit_ids,
         }
         wanted = [pattern for pattern, applies in patterns.items() if applies]
