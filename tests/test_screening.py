@@ -52,6 +52,7 @@ def test_skipping_never_changes_a_result(monkeypatch):
     assert len(skipped) > 500
     quick = [result(*run) for run in runs]
     monkeypatch.setattr(formatting, "may_change", lambda text, settings: True)
+    monkeypatch.setattr(formatting, "may_have_toc", lambda text: True)
     for run, expected in zip(runs, quick, strict=True):
         assert result(*run) == expected, run
 

@@ -2,10 +2,9 @@
 
 from marktidy.document import Document, Edit
 from marktidy.document.editing import edits_between
-from marktidy.screening import may_change
+from marktidy.screening import may_change, may_have_toc
 from marktidy.settings import Settings, with_options
 from marktidy.tables.aligning import alignment_edits
-from marktidy.toc.refresh import refresh_edits
 
 
 def format_markdown(text: str, **options: object) -> str:
@@ -17,7 +16,7 @@ def format_markdown(text: str, **options: object) -> str:
 def formatted(text: str, settings: Settings) -> tuple[str, list[Edit]]:
     """The new text, and the edits that made it."""
     document = Document(text, settings)
-    edits = format_edits(document, settings, exact=False)
+    edits = format_edits(document, settings, exact=False, tocs=may_have_toc(text))
     return document.text_after(edits) if edits else text, edits
 
 
@@ -28,6 +27,7 @@ def format_edits(
     lines: range | None = None,
     edited_only: bool = False,
     exact: bool = True,
+    tocs: bool = True,
 ) -> list[Edit]:
     """With `lines`, only the tables that touch them change. `exact` edits keep a cursor."""
     cursor_line = document.cursor_line if exact else None
@@ -39,6 +39,11 @@ def format_edits(
         if stripped := strip_edits(document, settings):
             return _after_stripping(document, settings, stripped, edited_only)
     tables = alignment_edits(document, settings, edited_only=edited_only, cursor_line=cursor_line)
+    if not tocs:
+        return tables
+    # Imported here because most files have no TOC.
+    from marktidy.toc.refresh import refresh_edits
+
     contents = refresh_edits(document, settings)
     if not (tables and contents):
         return tables or contents

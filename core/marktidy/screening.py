@@ -19,11 +19,12 @@ def may_change(text: str, settings: Settings) -> bool:
         settings.leaks.mode == "strip"
         or may_be_refused(text, settings)
         or _may_have_ragged_table(text, settings.table)
-        or _may_have_toc(text)
+        or may_have_toc(text)
     )
 
 
-def _may_have_toc(text: str) -> bool:
+def may_have_toc(text: str) -> bool:
+    """False only where no comment is any tool's start marker."""
     comments = " ".join(_COMMENT.findall(text)).lower()
     return any(marker.search(comments) for marker in _TOC_MARKERS)
 

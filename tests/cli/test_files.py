@@ -208,3 +208,11 @@ batch._usable_cores = lambda: 2
     result = run_after(spawning, "format", ".", cwd=tmp_path)
     assert result.stdout.decode() == "".join(f"formatted {number}.md\n" for number in range(8))
     assert {file.read_bytes() for file in tmp_path.iterdir()} == {ALIGNED}
+
+
+def test_a_small_file_loads_none_of_the_slow_modules(tmp_path):
+    write(tmp_path, {"a.md": "茶|b\n-|-\n"})
+    listing = "import atexit, sys\natexit.register(lambda: print(*sys.modules))"
+    loaded = set(run_after(listing, "format", "a.md", cwd=tmp_path).stdout.decode().split())
+    assert "marktidy.formatting" in loaded
+    assert loaded & {"dataclasses", "multiprocessing", "pathspec", "turbohtml", "wcwidth"} == set()
