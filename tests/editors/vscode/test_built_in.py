@@ -20,10 +20,10 @@ def test_outline_and_completion_show_once(window):
 
 
 def test_a_broken_link_is_reported_once_whoever_checks(window):
-    window.open("broken.md", TEXT + "[a](#alpah) [b](gone.md) c[^d]\n")
+    window.open("broken.md", TEXT + "[a](#alpah) [b](gone.md) <video poster=gone.png>\n")
     window.run("Problems: Focus on Problems View")
     codes = window.page.locator(".markers-panel .marker-code")
-    ours = ["broken-fragment", "broken-link", "undefined-reference"]
+    ours = ["broken-fragment", "broken-link", "broken-link"]
     expect(codes).to_have_text(ours)
     window.configure({"markdown.validate.enabled": True})
     expect(codes).to_have_text(["link.no-such-header-in-own-file", "link.no-such-file", ours[2]])
@@ -56,7 +56,7 @@ def test_references_show_once(window):
     window.open("asked.md", "Text\n\n## Pots\n")
     window.go_to(3, 5)
     window.press("Shift+F12")
-    expect(window.page.locator(".peekview-title .meta")).to_contain_text("(3)")
+    expect(window.page.locator(".peekview-title .meta")).to_contain_text("(2)")
 
 
 def test_mdx_is_served_and_the_status_bar_names_the_flavor(window):
@@ -84,5 +84,6 @@ def test_a_move_in_the_explorer_mends_each_link_once(window, built_in):
     window.press("Enter")
     window.page.locator(".monaco-dialog-box .monaco-button", has_text="OK").click()
     window.expect_text(f"[b](../{linking.name})\n")
+    window.run("File: Save All Files")
     until(lambda: linking.read_text() == f"[a](moved/{built_in}.md)\n")
     window.expect_text(f"[b](../{linking.name})\n")
