@@ -4,8 +4,9 @@ import random
 
 import pytest
 
+from marktidy import format_markdown
 from tests.editors.rows import cells
-from tests.lsp.client import URI, applied, at, between
+from tests.lsp.client import applied, at, between
 
 WORDS = ["a", "tea", "绿茶", "b c", "\\|", "<br>", "12", ""]
 
@@ -59,11 +60,13 @@ def test_on_type_formatting_continues_a_list(editor):
     assert editor.edit(edits) == "- [x] a\n- [ ] \n"
 
 
-def test_a_key_is_answered_for_the_text_that_it_was_pressed_in(editor):
-    editor.open("prose\n")
-    assert editor.ask("marktidy/key", key="Tab", position=at(0)) is None
+@pytest.mark.parametrize("ahead", ["", "|a|b|", "|a|b|\r\n|-|-|\r\n|c|\r\n", "|a|b|\n|-|-|\n"])
+def test_a_key_is_answered_for_the_text_that_it_was_pressed_in(editor, ahead):
+    editor.open(ahead)
     text = "|a|b|\n|-|-|\n"
     answer = editor.ask("marktidy/key", key="Tab", position=at(0, 1), text=text)
     assert applied(text, answer["edits"]) == "| a   | b   |\n| --- | --- |\n"
     assert answer["selection"] == between((0, 8), (0, 9))
-    assert editor.save(URI) == "prose\n"
+    assert editor.ask("marktidy/key", key="Tab", position=at(0), text="prose") is None
+    editor.change(between((0, 0)), "x")
+    assert editor.save() == format_markdown("x" + ahead)

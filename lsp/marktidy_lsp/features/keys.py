@@ -1,5 +1,7 @@
 """`marktidy/key`: what Enter, Tab and Shift+Tab do, for a client that types on meanwhile."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Literal
 
 import attrs
@@ -8,9 +10,10 @@ from lsprotocol import types
 from marktidy.actions.continue_list import edits_after_enter
 from marktidy.actions.offer import Context, Outcome
 from marktidy.actions.table_cells import next_cell, previous_cell
-from marktidy.document import Span
+from marktidy.document import Document, Span
+from marktidy.document.limits import check_size
+from marktidy.document.lines import common_ends, split_lines
 from marktidy.document.tracking import span_after
-from marktidy.workspace.settings_files import FileSettings
 from marktidy_lsp.documents import OpenDocument
 from marktidy_lsp.features.outcomes import edits_and_places
 from marktidy_lsp.positions import Json
@@ -31,13 +34,31 @@ def register(server: Server) -> None:
     def key(params: _Request) -> Json | None:
         opened = server.document(params.text_document.uri)
         if params.text is not None:
-            settings = FileSettings(opened.settings, opened.excluded)
-            opened = OpenDocument(opened.uri, opened.version, server.client)
-            opened.configure(settings)
-            opened.set_text(params.text)
-            opened.check()
-        outcome = _outcome(opened, params)
-        return edits_and_places(server, opened, outcome) if outcome else None
+            check_size(len(params.text), opened.settings)
+        with _holding(opened.document, params.text):
+            outcome = _outcome(opened, params)
+            return edits_and_places(server, opened, outcome) if outcome else None
+
+
+@contextmanager
+def _holding(document: Document, text: str | None) -> Iterator[None]:
+    """Lends the document another text. Unlike in a new one, only what differs is parsed."""
+    if text is None:
+        yield
+        return
+    lines = split_lines(text)[0]
+    head, tail = common_ends(document.lines, lines)
+    # Each side keeps at least one line.
+    head = min(head, len(lines) - 1, len(document.lines) - 1)
+    tail = min(tail, len(lines) - head - 1, len(document.lines) - head - 1)
+    span = document.span_of_lines(head, len(document.lines) - tail)
+    own, edited, cursor_line = document.text_in(span), document.edited[:], document.cursor_line
+    document.replace(span, document.line_end.join(lines[head : len(lines) - tail]))
+    try:
+        yield
+    finally:
+        document.replace(document.span_of_lines(head, len(lines) - tail), own)
+        document.edited[:], document.cursor_line = edited, cursor_line
 
 
 def _outcome(opened: OpenDocument, params: _Request) -> Outcome | None:
