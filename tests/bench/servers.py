@@ -15,8 +15,9 @@ COMMANDS = {
     "marktidy": SERVER,
     "panache": [str(PYTHON_BIN / "panache"), "lsp"],
     "rumdl": [str(PYTHON_BIN / "rumdl"), "server"],
-    "marksman": [str(TOOLS / "marksman/bin/marksman"), "server"],
 }
+# It does not format, so it is timed on links alone.
+_MARKSMAN = {"marksman": [str(TOOLS / "marksman/bin/marksman"), "server"]}
 _CONFIGURATION = {
     "panache.toml": 'flavor = "gfm"\n[format]\nwrap = "preserve"\n',
     ".rumdl.toml": '[global]\nenable = ["MD060"]\n[MD060]\nenabled = true\nstyle = "aligned"\n'
@@ -46,7 +47,7 @@ def servers(text=None, names=("marktidy", "panache", "rumdl")):
 
 class Server(Client):
     def __init__(self, name, folder):
-        super().__init__(COMMANDS[name], root=folder, log=subprocess.DEVNULL)
+        super().__init__((COMMANDS | _MARKSMAN)[name], root=folder, log=subprocess.DEVNULL)
         self.uri = (folder / "page.md").as_uri()
         (folder / "page.md").touch()
         sync = self.server["textDocumentSync"]

@@ -1,5 +1,7 @@
 """Living beside VS Code's own Markdown support."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -83,7 +85,12 @@ def test_a_move_in_the_explorer_mends_each_link_once(window, built_in):
     window.page.locator(".explorer-item input").fill(f"moved/{built_in}.md")
     window.press("Enter")
     window.page.locator(".monaco-dialog-box .monaco-button", has_text="OK").click()
+    expect(window.editor).to_have_attribute("data-uri", re.compile("/moved/"))
     window.expect_text(f"[b](../{linking.name})\n")
-    window.run("File: Save All Files")
-    until(lambda: linking.read_text() == f"[a](moved/{built_in}.md)\n")
+
+    def saved():
+        window.run("File: Save All Files")
+        until(lambda: linking.read_text() == f"[a](moved/{built_in}.md)\n", 5)
+
+    eventually(saved)
     window.expect_text(f"[b](../{linking.name})\n")
