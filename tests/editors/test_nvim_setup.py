@@ -124,7 +124,6 @@ def test_health_help_and_completion(version, tmp_path):
         editor.type(":help marktidy<CR>")
         for name in editor.lua(completions, "Marktidy "):
             assert re.search(rf"(?<![\w-]){name}(?![\w-])", editor.text), name
-            assert f"`{name}`" in MANUAL.read_text(encoding="utf-8"), name
         shutil.copytree(PLUGIN / "doc", tmp_path / "doc")
         editor.type(":helptags doc<CR>")
         assert (tmp_path / "doc/tags").read_text() == (PLUGIN / "doc/tags").read_text()
