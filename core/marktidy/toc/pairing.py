@@ -7,7 +7,13 @@ from collections.abc import Collection
 from marktidy.document import Document
 from marktidy.flavors.flavor import Anchors
 from marktidy.headings.headings import Heading, Headings
-from marktidy.headings.titles import ATTRIBUTE_LIST, ids_in_attribute_lists, label_text
+from marktidy.headings.titles import (
+    ATTRIBUTE_LIST,
+    ids_in_attribute_lists,
+    label_text,
+    markdown_title,
+)
+from marktidy.links.targets import targets
 from marktidy.toc.entries import Item, Link
 from marktidy.toc.selection import is_listable
 
@@ -38,22 +44,20 @@ def pair_up(
     def is_entry(item: Item, link: Link, group: Item) -> bool:
         target = names.get(link.fragment)
         if target is None:
-            # Imported here because a list that is up to date seldom needs it.
-            from marktidy.links.targets import targets
-
             other = targets(document).find(link.fragment)
             if other and other.heading is not None:
                 target = found[other.heading]
             elif not targets(document).lacks(link.fragment):
                 return False
         is_named = says(link.label, target) if target else label_text(link.label) in texts
-        if not is_named and target in ways_back and not _makes(link, document.flavor.anchors):
+        is_ours = is_named or _makes_its_anchor(link, target, document.flavor.anchors)
+        if not is_ours and target in ways_back:
             return False
         is_plain = is_named and texts[target.title.text] == 1 if target else not is_named
         if link.follows_words or not is_plain:
             doubtful.add(group)
         item.target = item.heading = target
-        item.is_generated = link.is_alone and (is_named or _makes(link, document.flavor.anchors))
+        item.is_generated = link.is_alone and is_ours
         return True
 
     def visit(item: Item, group: Item, parent: Item | None) -> None:
@@ -96,9 +100,11 @@ def _is_right(entry: Item) -> bool:
     return entry.target is not None and not link.follows_words and says(link.label, entry.target)
 
 
-def _makes(link: Link, anchors: Anchors) -> bool:
+def _makes_its_anchor(link: Link, target: Heading | None, anchors: Anchors) -> bool:
     """Whether a heading with the link's label could have had the link's anchor."""
-    slug = anchors.slug(label_text(link.label) or link.label)
+    slug = markdown_title(link.label, anchors).slug
+    if target:
+        return slug in (link.fragment, target.title.slug)
     # A picture at either end of a heading leaves a hyphen, and nothing in the label.
     forms = (link.fragment, _SUFFIX.sub("", link.fragment))
     return any(slug in (form, form.strip("-")) for form in forms)

@@ -6,12 +6,11 @@ whose label is its heading's text or makes its own anchor. All other lines keep 
 
 from itertools import takewhile
 from typing import NamedTuple
-from urllib.parse import unquote
 
 from marktidy.document import Document
-from marktidy.document.inlines import inlines
 from marktidy.headings.headings import Heading, Headings
 from marktidy.headings.titles import label_text
+from marktidy.links.mentions import links_in
 from marktidy.settings import TocSettings
 from marktidy.toc.drawing import ListStyle, draw_list, style_of
 from marktidy.toc.entries import Item, Link, is_empty_line, read_lists
@@ -34,7 +33,7 @@ def plan_change(
     lists = read_lists(document, found, lines, toc.prefix)
     items = [item for each in lists for item in each.descendants()]
     has_links = any(item.links for item in items)
-    if not has_links and _lists_in_another_form(document, found, lines):
+    if not has_links and _lists_in_another_form(document, found, lines, items):
         return None
     linked = toc.options.linked is not False
     if not has_links and not toc.options.linked and (not linked or toc.tool.name == "Sublime"):
@@ -64,7 +63,7 @@ def plan_change(
 
 
 def new_list(chosen: list[Heading], style: ListStyle, prefix: str = "") -> list[str]:
-    whole = Item(-2, prefix)
+    whole = Item(-1, prefix)
     return draw_list(whole, {whole: list(map(_new_entry, chosen))}, style)
 
 
@@ -104,24 +103,14 @@ def _link_titles(items: list[Item], found: Headings) -> None:
             item.links = (Link(item.content.rstrip(), free.pop(), is_alone=True),)
 
 
-def _lists_in_another_form(document: Document, found: Headings, lines: range) -> bool:
+def _lists_in_another_form(
+    document: Document, found: Headings, lines: range, items: list[Item]
+) -> bool:
     """Whether HTML or links with a file name list the headings, so ours would be a second TOC."""
-    blocks = {
-        document.block_at(line)
-        for line in lines
-        if "<li" in document.lines[line] or any(n.kind == "item" for n in document.nodes_at(line))
-    }
-    names = [
-        address.rpartition("#")[2]
-        for block in blocks
-        for each in inlines(block)
-        if (
-            address := each.token.attributes.get("href")
-            if each.token
-            else each.address or each.label
-        )
-    ]
-    return 2 * sum(unquote(name) in found.by_name for name in names) > len(names)
+    starts = [each.line for each in items] + [n for n in lines if "<li" in document.lines[n]]
+    blocks = set(map(document.block_at, starts))
+    names = [link.address.fragment for block in blocks for link in links_in(block)]
+    return 2 * sum(name in found.by_name for name in names) > len(names)
 
 
 def _add_list(body: list[str], new: list[str], blank: str) -> None:

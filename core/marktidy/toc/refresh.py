@@ -46,10 +46,8 @@ def stale_tocs(document: Document, settings: Settings) -> list[StaleToc]:
     from marktidy.headings.headings import headings
 
     outline = headings(document)
-    bodies = [
-        (outline.count_above(t.body.start), document.lines[t.body.start : t.body.stop])
-        for t in found
-    ]
+    places = [toc.body for toc in found]
+    bodies = [(outline.count_above(at.start), document.lines[at.start : at.stop]) for at in places]
     stale = _stale(document, found, _Inputs(bodies, _wording(document), outline), settings.toc)
     ignored = ignored_lines(document, own_only=True) if stale else []
     return [
