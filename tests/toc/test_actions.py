@@ -138,7 +138,7 @@ def test_command_writes_levels_into_the_marker():
     [
         (["--insert"], "text", "no headings"),
         (["--insert"], "<!-- toc -->\n# A", "no end marker"),
-        (["--anchors=hugo"], "# A", "toc.anchors"),
+        (["--anchors=nowhere"], "# A", "toc.anchors"),
         (["absent.md"], "", "absent.md"),
     ],
 )

@@ -227,7 +227,7 @@ def test_every_toc_of_a_document():
     "entries",
     [
         "* [A](README.md#a)\n   * [B](README.md#b)",
-        "- [A][a]\n- [B][b]",
+        "- [A][a]\n  - [B][b]\n\n[a]: #a\n[b]: #b",
         "* 1. [A](#a)\n\t* 1.1. [B](#b)",
         '<ul>\n<li><a href="#a">A</a></li>\n</ul>',
     ],

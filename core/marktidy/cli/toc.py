@@ -6,6 +6,7 @@ from marktidy.cli.console import STDIN, naming, read_bytes, settings_at, write_o
 from marktidy.cli.options import add_encoding, add_file, add_flag
 from marktidy.document import Document, Edit
 from marktidy.errors import MarktidyError
+from marktidy.flavors import ANCHOR_STYLES
 from marktidy.settings import Settings
 from marktidy.toc.insertion import Bounds, insertion_edit, line_below_title, list_lines
 from marktidy.toc.markers import check_usable, tocs, with_levels
@@ -23,7 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--min-level", type=int, help="The shallowest heading level listed.")
     parser.add_argument("--max-level", type=int, help="The deepest heading level listed.")
     parser.add_argument(
-        "--anchors", metavar="github|gitlab|mkdocs", help="Whose anchors the links use."
+        "--anchors", metavar="|".join(ANCHOR_STYLES), help="Whose anchors the links use."
     )
     parser.add_argument("--bullet", metavar="-|*|+|1.", help="The list marker.")
     add_encoding(parser)
