@@ -14,7 +14,6 @@ from marktidy.document.source_map import source_map, span_of
 from marktidy.errors import MarktidyError
 from marktidy.flavors.routes import joined, relative
 from marktidy.headings.headings import Heading, headings
-from marktidy.headings.titles import ATTRIBUTE_LIST
 from marktidy.links.navigation import Destination, destination_at, link_at
 from marktidy.links.resolving import Reader
 from marktidy.links.spelling import fragment_span
@@ -134,8 +133,9 @@ def _name_span(document: Document, heading: Heading) -> Span:
     source, (start, end) = source_map(heading.block), heading.written.text
     first, last = source.offset(*start), source.offset(*end)
     text = source.text
-    has_attributes = document.flavor.anchors.explicit_ids or "{#" in text[first:last]
-    if has_attributes and (attributes := ATTRIBUTE_LIST.search(text, first, last)):
+    anchors = document.flavor.anchors
+    has_attributes = anchors.explicit_ids or "{#" in text[first:last]
+    if has_attributes and (attributes := re.compile(anchors.id_suffix).search(text, first, last)):
         last = first + len(text[first : attributes.start()].rstrip(" "))
     unseen = _unseen(heading) if "<" in text else {}
     while first < last and first in unseen:

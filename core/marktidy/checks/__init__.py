@@ -1,5 +1,6 @@
 """The one ordered table of checks, for the editor's diagnostics and for `marktidy check`."""
 
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from marktidy.checks.bare_pipe import bare_pipe
@@ -19,6 +20,7 @@ from marktidy.document.pausing import pause_point
 from marktidy.settings import Settings
 from marktidy.workspace.look import Look
 
+Check = Callable[[Document, Settings], Iterable[Finding]]
 CHECKS = (
     bare_pipe,
     dropped_cells,
@@ -26,10 +28,10 @@ CHECKS = (
     swallowed_line,
     stale_toc,
     unclosed_toc,
-    undefined_reference,
     blocked_content,
     leaked_markup,
 )
+LINK_CHECKS = (undefined_reference, broken_links)
 
 
 def findings(
@@ -41,7 +43,8 @@ def findings(
     """
     found = []
     ignored: dict[str, list[range]] = {}
-    for check in (*CHECKS, partial(broken_links, look=look)):
+    checks: list[Check] = [*CHECKS, *(partial(check, look=look) for check in LINK_CHECKS)]
+    for check in checks:
         for finding in check(document, settings):
             pause_point()
             code = finding.code

@@ -38,8 +38,8 @@ def bare_pipe(document: Document, settings: Settings) -> Iterator[Finding]:
             yield Finding(
                 span,
                 "bare-pipe",
-                f"GitHub ends the cell in the middle of this {_NAMES[found.kind]}; "
-                "write its pipe as \\|",
+                f"{document.flavor.title} ends the cell in the middle of this "
+                f"{_NAMES[found.kind]}; write its pipe as \\|",
                 (Fix("Escape the pipe", edits),),
             )
 

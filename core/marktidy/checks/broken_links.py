@@ -40,6 +40,8 @@ def broken_links(document: Document, settings: Settings, look: Look | None) -> I
             known = reader.targets_of(route) if has_anchor else None
             if not (known and known.lacks(address.fragment or "")):
                 continue
+            if not (address.path or reader.is_published):
+                continue
         if _is_meant_as_link(document, link) and not _is_in_stale_toc(document, settings, link):
             guesses += 1
             if known:
@@ -78,9 +80,10 @@ def _broken_link(reader: Reader, link: Link, route: Route, *, guess: bool) -> Fi
     except MarktidyError:
         edit = None
     what = "picture" if link.inline.kind == "image" else "file"
-    return _finding(
-        link, "broken-link", f"There is no {what} at {shown(link.written.text)}.", edit, ""
-    )
+    message = f"There is no {what} at {shown(link.written.text)}."
+    if route.reason:
+        message = f"{shown(link.written.text)} leads nowhere: {reader.flavor.title} {route.reason}."
+    return _finding(link, "broken-link", message, edit, "")
 
 
 def _finding(link: Link, code: str, message: str, edit: Edit | None, mark: str) -> Finding:
@@ -97,7 +100,8 @@ def _meant_path(reader: Reader, link: Link, route: Route) -> str | None:
     if not (look and route.path and (file := _meant_file(look, route.path.replace("\\", "/")))):
         return None
     forms = reader.flavor.routes.spellings(reader.page, file, kind, look).values()
-    working = [form for form in forms if reader.route(Address(form, None), kind).path == file]
+    routes = {form: reader.route(Address(form, None), kind) for form in forms}
+    working = [form for form, to in routes.items() if to.path == file and to.kind != "missing"]
 
     def unlikeness(path: str) -> list[bool]:
         traits = [

@@ -29,7 +29,8 @@ def column_mismatch(document: Document, settings: Settings) -> Iterator[Finding]
     for block, mismatches in _mismatches.everywhere(document):
         for mismatch in mismatches:
             header = block.start + mismatch.header_offset
-            if regions.at(header + 1):
+            is_short = mismatch.header_cells < mismatch.delimiter_cells
+            if regions.at(header + 1) or (is_short and document.flavor.syntax.pads_header):
                 continue
             delimiter = document.lines[header + 1]
             yield Finding(

@@ -24,7 +24,8 @@ def dropped_cells(document: Document, settings: Settings) -> Iterator[Finding]:
         yield Finding(
             Span(Position(line, extra.start.column + 1), extra.end),
             "dropped-cells",
-            f"GitHub drops {cells}: the row has {len(ends)} cells and the header has {row.columns}",
+            f"{document.flavor.title} drops {cells}: "
+            f"the row has {len(ends)} cells and the header has {row.columns}",
             (
                 Fix(f"Add {counted(missing, 'column')} to the table", widen),
                 Fix(

@@ -27,7 +27,7 @@ def swallowed_line(document: Document, settings: Settings) -> Iterator[Finding]:
                 yield Finding(
                     Span.on_line(line, len(row_prefix(text)), len(text)),
                     "swallowed-line",
-                    "GitHub shows this line as a row of the table above",
+                    f"{document.flavor.title} shows this line as a row of the table above",
                     (Fix("Add a blank line after the table", partial(_part, document, line)),),
                 )
 

@@ -10,8 +10,11 @@ from marktidy.document.inlines import Inline, inlines
 from marktidy.document.queries import needing, per_block
 from marktidy.document.source_map import source_map, span_of
 from marktidy.document.verbatim import verbatim
+from marktidy.links.clues import clues
+from marktidy.links.resolving import Reader
 from marktidy.links.targets import clearly_meant
 from marktidy.settings import Settings
+from marktidy.workspace.look import Look
 
 _MOST_LABELS_COMPARED = 200
 # `grid[i][j]`, `f(x)[0][1]` and `a[1][2][3]` are indexes.
@@ -21,19 +24,34 @@ _NO_WORDS = re.compile(r"(?:[a-zA-Z0-9]-[a-zA-Z0-9]|\\\w|[\W\d_])++")
 _FOOTNOTE_NAME = re.compile(r"\^(?!(?:\w-\w)+\Z)[\w-]+")
 
 
-def undefined_reference(document: Document, settings: Settings) -> Iterator[Finding]:
+def undefined_reference(
+    document: Document, settings: Settings, look: Look | None
+) -> Iterator[Finding]:
     found = _certain_references.everywhere(document)
     defined = definitions(document) if found else {}
-    guesses = 0
+    guesses, labels = 0, document.flavor.syntax.labels
+    if found and _is_joined_with_others(document, look):
+        return
     for block, references in found:
         for reference in references:
-            if reference.label in defined:
+            if reference.label in defined or (
+                labels and re.fullmatch(labels, reference.label, re.I)
+            ):
                 continue
             span = span_of(block, reference.target_start, reference.target_end)
             if not verbatim(document).at(span.start.line):
                 guesses += 1
                 few = max(guesses, len(defined)) <= _MOST_LABELS_COMPARED
                 yield _finding(document, span, reference, list(defined) if few else [])
+
+
+def _is_joined_with_others(document: Document, look: Look | None) -> bool:
+    """Whether the page includes another or is included, so that they share their definitions."""
+    includes = document.flavor.syntax.includes
+    return bool(includes) and (
+        any(re.search(includes or "", clue) for clue in clues(document))
+        or not Reader(document, look).is_published
+    )
 
 
 def _finding(document: Document, span: Span, reference: Inline, labels: list[str]) -> Finding:

@@ -5,16 +5,18 @@ from typing import Any, NamedTuple
 from marktidy.document.lines import BOM, is_blank
 from marktidy.flavors import Flavor
 
-CONTAINERS = frozenset({"block_quote", "item", "footnote_definition", "admonition"})
+CONTAINERS = frozenset({"block_quote", "item", "footnote_definition", "admonition", "description"})
 # The leaves that hold inline Markdown, and those whose text is not Markdown at all.
 PROSE = frozenset({"paragraph", "heading", "table"})
-LITERAL = frozenset({"code_block", "html_block", "front_matter"})
+LITERAL = frozenset({"code_block", "html_block", "front_matter", "site_code"})
 # What an indented line can still continue after a blank one.
-_OPEN_ENDED = frozenset({"item", "footnote_definition", "admonition", "code_block"})
+_OPEN_ENDED = frozenset({"item", "footnote_definition", "admonition", "description", "code_block"})
 
 
 class Node(NamedTuple):
     """One block-level element: a container, a prose or literal leaf, or a `thematic_break`.
+
+    A `container_fence` is a leaf too: a line such as `::: tip` or `:::`. See `site_syntax.py`.
 
     Lists have no node, only their items do. A paragraph or setext heading includes the link
     definitions directly above it.

@@ -12,7 +12,8 @@ from marktidy.document.source_map import source_map
 from marktidy.document.verbatim import verbatim
 from marktidy.settings import CHECK_CODES
 
-_LIKELY = re.compile(r"<!--\s*(?:mark|prettier|dprint|deno|rumdl)")
+_LIKELY = re.compile(r"(?:<!--|\{/\*)\s*(?:mark|prettier|dprint|deno|rumdl)")
+_COMMENT = re.compile(r"<!--|\{/\*")
 _IGNORE = re.compile(
     r"<!--\s*(?P<tool>marktidy|prettier|dprint|deno-fmt|markdown-table-prettify)"
     r"-ignore(?:-(?P<scope>start|end|file))?(?P<words>[\s:][^<>]*?)?-->"
@@ -81,7 +82,7 @@ def _ranges(document: Document, own_only: bool, code: str) -> list[range]:
     return ranges + [range(start, last) for start in opened.values()]
 
 
-@needing("<!--")
+@needing("<!--", "{/*")
 @per_block
 def _comments_in(block: Block) -> list[_Comment]:
     if not _LIKELY.search("".join(block.lines)):
@@ -89,6 +90,8 @@ def _comments_in(block: Block) -> list[_Comment]:
     found = []
     for node, comment in comments(block):
         text = source_map(block).text[comment.start : comment.end]
+        if text.startswith("{"):
+            text = f"<!--{text[3:-3]}-->"
         if ignore := _IGNORE.fullmatch(text):
             # A reason may follow the codes, after a colon or two hyphens.
             words = (
@@ -120,6 +123,6 @@ def _next_element(document: Document, line: int) -> range:
                 return range(start, end)
             end = block.start + node.end
             # Several tools' comments may be stacked above one table.
-            is_comment = node.kind == "html_block" and "<!--" in block.lines[node.start]
+            is_comment = node.kind == "html_block" and _COMMENT.search(block.lines[node.start])
             kind = "" if is_comment else node.kind
     return range(start, end)

@@ -67,7 +67,8 @@ class BlockIndex:
         offset = line - block.start
         for node in block.nodes:
             if node.kind == "table" and node.top_level and node.start + 2 <= offset < node.end:
-                if not is_plain_row(text):
+                # A site's own blocks may hold a pipe, and none starts with one.
+                if not is_plain_row(text) or (self._flavor.syntax.has_blocks and text[0] != "|"):
                     return False
                 swapped = [Block(block.start, block.lines.copy(), block.nodes, self._flavor)]
                 swapped[0].lines[offset] = text

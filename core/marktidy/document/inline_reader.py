@@ -9,7 +9,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from marktidy.document.inline_syntax import (
+    CODE_SPAN,
     DEFINITION,
+    ESCAPE,
     FORMULA,
     LINK_TAIL,
     WIKI_LINK,
@@ -43,7 +45,9 @@ class Inline(NamedTuple):
     | definition, footnote_definition | `[label]: address`, `[^label]:` |
     | code, math | With their backticks and dollars |
     | dollar | A `$` that is no delimiter, though another could pass for its partner |
-    | html, comment | One tag or comment, in a line or in a block of HTML |
+    | html, comment | One tag or comment, in a line or in a block of HTML. MDX's is `{/* … */}`. |
+    | site_code | A shortcode, an expression or an include, which a generator replaces |
+    | ref | One of those that names a page, as `{{< ref "address" >}}` does |
     """
 
     kind: str
@@ -86,6 +90,23 @@ def read_html(text: str, start: int, end: int) -> Iterator[Inline]:
             shown = max(0, shown + (1 if token.is_start else -1))
         kind = "comment" if token.name == COMMENT and not shown else "html"
         yield Inline(kind, token.start, token.end, token=token)
+
+
+def read_site_code(text: str, start: int, end: int, syntax: Syntax) -> Iterator[Inline]:
+    assert syntax.code_span
+    # Whichever starts first hides the others.
+    pattern = rf"(?P<site_code>{syntax.code_span.pattern})|{ESCAPE}|(?s:{CODE_SPAN}|<!--.*?-->)"
+    for found in re.compile(pattern).finditer(text, start, end):
+        if found.lastgroup != "site_code":
+            continue
+        first, last = found.span()
+        if page := syntax.page_reference and syntax.page_reference.match(text, first, end):
+            address = page["path"] + (page["fragment"] or "")
+            target_end = page.end("fragment" if page["fragment"] else "path")
+            yield Inline("ref", first, last, page.start("path"), target_end, address)
+        else:
+            is_comment = found[0].startswith("{/*") and found[0].endswith("*/}")
+            yield Inline("comment" if is_comment else "site_code", first, last)
 
 
 def read_definitions(text: str, offset: int, *, only_at_start: bool) -> Iterator[Inline]:

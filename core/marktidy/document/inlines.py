@@ -10,14 +10,20 @@ from operator import attrgetter
 
 from marktidy.document.blocks import CONTAINERS, PROSE, Block, Node
 from marktidy.document.document import Document
-from marktidy.document.inline_reader import Inline, read_definitions, read_html, read_prose
+from marktidy.document.inline_reader import (
+    Inline,
+    read_definitions,
+    read_html,
+    read_prose,
+    read_site_code,
+)
 from marktidy.document.inline_syntax import PIPE, normalized
 from marktidy.document.lines import BOM, Position
 from marktidy.document.prefixes import container_prefix
 from marktidy.document.queries import per_block
 from marktidy.document.source_map import source_map
 
-__all__ = ["Inline", "comments", "defined_in", "inlines", "inlines_at", "unprefixed"]
+__all__ = ["Inline", "comments", "defined_in", "inlines", "inlines_at", "masked", "unprefixed"]
 
 # Text without any of these has no inlines.
 _may_hold_inlines = re.compile(r"[`<\[$]|://|www\.").search
@@ -29,17 +35,18 @@ _START = attrgetter("start")
 def inlines(block: Block) -> list[Inline]:
     """In the order of their starts, so a link comes before the image in it."""
     source = source_map(block)
+    code = _site_code(block) if block.flavor.syntax.code_span else []
     if not _may_hold_inlines(source.text):
-        return []
-    text, starts = unprefixed(block), source.starts
+        return code
+    text, starts = masked(block), source.starts
     defined = defined_in(block)
     definition_ends = {each.start: each.end for each in defined if each.kind == "definition"}
-    found = [*defined, *_html_in(block)]
+    found = [*defined, *_html_in(block), *code]
     runs: list[tuple[int, int]] = []
     for node in block.nodes:
         if node.kind == "table":
             runs += _cells(block, node, text)
-        elif node.kind in PROSE:
+        elif node.kind in PROSE or node.kind == "container_fence":
             start, end = starts[node.start], starts[node.end] - 1
             while definition_ends and (after := definition_ends.get(text.find("[", start, end))):
                 start = after
@@ -58,13 +65,15 @@ def inlines_at(document: Document, position: Position) -> list[Inline]:
 
 def comments(block: Block) -> list[tuple[Node, Inline]]:
     """The comments that tools look for: those in blocks of HTML, and not shown in a `<pre>`."""
-    return [
-        (node, inline)
-        for node in block.nodes
-        if node.kind == "html_block" and "<!--" in "".join(block.lines[node.start : node.end])
-        for inline in read_html(unprefixed(block), *_offsets(block, node))
-        if inline.kind == "comment"
-    ]
+    found = []
+    for node in block.nodes:
+        if node.kind == "html_block":
+            start, end = _offsets(block, node)
+            own = [each for each in _site_code(block) if start <= each.start < end]
+            if source_map(block).text.find("<!--", start, end) >= 0:
+                own += read_html(masked(block), start, end)
+            found += [(node, each) for each in sorted(own, key=_START) if each.kind == "comment"]
+    return found
 
 
 @per_block
@@ -76,6 +85,8 @@ def defined_in(block: Block) -> list[Inline]:
     found: list[Inline] = []
     for start, end, is_paragraph in _where_definitions_stand(block):
         lines = block.lines[start:end]
+        if _site_code(block):
+            lines = _with_masks(block, source.text).split("\n")[start:end]
         text = "\n".join(
             " " * (size := len(container_prefix(line))) + line[size:] for line in lines
         )
@@ -113,6 +124,38 @@ def unprefixed(block: Block) -> str:
     return "\n".join(lines)
 
 
+def masked(block: Block) -> str:
+    """`unprefixed`, with `{` for each character of a site's code, which keeps that in one piece."""
+    return _masked(block) if block.flavor.syntax.code_span else unprefixed(block)
+
+
+@per_block
+def _masked(block: Block) -> str:
+    return _with_masks(block, unprefixed(block))
+
+
+def _with_masks(block: Block, text: str) -> str:
+    parts: list[str] = []
+    done = 0
+    for code in _site_code(block):
+        parts += (text[done : code.start], re.sub(".", "{", text[code.start : code.end]))
+        done = code.end
+    return "".join(parts) + text[done:]
+
+
+@per_block
+def _site_code(block: Block) -> list[Inline]:
+    syntax = block.flavor.syntax
+    if not (syntax.code_span and syntax.code_span.search(source_map(block).text)):
+        return []
+    return [
+        inline
+        for node in block.nodes
+        if node.kind in PROSE or node.kind in ("html_block", "site_code")
+        for inline in read_site_code(unprefixed(block), *_offsets(block, node), syntax)
+    ]
+
+
 def _offsets(block: Block, node: Node) -> tuple[int, int]:
     starts = source_map(block).starts
     return starts[node.start], starts[node.end] - 1
@@ -121,7 +164,7 @@ def _offsets(block: Block, node: Node) -> tuple[int, int]:
 def _html_in(block: Block) -> Iterator[Inline]:
     for node in block.nodes:
         if node.kind == "html_block":
-            yield from read_html(unprefixed(block), *_offsets(block, node))
+            yield from read_html(masked(block), *_offsets(block, node))
 
 
 def _cells(block: Block, node: Node, text: str) -> Iterator[tuple[int, int]]:

@@ -7,12 +7,11 @@ from marktidy.document.guards import check_marks, check_window
 from marktidy.document.limits import MAX_BLOCK_MARKS
 from marktidy.document.lines import BOM
 from marktidy.document.markdown_parser import block_tags, code_of
+from marktidy.document.site_syntax import as_commonmark, site_kind
 from marktidy.document.table_bodies import without_table_bodies
 from marktidy.flavors import Flavor
 
 _FENCE = re.compile("```|~~~")
-# A list item holds the same lines as an indented container, so comrak is shown one in its place.
-_ADMONITION_AS_ITEM = r"\1-   ___"
 _FRONT_MATTER_CLOSERS = {"---": ("---", "..."), "+++": ("+++",)}
 _KINDS: dict[str, str] = {}
 
@@ -24,8 +23,8 @@ def parse_window(lines: list[str], start: int, end: int, flavor: Flavor) -> list
     check_window(window, source, start)
     if start == 0:
         source = source.removeprefix(BOM)
-    if container := flavor.syntax.indented_container:
-        source = container.sub(_ADMONITION_AS_ITEM, source)
+    if flavor.syntax.has_blocks:
+        source = as_commonmark(source, flavor.syntax)
     return _parse(window, start, flavor, *without_table_bodies(source)) or _parse(
         window, start, flavor, source, {}
     )
@@ -41,12 +40,14 @@ def _parse(
     nodes: list[Node] = []
     first = 0
     after_heading = -1
-    container = flavor.syntax.indented_container
+    has_site_blocks = flavor.syntax.has_blocks
     # The leading line keeps comrak from dropping a U+FEFF that is not the file's first character.
     for tag in block_tags(f"\n{source}\n"):
         indent, kind, first_line, last_line, level = tag.groups()
         node_start, node_end = int(first_line) - 2, int(last_line) - 1
         top_level = len(indent) == (4 if kind == "item" else 2)
+        if has_site_blocks:
+            kind = site_kind(kind, window[node_start].removeprefix(BOM), flavor.syntax)
         if top_level:
             if kind == "table":
                 node_end = bodies.pop(node_end, node_end)
@@ -55,7 +56,7 @@ def _parse(
                     bodies.pop(line, None)
             is_atx_heading = kind == "heading" and node_end - node_start == 1
             if node_start > first and (
-                kind == "item"
+                kind in ("item", "admonition")
                 or is_atx_heading
                 or node_start == after_heading
                 or not window[node_start - 1].strip(" \t")
@@ -74,8 +75,6 @@ def _parse(
             # comrak counts some of the blank lines after a container as part of it.
             while node_end > node_start + 1 and not window[node_end - 1].strip(" \t"):
                 node_end -= 1
-        if container and kind == "item" and container.match(window[node_start]):
-            kind = "admonition"
         kind = _KINDS.setdefault(kind, kind)
         nodes.append(Node(kind, node_start - first, node_end - first, top_level, int(level or 0)))
     blocks.append(Block(start + first, window[first:], nodes, flavor))

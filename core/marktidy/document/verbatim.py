@@ -15,8 +15,6 @@ from marktidy.document.prefixes import container_prefix
 from marktidy.document.queries import needing, per_block, query
 from marktidy.document.source_map import source_map
 
-# Hugo's {{< highlight go >}} and Jekyll's {% highlight go %}, and the tags that end them.
-_HIGHLIGHT = re.compile(r"\{(?:\{[<%]|%-?)\s*(?P<closes>/\s*|end)?highlight\b")
 # A label or punctuation may follow. Words would make it a price.
 _CLOSES_MATH = re.compile(r"\$\$ *(?:[.,;，。]|\(.*\)|\{.*\})?\Z")
 
@@ -74,11 +72,12 @@ def is_literal(document: Document, line: int) -> bool:
     return in_literal_node or verbatim(document).at(line) is not None
 
 
-@needing("$$", "highlight")
+@needing("$$", "{{", "{%", "%%")
 @per_block
 def _fences_in(block: Block) -> list[_Fence]:
     source = "\n".join(block.lines)
-    if "$$" not in source and not ("highlight" in source and _HIGHLIGHT.search(source)):
+    raw_tag = re.compile(block.flavor.syntax.raw_tag)
+    if "$$" not in source and not raw_tag.search(source):
         return []
     fences = []
     characters, starts = list(source), source_map(block).starts
@@ -86,13 +85,13 @@ def _fences_in(block: Block) -> list[_Fence]:
         if code.kind == "code":
             characters[code.start : code.end] = "`" * (code.end - code.start)
     for node in block.nodes:
-        if node.kind not in PROSE:
+        if node.kind not in PROSE and node.kind != "site_code":
             continue
         for offset in range(node.start, node.end):
             line = "".join(characters[starts[offset] : starts[offset + 1] - 1])
             text = line[len(container_prefix(line)) :].rstrip(" \t")
-            if tags := [bool(tag["closes"]) for tag in _HIGHLIGHT.finditer(text)]:
-                fences += [_Fence("highlight", offset, not closes, closes) for closes in tags]
+            if tags := [tag.lastgroup for tag in raw_tag.finditer(text)]:
+                fences += [_Fence("highlight", offset, tag != "closes", bool(tag)) for tag in tags]
             elif text.count("$$") % 2 and (text.startswith("$$") or text.endswith("$$")):
                 fences.append(
                     _Fence(

@@ -10,7 +10,7 @@ from marktidy.flavors import mdx
 from marktidy.flavors.configuration import Configuration, at, parse_values, text_at, texts_at
 from marktidy.flavors.flavor import Flavor, Spelling, Syntax
 from marktidy.flavors.javascript import Literals
-from marktidy.flavors.patterns import COLON_FENCE
+from marktidy.flavors.patterns import COLON_FENCE, SCRIPT_SCHEMES
 from marktidy.flavors.routes import UNKNOWN, Files, Route, is_markdown, joined, relative
 from marktidy.flavors.site_routes import (
     Root,
@@ -124,7 +124,7 @@ _MARKDOWN = Flavor(
         reserves_ids=False,
         generated="__docusaurus.*|footnote-label",
     ),
-    Syntax(container_fence=COLON_FENCE, trusts_html=True, schemes=frozenset({"pathname"})),
+    Syntax(container_fence=COLON_FENCE, trusts_html=True, schemes=SCRIPT_SCHEMES | {"pathname"}),
     Spelling(admonition=":::", admonition_names=("note", "tip", "info", "warning", "danger")),
     mdx.FLAVOR.routes,
 )

@@ -84,14 +84,17 @@ class Syntax(NamedTuple):
     code_line: re.Pattern[str] | None = None
     # The same within a line: a shortcode, an expression or an include.
     code_span: re.Pattern[str] | None = None
-    # One of those that links to a page. Its first group is the page's path.
+    # One of those that links to a page. Its groups are the `path`, and a `fragment` after it.
     page_reference: re.Pattern[str] | None = None
-    # The tags around lines that are no Markdown. The group `closes` matches in the second.
+    # The tags around lines that are no Markdown: Hugo's and Jekyll's `highlight`. The group
+    # `closes` matches in the second, and `either` in one that may be both.
     raw_tag: str = r"\{(?:\{[<%]|%-?)\s*(?P<closes>/\s*|end)?highlight\b"
     # A line of HTML that Markdown may directly follow. Its first group is the line's prefix.
     tag_line: re.Pattern[str] | None = None
     # The line of a definition under its term, up to the colon. It holds lines indented by four.
     description: re.Pattern[str] | None = None
+    # Whether a table's header may have fewer cells than its delimiter row.
+    pads_header: bool = False
     # Whether `#Title` is a heading.
     tight_headings: bool = False
     # Whether tags are JSX, `import` and `{…}` are code, and indentation makes no code.
@@ -100,10 +103,15 @@ class Syntax(NamedTuple):
     labels: str | None = None
     # A pattern for the clues (see `Anchors`) that bring in more definitions.
     includes: str | None = None
-    # Whether the site's own build runs a page's scripts, styles and components.
+    # Whether a page's scripts, styles and components are the site's own, and so no findings.
     trusts_html: bool = False
-    # The schemes of the application's own links.
+    # The schemes of links that are the site's own business too.
     schemes: frozenset[str] = frozenset()
+
+    @property
+    def has_blocks(self) -> bool:
+        """Whether its blocks differ from GitHub's at all."""
+        return bool(self.indented_container or self.container_fence or self.code_line)
 
 
 class Spelling(NamedTuple):

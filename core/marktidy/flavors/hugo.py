@@ -18,7 +18,7 @@ from marktidy.flavors.configuration import (
 )
 from marktidy.flavors.flavor import ANY, Anchors, Flavor, Syntax
 from marktidy.flavors.hugo_routes import HugoRoutes
-from marktidy.flavors.patterns import DESCRIPTION, line_of
+from marktidy.flavors.patterns import DESCRIPTION, SCRIPT_SCHEMES, line_of
 from marktidy.flavors.site_routes import Root, base_of, elsewhere, with_slashes
 from marktidy.flavors.unmodelled import UnmodelledRoutes
 
@@ -29,12 +29,18 @@ _PLAIN_SHORTCODES = "figure|gist|instagram|param|qr|ref|relref|tweet|vimeo|x|you
 _RAW_SHORTCODES = (
     r"highlight|code[\w-]*|mermaid|goat|math|katex|plantuml|chart|(?:raw)?html|comment"
 )
+# A tag of those, or a line that opens or closes a parameter in backticks.
+_RAW_TAG = (
+    rf"\{{\{{[<%]\s*(?:{_RAW_SHORTCODES})(?![\w-]|[^{{}}]*/[>%]\}})|(?m:\{{\{{[<%][^`\n]*+`[^`\n]*+$)"
+    rf"|(?P<closes>\{{\{{[<%]\s*/\s*(?:{_RAW_SHORTCODES})\b|(?m:^[^`{{\n]*+`\s*+/?[>%]\}}\}}))"
+)
 # One that starts a line, one that closes another, one in a heading, and a layout.
 _CLUES = (
     rf"(?m:^(?:[ \t>]*+|#.*?)(?!\{{\{{[<%]\s*+(?:/\*|(?:{_PLAIN_SHORTCODES})\s)){_SHORTCODE}"
     r"""|\{\{[<%]\s*+/(?!\*)[\w ./-]++|^layout *[:=] *["']?\w)"""
 )
-_TERM = r"(?m:^.++(?=\n{1,2}[ \t>]*+: ))"
+# A term, or a description whose term is out of sight above a blank line.
+_TERM = r"(?m:^(?!: ).++(?=\n{1,2}[ \t>]*+: ))|\A: "
 _CONFIGURATION = re.compile(r"(?:hugo|config)\.(?:toml|ya?ml|json)")
 
 
@@ -53,10 +59,9 @@ def _implied(clues: Sequence[str], style: str = "github") -> Iterator[str]:
     closed = {name for closes, name in names if closes}
     for clue in clues:
         if not (found := _SHORTCODE_NAME.search(clue)):
-            is_layout = re.match("layout *[:=]", clue)
-            # A term's code and the addresses of its links are not at hand.
+            is_unknown = re.match("layout *[:=]|: ", clue)
             words = re.findall(r"[^\W_]+", re.sub(r"\]\(.*?\)|<[^<>]*>", "", clue).lower())
-            yield ANY if is_layout else rf"[-_]*{'[-_]*'.join(words)}[-_]*(?:-\d+)?"
+            yield ANY if is_unknown else rf"[-_]*{'[-_]*'.join(words)}[-_]*(?:-\d+)?"
         elif clue.startswith("#") or not (found[2] in closed or re.search(r"/\s*.\}\}", clue)):
             yield ANY
         else:
@@ -85,13 +90,15 @@ FLAVOR = Flavor(
         ),
         code_span=re.compile(_SHORTCODE),
         page_reference=re.compile(
-            r"""\{\{[<%]\s*+(?:rel)?ref\s++(?:path=)?["`]?((?<=["`])[^"`]++|[^\s"`=>%]++)["`]?"""
-            r"\s*+[>%]\}\}"
+            r"""\{\{[<%]\s*+(?:rel)?ref\s++(?:path=)?["`]?"""
+            r"""(?P<path>(?<=["`])[^"`]++|[^\s"`=>%]++)["`]?\s*+[>%]\}\}(?P<fragment>#[\w%-]++)?"""
         ),
-        raw_tag=rf"\{{\{{[<%]\s*(?P<closes>/\s*)?(?:{_RAW_SHORTCODES})(?![\w-]|[^{{}}]*/[>%]\}})",
+        raw_tag=_RAW_TAG,
+        pads_header=True,
         description=DESCRIPTION,
         includes=r"\{\{% *+[\w-]*(?:include|read|insert|snippet|content)",
         trusts_html=True,
+        schemes=SCRIPT_SCHEMES,
     ),
     routes=UnmodelledRoutes(),
 )

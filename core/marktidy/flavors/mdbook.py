@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from marktidy.flavors.configuration import Configuration, flag_at, table_at, text_at
 from marktidy.flavors.flavor import Anchors, Flavor, Syntax
-from marktidy.flavors.patterns import line_of, with_dashes
+from marktidy.flavors.patterns import SCRIPT_SCHEMES, line_of, with_dashes
 from marktidy.flavors.routes import Files, Route, is_within, joined, route_to
 from marktidy.flavors.site_routes import Root, SiteRoutes, base_of, elsewhere
 from marktidy.flavors.unmodelled import UnmodelledRoutes
@@ -28,7 +28,10 @@ class _Routes(SiteRoutes):
     chapters: frozenset[str] | None
 
     def publishes(self, page: str, files: Files) -> bool:
-        return self.chapters is None or page in self.chapters or self._is_summary(page)
+        if self.chapters is None or page in self.chapters or self._is_summary(page):
+            return True
+        # A chapter that is not where the summary has it may be this page, after a move.
+        return any(files.kind(chapter) != "file" for chapter in self.chapters)
 
     def url_of(self, page: str, files: Files) -> str | None:
         stem = posixpath.splitext(self.plain_url(page))[0]
@@ -73,6 +76,7 @@ FLAVOR = Flavor(
         code_span=re.compile(_HELPER),
         includes=r"\{\{",
         trusts_html=True,
+        schemes=SCRIPT_SCHEMES,
     ),
     routes=UnmodelledRoutes(),
 )

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from marktidy.flavors import github
 from marktidy.flavors.flavor import ANY, Anchors, Flavor, Syntax
-from marktidy.flavors.patterns import COLON_FENCE
+from marktidy.flavors.patterns import COLON_FENCE, SCRIPT_SCHEMES
 from marktidy.flavors.unmodelled import UnmodelledRoutes
 
 _IN_BRACES = r"""/\*(?s:.*?)\*/|"[^"\n]*+"|'[^'\n]*+'|[^{}]"""
@@ -39,6 +39,7 @@ def as_mdx(flavor: Flavor) -> Flavor:
             indented_container=None,
             description=None,
             trusts_html=True,
+            schemes=syntax.schemes | SCRIPT_SCHEMES,
         ),
         spelling=flavor.spelling._replace(mdx=True),
     )

@@ -14,6 +14,7 @@ from marktidy.flavors.patterns import (
     DESCRIPTION,
     EMOJI,
     PREFIX,
+    SCRIPT_SCHEMES,
     TEMPLATE_TAG,
     TEMPLATE_VALUE,
     fence,
@@ -137,8 +138,9 @@ FLAVOR = Flavor(
         tag_line=line_of(r"<[a-z]++\b[^<>\n]*? markdown\b[^<>\n]*+>"),
         description=DESCRIPTION,
         tight_headings=True,
-        includes=r"8<|\{[!%]",
+        includes=r"8<|\{[!%]|<!--",
         trusts_html=True,
+        schemes=SCRIPT_SCHEMES,
     ),
     Spelling(
         list_indent=4,

@@ -128,8 +128,9 @@ FLAVOR = Flavor(
     ),
     Syntax(
         wiki_links=True,
-        code_span=re.compile(r"(?s)%%.*?%%|<%.*?%>"),
-        raw_tag=r"\A%%(?!.*%%)|(?P<closes>%%\Z)",
+        code_span=re.compile(r"(?s:%%.*?%%|<%.*?%>)"),
+        raw_tag=r"(?m)^(?:(?!%%).)*+(?P<either>%%)(?!.*%%)",
+        trusts_html=True,
         schemes=frozenset({"obsidian"}),
     ),
     routes=_Routes(),

@@ -5,6 +5,8 @@ import re
 # The start of a line in any quotes and list items.
 PREFIX = r"^([ \t>]*+)"
 EMOJI = re.compile(r":(?:[a-z][a-z0-9_+-]*+|[+-]1|100):")
+# A link that runs a script is one more of a site's scripts.
+SCRIPT_SCHEMES = frozenset({"javascript"})
 # Liquid, Jinja and their like.
 TEMPLATE_TAG = r"\{%(?:[^%]|%(?!\}))*+%\}"
 TEMPLATE_VALUE = r"\{\{(?:[^{}]|\{[^{}]*+\})*+\}\}"
@@ -23,7 +25,8 @@ def line_of(pattern: str) -> re.Pattern[str]:
 COLON_FENCE = fence(
     ":{3,}+", r"[ \t]*+\{?(?P<name>[\w-]++)\}?[ \t]*+\[?(?P<title>.*?)\]?(?:\{[^{}\n]*+\})?"
 )
-DESCRIPTION = re.compile(rf"{PREFIX}:(?= +[^\s|][^|\n]*+$)", re.M)
+# One that starts with another block, or may be a row of a table, is left as text.
+DESCRIPTION = re.compile(rf"{PREFIX}:(?= ++(?![-+*] |[0-9]++[.)] |[#>]|```|~~~)[^|\n]++$)", re.M)
 
 
 def with_dashes(text: str) -> str:

@@ -9,7 +9,7 @@ from marktidy.flavors import github, mdx
 from marktidy.flavors.configuration import Configuration, at, table_at, text_at
 from marktidy.flavors.flavor import Flavor, Spelling, Syntax
 from marktidy.flavors.javascript import Literals
-from marktidy.flavors.patterns import COLON_FENCE, with_dashes
+from marktidy.flavors.patterns import COLON_FENCE, SCRIPT_SCHEMES, with_dashes
 from marktidy.flavors.routes import UNKNOWN, Files, Route, is_markdown, joined, relative
 from marktidy.flavors.site_routes import (
     Root,
@@ -93,7 +93,7 @@ FLAVOR = Flavor(
         generated="_top|starlight__.*|footnote-label|tab(?:-panel)?-[0-9-]+",
         typography=with_dashes,
     ),
-    Syntax(container_fence=COLON_FENCE, trusts_html=True),
+    Syntax(container_fence=COLON_FENCE, trusts_html=True, schemes=SCRIPT_SCHEMES),
     Spelling(admonition=":::", admonition_names=("note", "tip", "note", "caution", "danger")),
     mdx.FLAVOR.routes,
 )

@@ -7,7 +7,13 @@ from typing import NamedTuple
 from marktidy.flavors import UNMODELLED, github
 from marktidy.flavors.configuration import Configuration, text_at
 from marktidy.flavors.flavor import ANY, Flavor, Syntax
-from marktidy.flavors.patterns import COLON_FENCE, TEMPLATE_TAG, TEMPLATE_VALUE, line_of
+from marktidy.flavors.patterns import (
+    COLON_FENCE,
+    SCRIPT_SCHEMES,
+    TEMPLATE_TAG,
+    TEMPLATE_VALUE,
+    line_of,
+)
 from marktidy.flavors.routes import (
     UNKNOWN,
     Files,
@@ -90,6 +96,7 @@ _SYNTAX = Syntax(
     code_span=re.compile(f"{TEMPLATE_TAG}|{TEMPLATE_VALUE}"),
     labels=ANY,
     trusts_html=True,
+    schemes=SCRIPT_SCHEMES,
 )
 
 

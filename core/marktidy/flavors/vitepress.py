@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from marktidy.flavors.configuration import Configuration, at, table_at, text_at, texts_at
 from marktidy.flavors.flavor import ANY, Anchors, Flavor, Spelling, Syntax
 from marktidy.flavors.javascript import Literals
-from marktidy.flavors.patterns import COLON_FENCE, EMOJI, TEMPLATE_VALUE, line_of
+from marktidy.flavors.patterns import COLON_FENCE, EMOJI, SCRIPT_SCHEMES, TEMPLATE_VALUE, line_of
 from marktidy.flavors.routes import UNKNOWN, Files, Route, joined
 from marktidy.flavors.site_routes import Root, SiteRoutes, elsewhere, first_file, with_slashes
 from marktidy.flavors.unmodelled import UnmodelledRoutes
@@ -105,6 +105,7 @@ FLAVOR = Flavor(
         code_span=re.compile(TEMPLATE_VALUE),
         includes=_INCLUDE,
         trusts_html=True,
+        schemes=SCRIPT_SCHEMES,
     ),
     Spelling(admonition=":::", admonition_names=("info", "tip", "info", "warning", "danger")),
     UnmodelledRoutes(),

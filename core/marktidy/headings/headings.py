@@ -106,9 +106,8 @@ def headings(document: Document) -> Headings:
     """Every heading that a reader sees."""
     found = list(_visible(document))
     anchors = document.flavor.anchors
-    numbering = Numbering(
-        anchors, (title.fixed_anchor for *_, title in found if title.fixed_anchor)
-    )
+    fixed = (title.fixed_anchor for *_, title in found if title.fixed_anchor)
+    numbering = Numbering(anchors, fixed if anchors.reserves_ids else ())
 
     def anchor_of(written: Written, title: Title) -> str | None:
         if written.is_html and not anchors.html_headings:

@@ -11,7 +11,8 @@ from marktidy.flavors.flavor import Anchors
 from marktidy.html.tokens import tokens
 
 OMIT_COMMENT = re.compile(
-    r"<!--\s*(?:omit (?:from|in) toc|doctoc exclude|toc ignore:true|markdowntoc:excluded)\s*-->",
+    r"(?:<!--|\{/\*)\s*"
+    r"(?:omit (?:from|in) toc|doctoc exclude|toc ignore:true|markdowntoc:excluded)\s*(?:-->|\*/\})",
     re.IGNORECASE,
 )
 # MkDocs: `{#id}` or `{: #id .class }` at the end of a heading.
@@ -60,12 +61,13 @@ def markdown_title(
 ) -> Title:
     """`context` holds the definitions that `source` uses, and `footnotes` their numbers."""
     fixed = None
-    if anchors.explicit_ids and (attribute_list := ATTRIBUTE_LIST.search(source)):
-        source = source[: attribute_list.start()].rstrip(" ")
-        fixed = next((name for name, _, _ in ids_in_attribute_lists(attribute_list[0])), None)
-    if not _MARKUP.search(source):
+    if anchors.explicit_ids and (suffix := re.search(anchors.id_suffix, source)):
+        source = source[: suffix.start()].rstrip(" ")
+        fixed = next(reversed(_ID_ATTRIBUTE.findall(suffix[1])), None)
+    is_as_typed = not anchors.typography or anchors.typography(source) == source
+    if is_as_typed and not _MARKUP.search(source):
         return Title(source, source, anchors.slug(source), fixed)
-    if _WORDS_AND_CODE.fullmatch(source) and "code" in anchors.pieces:
+    if is_as_typed and _WORDS_AND_CODE.fullmatch(source) and "code" in anchors.pieces:
         text = source.replace("`", "")
         return Title(_SPACES.sub(" ", text), source, anchors.slug(text), fixed)
     pieces = list(_markdown_pieces(source, context, footnotes or {}))
@@ -103,10 +105,15 @@ def label_text(label: str) -> str | None:
 def _title(pieces: list[_Piece], anchors: Anchors, source: str | None) -> Title:
     text = _visible_text(pieces)
     tags = [piece.text for piece in pieces if piece.kind == "html"]
+    counted = (
+        anchors.typography(text) if anchors.typography and kind == "text" else text
+        for kind, text in pieces
+        if kind in anchors.pieces
+    )
     return Title(
         text,
         _label(pieces, text, source),
-        anchors.slug("".join(piece.text for piece in pieces if piece.kind in anchors.pieces)),
+        anchors.slug("".join(counted)),
         aliases=tuple(
             name for html in tags for token in tokens(html) for name in token.anchor_names
         ),

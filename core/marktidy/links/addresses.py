@@ -20,6 +20,9 @@ def parse_address(address: str, kind: str) -> Address | None:
     if kind in ("wiki", "embed"):
         path, mark, fragment = address.partition("#")
         return Address(path.strip(), fragment.strip() if mark else None)
+    if kind == "ref":
+        path, mark, fragment = address.partition("#")
+        return Address(path, unquote(fragment) if mark else None)
     if _NO_PATH.match(address := address.strip()):
         return None
     path, mark, fragment = address.partition("#")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from marktidy.document import Block, Document, Span
 from marktidy.document.blocks import PROSE
-from marktidy.document.inlines import Inline, inlines, unprefixed
+from marktidy.document.inlines import Inline, inlines, masked
 from marktidy.document.queries import needing, per_block, query
 from marktidy.document.source_map import source_map, span_of
 from marktidy.document.verbatim import verbatim
@@ -14,7 +14,7 @@ from marktidy.headings.titles import ids_in_attribute_lists
 from marktidy.html.tokens import attribute_places
 from marktidy.links.addresses import Address, parse_address
 
-_WITH_ADDRESS = frozenset({"link", "image", "definition", "wiki", "embed"})
+_WITH_ADDRESS = frozenset({"link", "image", "definition", "wiki", "embed", "ref"})
 # The attributes that hold each tag's addresses.
 _ADDRESS_ATTRIBUTES = {
     **dict.fromkeys(("a", "area"), ("href",)),
@@ -22,16 +22,21 @@ _ADDRESS_ATTRIBUTES = {
     "source": ("src", "srcset"),
     "video": ("src", "poster"),
 }
+# A component, as `<LinkCard href="…">` or `<Link to="…">`, hands its address on to a link.
+_COMPONENT_ATTRIBUTES = ("href", "to")
 # A link to the web is of no interest here, and most blocks have no other.
 _SIGNS_OF_LINKS = (
     re.compile(r"\](?:\(|:\s*+)(?!https?://)"),
     re.compile(rf"<(?i:{'|'.join(_ADDRESS_ATTRIBUTES)})\s"),
     "[[",
+    re.compile(r"<[A-Z]"),
+    "{{",
 )
 _SIGNS_OF_ANCHORS = (
     re.compile(r"=(?:(?<=[iI][dD]=)|(?<=(?i:name)=))"),
     re.compile(r"<[a-zA-Z][^<>]*?\s(?i:id|name)\s"),
     re.compile(r"\{:? *[#.]"),
+    "^",
 )
 
 
@@ -113,7 +118,7 @@ def links_in(block: Block) -> list[Addressed]:
     for inline in inlines(block):
         if inline.kind in _WITH_ADDRESS:
             found.append(inline)
-        elif inline.token and inline.token.name in _ADDRESS_ATTRIBUTES:
+        elif inline.token and inline.token.attributes:
             found += _addresses_in_tag(block, inline)
     addresses = (parse_address(inline.address, inline.kind) for inline in found)
     return [
@@ -125,30 +130,38 @@ def links_in(block: Block) -> list[Addressed]:
 
 def _addresses_in_tag(block: Block, tag: Inline) -> Iterator[Inline]:
     assert tag.token
-    for place in attribute_places(unprefixed(block), tag.token):
+    text, names = masked(block), _ADDRESS_ATTRIBUTES.get(tag.token.name, ())
+    if block.flavor.syntax.mdx and text[tag.start + 1].isupper():
+        names = _COMPONENT_ATTRIBUTES
+    for place in attribute_places(text, tag.token) if names else ():
         address = tag.token.attributes[place.name]
         # A `srcset` with sizes is a list, in a syntax of its own.
         is_list = place.name == "srcset" and (" " in address or "," in address)
-        if place.name in _ADDRESS_ATTRIBUTES[tag.token.name] and not is_list:
-            kind = "href" if place.name == "href" else "src"
+        if place.name in names and not is_list:
+            kind = {"href": "href", "to": "link"}.get(place.name, "src")
             yield Inline(kind, tag.start, tag.end, place.value_start, place.value_end, address)
 
 
 @needing(*_SIGNS_OF_ANCHORS)
 @per_block
 def _anchors_in(block: Block) -> list[Inline]:
-    text = "\n".join(block.lines)
     found = [
         inline._replace(label=name, token=None)
         for inline in inlines(block)
         if inline.token
         for name in inline.token.anchor_names
+        if "{{" not in name
     ]
-    if block.flavor.anchors.explicit_ids:
-        starts = source_map(block).starts
-        for node in block.nodes:
-            if node.kind in PROSE:
-                at = starts[node.start]
-                for name, start, end in ids_in_attribute_lists(text[at : starts[node.end]]):
-                    found.append(Inline("attributes", at + start, at + end, label=name))
+    rule, source = block.flavor.anchors, source_map(block)
+    for node in block.nodes if rule.explicit_ids or rule.in_prose else ():
+        if node.kind not in PROSE and node.kind not in ("site_code", "container_fence"):
+            continue
+        at = source.starts[node.start]
+        text = source.text[at : source.starts[node.end]]
+        names = list(ids_in_attribute_lists(text)) if rule.explicit_ids else []
+        if rule.in_prose:
+            names += [(each[1], *each.span(1)) for each in re.finditer(rule.in_prose, text)]
+        found += [
+            Inline("attributes", at + start, at + end, label=name) for name, start, end in names
+        ]
     return found

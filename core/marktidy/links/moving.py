@@ -1,6 +1,7 @@
 """The edits that keep every link leading to the same content when files or folders move."""
 
 import posixpath
+import re
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any, TypeVar
@@ -14,6 +15,7 @@ from marktidy.links.resolving import Origin
 from marktidy.links.spelling import path_edit
 from marktidy.workspace.changes import PageEdits
 from marktidy.workspace.look import Look
+from marktidy.workspace.sites import configuration_text
 
 Result = TypeVar("Result")
 
@@ -38,7 +40,36 @@ def notes_on_moves(look: Look, moves: Mapping[str, str]) -> list[str]:
     """One line for each thing that the writer is left to mend."""
     if not look.project.is_walked:
         return ["links from other folders were not looked for, as the file is in no project"]
-    return []
+    return _stale_configuration(look, moves)
+
+
+def _stale_configuration(look: Look, moves: Mapping[str, str]) -> list[str]:
+    """A sidebar or a menu names pages by their paths or URLs, and is no Markdown to mend."""
+    notes: dict[str, None] = {}
+    for old in moves:
+        is_folder = look.kind(old) == "folder"
+        flavor = look.flavor_of(f"{old}/index.md" if is_folder else old)
+        if not flavor.configuration or flavor.routes.folder == old:
+            continue
+        page = f"{flavor.routes.folder}/index.md"
+        future = _MovedFiles(look, moves)
+        after = flavor.routes.spellings(page, future.moved(old), "link", future).values()
+        before = flavor.routes.spellings(page, old, "link", look).values()
+        names = {name.strip("./") for name in before} - {name.strip("./") for name in after} - {""}
+        below = r"(?:/[^\s'\"]*)?" if is_folder else "/?"
+        # A bare word counts only as a whole value in quotes.
+        written = (
+            rf"(?<![\w/.-])\.?/?{re.escape(name)}{below}(?![\w/.-])"
+            if re.search("[./]", name)
+            else rf"['\"]/?{re.escape(name)}{below}['\"#]|(?<=\s){re.escape(name)}/"
+            for name in names
+        )
+        pattern = re.compile("|".join(written))
+        for file in flavor.configuration if names else ():
+            if pattern.search(configuration_text(file)):
+                shown = look.project.shown
+                notes[f"{shown(file)} still names {shown(old)}"] = None
+    return list(notes)
 
 
 class _Mover:
@@ -74,7 +105,8 @@ class _Mover:
             *filter(None, map(forms.get, self._forms_of(address, kind, old))),
             *forms.values(),
         ):
-            if after.route(Address(path, None), kind).path == target:
+            reached = after.route(Address(path, None), kind)
+            if reached.path == target and not (exists and reached.kind == "missing"):
                 return path
         if not exists:
             return None

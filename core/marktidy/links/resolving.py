@@ -43,6 +43,11 @@ class Reader(Origin):
             (look and page and look.as_listed(page)) or page, document.flavor, self.look
         )
 
+    @property
+    def is_published(self) -> bool:
+        """False for a part of other pages."""
+        return self.look is None or self.flavor.routes.publishes(self.page, self.look)
+
     def targets_of(self, route: Route) -> Targets | None:
         """None where the route ends at no page, or at one that cannot be read."""
         if route.kind == "file" and route.page == self.page and (route.page or not route.path):

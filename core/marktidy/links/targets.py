@@ -8,16 +8,15 @@ from urllib.parse import unquote
 
 from marktidy.document import Block, Document, Span
 from marktidy.document.definitions import definitions
-from marktidy.document.queries import per_block, query
+from marktidy.document.queries import query
 from marktidy.document.source_map import source_map, span_in
-from marktidy.flavors import flavor_named
 from marktidy.flavors.flavor import Anchors
 from marktidy.headings.headings import headings
+from marktidy.links.clues import clues
 from marktidy.links.mentions import anchors
 
 # The top of the page, a route of a single-page site, or a text to find.
 _NEEDS_NO_ANCHOR = re.compile(r"|(?i:top)|[/!].*|.*:~:.*", re.DOTALL)
-_TAB = re.compile(r'===[+!]* *"(.*)"')
 _FOOTNOTE = re.compile(r"(?:user-content-)?fn(?:ref)?(?:\d+|\d*[-:].+)")
 
 # Comparing each broken link with each anchor would be quadratic, so in a long document only the
@@ -53,16 +52,18 @@ class Targets:
         found: list[Target],
         names: dict[str, int],
         has_footnotes: bool,
-        tabs: tuple[str, ...],
+        implied: frozenset[str],
     ) -> None:
         # The headings in their order, and then the anchors.
         self.all = found
-        self._rule, self._names, self._has_footnotes, self._tabs = rule, names, has_footnotes, tabs
+        self._rule, self._names, self._has_footnotes = rule, names, has_footnotes
+        # Patterns for the ids that the page may have, though its source does not show them.
+        self._implied = implied
 
     def detached(self) -> "Targets":
         """The same, without holding on to the document."""
         found = [each._replace(block=None, within_block=each.span) for each in self.all]
-        return Targets(self._rule, found, self._names, self._has_footnotes, self._tabs)
+        return Targets(self._rule, found, self._names, self._has_footnotes, self._implied)
 
     def find(self, name: str) -> Target | None:
         index = self._names.get(name)
@@ -70,6 +71,8 @@ class Targets:
             # Tools disagree on zero-width joiners.
             name = name.removeprefix(self._rule.prefix)
             index = self._names.get(name, self._names.get(name.lower().replace("\u200d", "")))
+        if index is None and self._rule.compared_as:
+            index = self._names_as_compared.get(self._rule.compared_as(name))
         return None if index is None else self.all[index]
 
     def lacks(self, name: str) -> bool:
@@ -79,8 +82,7 @@ class Targets:
             or _NEEDS_NO_ANCHOR.fullmatch(name)
             or (self._rule.generated and re.fullmatch(self._rule.generated, name))
             or (self._has_footnotes and _FOOTNOTE.fullmatch(name))
-            # A tab's id may start with that of its heading.
-            or name.endswith(self._tabs)
+            or any(re.fullmatch(pattern, name) for pattern in self._implied)
         )
 
     def nearest(self, name: str) -> str | None:
@@ -94,6 +96,11 @@ class Targets:
         if len(forward) <= _FEW_ANCHORS:
             return forward
         return _around(forward, name) + [each[::-1] for each in _around(backward, name[::-1])]
+
+    @cached_property
+    def _names_as_compared(self) -> dict[str, int]:
+        compared_as = self._rule.compared_as or str
+        return {compared_as(name): index for name, index in self._names.items()}
 
     @cached_property
     def _sorted_names(self) -> tuple[list[str], list[str]]:
@@ -116,8 +123,8 @@ def targets(document: Document) -> Targets:
         found.append(Target(name, None, 0, name, block, source_map(block).span(*inline[1:3])))
     names |= {name: heading.index for name, heading in all_headings.by_name.items()}
     has_footnotes = any(label.startswith("^") for label in definitions(document))
-    tabs = _tab_slugs.everywhere(document) if document.flavor.syntax.indented_container else []
-    return Targets(rule, found, names, has_footnotes, tuple(n for _, all in tabs for n in all))
+    implied = frozenset(rule.implied(hints) if (hints := clues(document)) else ())
+    return Targets(rule, found, names, has_footnotes, implied)
 
 
 def clearly_meant(name: str, choices: list[str], least_likeness: float = 0.6) -> str | None:
@@ -129,13 +136,6 @@ def clearly_meant(name: str, choices: list[str], least_likeness: float = 0.6) ->
     best = get_close_matches(wanted, shortened, n=2, cutoff=least_likeness)
     likeness = {SequenceMatcher(None, choice, wanted).ratio() for choice in best}
     return shortened[best[0]] if best and len(likeness) == len(best) else None
-
-
-@per_block
-def _tab_slugs(block: Block) -> list[str]:
-    openers = (block.lines[node.start] for node in block.nodes if node.kind == "admonition")
-    tabs = filter(None, map(_TAB.search, openers))
-    return [name for tab in tabs if (name := flavor_named("gfm").anchors.slug(tab[1]))]
 
 
 def _around(names: list[str], name: str) -> list[str]:

@@ -47,13 +47,17 @@ def blocked_in(block: Block, strict: bool) -> list[Blocked]:
     has_odd_tag = "<" in text and any(strict or tag[1] not in TAGS for tag in _TAG.finditer(text))
     if not (has_odd_tag or _ODD_LINK.search(text)):
         return []
+    syntax = block.flavor.syntax
     found: list[Blocked] = []
     tags, described_until = [], 0
     for inline in inlines(block):
         if inline.kind == "image":
             described_until = max(described_until, inline.end)
         if not inline.token:
-            found += _link(text, inline)
+            if inline.address.partition(":")[0].lower() not in syntax.schemes:
+                found += _link(text, inline)
+        elif syntax.trusts_html:
+            continue
         elif inline.token.name not in (COMMENT, DECLARATION) and inline.start >= described_until:
             tags.append(inline.token)
     return sorted([*found, *_html(tags, unprefixed(block), strict)])
@@ -61,7 +65,7 @@ def blocked_in(block: Block, strict: bool) -> list[Blocked]:
 
 def _link(text: str, inline: Inline) -> Iterator[Blocked]:
     kind, start, end, address = inline.kind, inline.start, inline.end, inline.address
-    if kind in ("wiki", "embed") or (kind == "autolink" and text[start] != "<"):
+    if kind in ("wiki", "embed", "ref") or (kind == "autolink" and text[start] != "<"):
         return
     if image_kind(address) != "blocked" if kind == "image" else is_allowed_link(address):
         return

@@ -1,0 +1,172 @@
+"""MDX's blocks as CommonMark: indentation makes no code there, and tags hold no lines.
+
+comrak has no switch for either, so each line is shown to it with just the indentation that its
+quotes and list items need. That takes following the containers here, and nothing else of Markdown.
+"""
+
+import re
+from collections.abc import Iterator
+
+from marktidy.flavors.flavor import Syntax
+
+# In the list of containers, a list item is the width by which it indents its content.
+_QUOTE = 0
+_QUOTE_MARK = re.compile(r" *+> ?")
+_ITEM_MARK = re.compile(r" *+(?:[-+*]|([0-9]{1,9})[.)])(?: ++(?=\S)|(?= *+$))")
+_FOOTNOTE_MARK = re.compile(r" *+\[\^[^\] \t]++\]: *+")
+_CODE_FENCE = re.compile(r"`{3,}+(?!.*`)|~{3,}+")
+_RULE = re.compile(r" *+([-*_])(?: *+\1){2,}+ *+$")
+_HEADING = re.compile(r"#{1,6}(?: |$)")
+_UNDERLINE = re.compile(r" *+(?:=++|-++) *+$")
+_MODULE = re.compile(r"(?:import|export)[ {]")
+_TAG_START = re.compile(r"</?(?:[A-Za-z_$][\w$.:-]*+(?=[\s/>]|\Z)|(?=>))")
+# The attributes of a tag, up to its end or to an expression.
+_ATTRIBUTES = re.compile(r"""(?:[\w$\s.:/-]++|=\s*+(?:"[^"]*+"?|'[^']*+'?)?)*+""")
+_IN_SCRIPT = re.compile(
+    r"""(?s)\\.|/\*.*?(?:\*/|\Z)|(?<!\S)//[^\n]*+|`(?:[^`\\]|\\.)*+`?"""
+    r"""|"(?:[^"\\\n]|\\.)*+"|(?<!\w)'(?:[^'\\\n]|\\.)*+'|[{}]|[(\[)\]]|\n(?=[ \t]*+(?:\n|\Z))"""
+)
+_SPACES = re.compile(r" *+")
+
+
+def as_commonmark(source: str, syntax: Syntax) -> str:
+    return "\n".join(_shown_lines(source.expandtabs(4), syntax))
+
+
+def _shown_lines(source: str, syntax: Syntax) -> Iterator[str]:
+    containers: list[int] = []
+    # What continues each container in the text that is shown.
+    prefixes: list[str] = []
+    fence, in_paragraph, end = "", False, -1
+    while end < len(source):
+        start = end + 1
+        end = _line_end(source, start)
+        line = source[start:end]
+        kept, at = _continued(line, containers)
+        prefix, text = "".join(prefixes[:kept]), line[at:].strip(" ")
+        if fence and kept == len(containers):
+            is_closer = text.startswith(fence) and not text.strip(fence[0])
+            yield prefix + (fence if is_closer else "x" if text else "")
+            fence = "" if is_closer else fence
+            continue
+        opened, marks, at = _opened(line, at, interrupts=in_paragraph and kept == len(containers))
+        text = line[at:].strip(" ")
+        is_module = not (in_paragraph or at or line[:1] == " ") and _MODULE.match(line)
+        in_quote = _QUOTE in containers[:kept] or _QUOTE in opened
+        code_end = 0
+        if is_module:
+            code_end = _script_end(source, start, until_blank_line=True)
+        elif text.startswith(("<", "{")):
+            # In a quote, the next line's mark would pass for the end of a tag.
+            code_end = _code_end(line, at) and end if in_quote else _code_end(source, start + at)
+        fence = found[0] if (found := _CODE_FENCE.match(text)) else ""
+        is_marker = not opened and any(
+            each and each.match(line) for each in (syntax.container_fence, syntax.code_line)
+        )
+        is_prose = bool(text) and not (
+            fence or code_end or is_marker or _HEADING.match(text) or _RULE.match(text)
+        )
+        if in_paragraph and is_prose and not opened:
+            # It goes on with the paragraph, wherever that stands, or else underlines it.
+            is_lazy = kept < len(containers)
+            in_paragraph = is_lazy or not _UNDERLINE.match(text)
+            yield "".join(prefixes) + ("x" if is_lazy else _plain(text))
+            continue
+        in_paragraph = is_prose
+        containers[kept:] = opened
+        prefixes[kept:] = ["> " if mark == "> " else "    "[: len(mark)] for mark in marks]
+        prefix += "".join(marks)
+        if not code_end:
+            yield prefix + (fence or ("___" if is_marker else _plain(text)))
+            continue
+        end = _line_end(source, code_end)
+        shown = "<!--" + f"\n{''.join(prefixes)}x" * source.count("\n", start, end) + "-->"
+        yield prefix + shown
+
+
+def _line_end(source: str, start: int) -> int:
+    end = source.find("\n", start)
+    return len(source) if end < 0 else end
+
+
+def _plain(text: str) -> str:
+    """A line of prose, which must open no block of HTML."""
+    return "x" + text if text.startswith("<") else text
+
+
+def _continued(line: str, containers: list[int]) -> tuple[int, int]:
+    """How many of the containers the line stays in, and where their marks end."""
+    at = 0
+    for count, width in enumerate(containers):
+        if width == _QUOTE:
+            if not (mark := _QUOTE_MARK.match(line, at)):
+                return count, at
+            at = mark.end()
+        elif line.startswith(" " * width, at):
+            at += width
+        elif line[at:].strip(" "):
+            return count, at
+    return len(containers), at
+
+
+def _opened(line: str, at: int, *, interrupts: bool) -> tuple[list[int], list[str], int]:
+    """The containers that the line opens, the marks to show for them, and where they end."""
+    widths: list[int] = []
+    marks: list[str] = []
+    while True:
+        if mark := _QUOTE_MARK.match(line, at):
+            width, shown = _QUOTE, "> "
+        elif mark := _FOOTNOTE_MARK.match(line, at):
+            width, shown = 4, mark[0].strip(" ") + " "
+        elif (mark := _ITEM_MARK.match(line, at)) and not _RULE.match(line, at):
+            is_empty = not line[mark.end() :].strip(" ")
+            if interrupts and not widths and (is_empty or int(mark[1] or 1) != 1):
+                break
+            width, shown = len(mark[0]) + is_empty, "+ "
+        else:
+            break
+        widths.append(width)
+        marks.append(shown)
+        at = mark.end()
+    return widths, marks, at
+
+
+def _code_end(source: str, start: int) -> int:
+    """Where the tags and expressions from `start` on end. 0 where prose follows on their line."""
+    at, first_line_end = start, _line_end(source, start)
+    while (at := _after(_SPACES, source, at)) < _line_end(source, at):
+        if source.startswith("<!--", at):
+            closer = source.find("-->", at)
+            return len(source) if closer < 0 else closer
+        end = _script_end(source, at) if source[at] == "{" else _tag_end(source, at)
+        # What has run past its first line stays code, so that no line depends on a later one.
+        if not end:
+            return at if at > first_line_end else 0
+        at = end
+    return at
+
+
+def _tag_end(source: str, start: int) -> int:
+    if not (name := _TAG_START.match(source, start)):
+        return 0
+    at = _after(_ATTRIBUTES, source, name.end())
+    while source.startswith("{", at):
+        at = _after(_ATTRIBUTES, source, _script_end(source, at))
+    if source.startswith(">", at):
+        return at + 1
+    return at if at == len(source) or at > _line_end(source, start) else 0
+
+
+def _script_end(source: str, start: int, *, until_blank_line: bool = False) -> int:
+    """After the brace that closes the one at `start`, or before a blank line outside brackets."""
+    openers, closers = ("{([", "})]") if until_blank_line else ("{", "}")
+    depth = 0
+    for found in _IN_SCRIPT.finditer(source, start):
+        depth += (found[0] in openers) - (found[0] in closers)
+        if depth <= 0 and found[0] == ("\n" if until_blank_line else "}"):
+            return found.start() if until_blank_line else found.end()
+    return len(source)
+
+
+def _after(pattern: re.Pattern[str], source: str, start: int) -> int:
+    return found.end() if (found := pattern.match(source, start)) else start
