@@ -29,6 +29,8 @@ def test_typing_goes_on_after_a_save_at_any_place_in_a_row(editor, save):
     for place in range(1, len(ROW)):
         editor.type(f"Go{ROW[:place]}{save}{ROW[place:]}<Esc>")
     assert cells(editor.text)[2:] == [CELLS] * (len(ROW) - 1)
+    editor.type(":w<CR>")
+    assert len(set(editor.text.splitlines()[2:])) == 1
 
 
 def test_a_save_leaves_a_half_typed_delimiter_row_open(editor):

@@ -6,13 +6,17 @@ import subprocess
 import pytest
 
 from marktidy import MarktidyError, html_to_markdown
+from marktidy.flavors import flavor_named
 from marktidy.from_html import convert, first_table, text_to_cell
+from marktidy.from_html.emitter.dialect import Dialect
 from marktidy.settings import DEFAULTS
 from tests.from_html.judging import structure, visible_text
 from tests.from_html.test_round_trip import Trees
 from tests.support import PYTHON_BIN, github_html
 
 HEADER = "Version:0.9\r\nStartHTML:-1\r\nEndHTML:9\r\nSourceURL:{}\r\n"
+
+GITHUB = Dialect(flavor_named("gfm"))
 
 
 def html2md(content, *arguments):
@@ -132,9 +136,9 @@ def test_first_table_passes_over_layout():
 def test_text_in_a_cell_stays_text():
     for seed in range(500):
         text = Trees(seed).text(8).replace("\n", " ")
-        rendered = github_html(f"| {text_to_cell(text)} |\n| - |\n")
+        rendered = github_html(f"| {text_to_cell(text, GITHUB)} |\n| - |\n")
         assert visible_text(rendered) == " ".join(text.split())
-    assert text_to_cell("a\r\nb") == "a<br>b"
+    assert text_to_cell("a\r\nb", GITHUB) == "a<br>b"
 
 
 @pytest.mark.parametrize(

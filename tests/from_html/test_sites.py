@@ -8,7 +8,7 @@ from pathlib import Path
 import markdown
 import pytest
 
-from marktidy import format_markdown, html_to_markdown
+from marktidy import format_markdown, html_to_markdown, to_table
 from tests.from_html.judging import structure, visible_text
 from tests.from_html.test_round_trip import Trees
 from tests.support import ROOT, required
@@ -85,6 +85,11 @@ def test_mdx_builds_and_shows_the_text():
     )
     shown = ["".join(text.split()) for text in json.loads(built.stdout)]
     assert shown == [*(visible_text(html).replace(" ", "") for html in pages), "$a_{b}$c^{d}"]
+
+
+def test_a_table_from_csv_is_spelled_for_the_site():
+    table = to_table('a,b\n{c},"1 <2\nd"\n', source="csv", flavor="docusaurus", style="compact")
+    assert table.endswith("| \\{c} | 1 \\<2<br />d |\n")
 
 
 def test_the_outer_of_two_admonitions_has_the_longer_fence():

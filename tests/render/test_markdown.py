@@ -9,6 +9,9 @@ from turbohtml import parse_fragment
 
 from marktidy import MarktidyError, markdown_to_html, table_of_contents
 from marktidy.document.markdown_parser import _GITHUB, _PARSE
+from marktidy.render.options import Options
+from marktidy.render.placement import Placement
+from marktidy.render.writer import Writer
 from tests.render.samples import PLAIN_LINES, documents
 from tests.support import corpus, github_html, node_docs, spec_examples
 
@@ -149,3 +152,9 @@ def test_blocks_inside_too_many_tags_are_refused():
 def test_a_definition_that_would_be_copied_without_end_is_refused():
     with pytest.raises(MarktidyError, match="over the limit"):
         markdown_to_html(f"[a]: /{'x' * 90_000}\n\n" + "[a]\n\n" * 20_000)
+
+
+def test_a_node_without_a_handler_is_an_error_and_not_dropped():
+    writer = Writer("a", 1, Options(), Placement(), {})
+    with pytest.raises(NotImplementedError, match="spoiler"):
+        writer.write([("spoiler", "1:1-1:1", "", "a", "")])

@@ -133,6 +133,9 @@ def first_prefix(block: Block, node: Node) -> str:
 
 def _read_row(line: str, text: str, columns: int) -> Row:
     cells = split_cells(text)
+    # A save closed the row while it was typed, and then its writer did. ` || ` is an operator.
+    if len(cells) > columns and cells[columns - 1] and not (any(cells[columns:]) or " || " in text):
+        del cells[columns:]
     if len(cells) > columns or (len(cells) == 1 and not PIPE.search(text)):
         return line
     # GitHub shows these at the start of a row, and takes them for padding after a pipe.

@@ -9,7 +9,7 @@ from marktidy.actions.table_import.separators import NAMES, is_html, likely_sour
 from marktidy.document.limits import check_size, utf8_size
 from marktidy.document.lines import BOM
 from marktidy.errors import MarktidyError
-from marktidy.settings import Settings, with_options
+from marktidy.settings import Settings, flavor_of, with_options
 from marktidy.tables.layout import draw_table
 
 SOURCES = ("html", "pipes", "tsv", "csv")
@@ -45,7 +45,8 @@ def import_table(text: str | bytes, source: str | None, settings: Settings) -> I
             notes.append(f"the text is read as {NAMES[source]}, with pipes or tags in its values")
     if source == "html":
         return _import_html(text, settings)
-    table = read_piped(text) if source == "pipes" else read_delimited(text, source)
+    flavor = flavor_of(settings)
+    table = read_piped(text) if source == "pipes" else read_delimited(text, source, flavor)
     if not table.rows:
         raise MarktidyError("the text has no rows")
     above = [line for title in table.titles for line in (title, "")]

@@ -21,6 +21,7 @@ from marktidy.actions.table_import.titles import (
 from marktidy.document.limits import check_table_area
 from marktidy.document.lines import split_lines
 from marktidy.errors import MarktidyError
+from marktidy.flavors import Flavor
 from marktidy.tables.formula_guard import unguarded
 from marktidy.tables.rows import PADDING
 
@@ -36,10 +37,12 @@ _LOOSE_CELL = re.compile(
 )
 
 
-def read_delimited(text: str, source: str) -> ReadTable:
+def read_delimited(text: str, source: str, flavor: Flavor) -> ReadTable:
     from marktidy.from_html import text_to_cell
+    from marktidy.from_html.emitter.dialect import Dialect
     from marktidy.from_html.emitter.escaping import escape_line_starts
 
+    dialect = Dialect(flavor)
     text = _TERMINAL_COLOUR.sub("", text)
     if named := _EXCEL_SEPARATOR.match(text):
         separator, text, notes = named[1], text[named.end() :], list[str]()
@@ -52,8 +55,8 @@ def read_delimited(text: str, source: str) -> ReadTable:
     titles = [between.join(filter(None, row)) for row in rows[:count] if any(row)]
     rows = without_empty_margins(rows[count:])
     return ReadTable(
-        [escape_line_starts(text_to_cell(title)) for title in titles],
-        [list(map(text_to_cell, row)) for row in rows],
+        [escape_line_starts(text_to_cell(title, dialect)) for title in titles],
+        [[text_to_cell(cell, dialect) for cell in row] for row in rows],
         [],
         notes + notes_on(titles, rows),
     )

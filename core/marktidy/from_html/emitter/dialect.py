@@ -2,10 +2,10 @@
 
 import re
 
+from marktidy.document.inline_syntax import ESCAPE
 from marktidy.flavors import Flavor
 from marktidy.from_html.emitter.marks import BREAK
 
-_ESCAPED = r"\\[!-/:-@\[-`{-~]"
 # Each of these finds a character that is text to GitHub, and syntax to some site.
 _MDX = r"[{<]|^i(?=mport\s)|^e(?=xport\s)"
 _PYTHON_MARKDOWN = r"<|^#|&(?=#)|(?<=\\\]):"
@@ -31,7 +31,7 @@ class Dialect:
             r"\{": flavor.anchors.explicit_ids,
         }
         wanted = [pattern for pattern, applies in patterns.items() if applies]
-        self._syntax = re.compile("|".join([_ESCAPED, *wanted])) if wanted else None
+        self._syntax = re.compile("|".join([ESCAPE, *wanted])) if wanted else None
 
     def respell(self, text: str) -> str:
         """Text that is escaped for GitHub, escaped for the site."""

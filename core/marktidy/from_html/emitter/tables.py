@@ -3,6 +3,7 @@
 import re
 
 from marktidy.document.limits import check_table_area
+from marktidy.from_html.emitter.dialect import Dialect
 from marktidy.from_html.emitter.escaping import escape_text
 from marktidy.from_html.emitter.joining import PARAGRAPH, TABLE
 from marktidy.from_html.emitter.marks import BREAK, CONTROLS
@@ -41,13 +42,13 @@ def read_table(writer: Writer, element: Element) -> tuple[list[list[str]], list[
     return [[cell.replace("|", "\\|") for cell in row] for row in rows], alignments
 
 
-def text_to_cell(text: str) -> str:
+def text_to_cell(text: str, dialect: Dialect) -> str:
     """Plain text as the Markdown of one cell."""
     if not text.isprintable():
         text = text.replace("\r\n", "\n").translate(CONTROLS).strip("\t\n ")
         text = text.replace("\t", " ").replace("\n", BREAK)
-    text = escape_text(text.strip(" "), False, False, ())
-    return text.replace(BREAK, "<br>").replace("|", "\\|")
+    text = dialect.respell(escape_text(text.strip(" "), False, False, ()))
+    return text.replace(BREAK, dialect.break_tag).replace("|", "\\|")
 
 
 def sections_of(element: Element) -> list[list[Element]]:
