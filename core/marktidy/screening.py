@@ -5,9 +5,9 @@ import re
 from marktidy.document.guards import may_be_refused
 from marktidy.settings import Settings, TableSettings
 
-_COMMENT = re.compile(r"<!--(?:[^-]++|-(?!->))*+")
+_COMMENTS = (re.compile(r"<!--(?:[^-]++|-(?!->))*+"), re.compile(r"\{/\*(?:[^*]++|\*(?!/))*+"))
 # Both are for text in lower case. Joined into one pattern they would be far slower.
-_TOC_MARKERS = (re.compile(r"toc(?![a-z])"), re.compile(r"<!--[\s>]*+ts"))
+_TOC_MARKERS = (re.compile(r"toc(?![a-z])"), re.compile(r"(?:<!--|/\*)[\s>]*+ts"))
 # Where two cells of a delimiter row meet. The pipe comes first, as that makes the search quick.
 _DELIMITER_JOINT = re.compile(r"\|(?<=[-: \t\v\f]\|)[ \t\v\f]*+:?-")
 _DELIMITER_ROW = re.compile(r"[-|: \t\v\f>]++")
@@ -25,7 +25,7 @@ def may_change(text: str, settings: Settings) -> bool:
 
 def may_have_toc(text: str) -> bool:
     """False only where no comment is any tool's start marker."""
-    comments = " ".join(_COMMENT.findall(text)).lower()
+    comments = " ".join(comment for each in _COMMENTS for comment in each.findall(text)).lower()
     return any(marker.search(comments) for marker in _TOC_MARKERS)
 
 

@@ -21,6 +21,7 @@ _SIGNS = (
     re.compile(r"#(?![^ \t\n])"),
     re.compile(r"\n[ \t>]*+(?:=++|-++)[ \t]*+(?![^\n])"),
     re.compile(r"<(?i:h[1-6]|a\s|!--\s*(?:omit|doctoc|toc|markdowntoc))"),
+    "{/*",
 )
 
 
@@ -58,7 +59,7 @@ class BlockHeadings(NamedTuple):
 def headings_in(block: Block) -> BlockHeadings | None:
     found = [_markdown_heading(block, node) for node in block.nodes if node.kind == "heading"]
     preamble = None
-    if "<" in (text := "".join(block.lines)):
+    if "<" in (text := "".join(block.lines)) or "{/*" in text:
         if _may_hold_html_heading(text):
             found = sorted([*found, *_html_headings(block)], key=lambda each: each.text)
         found = [each._replace(preamble=_preamble_above(block, each.start)) for each in found]
