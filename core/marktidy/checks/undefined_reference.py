@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from marktidy.checks.finding import Finding, Fix, shown
 from marktidy.document import Block, Document, Edit, Span
 from marktidy.document.definitions import definitions
+from marktidy.document.inline_syntax import normalized
 from marktidy.document.inlines import Inline, inlines
+from marktidy.document.pausing import pause_point
 from marktidy.document.queries import needing, per_block
 from marktidy.document.source_map import source_map, span_of
 from marktidy.document.verbatim import verbatim
@@ -21,21 +23,24 @@ _MOST_LABELS_COMPARED = 200
 _BEFORE_AN_INDEX = re.compile(r"[A-Za-z0-9_\])\\]")
 # Citations, as in `[1][2]`, and the classes of a regular expression, as in `[a-z][0-9]`.
 _NO_WORDS = re.compile(r"(?:[a-zA-Z0-9]-[a-zA-Z0-9]|\\\w|[\W\d_])++")
+_POSSIBLE_LABEL = re.compile(r"\[(?:(?<=\]\[)([^\[\]]++)|([^\[\]]++(?=\]\[\])|\^[^\[\]]++))")
 _FOOTNOTE_NAME = re.compile(r"\^(?!(?:\w-\w)+\Z)[\w-]+")
 
 
 def undefined_reference(
     document: Document, settings: Settings, look: Look | None
 ) -> Iterator[Finding]:
-    found = _certain_references.everywhere(document)
+    found = _possible_labels.everywhere(document)
     defined = definitions(document) if found else {}
-    guesses, labels = 0, document.flavor.syntax.labels
-    if found and _is_joined_with_others(document, look):
+    doubtful = [block for block, labels in found if not labels <= defined.keys()]
+    if not doubtful or _is_joined_with_others(document, look):
         return
-    for block, references in found:
-        for reference in references:
+    guesses, by_site = 0, document.flavor.syntax.labels
+    for block in doubtful:
+        pause_point()
+        for reference in _certain_references(block):
             if reference.label in defined or (
-                labels and re.fullmatch(labels, reference.label, re.I)
+                by_site and re.fullmatch(by_site, reference.label, re.I)
             ):
                 continue
             span = span_of(block, reference.target_start, reference.target_end)
@@ -72,11 +77,15 @@ def _finding(document: Document, span: Span, reference: Inline, labels: list[str
 
 @needing("][", "[^")
 @per_block
+def _possible_labels(block: Block) -> set[str]:
+    """In code too. It spares reading the blocks in which all of them are defined."""
+    found = _POSSIBLE_LABEL.findall("\n".join(block.lines))
+    return {normalized(first + second) for first, second in found}
+
+
+@per_block
 def _certain_references(block: Block) -> list[Inline]:
     """The forms that can be nothing but a link."""
-    text = "\n".join(block.lines)
-    if "][" not in text and "[^" not in text:
-        return []
     return [each for each in inlines(block) if _is_certain(source_map(block).text, each)]
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from marktidy.document import Block, Document, Span
-from marktidy.document.definitions import definitions
+from marktidy.document.definitions import definitions, footnote_references
 from marktidy.document.queries import query
 from marktidy.document.source_map import source_map, span_in
 from marktidy.flavors.flavor import Anchors
@@ -122,7 +122,8 @@ def targets(document: Document) -> Targets:
             names.setdefault(spelling, len(found))
         found.append(Target(name, None, 0, name, block, source_map(block).span(*inline[1:3])))
     names |= {name: heading.index for name, heading in all_headings.by_name.items()}
-    has_footnotes = any(label.startswith("^") for label in definitions(document))
+    defined = definitions(document) if footnote_references.everywhere(document) else ()
+    has_footnotes = any(label.startswith("^") for label in defined)
     implied = frozenset(rule.implied(hints) if (hints := clues(document)) else ())
     return Targets(rule, found, names, has_footnotes, implied)
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from marktidy.document import Block
 from marktidy.document.inlines import Inline, inlines, unprefixed
 from marktidy.document.pausing import pause_point
-from marktidy.document.queries import per_block
+from marktidy.document.queries import needing, per_block
 from marktidy.html.addresses import image_kind, is_allowed_link, runs_code
 from marktidy.html.tokens import COMMENT, DECLARATION, Token, attribute_places
 from marktidy.render.policy import TAGS
@@ -41,13 +41,13 @@ class Blocked(NamedTuple):
     replacement: str = ""
 
 
+@needing(_TAG, _ODD_LINK)
 @per_block
 def blocked_in(block: Block, strict: bool) -> list[Blocked]:
-    text = "\n".join(block.lines)
-    has_odd_tag = "<" in text and any(strict or tag[1] not in TAGS for tag in _TAG.finditer(text))
-    if not (has_odd_tag or _ODD_LINK.search(text)):
+    text, syntax = "\n".join(block.lines), block.flavor.syntax
+    names = () if syntax.trusts_html else (tag[1] for tag in _TAG.finditer(text))
+    if not (any(strict or name not in TAGS for name in names) or _ODD_LINK.search(text)):
         return []
-    syntax = block.flavor.syntax
     found: list[Blocked] = []
     tags, described_until = [], 0
     for inline in inlines(block):
