@@ -252,3 +252,28 @@ def test_driven_from_neovim(page, tmp_path, version):
         (tmp_path / "copy.md").unlink()
         expect(status).to_contain_text("Not live")
     expect(page.locator(".status")).to_have_text("The editor has closed this preview")
+
+
+def test_links_and_pictures_follow_the_sites_rules(page, preview, workspace):
+    for name, text in {
+        ".vitepress/config.js": "export default {}",
+        "public/logo.svg": (workspace / "top.svg").read_text(),
+        "guide/index.md": "# Guide",
+    }.items():
+        (workspace / "docs" / name).parent.mkdir()
+        (workspace / "docs" / name).write_text(text)
+    page.goto(preview("![](/logo.svg) [on](/guide/index.html)")[1])
+    expect(page.locator("main img")).to_have_js_property("naturalWidth", 30)
+    page.get_by_role("link", name="on").click()
+    expect(page.locator("h1")).to_have_text("Guide")
+
+
+def test_a_vaults_embedded_note_stays_live(page, client, preview, workspace):
+    (workspace / ".obsidian").mkdir()
+    (workspace / "Other note.md").write_text("---\naliases: [别名]\n---\nsaved ![[top.svg]]")
+    page.goto(preview("![[other note]]\n\n[[别名]]")[1])
+    expect(page.locator(".embed img")).to_have_js_property("naturalWidth", 30)
+    client.open("---\naliases: [别名]\n---\ntyped", (workspace / "Other note.md").as_uri())
+    expect(page.locator(".embed p")).to_have_text("typed")
+    page.get_by_role("link", name="别名").click()
+    expect(page).to_have_title("Other note.md")

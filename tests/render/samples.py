@@ -63,6 +63,19 @@ RICH_LINES = [
     *("<script>", "</script>", "<!-- note -->", "a[^1] b[^2]", "[^1]: one[^2]", "[^2]: two"),
     *("$$", "$$", "x^2 $y$", "- [x] task", "> [!TIP]", "<img src=//far/a.png>", "!!! note"),
 ]
+SITE_LINES = [
+    *("::: tip *T*", ":::", "<Tabs a={1}>", "</Tabs>", "  <Tab", '  label="x">', "a <B c /> {d}"),
+    *("{{< x >}}", "{{< /x >}}", "{{< highlight go >}}", "{{< /highlight >}}", "import a from 'a'"),
+    *(
+        "[[a|b]] ![[c]] ==d== ^e",
+        "%%",
+        "> [!faq]- Q",
+        "??? tip",
+        ":   term",
+        "## A {#b}",
+        "{/* c */}",
+    ),
+]
 
 
 def documents(lines, size=14):

@@ -129,3 +129,12 @@ def test_every_spelling_of_a_remote_image_waits_to_be_asked_for(address):
 def test_strict_mode_shows_harmless_html_as_text_too():
     assert markdown_to_html("a <kbd>K</kbd>", strict=True) == "<p>a &lt;kbd&gt;K&lt;/kbd&gt;</p>\n"
     assert markdown_to_html("<b>", raw_html="escape") == "<p>&lt;b&gt;</p>\n"
+
+
+@pytest.mark.parametrize("flavor", ["docusaurus", "hugo", "mkdocs", "obsidian", "vitepress"])
+def test_nothing_gets_through_a_sites_syntax(flavor):
+    arounds = ["::: tip @", "<Card title='@' href='@' />", "<Card>\n@\n</Card>", "{{< x @ >}}"]
+    arounds += ["[[@]] ![[a.png|@]]", "> [!tip]- @", '??? tip "@"', "a {@} {{ @ }}"]
+    for sample in unsafe():
+        text = "\n\n".join(around.replace("@", sample) for around in arounds)
+        assert_safe(markdown_to_html(text, flavor=flavor))

@@ -3,19 +3,21 @@
 import re
 
 from hypothesis import given, settings, strategies
+from turbohtml import parse_fragment
 
+from marktidy import markdown_to_html
 from marktidy.document import Document, Position, Span
 from marktidy.document.pausing import Paused, pause_wanted
+from marktidy.flavors import FLAVOR_NAMES
 from marktidy.render.options import Options
 from marktidy.render.sections import Rendering
 from marktidy.settings import with_options
-from tests.render.samples import RICH_LINES, documents
+from tests.render.samples import RICH_LINES, SITE_LINES, documents
 
+LINES = RICH_LINES + SITE_LINES
 LIVE = Options(live=True)
 EDITS = strategies.lists(
-    strategies.tuples(
-        strategies.integers(0, 30), strategies.integers(0, 2), documents(RICH_LINES, 3)
-    ),
+    strategies.tuples(strategies.integers(0, 30), strategies.integers(0, 2), documents(LINES, 3)),
     max_size=6,
 )
 
@@ -29,7 +31,7 @@ def without_lines(sections):
 
 
 @settings(max_examples=500)
-@given(documents(RICH_LINES, 24), EDITS, strategies.sampled_from(["gfm", "mkdocs"]))
+@given(documents(LINES, 24), EDITS, strategies.sampled_from(FLAVOR_NAMES))
 def test_an_updated_rendering_equals_a_fresh_one(text, edits, flavor):
     chosen = with_options(flavor=flavor)
     document, rendering = Document(text, chosen), Rendering()
@@ -70,3 +72,19 @@ def test_a_paused_update_can_be_taken_up_again():
             pauses += 1
     pause_wanted.reset(token)
     assert pauses and sections == Rendering().update(Document(text), LIVE)
+
+
+def test_the_parts_of_long_lists_and_tables_hold_what_the_whole_would():
+    items = "".join(f"- <b>{n}</b> [a] $5 `$x`\n" for n in range(300))
+    rows = "".join(f"{n} | <i>[a]\n" for n in range(1100))
+    text = f"<details>\n\n{items}\nx | y\n-|-\n{rows}\n</details>\n\n{items}\n[a]: /b\n"
+    sections = Rendering().update(Document(text), LIVE)
+    assert sum(bool(section.parts) for section in sections) == 2
+    html = "".join(
+        section.html.replace('class="parts">', ">" + "".join(part.html for part in section.parts))
+        for section in sections
+    )
+    assert sum(map(int, re.findall(r"<!--(\d+)-->", html))) == text.count("\n") + 1
+    whole = parse_fragment(markdown_to_html(text))
+    assert parse_fragment(html).text.split() == whole.text.split()
+    assert html.count("<a ") == len(whole.select("a")) == 1700

@@ -33,7 +33,8 @@ def command(file: str, strict: bool, standalone: bool, remote_images: bool, enco
     with naming(file):
         document = Document(read_text(file, settings, encoding), settings)
         if standalone:
-            write_output(standalone_page(document, settings, _embedder(_reach_of(file, document))))
+            reach = _reach_of(file, document)
+            write_output(standalone_page(document, settings, _embedder(reach), reach))
         else:
             write_output(rendered(document, settings))
     return 0

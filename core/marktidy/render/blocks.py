@@ -12,8 +12,7 @@ from marktidy.document.lines import BOM
 from marktidy.document.markdown_parser import parse_events
 from marktidy.document.queries import per_block, query
 from marktidy.html.characters import without_surrogates
-from marktidy.render.admonitions import Callout, markdown_of
-from marktidy.render.display_math import joined_blocks
+from marktidy.render.callouts import Callout
 from marktidy.render.fragments import Fragment
 from marktidy.render.highlighting import code_html
 from marktidy.render.long_tables import LONG_TABLE_LINES, long_table
@@ -25,6 +24,8 @@ from marktidy.render.placement import (
     anchors_by_block,
     footnotes_of,
 )
+from marktidy.render.regions import joined_blocks
+from marktidy.render.rewriting import markdown_of
 from marktidy.render.writer import Writer
 
 _SHORT_HTML = 200
@@ -41,12 +42,18 @@ class BlockRenderer(NamedTuple):
     references: dict[Block, References]
     # The first of the blocks that each joined block stands for.
     originals: dict[Block, Block]
+    paired_shortcodes: frozenset[str]
 
     @classmethod
     def of(cls, document: Document, options: Options) -> "BlockRenderer":
         originals = {joined: first for first, _, joined in joined_blocks(document)}
         anchors, references = anchors_by_block(document), footnotes_of(document).by_block
-        return cls(options, _context_finder(document), anchors, references, originals)
+        paired: frozenset[str] = frozenset()
+        if document.flavor.syntax.code_line:
+            from marktidy.render.components import paired_shortcodes
+
+            paired = paired_shortcodes(document)
+        return cls(options, _context_finder(document), anchors, references, originals, paired)
 
     def fragment(self, block: Block, **place: bool) -> Fragment:
         """`place` has the flags of a `Placement`."""
@@ -55,7 +62,9 @@ class BlockRenderer(NamedTuple):
         is_long = len(block.lines) > LONG_TABLE_LINES and len(block.nodes) == 1
         if is_long and block.nodes[0].kind == "table" and not (anchors or references):
             return long_table(block, self.context_of, self.options)
-        placement = Placement(anchors, references, **place)
+        placement = Placement(
+            anchors, references, paired_shortcodes=self.paired_shortcodes, **place
+        )
         return _fragment(block, self.context_of(block.source), placement, self.options)
 
 
@@ -75,7 +84,7 @@ def _fragment(block: Block, context: str, placement: Placement, options: Options
     kinds = [node.kind for node in block.nodes]
     if kinds[:1] == ["front_matter"]:
         return _front_matter(block, options)
-    source, callouts = markdown_of(block, is_in_html=placement.is_in_html)
+    source, callouts = markdown_of(block, placement, options.strict)
     if kinds == ["html_block"] and len(source) < _SHORT_HTML and not context:
         return _recurring(source, placement, options)
     return _written(source, placement, options, context, callouts)

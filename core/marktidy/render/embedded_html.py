@@ -4,6 +4,7 @@ Each tag is written afresh from its name and its allowed attributes, or shown as
 was. `balanced` then parses the result as a browser would and applies the allowlist once more.
 """
 
+import os
 import re
 from collections.abc import Iterator
 from functools import cache
@@ -20,6 +21,8 @@ from marktidy.render.mathml import MATH_ATTRIBUTES, MATH_TAGS
 from marktidy.render.options import Options
 from marktidy.render.policy import ATTRIBUTES, TAGS
 
+# The attribute by which the HTML that stands for a site's syntax has a class. No document knows it.
+OWN_CLASS = f"class-{os.urandom(8).hex()}"
 # A parser takes what follows these as text, entities and all.
 _RAW_TEXT_TAGS = frozenset({"script", "style", "iframe", "noembed", "noframes", "xmp", "plaintext"})
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
@@ -88,6 +91,8 @@ def _kept(
     attributes = {
         name: value for name, value in token.attributes.items() if name in ATTRIBUTES[tag]
     }
+    if OWN_CLASS in token.attributes:
+        attributes["class"] = token.attributes[OWN_CLASS]
     if not is_allowed_link(attributes.get("href", "")):
         del attributes["href"]
         if not attributes.keys() & {"id", "name"}:

@@ -15,6 +15,9 @@ _LONGEST_PART = 128
 _DEEPEST_END_TAG = 512
 _PLACE_OF_PARTS = ' class="parts">'
 
+# From a start to an end in a block's text, and the Markdown that is rendered in its place.
+Replacement = tuple[int, int, str]
+
 
 class Section(NamedTuple):
     """HTML that is complete in itself."""

@@ -6,7 +6,8 @@ from marktidy.document import Block
 from marktidy.document.lines import is_blank
 from marktidy.document.markdown_parser import parse_events
 from marktidy.document.queries import per_block
-from marktidy.render.admonitions import markdown_of
+from marktidy.render.placement import Placement
+from marktidy.render.rewriting import markdown_of
 
 # The character that all markers of one list share.
 _DELIMITER = re.compile(r"\ufeff?[ \t]*[0-9]*(.)")
@@ -60,7 +61,7 @@ def _is_loose_inside(item: Block) -> bool:
 
 
 def _parses_loose(item: Block, end: int) -> bool:
-    lines = markdown_of(item)[0].split("\n")[:end]
+    lines = markdown_of(item, Placement(), strict=False)[0].split("\n")[:end]
     # Some blank lines count only once another item follows.
     events, _ = parse_events("\n".join([*lines, lines[item.nodes[0].start]]))
     return 'tight="false"' in next((event[2] for event in events if event[0] == "list"), "")

@@ -11,10 +11,10 @@ from marktidy.document import Block
 from marktidy.document.blocks import Node
 from marktidy.document.markdown_parser import Event, parse_events
 from marktidy.flavors import Flavor
-from marktidy.render.admonitions import markdown_of
 from marktidy.render.fragments import Fragment, Section, cuts, section_of
 from marktidy.render.options import Options
 from marktidy.render.placement import Placement
+from marktidy.render.rewriting import markdown_of
 from marktidy.render.writer import Writer
 from marktidy.tables.width import text_widths
 
@@ -55,7 +55,7 @@ def long_table(block: Block, context_of: Callable[[str], str], options: Options)
     ]
     before = options.line_count(table.start)
     after = options.line_count(len(block.lines) - table.end + 2)
-    if options.live and table.end - table.start > _FIXED_LAYOUT_LINES:
+    if options.marks_lines and table.end - table.start > _FIXED_LAYOUT_LINES:
         html = f'{slices[0].header}<tbody class="parts"></tbody>\n</table>\n'
         parts = tuple(each.part for each in slices if each.part)
         html = before + _with_fixed_columns(html, slices) + after
@@ -70,13 +70,13 @@ def _slice(
     lines: tuple[str, ...], context_of: Callable[[str], str], flavor: Flavor, options: Options
 ) -> _Slice:
     block = Block(0, list(lines), [Node("table", 0, len(lines), True)], flavor)
-    source, _ = markdown_of(block)
+    source, _ = markdown_of(block, Placement(), options.strict)
     events, first_line = parse_events(source, context_of(source))
     fragment = Writer(source, first_line, options, Placement(), {}).write(events)
     header, _, body = fragment.html.partition("<tbody>\n")
     count = options.line_count(len(lines) - 2)
     rows = body.removesuffix("</tbody>\n</table>\n")
-    if not options.live:
+    if not options.marks_lines:
         return _Slice(header, rows + count, fragment.has_embedded_html, None, [])
     whole = section_of([Fragment(f"<table><tbody>{rows}", fragment.has_embedded_html)], 0)
     own = whole.html.partition("<table><tbody>")[2].removesuffix("</tbody></table>")

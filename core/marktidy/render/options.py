@@ -13,6 +13,8 @@ class Options(NamedTuple):
     remote_images: bool = False
     # For the live page: source lines are marked, and its script fills in local images' addresses.
     live: bool = False
+    # For a note shown inside another, whose lines are not those of the editor.
+    is_embedded: bool = False
     # Whether the page has document.css.
     has_styles: bool = False
     # Gives the address to write for a local image, such as its content as a `data:` address.
@@ -22,10 +24,14 @@ class Options(NamedTuple):
     def from_settings(cls, settings: Settings) -> "Options":
         return cls(settings.preview.raw_html == "escape", settings.preview.remote_images)
 
+    @property
+    def marks_lines(self) -> bool:
+        return self.live and not self.is_embedded
+
     def line_mark(self, line: int) -> str:
         """For the live page: the attribute that says on which line of its block an element is."""
-        return f' data-line="{line}"' if self.live else ""
+        return f' data-line="{line}"' if self.marks_lines else ""
 
     def line_count(self, lines: int) -> str:
         """For the live page: a comment with the number of lines that the HTML before it shows."""
-        return f"<!--{lines}-->" if self.live else ""
+        return f"<!--{lines}-->" if self.marks_lines else ""

@@ -26,6 +26,8 @@ class Placement(NamedTuple):
     ends_document: bool = False
     # Whether an element that a block above has opened, such as `<details>`, is still open.
     is_in_html: bool = False
+    # The names of the shortcodes that the document closes somewhere.
+    paired_shortcodes: frozenset[str] = frozenset()
 
 
 class Footnotes(NamedTuple):

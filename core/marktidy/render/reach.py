@@ -1,6 +1,7 @@
 """The pictures and pages that a rendered page's addresses lead to."""
 
 from collections.abc import Iterator
+from itertools import starmap
 from pathlib import Path
 
 from marktidy.flavors import Flavor
@@ -39,9 +40,12 @@ class Reach:
         address, origin = parse_address(written, in_markdown), self._origin
         if not (self._files and address and address.path):
             return
-        kinds = (in_wiki,) if origin.flavor.syntax.wiki_links else ()
-        for kind in (in_markdown, in_html, *kinds):
-            route = origin.route(address, kind)
+        tries = [(address, in_markdown), (address, in_html)]
+        if origin.flavor.syntax.page_reference:
+            tries.append((address, "ref"))
+        if origin.flavor.syntax.wiki_links:
+            tries.append((address._replace(path=address.path.removesuffix(".md")), in_wiki))
+        for route in starmap(origin.route, tries):
             if route.kind in ("file", "folder") and (
                 found := self._files.allowed(Path(route.page or route.path))
             ):

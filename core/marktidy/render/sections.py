@@ -16,14 +16,15 @@ from marktidy.document.pausing import pause_point
 from marktidy.document.queries import per_block
 from marktidy.errors import MarktidyError
 from marktidy.render.blocks import BlockRenderer
-from marktidy.render.display_math import joined_blocks
 from marktidy.render.footnotes import footnotes_html
 from marktidy.render.fragments import Fragment, Section, cuts, follow_tags, section_of
 from marktidy.render.lists import is_loose, list_end
 from marktidy.render.options import MAX_EMBEDDED_BYTES, Options
 from marktidy.render.placement import footnotes_of
+from marktidy.render.regions import joined_blocks
 
 _START = attrgetter("start")
+_AFFECTS_ALL = attrgetter("options", "context_of", "paired_shortcodes")
 _SPARE_CHARACTERS = 50_000_000
 _MAX_GROWTH = 20
 _MAX_OPEN_TAGS = 10_000
@@ -89,7 +90,7 @@ class _Snapshot:
     def unchanged_since(self, old: "_Snapshot") -> tuple[int, int]:
         """How many blocks at the start, and then at the end, will give the HTML that they gave."""
         before, now = old.renderer, self.renderer
-        if (before.options, before.context_of) != (now.options, now.context_of):
+        if _AFFECTS_ALL(before) != _AFFECTS_ALL(now):
             return 0, 0
         blocks = self.blocks
         head, tail = common_ends(old.blocks, blocks, is_not)
@@ -136,7 +137,7 @@ class _Snapshot:
         """The fragments of one block, or of all the items of a list."""
         last = len(blocks) - 1
         loose = last > 0 and is_loose(blocks)
-        is_long = self.renderer.options.live and last > _LONG_LIST_ITEMS
+        is_long = self.renderer.options.marks_lines and last > _LONG_LIST_ITEMS
         parts = self._parts(blocks[1:-1], loose) if is_long else ()
         for index in (0, last) if parts else range(last + 1):
             if index % 16 == 15:

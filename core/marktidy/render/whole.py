@@ -1,6 +1,7 @@
 """A whole document at once, as a fragment or as a page."""
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from marktidy.document import Document
 from marktidy.headings.headings import headings
@@ -8,32 +9,47 @@ from marktidy.render.options import Options
 from marktidy.render.sections import Rendering
 from marktidy.settings import Settings
 
+if TYPE_CHECKING:
+    from marktidy.render.reach import Reach
+
 _DIAGRAM_SECONDS = 60.0
 
 
 def rendered(
     document: Document, settings: Settings, diagram_seconds: float = _DIAGRAM_SECONDS
 ) -> str:
-    return _html(document, Options.from_settings(settings), diagram_seconds)
+    return _with_diagrams(_html(document, Options.from_settings(settings)), diagram_seconds)
 
 
 def standalone_page(
-    document: Document, settings: Settings, local_image: Callable[[str], str] | None = None
+    document: Document,
+    settings: Settings,
+    local_image: Callable[[str], str] | None = None,
+    reach: "Reach | None" = None,
 ) -> str:
+    """With `reach`, the notes that the document embeds are shown in it."""
     from marktidy.render.page import page_html
 
     title = next((heading.text for heading in headings(document)), "") or "Document"
     options = Options.from_settings(settings)._replace(has_styles=True, local_image=local_image)
-    html = _html(document, options, _DIAGRAM_SECONDS)
+    html = _html(document, options)
+    if reach and document.flavor.syntax.wiki_links:
+        from marktidy.render.embeds import Embeds
+
+        html = Embeds(options).filled(html, reach)
+    html = _with_diagrams(html, _DIAGRAM_SECONDS)
     remote = " http: https:" if settings.preview.remote_images else ""
     body = f'<main class="markdown-body">\n{html}</main>'
     return page_html(title, body, {"img-src": f"'self' data:{remote}"})
 
 
-def _html(document: Document, options: Options, diagram_seconds: float) -> str:
-    html = "".join([section.html for section in Rendering().update(document, options)])
+def _html(document: Document, options: Options) -> str:
+    return "".join([section.html for section in Rendering().update(document, options)])
+
+
+def _with_diagrams(html: str, seconds: float) -> str:
     if '<div class="diagram">' in html:
         from marktidy.render.diagrams import with_diagrams
 
-        return with_diagrams(html, diagram_seconds)
+        return with_diagrams(html, seconds)
     return html

@@ -2,15 +2,21 @@
 
 import re
 from collections.abc import Callable, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from html import escape, unescape
 from urllib.parse import quote
 
 from marktidy.document.inline_syntax import normalized
-from marktidy.document.markdown_parser import Event, attributes_of, line_of, verbatim_value
+from marktidy.document.markdown_parser import (
+    Event,
+    attributes_of,
+    line_of,
+    parse_events,
+    verbatim_value,
+)
 from marktidy.document.pausing import pause_point
 from marktidy.html.addresses import is_allowed_link
-from marktidy.render.admonitions import Callout
+from marktidy.render.callouts import Callout, callout_html
 from marktidy.render.emoji import LITERAL_TAGS, with_emoji
 from marktidy.render.footnotes import reference_html
 from marktidy.render.formulas import formula_html
@@ -32,6 +38,7 @@ _FIXED = {
     "/strikethrough": "</del>",
 }
 _FIXED_STRICT = _FIXED | {"strikethrough": "~~", "/strikethrough": "~~"}
+_NOTE = Callout.named("note")
 _BARE_FENCE = re.compile(r"(`{3,}|~{3,})\s*$")
 _AROUND_TEXT = re.compile(r'<span (?:class="blocked"|data-line="\d+")>|</span>')
 _NOT_AN_ELEMENT = re.compile(r"<[^>]*>")
@@ -109,14 +116,14 @@ class Writer:
 
     def _start_block(self, tag: str, position: str, rest: str = ">", below: int = 0) -> None:
         self._start_line()
-        if self._options.live:
+        if self._options.marks_lines:
             self._marked_line = self._line(position) + below
             rest = self._options.line_mark(self._marked_line) + rest
         self._parts.append(f"<{tag}{rest}")
 
     def _mark_line(self, position: str, below: int = 0) -> None:
         """Shows the live page where a line starts that no element starts on."""
-        if self._options.live and (line := self._line(position) + below) > self._marked_line:
+        if self._options.marks_lines and (line := self._line(position) + below) > self._marked_line:
             self._parts.append(f"<span{self._options.line_mark(line)}></span>")
 
     def _start_line(self) -> None:
@@ -161,17 +168,15 @@ class Writer:
         return "</blockquote>\n"
 
     def alert(self, position: str, _attributes: str, _text: str) -> str:
-        return self._callout(position, *self._callouts.get(self._line(position), ("note", "Note")))
+        return self._callout(position, self._callouts.get(self._line(position), _NOTE))
 
-    def _callout(self, position: str, kind: str, title: str) -> str:
+    def _callout(self, position: str, callout: Callout) -> str:
+        title = title_html(callout.title)
         if self._options.strict:
-            self._start_block("blockquote", position, f">\n<p><strong>{escape(title)}</strong></p>")
+            self._start_block("blockquote", position, f">\n<p><strong>{title}</strong></p>")
             return "</blockquote>\n"
-        self._start_block(
-            "div", position, f' class="markdown-alert markdown-alert-{escape(kind)}">'
-        )
-        self._parts.append(title and f'\n<p class="markdown-alert-title">{escape(title)}</p>\n')
-        return "</div>\n"
+        self._start_block("div", position, callout_html(callout, title) + "\n")
+        return "</details></div>\n" if callout.fold else "</div>\n"
 
     def list_(self, position: str, attributes: str, _text: str) -> Callable[[], None]:
         placement = self._placement
@@ -225,7 +230,9 @@ class Writer:
             code = f'<pre><code class="language-mermaid">{text}</code></pre>'
             self._start_block("div", position, f' class="diagram">{code}</div>\n', below=1)
         else:
-            is_fenced = bool(info) or (self._options.live and self._has_bare_fence(position, text))
+            is_fenced = bool(info) or (
+                self._options.marks_lines and self._has_bare_fence(position, text)
+            )
             code = code_html(text, info, self._options)
             self._start_block("pre", position, f">{code}</pre>\n", below=int(is_fenced))
 
@@ -262,7 +269,7 @@ class Writer:
         self, position: str, attributes: str, _text: str
     ) -> str | Callable[[], None]:
         if callout := self._callouts.get(self._line(position)):
-            return self._callout(position, *callout)
+            return self._callout(position, callout)
         start = len(self._parts)
         self._parts.append("\n")
         self._footnotes += 1
@@ -319,7 +326,7 @@ class Writer:
 
     def html_block(self, position: str, _attributes: str, text: str) -> None:
         is_top_level = len(self._open) == 1
-        line = self._line(position) if self._options.live else None
+        line = self._line(position) if self._options.marks_lines else None
         html = (
             text if self._options.strict else self._embedded(text, line, holds_blocks=is_top_level)
         )
@@ -376,6 +383,14 @@ _HANDLERS: dict[str, Callable[[Writer, str, str, str], str | Callable[[], None] 
     "taskitem": Writer.taskitem,
     "thematic_break": Writer.thematic_break,
 }
+
+
+@lru_cache(maxsize=256)
+def title_html(markdown: str) -> str:
+    """A callout's title, with its code, emphasis and links. Tags in it are shown as text."""
+    events, first_line = parse_events(f"# {markdown} #")
+    html = Writer(markdown, first_line, Options(strict=True), Placement(), {}).write(events).html
+    return html.removeprefix("<h1>").removesuffix("</h1>\n")
 
 
 def _address_and_title(attributes: str) -> tuple[str, dict[str, str]]:

@@ -175,6 +175,8 @@ class Previews:
             elif subject.path and version_of(subject.path) != subject.saved_version:
                 self._show_soon(subject)
         for view in self._views:
+            if view.has_stale_embeds():
+                self._show_soon(view.subject)
             view.refresh_pictures()
 
     def _reveal(self, subject: Subject, line: int) -> None:

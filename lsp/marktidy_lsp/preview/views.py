@@ -8,8 +8,10 @@ from pathlib import Path
 
 from marktidy.checks.blocked_content import blocked_content
 from marktidy.document.pausing import pause_point
+from marktidy.render.embeds import Embeds
 from marktidy.render.fragments import Section
 from marktidy.render.options import Options
+from marktidy.render.reach import Reach
 from marktidy.render.sections import Rendering
 from marktidy.workspace.local_files import version_of
 from marktidy_lsp.documents import OpenDocument
@@ -46,6 +48,7 @@ class View:
         self._rendering = Rendering()
         self._sections: list[Section] = []
         self._state: Json = {}
+        self._embeds: Embeds | None = None
         # Where each local picture loads from, and those that the page has yet to be told.
         self._pictures: dict[str, str] = {}
         self._untold: dict[str, str] = {}
@@ -59,6 +62,11 @@ class View:
         )
         listed = list(islice(blocked_content(document, settings), _MAX_LISTED + 1))
         sections = self._rendering.update(document, options)
+        if document.flavor.syntax.wiki_links:
+            if not (self._embeds and self._embeds.options == options):
+                self._embeds = Embeds(options)
+            reach = subject.reach()
+            sections = [_filled(section, self._embeds, reach) for section in sections]
         state = {
             "blocked": [[found.span.start.line, found.message] for found in listed[:_MAX_LISTED]],
             "moreBlocked": len(listed) > _MAX_LISTED,
@@ -77,6 +85,9 @@ class View:
             message["cursor"] = subject.cursor
         self._sections, self._state = sections, state
         self._update(message)
+
+    def has_stale_embeds(self) -> bool:
+        return bool(self._embeds and self._embeds.forget_changed(self.subject.reach()))
 
     def refresh_pictures(self) -> None:
         """Has the page load again each local picture that has come, changed or gone."""
@@ -105,3 +116,10 @@ class View:
             message["pictures"], self._untold = list(self._untold.items()), {}
         if message:
             self.send({"type": "update", **message})
+
+
+def _filled(section: Section, embeds: Embeds, reach: Reach) -> Section:
+    if not (section.parts or 'class="embed"' in section.html):
+        return section
+    parts = tuple(_filled(part, embeds, reach) for part in section.parts)
+    return Section(embeds.filled(section.html, reach), section.lines, parts)

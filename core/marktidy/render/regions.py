@@ -1,4 +1,9 @@
-"""`$$` regions that the parser has cut up, because a line in them is blank or looks like a list."""
+"""Regions that are no Markdown, and that the parser has cut up: `$$` math, and a site's raw tags.
+
+Each becomes fenced code in a block that stands for all those that it touches.
+"""
+
+import re
 
 from marktidy.document import Block, Document
 from marktidy.document.prefixes import container_prefix, continuation_prefix
@@ -7,6 +12,7 @@ from marktidy.document.structure import parse_window
 from marktidy.document.verbatim import Region, verbatim
 
 _FENCE = "~" * 12
+_LANGUAGE = re.compile(r"""(?:highlight\s+["']?|\s(?=mermaid|math))([\w+#-]+)""")
 
 
 def joined_blocks(document: Document) -> list[tuple[Block, Block, Block]]:
@@ -37,7 +43,18 @@ def _is_cut_up(region: Region) -> bool:
     kind, first, last = region
     opener, closer = first.block.lines[first.offset], last.block.lines[last.offset]
     starts_line = opener.startswith("$$", len(container_prefix(opener)))
-    if kind != "math" or not (starts_line and closer.rstrip().endswith("$$")):
+    if kind != "math":
+        syntax = first.block.flavor.syntax
+        # Only a site runs these tags, and only one on a line of its own can become a fence.
+        return (
+            bool(syntax.code_span)
+            and first.line < last.line
+            and all(
+                re.match(syntax.raw_tag, line[len(container_prefix(line)) :])
+                for line in (opener, closer)
+            )
+        )
+    if not (starts_line and closer.rstrip().endswith("$$")):
         return False
     return first.block is not last.block or not any(
         node.kind == "paragraph" and node.start <= first.offset and last.offset < node.end
@@ -51,6 +68,14 @@ def _fenced(first: Block, others: list[Block], fences: list[tuple[int, int]]) ->
     for top, bottom in fences:
         prefix = container_prefix(lines[top])
         indent = continuation_prefix(prefix)
+        if lines[top].startswith("%%", len(prefix)):
+            # Obsidian's comment.
+            lines[top : bottom + 1] = [prefix, *[indent] * (bottom - top)]
+            continue
+        if not lines[top].startswith("$$", len(prefix)):
+            language = found[1] if (found := _LANGUAGE.search(lines[top])) else ""
+            lines[top], lines[bottom] = f"{prefix}{_FENCE}{language}", indent + _FENCE
+            continue
         body = [lines[top][len(prefix) + 2 :]]
         body += (
             line.lstrip(" \t>" if ">" in prefix else " \t") for line in lines[top + 1 : bottom + 1]

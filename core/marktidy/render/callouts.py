@@ -1,0 +1,34 @@
+"""Alerts, admonitions, containers and tabs: each is a box under a title."""
+
+from typing import NamedTuple
+
+# The sites' many names, by the GitHub alert that looks most like them.
+_KINDS = {
+    **dict.fromkeys(("tip", "hint", "success", "check", "done"), "tip"),
+    **dict.fromkeys(("important", "example", "question", "help", "faq"), "important"),
+    **dict.fromkeys(("warning", "attention"), "warning"),
+    **dict.fromkeys(("caution", "danger", "error", "failure", "fail", "bug"), "caution"),
+    **dict.fromkeys(("tab", "details", "code-group", "quote", "cite", "raw"), "tab"),
+}
+
+
+class Callout(NamedTuple):
+    kind: str
+    # As Markdown.
+    title: str
+    # "+" if it can be folded and starts open, and "-" if it starts folded.
+    fold: str = ""
+
+    @classmethod
+    def named(cls, name: str, title: str | None = None, fold: str = "") -> "Callout":
+        kind = _KINDS.get(name.lower(), "note")
+        return cls(kind, name.capitalize().replace("-", " ") if title is None else title, fold)
+
+
+def callout_html(callout: Callout, title: str, class_attribute: str = "class") -> str:
+    """The box from after its tag's name to its content. `title` is HTML."""
+    start = f' {class_attribute}="markdown-alert markdown-alert-{callout.kind}">'
+    titled = f'{class_attribute}="markdown-alert-title">{title}'
+    if callout.fold:
+        return f"{start}<details{' open' * (callout.fold == '+')}><summary {titled}</summary>"
+    return f"{start}<p {titled}</p>" if title else start
