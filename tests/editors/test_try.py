@@ -30,7 +30,7 @@ def start(version, home, *arguments):
 
 @pytest.mark.parametrize("version", VERSIONS)
 def test_the_tour_does_what_it_says(version, home):
-    tour = (ROOT / "editors/tour.md").read_text(encoding="utf-8")
+    tour = (ROOT / "editors/tour/tour.md").read_text(encoding="utf-8")
     with start(version, home) as editor:
         editor.wait_for_server()
         assert editor.text == tour
@@ -41,6 +41,16 @@ def test_the_tour_does_what_it_says(version, home):
         editor.type("/^## Rename<CR>wgrn")
         editor.until(lambda: "[links to it](#改名)" in editor.text)
         assert "- [改名](#改名)" in editor.text
+        editor.lua("vim.ui.select = function(items, _, choose) choose(items[1], 1) end")
+        editor.until("#vim.diagnostic.get(0) == 1")
+        editor.type("/#senca<CR>gra")
+        editor.until(lambda: "(teas.md#sencha)" in editor.text)
+        editor.type("<C-]>")
+        editor.until(lambda: "(tour.md#改名)" in editor.text)
+        editor.type(":Marktidy move notes/teas.md<CR>:b tour.md<CR>")
+        assert "(notes/teas.md#sencha)" in editor.text
+        editor.type("/ticks this<CR>:Marktidy toggle-task<CR>:Marktidy move-section-down<CR>")
+        assert editor.text.index("## Align") < editor.text.index("- [x] `:Marktidy")
         editor.type("/Ada<CR>:Marktidy align<CR>")
         assert "| Ada     |  東京  |     9 |" in editor.text
         editor.type("/Price<CR>:Marktidy make-table<CR>")
@@ -49,7 +59,7 @@ def test_the_tour_does_what_it_says(version, home):
         assert "- 你好 **世界**\n- [A](https://example.com)\n" in editor.text
         editor.type(":Marktidy preview<CR>:w<CR>")
         assert editor.until("_G.opened[1]").startswith("http://127.0.0.1:")
-    assert (ROOT / "editors/tour.md").read_text(encoding="utf-8") == tour
+    assert (ROOT / "editors/tour/tour.md").read_text(encoding="utf-8") == tour
 
 
 @pytest.mark.parametrize("version", VERSIONS)
