@@ -28,10 +28,16 @@ _NEXT_CHANGE = """() => {
 
 def run():
     pages = {name: aligned_page(size) for name, size in SIZES.items()}
+    drawn = {"1 diagram": _diagrams(1), "100 diagrams": _diagrams(100)}
     print_table(
         "Markdown to HTML (ms)",
         ["Page", "markdown_to_html", "marktidy md2html"],
         [[name, *_rendering(text)] for name, text in pages.items()],
+    )
+    print_table(
+        "Diagrams, each drawn in both themes (ms)",
+        ["Page", "marktidy md2html", "With --strict, which draws none"],
+        [[name, *_drawing(text)] for name, text in drawn.items()],
     )
     shapes = {
         "1 MB, one list": "".join(f"- Now item {n} {'word ' * 18}\n" for n in range(9_500)),
@@ -62,6 +68,23 @@ def _rendering(text):
         },
         runs=3,
     ).values()
+
+
+def _diagrams(count):
+    return "".join(
+        f"```mermaid\nflowchart LR\n  A[登录 {n}] --> B{{OK?}} --> C & D\n```\n\n"
+        for n in range(count)
+    )
+
+
+def _drawing(text):
+    def command(*options):
+        arguments = [PYTHON_BIN / "marktidy", "md2html", *options]
+        return lambda: subprocess.run(
+            arguments, input=text.encode(), capture_output=True, check=True
+        )
+
+    return side_by_side({"drawn": command(), "strict": command("--strict")}, runs=3).values()
 
 
 def _middle(text):

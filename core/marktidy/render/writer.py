@@ -3,29 +3,24 @@
 import re
 from collections.abc import Callable, Mapping
 from functools import cached_property, lru_cache
-from html import escape, unescape
-from urllib.parse import quote
+from html import escape
 
 from marktidy.document.inline_syntax import normalized
 from marktidy.document.markdown_parser import (
     Event,
     attributes_of,
-    line_of,
     parse_events,
     verbatim_value,
 )
 from marktidy.document.pausing import pause_point
-from marktidy.html.addresses import is_allowed_link
 from marktidy.render.callouts import Callout, callout_html
-from marktidy.render.emoji import LITERAL_TAGS, with_emoji
-from marktidy.render.footnotes import reference_html
-from marktidy.render.formulas import formula_html
+from marktidy.render.emoji import with_emoji
 from marktidy.render.fragments import Fragment
 from marktidy.render.highlighting import code_html
-from marktidy.render.images import attributes_html, image_html
+from marktidy.render.images import attributes_html
+from marktidy.render.inline_writer import InlineWriter
 from marktidy.render.options import Options
 from marktidy.render.placement import Placement
-from marktidy.render.policy import BLOCK_TAGS
 
 _EVENTS_BETWEEN_PAUSES = 512
 # The events that always give the same HTML.
@@ -41,12 +36,9 @@ _FIXED_STRICT = _FIXED | {"strikethrough": "~~", "/strikethrough": "~~"}
 _NOTE = Callout.named("note")
 _BARE_FENCE = re.compile(r"(`{3,}|~{3,})\s*$")
 _AROUND_TEXT = re.compile(r'<span (?:class="blocked"|data-line="\d+")>|</span>')
-_NOT_AN_ELEMENT = re.compile(r"<[^>]*>")
 
 
-class Writer:
-    """Each handler writes an element's start and returns its end, or a function that writes it."""
-
+class Writer(InlineWriter):
     def __init__(
         self,
         source: str,
@@ -55,21 +47,15 @@ class Writer:
         placement: Placement,
         callouts: Mapping[int, Callout],
     ) -> None:
-        self._options, self._placement = options, placement
-        self._source, self._first_line, self._callouts = source, first_line, callouts
-        self._fragment = Fragment()
-        self._parts = ["\n"]
-        self._references = {label: (number, seen) for label, number, seen in placement.references}
+        super().__init__(first_line, options, placement)
+        self._source, self._placement, self._callouts = source, placement, callouts
         # For each open element: its name and its end.
         self._open: list[tuple[str, str | Callable[[], None]]] = [("document", "")]
         self._tight: list[bool] = []
         self._alignments: list[str] = []
-        self._row = self._column = self._images = self._footnotes = 0
+        self._row = self._column = 0
         self._has_seen_list = False
         self._checkbox = ""
-        self._is_literal = False
-        self._marked_line = -1
-        self._html_anchors = (anchor for _, anchor, is_html in placement.anchors if is_html)
         self._anchors = {line: anchor for line, anchor, is_html in placement.anchors if not is_html}
 
     def write(self, events: list[Event]) -> Fragment:
@@ -111,9 +97,6 @@ class Writer:
     def _lines(self) -> list[str]:
         return self._source.split("\n")
 
-    def _line(self, position: str) -> int:
-        return line_of(position) - self._first_line
-
     def _start_block(self, tag: str, position: str, rest: str = ">", below: int = 0) -> None:
         self._start_line()
         if self._options.marks_lines:
@@ -121,19 +104,9 @@ class Writer:
             rest = self._options.line_mark(self._marked_line) + rest
         self._parts.append(f"<{tag}{rest}")
 
-    def _mark_line(self, position: str, below: int = 0) -> None:
-        """Shows the live page where a line starts that no element starts on."""
-        if self._options.marks_lines and (line := self._line(position) + below) > self._marked_line:
-            self._parts.append(f"<span{self._options.line_mark(line)}></span>")
-
     def _start_line(self) -> None:
         if not next(filter(None, reversed(self._parts))).endswith("\n"):
             self._parts.append("\n")
-
-    def _take_from(self, start: int) -> str:
-        html = "".join(self._parts[start:])
-        del self._parts[start:]
-        return html
 
     def paragraph(self, position: str, _attributes: str, _text: str) -> str:
         is_bare = self._open[-1][0] in ("item", "taskitem") and self._tight[-1:] == [True]
@@ -144,14 +117,6 @@ class Writer:
         self._parts.append(self._checkbox)
         self._checkbox = ""
         return "" if is_bare else "</p>\n"
-
-    def softbreak(self, position: str, _attributes: str, _text: str) -> None:
-        self._parts.append("\n")
-        self._mark_line(position, below=1)
-
-    def linebreak(self, position: str, _attributes: str, _text: str) -> None:
-        self._parts.append("<br />\n")
-        self._mark_line(position, below=1)
 
     def heading(self, position: str, attributes: str, _text: str) -> str:
         tag = f"h{min(6, int(re.sub('[^1-6]', '', attributes) or 1))}"
@@ -240,9 +205,6 @@ class Writer:
         fence = _BARE_FENCE.search(self._lines[self._line(position)])
         return fence is not None and not code.partition("\n")[0].endswith(fence[0])
 
-    def _formula(self, text: str, display: bool) -> str:
-        return formula_html(unescape(text), display=display, has_styles=self._options.has_styles)
-
     def table(self, position: str, _attributes: str, _text: str) -> Callable[[], None]:
         self._start_block("table", position, ">\n")
         self._alignments, self._row = [], -1
@@ -281,49 +243,6 @@ class Writer:
 
         return end
 
-    def footnote_reference(self, _position: str, attributes: str, _text: str) -> None:
-        label = "^" + verbatim_value(attributes)
-        if normalized(label) not in self._references:
-            self._parts.append(escape(f"[{label}]"))
-            return
-        number, seen = self._references[normalized(label)]
-        self._references[normalized(label)] = (number, seen + 1)
-        self._parts.append(reference_html(number, seen, self._options))
-
-    def code(self, _position: str, _attributes: str, text: str) -> None:
-        self._parts.append(f"<code>{text}</code>")
-
-    def math(self, position: str, attributes: str, text: str) -> None:
-        if self._options.strict or self._images:
-            self.code(position, attributes, text)
-        else:
-            self._parts.append(self._formula(text, "display" in attributes))
-
-    def link(self, _position: str, attributes: str, _text: str) -> str:
-        address, title = _address_and_title(attributes)
-        if not is_allowed_link(address):
-            return ""
-        self._parts.append(f"<a{attributes_html({'href': _encoded(address), **title})}>")
-        return "</a>"
-
-    def image(self, _position: str, attributes: str, _text: str) -> Callable[[], None]:
-        address, title = _address_and_title(attributes)
-        start = len(self._parts)
-        self._images += 1
-
-        def end() -> None:
-            self._images -= 1
-            if not self._images:
-                alt = unescape(_NOT_AN_ELEMENT.sub("", self._take_from(start))).replace("\n", " ")
-                source = _encoded(address) if is_allowed_link(address) else address
-                self._parts.append(image_html({"src": source, "alt": alt, **title}, self._options))
-
-        return end
-
-    def html_inline(self, _position: str, _attributes: str, text: str) -> None:
-        is_text = self._options.strict or self._images
-        self._parts.append(text if is_text else self._embedded(text, None, holds_blocks=False))
-
     def html_block(self, position: str, _attributes: str, text: str) -> None:
         is_top_level = len(self._open) == 1
         line = self._line(position) if self._options.marks_lines else None
@@ -339,23 +258,6 @@ class Writer:
         else:
             self._start_line()
             self._parts.append(html)
-
-    def _embedded(self, text: str, line: int | None, *, holds_blocks: bool) -> str:
-        from marktidy.render.embedded_html import sanitized
-
-        tags: list[tuple[str, bool]] = []
-        html = sanitized(unescape(text), self._options, self._html_anchors, tags, line)
-        for tag, opens in tags:
-            if tag in LITERAL_TAGS:
-                self._is_literal = opens
-        self._fragment.has_embedded_html |= bool(tags)
-        if not self._footnotes:
-            self._fragment.tags += [
-                (tag, opens)
-                for tag, opens in tags
-                if holds_blocks or tag in BLOCK_TAGS or not opens
-            ]
-        return html
 
 
 # Every node that comrak can give, but for text and those of `_FIXED`.
@@ -391,12 +293,3 @@ def title_html(markdown: str) -> str:
     events, first_line = parse_events(f"# {markdown} #")
     html = Writer(markdown, first_line, Options(strict=True), Placement(), {}).write(events).html
     return html.removeprefix("<h1>").removesuffix("</h1>\n")
-
-
-def _address_and_title(attributes: str) -> tuple[str, dict[str, str]]:
-    found = attributes_of(attributes)
-    return found.get("destination", ""), {"title": found["title"]} if found.get("title") else {}
-
-
-def _encoded(address: str) -> str:
-    return quote(address, safe="!#$%&'()*+,/:;=?@~")
