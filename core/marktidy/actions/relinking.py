@@ -9,7 +9,7 @@ from marktidy.document import Document, Edit
 from marktidy.document.editing import edits_to
 from marktidy.document.source_map import source_map, span_of
 from marktidy.errors import MarktidyError
-from marktidy.flavors import Flavor
+from marktidy.flavors import Flavor, for_page
 from marktidy.headings.headings import headings
 from marktidy.headings.titles import label_text
 from marktidy.links.index import complete_index, page_edits
@@ -69,11 +69,16 @@ def _changes_anchors(document: Document, draft: Document, indexes: Sequence[int]
 def _new_fragments(
     document: Document, draft: Document, indexes: Sequence[int], flavor: Flavor
 ) -> _NewFragment:
+    flavor = for_page(flavor, document.path.name) if document.path else flavor
     old_page, new_page = document.in_flavor(flavor), draft.in_flavor(flavor)
     before, after = targets(old_page), targets(new_page)
 
     @cache
     def new_fragment(fragment: str) -> str | None:
+        if flavor.anchors.has_paths and "#" in fragment:
+            names = fragment.split("#")
+            renamed = "#".join(new_fragment(name) or name for name in names)
+            return None if renamed == fragment else renamed
         old = before.find(fragment)
         # Another flavor may see other headings, so they are told by their lines.
         own = old and old.heading is not None and headings(document).at(old.span.start.line)

@@ -42,12 +42,22 @@ def broken_links(document: Document, settings: Settings, look: Look | None) -> I
                 continue
             if not (address.path or reader.is_published):
                 continue
+        elif _is_built(reader, route):
+            continue
         if _is_meant_as_link(document, link) and not _is_in_stale_toc(document, settings, link):
             guesses += 1
             if known:
                 yield _broken_fragment(link, known, guess=guesses <= _MOST_GUESSES)
             else:
                 yield _broken_link(reader, link, route, guess=guesses <= _MOST_GUESSES)
+
+
+def _is_built(reader: Reader, route: Route) -> bool:
+    """A site's file that Git would ignore is one that a step of its build writes."""
+    look = reader.look
+    return bool(
+        look and reader.flavor.configuration and not route.reason and look.is_ignored(route.path)
+    )
 
 
 def _is_meant_as_link(document: Document, link: Link) -> bool:

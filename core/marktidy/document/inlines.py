@@ -83,6 +83,8 @@ def defined_in(block: Block) -> list[Inline]:
     if "]:" not in source.text:
         return []
     found: list[Inline] = []
+    # Python-Markdown finds a definition on any line of a paragraph.
+    is_strict = not block.flavor.spelling.python_markdown
     for start, end, is_paragraph in _where_definitions_stand(block):
         lines = block.lines[start:end]
         if _site_code(block):
@@ -90,7 +92,9 @@ def defined_in(block: Block) -> list[Inline]:
         text = "\n".join(
             " " * (size := len(container_prefix(line))) + line[size:] for line in lines
         )
-        found += read_definitions(text, source.starts[start], only_at_start=is_paragraph)
+        found += read_definitions(
+            text, source.starts[start], only_at_start=is_paragraph and is_strict
+        )
     for node in block.nodes:
         if node.kind == "footnote_definition":
             prefix, at = container_prefix(block.lines[node.start]), source.starts[node.start]

@@ -58,6 +58,9 @@ SITE_MARKS = {module: mark for module, mark in _ROWS.values() if mark} | {
     "unmodelled": "|".join(UNMODELLED.values())
 }
 
+# These count only for a page that no other generator publishes, and in this order.
+LAST_RESORTS = ("obsidian", "unmodelled")
+
 
 def flavor_named(name: str) -> Flavor:
     """`name` is one of `FLAVOR_NAMES` or `ANCHOR_STYLES`."""
@@ -76,18 +79,25 @@ def for_mdx_file(flavor: Flavor | None) -> Flavor:
     """The flavor of a `.mdx` page in that flavor's site, or in none."""
     from marktidy.flavors.mdx import FLAVOR, as_mdx
 
-    return as_mdx(flavor or FLAVOR)._replace(is_mdx_file=True)
+    return as_mdx(flavor or FLAVOR)._replace(of_markdown=flavor or FLAVOR)
+
+
+def for_page(flavor: Flavor, page: str) -> Flavor:
+    """The flavor in which the same site would read that page, by its name."""
+    if page.lower().endswith(".mdx"):
+        return flavor if flavor.of_markdown else for_mdx_file(flavor)
+    return flavor.of_markdown or flavor
 
 
 @lru_cache(maxsize=64)
 def chosen_flavor(name: str, anchor_style: str, of_site: Flavor | None) -> Flavor:
     """The site's flavor as its configuration tunes it, unless the settings name another."""
+    if of_site and of_site.of_markdown:
+        return for_mdx_file(chosen_flavor(name, anchor_style, of_site.of_markdown))
     if of_site and name in (AUTO, of_site.name):
         flavor = of_site
     else:
         flavor = flavor_named("gfm" if name == AUTO else name)
-        if of_site and of_site.is_mdx_file:
-            flavor = for_mdx_file(flavor)
     if anchor_style == AUTO or (styled := flavor_named(anchor_style)).name == flavor.name:
         return flavor
     # Whoever writes `{#id}` for the site still means it.

@@ -9,6 +9,7 @@ from typing import Any
 
 from marktidy.flavors.routes import joined
 
+_LOCAL_IMPORT = re.compile(r"""(?:\bfrom |\brequire\()['"](\.\.?/[^'"\n]+)""")
 # What a host's redirect may have in place of a name, and at its end in place of many.
 _WILDCARD = re.compile(r"[*(].*|:\w+\W*")
 
@@ -35,6 +36,20 @@ class Configuration:
     def values(self, name: str) -> dict[str, Any]:
         values = parse_values(self.text(name), posixpath.splitext(name)[1])
         return values if isinstance(values, dict) else {}
+
+    def script(self, name: str) -> str:
+        """A script's text, after that of the project's own scripts that it imports."""
+        text, folder = self.text(name), posixpath.dirname(name)
+        paths = [posixpath.join(folder, path) for path in _LOCAL_IMPORT.findall(text)]
+        stems = (re.sub(r"\.[cm]?[jt]s\Z", "", path) for path in dict.fromkeys(paths))
+        imported: list[str] = []
+        for stem in stems:
+            parent, own = posixpath.split(stem)
+            names = [f"{parent}/{each}" for each in self.names_in(parent) if each.startswith(own)]
+            names += [f"{stem}/index.ts", f"{stem}/index.js"] * (stem in names)
+            is_script = re.compile(rf"{re.escape(stem)}(?:/index)?\.[cm]?[jt]s").fullmatch
+            imported += map(self.text, filter(is_script, names))
+        return ";\n".join([*imported, text])
 
     def redirected(self, *static_folders: str) -> Iterator[str]:
         """Patterns for the URLs that Netlify, Cloudflare or Vercel would send elsewhere."""

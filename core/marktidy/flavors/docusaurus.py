@@ -8,13 +8,14 @@ from typing import Any
 
 from marktidy.flavors import mdx
 from marktidy.flavors.configuration import Configuration, at, parse_values, text_at, texts_at
-from marktidy.flavors.flavor import Flavor, Spelling, Syntax
-from marktidy.flavors.javascript import Literals
+from marktidy.flavors.flavor import ANY, Flavor, Spelling, Syntax
+from marktidy.flavors.javascript import COMPUTED, Literals
 from marktidy.flavors.patterns import COLON_FENCE, SCRIPT_SCHEMES
 from marktidy.flavors.routes import UNKNOWN, Files, Route, is_markdown, joined, relative
 from marktidy.flavors.site_routes import (
     Root,
     SiteRoutes,
+    base_in,
     elsewhere,
     first_file,
     is_file_name,
@@ -79,6 +80,16 @@ class _Routes(SiteRoutes):
             return UNKNOWN
         return route if self.root_of(route.path) else route._replace(page="")
 
+    def by_url(self, page: str, path: str, kind: str, files: Files) -> Route:
+        """A link that already starts with the base does not get it again."""
+        if self.base and path.startswith(self.base):
+            return super().by_url(page, path, "href", files)
+        route = super().by_url(page, path, kind, files)
+        if self.base is None and route.kind == "missing" and path.count("/") > 1:
+            without_base = super().by_url(page, path[path.index("/", 1) :], kind, files)
+            return route if without_base.kind == "missing" else UNKNOWN
+        return route
+
     def at(self, url: str, files: Files) -> Route:
         route = super().at(url, files)
         if route.kind != "missing" or is_file_name(url):
@@ -86,8 +97,17 @@ class _Routes(SiteRoutes):
         return UNKNOWN if url.rstrip("/") in files.derived(_other_urls, self) else route
 
     def spellings(self, page: str, target: str, kind: str, files: Files) -> dict[str, str]:
+        from_site, own, other = (
+            relative(target, self.site),
+            self.root_of(page),
+            self.root_of(target),
+        )
         forms = super().spellings(page, target, kind, files)
-        from_site = relative(target, self.site)
+        if own and other and own != other and own.url == other.url:
+            # A page that is not translated is named as its translation would be.
+            translation = joined(own.folder, relative(target, other.folder))
+            as_translated = super().spellings(page, translation, kind, files)
+            forms |= {name: path for name, path in as_translated.items() if name.startswith("file")}
         return forms | {"site alias": f"@site/{from_site}", "site rooted": f"/{from_site}"}
 
 
@@ -121,7 +141,7 @@ _MARKDOWN = Flavor(
     mdx.FLAVOR.anchors._replace(
         pieces=frozenset({"text", "code", "math", "description"}),
         id_suffix=r" *(?:\\?\{(?:/\* *)?|<!-- *)(#[^\s{}*\\]+?) *(?:(?:\*/)?\\?\}|-->)\Z",
-        reserves_ids=False,
+        ids_displace="none",
         generated="__docusaurus.*|footnote-label",
     ),
     Syntax(container_fence=COLON_FENCE, trusts_html=True, schemes=SCRIPT_SCHEMES | {"pathname"}),
@@ -132,7 +152,7 @@ FLAVOR = mdx.as_mdx(_MARKDOWN)
 
 
 def site(configuration: Configuration) -> dict[str, Flavor]:
-    source = configuration.text(configuration.mark)
+    source = configuration.script(configuration.mark)
     literals = Literals(source)
     options = literals.outermost
     is_mdx = text_at(options, "markdown", "format", default="mdx") == "mdx"
@@ -154,6 +174,16 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
     made += [rf"/{re.escape(each)}(?:/.*)?" for each in texts_at(options, "i18n", "locales")]
     slash = options.get("trailingSlash")
     found: dict[str, Flavor] = {}
+    named = len(
+        re.findall(
+            r"""(?<!from )(?<!import\()['"][\w@/-]*content-(?:docs|blog|pages)['"]""", source
+        )
+    )
+    pairs = sum(_is_plugin(each, "content-(?:docs|blog|pages)") for each in literals.arrays)
+    if named > pairs or not all(_is_literal(own) for _, own in instances):
+        # Any folder may hold pages, and any URL may be theirs.
+        found[configuration.folder] = flavor
+        made.append(ANY)
     for locale in (*locales, None):
         translated = [
             (Root(configuration.path(f"i18n/{locale}/{name}"), root.url), kind, name)
@@ -163,11 +193,10 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
         routes = _Routes(
             roots=tuple(root for root, _, _ in translated + originals),
             static=tuple(map(configuration.path, static)),
-            base=with_slashes(text_at(options, "baseUrl")),
+            base=base_in(options, "baseUrl"),
             elsewhere=elsewhere(*made),
             renames=True,
-            is_extended=bool(_GENERATING_PLUGINS.search(source))
-            or any(not _is_literal(values) for _, values in instances),
+            is_extended=bool(_GENERATING_PLUGINS.search(source)),
             site=configuration.folder,
             kinds={root.folder: kind for root, kind, _ in translated + originals},
             trailing_slash=slash if isinstance(slash, bool) else None,
@@ -179,18 +208,23 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
 
 def _instances(literals: Literals) -> Iterator[tuple[str, Any]]:
     """The kind and the options of each plugin that publishes a folder."""
-    pairs = [each for each in literals.arrays if len(each) == 2 and isinstance(each[0], str)]
-    presets = [options for name, options in pairs if "classic" in name]
+    presets = [each[1] for each in literals.arrays if _is_plugin(each, "classic")]
     # The preset's options may stand in a call or a cast, where only their keys tell them.
     presets += [
         each for each in literals.objects if {"docs", "blog"} & each.keys() and "theme" in each
     ]
-    preset = next((each for each in presets if isinstance(each, dict)), {})
+    preset = next((each for each in presets if isinstance(each, dict)), None)
+    if preset is None:
+        preset = dict.fromkeys(_CONTENT, COMPUTED) if presets else {}
     for kind in _CONTENT:
-        own = [options for name, options in pairs if name.endswith(f"content-{kind}")]
+        own = [each[1] for each in literals.arrays if _is_plugin(each, f"content-{kind}$")]
         if preset.get(kind) is not False and all(at(options, "id") for options in own):
             yield kind, preset.get(kind, {})
         yield from ((kind, options) for options in own)
+
+
+def _is_plugin(array: list[Any], name: str) -> bool:
+    return len(array) == 2 and isinstance(array[0], str) and bool(re.search(name, array[0]))
 
 
 def _is_literal(options: object) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from marktidy.flavors.routes import RepositoryRoutes, Routes
 
@@ -29,8 +29,10 @@ class Anchors(NamedTuple):
     explicit_ids: bool = False
     # How it is written at the end of a heading. The first group holds the attributes.
     id_suffix: str = r" \{:? *+([^:{}\n][^{}\n]*+)\}\Z"
-    # Whether a slug gives way to an `{#id}` of the same name further down.
-    reserves_ids: bool = True
+    # Which slugs give way to an `{#id}` of the same name.
+    ids_displace: Literal["all", "those below", "none"] = "all"
+    # Whether `&amp;` counts as the character, and not as it is written.
+    decodes_entities: bool = True
     # Whether a heading written in HTML gets an anchor of its text.
     html_headings: bool = True
     # The page puts this before every id, and follows links without it and in any letter case.
@@ -41,6 +43,8 @@ class Anchors(NamedTuple):
     typography: Callable[[str], str] | None = None
     # What a fragment and an anchor are compared as, where they need not be equal.
     compared_as: Callable[[str], str] | None = None
+    # Whether `#Heading#Subheading` names one heading below another.
+    has_paths: bool = False
     # An anchor in prose, such as a block's. The first group is its name.
     in_prose: str | None = None
     # What hints at more ids in a page, outside its code: an include, a tab, a component.
@@ -52,10 +56,15 @@ class Anchors(NamedTuple):
 class Numbering:
     """Hands out a document's anchors in order, each one once."""
 
-    def __init__(self, anchors: Anchors, reserved: Iterable[str] = ()) -> None:
-        self._numbered = anchors.numbered
-        self._taken = set(reserved)
+    def __init__(self, anchors: Anchors, explicit_ids: Iterable[str] = ()) -> None:
+        self._numbered, self._displace = anchors.numbered, anchors.ids_displace
+        self._taken = set(explicit_ids if self._displace == "all" else ())
         self._counts: dict[str, int] = {}
+
+    def fixed(self, explicit_id: str) -> str:
+        if self._displace != "none":
+            self._taken.add(explicit_id)
+        return explicit_id
 
     def unique(self, slug: str) -> str:
         if self._numbered is None:
@@ -143,5 +152,5 @@ class Flavor(NamedTuple):
     routes: Routes = RepositoryRoutes()
     # The files that the site's configuration was read from.
     configuration: tuple[str, ...] = ()
-    # Whether the page's name says that it is MDX, whatever the settings say of its site.
-    is_mdx_file: bool = False
+    # In the flavor of a `.mdx` page: that of the other pages of its site.
+    of_markdown: "Flavor | None" = None

@@ -18,7 +18,7 @@ from marktidy.flavors.configuration import (
 )
 from marktidy.flavors.flavor import ANY, Anchors, Flavor, Syntax
 from marktidy.flavors.hugo_routes import HugoRoutes
-from marktidy.flavors.patterns import DESCRIPTION, SCRIPT_SCHEMES, line_of
+from marktidy.flavors.patterns import DESCRIPTION, SCRIPT_SCHEMES, line_of, with_dashes
 from marktidy.flavors.site_routes import Root, base_of, elsewhere, with_slashes
 from marktidy.flavors.unmodelled import UnmodelledRoutes
 
@@ -47,10 +47,12 @@ _CONFIGURATION = re.compile(r"(?:hugo|config)\.(?:toml|ya?ml|json)")
 def _slug(text: str, style: str = "github") -> str:
     if style == "blackfriday":
         return "-".join(re.findall(r"[^\W_]+", text)).lower()
+    text = text.strip()
     if style == "github-ascii":
         text = unicodedata.normalize("NFD", text).encode("ascii", "ignore").decode()
-    kept = (each for each in text.strip() if each in "_- " or each.isalpha() or each.isdecimal())
-    return "".join(kept).replace(" ", "-").lower() or "heading"
+    # Go lowers each letter to one letter.
+    kept = (each.lower()[0] for each in text if each in "_- " or each.isalpha() or each.isdecimal())
+    return "".join(kept).replace(" ", "-") or "heading"
 
 
 def _implied(clues: Sequence[str], style: str = "github") -> Iterator[str]:
@@ -77,7 +79,8 @@ FLAVOR = Flavor(
         pieces=frozenset({"text", "code", "math", "description"}),
         explicit_ids=True,
         id_suffix=r" *(?<!\{)\{ *+((?:[#.]|[\w-]++=)[^{}\n]*+)\}\Z",
-        reserves_ids=False,
+        ids_displace="those below",
+        typography=with_dashes,
         html_headings=False,
         generated=r"TableOfContents|hl-\d+-\d+",
         clues=_CLUES,
@@ -109,10 +112,12 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
     if values is None:
         return {}
     parser = table_at(values, "markup", "goldmark", "parser")
+    extensions = table_at(values, "markup", "goldmark", "extensions")
     style = text_at(parser, "autoidtype") or text_at(parser, "autoheadingidtype") or "github"
     anchors = FLAVOR.anchors._replace(
         slug=partial(_slug, style=style),
         implied=partial(_implied, style=style),
+        typography=None if flag_at(extensions, "typographer", "disable") else with_dashes,
         explicit_ids=flag_at(parser, "attribute", "title", default=True),
         clues=f"{_CLUES}|{_TERM}" if flag_at(parser, "autodefinitiontermid") else _CLUES,
     )

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+import unicodedata
 from dataclasses import dataclass
 from urllib.parse import unquote
 
@@ -9,17 +10,25 @@ from marktidy.flavors.configuration import Configuration, flag_at, table_at, tex
 from marktidy.flavors.flavor import Anchors, Flavor, Syntax
 from marktidy.flavors.patterns import SCRIPT_SCHEMES, line_of, with_dashes
 from marktidy.flavors.routes import Files, Route, is_within, joined, route_to
-from marktidy.flavors.site_routes import Root, SiteRoutes, base_of, elsewhere
+from marktidy.flavors.site_routes import Root, SiteRoutes, base_of, elsewhere, outside
 from marktidy.flavors.unmodelled import UnmodelledRoutes
 
 _HELPER = r"(?<!\\)\{\{ *+#[^{}\n]*+\}\}"
 # The summary's own syntax allows nothing but these links.
 _CHAPTER = re.compile(r"\]\(<?([^<>\n]+?\.md)>?\)")
+_VOWEL_CLASSES = frozenset({0, *range(10, 37), 103, 118, 129, 130, 132})
 _GENERATING_PREPROCESSORS = re.compile(r"summary|autogen|generate|sitemap|chapter-list")
 
 
 def _slug(text: str) -> str:
-    return re.sub(r"\s", "-", re.sub(r"[^\w\s-]", "", text.strip())).lower()
+    return re.sub(r"\s", "-", "".join(filter(_is_kept, text.strip().lower())))
+
+
+def _is_kept(character: str) -> bool:
+    """To Rust, a mark that writes a vowel is a letter, and an accent or a virama is not."""
+    if unicodedata.category(character) in ("Mn", "Mc"):
+        return unicodedata.combining(character) in _VOWEL_CLASSES and character < "\ufe00"
+    return character.isalnum() or character.isspace() or character in "_-"
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -45,7 +54,7 @@ class _Routes(SiteRoutes):
             return route_to(target, files)
         if path.startswith("/") or is_within(target, self.folder):
             return None
-        return Route("file" if files.kind(target) == "file" else "unknown", target)
+        return outside(target, files)
 
     def by_url(self, page: str, path: str, kind: str, files: Files) -> Route:
         route = super().by_url(page, re.sub(r"\.md\Z", ".html", path), kind, files)
@@ -65,7 +74,9 @@ FLAVOR = Flavor(
         pieces=frozenset({"text", "code", "math"}),
         explicit_ids=True,
         id_suffix=r" *(?<!\{)\{ *+([^{}\n<>\\]*+)\}\Z",
-        reserves_ids=False,
+        ids_displace="none",
+        # Before 0.5, mdBook lowered only the letters of ASCII.
+        compared_as=lambda name: re.sub(r"[^\0-\x7f]+", lambda found: found[0].lower(), name),
         html_headings=False,
         generated="footnote-.*|fr-.*|admonition-.*",
         typography=with_dashes,

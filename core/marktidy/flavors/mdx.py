@@ -13,18 +13,21 @@ _EXPRESSION = rf"\{{(?:{_IN_BRACES})*+\}}"
 for _ in range(4):
     _EXPRESSION = rf"\{{(?:{_IN_BRACES}|{_EXPRESSION})*+\}}"
 
-# An import, the start of a component, and a heading with an expression in it.
-CLUES = r"""(?m:^import\s[^'"]*+['"][^'"\n]*+|^[ \t]*#++ [^{\n]*+\{(?![#/]))|<[A-Z]\w*"""
+# An import; a component, an expression or a heading with one, at the start of a line; and the end
+# of a component that has content.
+CLUES = (
+    r"""(?m:^import\s[^'"]*+['"][^'"\n]*+"""
+    r"|^[ \t]*+<[A-Z](?:[^<>]*+></|\w*)|^(?:[ \t]*+#++ [^{\n]*+)?(?<!\\)\{(?![#/'\"]))|</[A-Z]\w*"
+)
 # The packages whose components give no ids that a writer would link to.
 _THEMES = re.compile(r"""['"](?:@theme/(?!Heading|MDX)|@docusaurus/|@astrojs/|astro[:/])""")
-_BUILT_IN = frozenset({"Fragment", "Tabs", "TabItem", "Details", "Head", "Admonition"})
 
 
 def implied(clues: Sequence[str]) -> Iterable[str]:
-    """Any id at all, if the page shows another page or a component of the site's own."""
+    """Any id at all, if the page shows another page or an empty component of the site's own."""
     imports = " ".join(clue for clue in clues if _THEMES.search(clue))
-    known = _BUILT_IN.union(re.findall(r"\w+", imports))
-    used = (clue for clue in clues if not clue.startswith("import"))
+    known = {*re.findall(r"\w+", imports), *(clue[2:] for clue in clues if clue.startswith("</"))}
+    used = (clue.strip() for clue in clues if not clue.startswith(("import", "</")))
     return [ANY] if any(clue[1:] not in known for clue in used) else []
 
 

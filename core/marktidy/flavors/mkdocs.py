@@ -21,7 +21,7 @@ from marktidy.flavors.patterns import (
     line_of,
 )
 from marktidy.flavors.routes import Files, Route, is_markdown, is_within, joined
-from marktidy.flavors.site_routes import Root, SiteRoutes, base_of, elsewhere, first_file
+from marktidy.flavors.site_routes import Root, SiteRoutes, base_of, elsewhere, first_file, outside
 from marktidy.flavors.unmodelled import UnmodelledRoutes
 
 _NUMBERED = re.compile(r"(.*)_([0-9]{1,18})")
@@ -32,6 +32,7 @@ _TAB = r'===[+!]* *".*"|/// *tab *\|.*'
 _INCLUDE = r"-+8<-+.*|::: ?[\w./].*|\{!.*!\}|\{%.*%\}|\{\{.*\}\}"
 # What hooks and plugins replace, as in `<!-- md:flag -->` and `<!-- material/tags -->`.
 _PLACEHOLDER = r"<!-- *(?!markdownlint|prettier|marktidy|toc|https?:)[a-z][\w-]*[:/]\w"
+_SYMBOLS = r"\((?:tm|c|r)\)|\bc/o\b|\+/-|<-->|-->|<--"
 _GENERATING_PLUGINS = re.compile(
     r"gen-?files|mono-?repo|multi-?repo|auto-?api|api-autonav|mkapi|mkdoxy|gallery|simple|projects"
     r"|techdocs|typedoc|.*(?:ez|auto|roam|wiki)links|pub-|obsidian|alias|nbconvert|quarto"
@@ -47,7 +48,7 @@ def _slug(text: str, separator: str = "-", *, keeps_unicode: bool = False) -> st
 
 
 def _pymdownx_slug(text: str, separator: str, case: str) -> str:
-    text = unicodedata.normalize("NFC", text).strip()
+    text = re.sub("</?[^>]*>", "", " ".join(unicodedata.normalize("NFC", text).split())).strip()
     if case == "lower-ascii":
         text = re.sub("[A-Z]+", lambda found: found[0].lower(), text)
     text = text.lower() if case == "lower" else text.casefold() if case == "fold" else text
@@ -74,6 +75,8 @@ def _implied(clues: Sequence[str]) -> Iterator[str]:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class _Routes(SiteRoutes):
+    endings = (*SiteRoutes.endings, ".markdown", ".ipynb")
+
     directory_urls: bool
     # Whether a link that starts with a slash names a file among the pages.
     has_rooted_files: bool
@@ -81,6 +84,8 @@ class _Routes(SiteRoutes):
     blog: str
     # The languages of mkdocs-static-i18n, each of which falls back on the others.
     languages: tuple[str, ...]
+    # The pages of the site whose configuration this one inherits. A hook may fill gaps with them.
+    original: str
     unpublished: re.Pattern[str]
 
     def publishes(self, page: str, files: Files) -> bool:
@@ -100,8 +105,9 @@ class _Routes(SiteRoutes):
             return None
         target = joined(self.folder if is_rooted else posixpath.dirname(page), path)
         if not is_within(target, self.folder):
-            is_there = files.kind(target) == "file"
-            return Route("file" if is_there else "unknown", target)
+            # As a URL, the path starts one folder further down.
+            is_url = not (is_markdown(path) or files.kind(target) == "file")
+            return None if is_url else outside(target, files)
         route = first_file([target, *self._translations(target)], files)
         # Which translation a link leads to depends on the language being built.
         is_translated = self.languages and is_markdown(target)
@@ -109,6 +115,8 @@ class _Routes(SiteRoutes):
 
     def _translations(self, target: str) -> Iterator[str]:
         stem, extension = posixpath.splitext(target)
+        if self.original:
+            yield joined(self.original, self.plain_url(target))
         below_language = self.plain_url(target)[1:].partition("/")[2]
         for language in self.languages:
             yield f"{stem}.{language}{extension}"
@@ -174,7 +182,13 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
         tight_headings="saneheaders" not in extensions,
     )
     routes = _routes(configuration, folder, values, plugins)
-    return {folder: FLAVOR._replace(anchors=anchors, syntax=syntax, routes=routes)}
+    flavor = FLAVOR._replace(anchors=anchors, syntax=syntax, routes=routes)
+    # Snippets outside the pages' folder become parts of pages.
+    parts = [*texts_at(extensions, "snippets", "base_path"), "includes", "snippets"]
+    others = map(configuration.path, parts if "snippets" in extensions else ())
+    return {
+        each: flavor for each in (folder, *others) if each == folder or not is_within(folder, each)
+    }
 
 
 def _with_inherited(configuration: Configuration, name: str, depth: int = 0) -> dict[str, Any]:
@@ -203,13 +217,14 @@ def _anchors(extensions: dict[str, Any]) -> Anchors:
 
     def typography(text: str) -> str:
         text = EMOJI.sub("", text) if "emoji" in extensions else text
+        text = re.sub(_SYMBOLS, "", text) if "smartsymbols" in extensions else text
         return re.sub("--+", "", text) if "smarty" in extensions else text
 
     return FLAVOR.anchors._replace(
         slug=slug or _slug,
         generated=FLAVOR.anchors.generated if slug else ANY,
         explicit_ids=bool({"attr_list", "extra"} & extensions.keys()),
-        typography=typography if {"emoji", "smarty"} & extensions.keys() else None,
+        typography=typography if {"emoji", "smarty", "smartsymbols"} & extensions.keys() else None,
     )
 
 
@@ -240,6 +255,9 @@ def _routes(
     locales = [each if isinstance(each, str) else text_at(each, "locale") for each in languages]
     made += [rf"/{re.escape(locale)}(?:/.*)?" for locale in locales]
     theme = text_at(values, "theme", "custom_dir")
+    parent = posixpath.dirname(text_at(values, "INHERIT"))
+    original = f"{parent}/{text_at(values, 'docs_dir', default='docs')}"
+    has_original = bool(parent and values.get("hooks") and configuration.names_in(original))
     excluded = [
         re.escape(line.strip("/")).replace(r"\*", ".*")
         for line in text_at(values, "exclude_docs").split()
@@ -248,12 +266,13 @@ def _routes(
         roots=(Root(folder),),
         static=(folder, *([configuration.path(theme)] if theme else [])),
         base=base_of(url) if (url := text_at(values, "site_url")) else None,
-        elsewhere=elsewhere("/search.html", *made, *([ANY] if locales else [])),
+        elsewhere=elsewhere("/search.html", *made, *([ANY] if locales or has_original else [])),
         is_extended=any(map(_GENERATING_PLUGINS.match, plugins)) or not values,
         directory_urls=flag_at(values, "use_directory_urls", default=True),
         has_rooted_files="relative_to_docs" in str(values.get("validation")),
         blog="" if blog is None else joined(folder, f"{blog}/posts"),
         languages=tuple(locales),
+        original=configuration.path(original) if has_original else "",
         unpublished=re.compile(
             "/(?:" + "|".join([r"\.|_?(?:snippet|include|partial)s/", *excluded]) + ")"
         ),

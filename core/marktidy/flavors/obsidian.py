@@ -3,6 +3,7 @@
 import posixpath
 import re
 import unicodedata
+from itertools import islice
 from typing import NamedTuple
 
 from marktidy.flavors.configuration import Configuration, texts_at
@@ -19,6 +20,8 @@ from marktidy.flavors.routes import (
     route_to,
 )
 
+# A symbolic link to a folder above would make a vault endless.
+_MOST_FOLDERS = 5000
 # What a link to a heading cannot hold, and what Obsidian passes over when it follows one.
 _UNWRITABLE = re.compile(r"[:#|^\\\n]|%%|\[\[|\]\]")
 _PUNCTUATION = re.compile(r"""[!"#$%&()*+,.:;<=>?@^`{|}~/\[\]\\]""")
@@ -28,9 +31,7 @@ def _slug(text: str) -> str:
     return " ".join(_UNWRITABLE.sub(" ", text).split())
 
 
-def _compared_as(fragment: str) -> str:
-    """Of `Heading#Subheading`, the last one."""
-    name = fragment.rstrip("#").rpartition("#")[2]
+def _compared_as(name: str) -> str:
     if name.startswith("^"):
         return name.lower()
     return " ".join(_PUNCTUATION.sub(" ", name.replace("_", " ")).split()).lower()
@@ -57,6 +58,8 @@ class _Routes(NamedTuple):
                 return route_to(each, files)
         if found := _by_name(files, vault, page, path) or _by_alias(files, vault, path):
             return route_to(found, files)
+        if _is_in_ignored_folder(files, vault, path):
+            return UNKNOWN
         missing = exact[1] if re.search(r"\.[a-zA-Z]\w{0,5}\Z", path) else exact[0]
         is_folder = kind not in ("wiki", "embed") and files.kind(exact[1]) == "folder"
         if is_folder:
@@ -87,6 +90,23 @@ def _by_name(files: Files, vault: str, page: str, path: str) -> str | None:
         if found := [each for each in namesakes if f"/{_folded(each)}".endswith(ending)]:
             return min(found, key=lambda each: (not is_within(each, beside), len(each)))
     return None
+
+
+def _is_in_ignored_folder(files: Files, vault: str, path: str) -> bool:
+    """Git often ignores a vault's attachments, and Obsidian finds them all the same."""
+    name = _folded(posixpath.basename(path))
+    return not files.derived(_ignored_names, vault).isdisjoint((name, f"{name}.md"))
+
+
+def _ignored_names(files: Files, vault: str) -> set[str]:
+    walked, folders, names = set(files.under(vault)), [vault], set()
+    for folder in islice(folders, _MOST_FOLDERS):
+        for name, kind in files.names_in(folder).items():
+            if kind == "folder" and name[0] != "." and name != "node_modules":
+                folders.append(f"{folder}/{name}")
+            elif kind == "file" and f"{folder}/{name}" not in walked:
+                names.add(_folded(name))
+    return names
 
 
 def _by_alias(files: Files, vault: str, path: str) -> str | None:
@@ -124,6 +144,7 @@ FLAVOR = Flavor(
         line_break=" ",
         html_headings=False,
         compared_as=_compared_as,
+        has_paths=True,
         in_prose=r"(?m)(?<![^\s\]|])(\^[A-Za-z0-9-]++)[ \t|]*+$",
     ),
     Syntax(

@@ -5,7 +5,7 @@ A URL here is decoded, and counts from the root of the site, whatever base the s
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
@@ -84,10 +84,10 @@ class SiteRoutes:
         if not path.startswith("/"):
             own = self.url_of(page, files)
             url = None if own is None else _from(own, path)
-        elif self.base and f"{path}/".startswith(self.base):
-            url = _from("/", path[len(self.base) :])
         elif self.adds_base and kind not in ("href", "src"):
             url = _from("/", path[1:])
+        elif self.base and f"{path}/".startswith(self.base):
+            url = _from("/", path[len(self.base) :])
         else:
             return self._under_unknown_base(path, files) if self.base is None else UNKNOWN
         return UNKNOWN if url is None else self.at(url, files)
@@ -209,6 +209,12 @@ def with_slashes(*names: str) -> str:
     return "".join(f"/{name}" for each in names for name in each.split("/") if name) + "/"
 
 
+def base_in(options: Mapping[str, object], key: str) -> str | None:
+    """None if it is computed."""
+    base = options.get(key, "/")
+    return with_slashes(base) if isinstance(base, str) else None
+
+
 def base_of(site_url: str) -> str:
     return with_slashes(re.sub(r"\A(?:\w+:)?//[^/]*|[?#].*", "", site_url))
 
@@ -223,6 +229,11 @@ def first_file(paths: Iterable[str], files: Files) -> Route:
     routes = [route_to(path, files) for path in paths]
     found = (each for kind in ("file", "unknown") for each in routes if each.kind == kind)
     return next(found, Route("missing", routes[0].path))
+
+
+def outside(path: str, files: Files) -> Route:
+    """The route to what lies outside the site. It follows a move, and is never judged."""
+    return Route("file" if files.kind(path) == "file" else "unknown", path)
 
 
 def _from(own: str, path: str) -> str | None:

@@ -14,6 +14,7 @@ from marktidy.flavors.routes import UNKNOWN, Files, Route, is_markdown, joined, 
 from marktidy.flavors.site_routes import (
     Root,
     SiteRoutes,
+    base_in,
     elsewhere,
     first_file,
     is_file_name,
@@ -68,10 +69,21 @@ class _Routes(SiteRoutes):
         language, _, rest = url[1:].partition("/")
         if language in self.languages - {self.default_language} and not is_file_name(url):
             original = super().at(with_slashes(self.default_language) + rest, files)
-            # A link to a page that is not translated yet should not follow the original around.
-            if original.kind != "missing":
-                return Route(original.kind, route.path, original.page)
+            return route if original.kind == "missing" else original
         return route
+
+    def spellings(self, page: str, target: str, kind: str, files: Files) -> dict[str, str]:
+        """An original also has the URL of its missing translation."""
+        forms = super().spellings(page, target, kind, files)
+        language = relative(page, self.folder).partition("/")[0]
+        base = self.base or "/"
+        original = with_slashes(base, self.default_language)
+        translated = {
+            f"{name} translated": with_slashes(base, language) + path.removeprefix(original)
+            for name, path in forms.items()
+            if language in self.languages and name.startswith("url rooted")
+        }
+        return forms | translated
 
 
 def _other_urls(files: Files, routes: _Routes) -> Iterable[str]:
@@ -100,7 +112,7 @@ FLAVOR = Flavor(
 
 
 def site(configuration: Configuration) -> dict[str, Flavor]:
-    source = configuration.text(configuration.mark)
+    source = configuration.script(configuration.mark)
     if "starlight" not in source.lower():
         return {}
     literals = Literals(source)
@@ -113,7 +125,6 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
             filter(_LANGUAGE.fullmatch, configuration.names_in(f"{sources}/content/docs"))
         )
     default = text_at(theme, "defaultLocale")
-    base = options.get("base", "/")
     moved = [
         re.escape(url.rstrip("/").partition("[")[0]) + ".*" * ("[" in url)
         for url in table_at(options, "redirects")
@@ -121,7 +132,7 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
     routes = _Routes(
         roots=(Root(configuration.path(f"{sources}/content/docs")),),
         static=(configuration.path(public),),
-        base=with_slashes(base) if isinstance(base, str) else None,
+        base=base_in(options, "base"),
         elsewhere=elsewhere(*configuration.redirected(public), *moved),
         renames=True,
         is_extended=bool(_GENERATING_PLUGINS.search(source))

@@ -11,7 +11,7 @@ from marktidy.flavors.flavor import ANY, Anchors, Flavor, Spelling, Syntax
 from marktidy.flavors.javascript import Literals
 from marktidy.flavors.patterns import COLON_FENCE, EMOJI, SCRIPT_SCHEMES, TEMPLATE_VALUE, line_of
 from marktidy.flavors.routes import UNKNOWN, Files, Route, joined
-from marktidy.flavors.site_routes import Root, SiteRoutes, elsewhere, first_file, with_slashes
+from marktidy.flavors.site_routes import Root, SiteRoutes, base_in, elsewhere, first_file
 from marktidy.flavors.unmodelled import UnmodelledRoutes
 
 _SEPARATORS = re.compile(r"""[\s~`!@#$%^&*()\-_+=\[\]{}|\\;:"'“”‘’<>,.?/]+""")
@@ -67,7 +67,7 @@ class _Routes(SiteRoutes):
             path = path.replace(".md.html", ".html")
         route = super().by_url(page, path, kind, files)
         # A reference may be a picture's, which is imported from beside the page.
-        if route.kind == "missing" and not path.endswith(".html"):
+        if route.kind == "missing" and not path.endswith((".html", ".md")):
             beside = joined(self.folder if path[0] == "/" else posixpath.dirname(page), path)
             return Route("file", beside) if files.kind(beside) == "file" else route
         return route
@@ -93,7 +93,8 @@ FLAVOR = Flavor(
         line_break="",
         explicit_ids=True,
         id_suffix=r" *(?<!\{)\{ *+((?:[#.]|[\w-]++=)[^{}\n]*+)\}\Z",
-        reserves_ids=False,
+        ids_displace="those below",
+        decodes_entities=False,
         html_headings=False,
         generated="VPContent|app|footnote.*",
         typography=lambda text: EMOJI.sub("", text),
@@ -113,9 +114,7 @@ FLAVOR = Flavor(
 
 
 def site(configuration: Configuration) -> dict[str, Flavor]:
-    sources = [configuration.text(name) for name in _scripts(configuration)]
-    literals = Literals(";\n".join(sources))
-    options = literals.outermost
+    options = Literals(";\n".join(map(configuration.text, _scripts(configuration)))).outermost
     source = text_at(options, "srcDir", default="." if "srcDir" not in options else "")
     if not source:
         # Some folder below holds the pages, and nobody can tell which.
@@ -131,7 +130,7 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
     routes = _Routes(
         roots=(Root(folder),),
         static=(configuration.path(public),),
-        base=with_slashes(base) if (base := text_at(options, "base")) else "/",
+        base=base_in(options, "base"),
         elsewhere=elsewhere(*configuration.redirected(public), *ignored),
         renames=bool(rewrites),
         is_extended=not isinstance(at(options, "vite", "publicDir") or "", str),
@@ -150,7 +149,7 @@ def _scripts(configuration: Configuration) -> Iterator[str]:
     """The configuration comes last, after the files that it may import."""
     names = [
         f".vitepress/{folder}{name}"
-        for folder in ("", "config/", "configs/", "locales/")
+        for folder in ("", "config/", "configs/", "locales/", "sidebar/", "sidebars/")
         for name in configuration.names_in(f".vitepress/{folder}")
         if _SCRIPT.fullmatch(name)
     ]

@@ -106,13 +106,16 @@ def headings(document: Document) -> Headings:
     """Every heading that a reader sees."""
     found = list(_visible(document))
     anchors = document.flavor.anchors
-    fixed = (title.fixed_anchor for *_, title in found if title.fixed_anchor)
-    numbering = Numbering(anchors, fixed if anchors.reserves_ids else ())
+    numbering = Numbering(
+        anchors, (title.fixed_anchor for *_, title in found if title.fixed_anchor)
+    )
 
     def anchor_of(written: Written, title: Title) -> str | None:
         if written.is_html and not anchors.html_headings:
             return next(iter(written.ids), None)
-        return title.fixed_anchor or numbering.unique(title.slug)
+        if title.fixed_anchor:
+            return numbering.fixed(title.fixed_anchor)
+        return numbering.unique(title.slug)
 
     return Headings(
         [

@@ -74,7 +74,11 @@ def markdown_title(
     pieces = [
         _Piece("text", anchors.line_break) if piece == ("text", "\n") else piece for piece in pieces
     ]
-    return _title(pieces, anchors, source)._replace(fixed_anchor=fixed)
+    title = _title(pieces, anchors, source)._replace(fixed_anchor=fixed)
+    if "&" in source and not anchors.decodes_entities:
+        as_written = _markdown_pieces(source.replace("&", "\\&"), context, footnotes or {})
+        return title._replace(slug=_title(list(as_written), anchors, None).slug)
+    return title
 
 
 def html_title(source: str, anchors: Anchors) -> Title:

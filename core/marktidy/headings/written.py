@@ -18,7 +18,7 @@ _PREAMBLE = re.compile(
     rf"[\ufeff \t>]*+(?:(?:{OMIT_COMMENT.pattern}|<a\s[^<>]*+>|</a>)[ \t]*+)*+", re.I
 )
 _SIGNS = (
-    re.compile(r"#(?![^ \t\n])"),
+    re.compile(r"#(?:(?![^ \t\n])|(?<![^\n]#))"),
     re.compile(r"\n[ \t>]*+(?:=++|-++)[ \t]*+(?![^\n])"),
     re.compile(r"<(?i:h[1-6]|a\s|!--\s*(?:omit|doctoc|toc|markdowntoc))"),
     "{/*",

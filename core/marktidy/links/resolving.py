@@ -2,7 +2,7 @@
 
 from marktidy.document import Document
 from marktidy.errors import MarktidyError
-from marktidy.flavors import Flavor
+from marktidy.flavors import Flavor, for_page
 from marktidy.flavors.routes import UNKNOWN, Files, Route
 from marktidy.links.addresses import Address
 from marktidy.links.targets import Targets, targets
@@ -61,7 +61,7 @@ class Reader(Origin):
 
 
 def targets_in(look: Look, page: str, flavor: Flavor) -> Targets:
-    return look.summary(page, flavor, targets, _detached_targets)
+    return look.summary(page, for_page(flavor, page), targets, _detached_targets)
 
 
 def _detached_targets(document: Document) -> Targets:

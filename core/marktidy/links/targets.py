@@ -66,6 +66,8 @@ class Targets:
         return Targets(self._rule, found, self._names, self._has_footnotes, self._implied)
 
     def find(self, name: str) -> Target | None:
+        if self._rule.has_paths and "#" in name and (found := self._along(name.split("#"))):
+            return found
         index = self._names.get(name)
         if index is None and self._rule.prefix:
             # Tools disagree on zero-width joiners.
@@ -90,6 +92,13 @@ class Targets:
         if (as_slug := self._rule.slug(name)) and as_slug in self._names:
             return as_slug
         return clearly_meant(name, self._candidates(name.lower()))
+
+    def _along(self, names: list[str]) -> Target | None:
+        """The last of several headings, each of which is looked for below the one before."""
+        compared_as, below, found = self._rule.compared_as or str, iter(self.all), None
+        for name in map(compared_as, filter(None, names)):
+            found = next((each for each in below if compared_as(each.anchor or "") == name), None)
+        return found
 
     def _candidates(self, name: str) -> list[str]:
         forward, backward = self._sorted_names

@@ -68,6 +68,19 @@ def ignores_above(folder: str) -> Ignores:
     return ignores
 
 
+def is_ignored_by_git(root: str, path: str) -> bool:
+    """Whether a file below the folder would be ignored, if it were there."""
+    folder = os.path.join(os.path.normpath(root), "")
+    ignores = ignores_above(folder)
+    *folders, name = path[len(folder) :].split("/")
+    for each in (*(each + os.sep for each in folders), name):
+        names = [own for own in (".git", ".gitignore") if os.path.exists(folder + own)]
+        ignores, folder = ignores.entering(folder, names), folder + each
+        if ignores.cover(folder):
+            return True
+    return False
+
+
 def _git_folder(top: str) -> str:
     """In a submodule or a worktree, `.git` is a file that says where the folder is."""
     git = os.path.join(top, _read(top, ".git").removeprefix("gitdir:").strip() or ".git")

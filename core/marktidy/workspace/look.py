@@ -14,6 +14,7 @@ from marktidy.flavors import Flavor
 from marktidy.flavors.routes import FileKind, is_markdown, is_within
 from marktidy.settings import DEFAULTS, Settings, flavor_of
 from marktidy.workspace.front_matter import read_front_matter
+from marktidy.workspace.git_ignores import is_ignored_by_git
 from marktidy.workspace.project import Project, Tree
 from marktidy.workspace.roots import is_home, project_root
 from marktidy.workspace.settings_files import settings_for
@@ -152,6 +153,10 @@ class Look:
         """What the page gives when read in `flavor`. `of_closed` must let go of the document."""
         result: Result = self._ask(Look._summary, page, flavor, of_open, of_closed)
         return result
+
+    def is_ignored(self, path: str) -> bool:
+        """By Git, whether or not the file is there."""
+        return is_within(path, self.project.root) and is_ignored_by_git(self.project.root, path)
 
     def as_listed(self, path: str) -> str | None:
         """The one file or folder that the path names if letter case does not count."""

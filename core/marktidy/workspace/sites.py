@@ -7,11 +7,12 @@ page, and one for each file of the site's configuration.
 import os
 import posixpath
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from marktidy.flavors import SITE_MARKS, Flavor, for_mdx_file, read_site
+from marktidy.flavors import LAST_RESORTS, SITE_MARKS, Flavor, for_mdx_file, read_site
 from marktidy.flavors.routes import is_markdown, is_within
 from marktidy.workspace.project import Stamp, stamp_of
 from marktidy.workspace.roots import is_home
@@ -22,8 +23,7 @@ _SITE_FOLDER = (
     r"(?i).*(?:site|docs?|docusaurus|book|hugo|vitepress)|www|web|documentation|\.?config"
 )
 _MAX_SITE_FOLDERS = 8
-# Naming each generator's marks is left until a name could be one, which is quicker to start.
-_may_be_mark = re.compile(r"\.[a-z]+\Z|conf|\.(?:toml|ya?ml|json|html|[jt]s|cjs)\Z").search
+_MAY_BE_MARK = re.compile(r"\A\.(?!git\Z)|(?:config|\.(?:toml|ya?ml|json|html|py|[cm]?[jt]s))\Z")
 
 
 class _Folder(NamedTuple):
@@ -62,21 +62,26 @@ def configuration_text(path: str) -> str:
 
 
 def _flavor_in(folder: str) -> Flavor | None:
-    """The nearest site wins, and at one height a modelled one wins over the others."""
+    """The nearest site wins."""
+    others: dict[str, Flavor] = {}
+    for module, mark in _marks_around(folder):
+        flavors = _site(module, mark).flavors
+        if flavor := next((flavors[pages] for pages in flavors if is_within(folder, pages)), None):
+            if module not in LAST_RESORTS:
+                return flavor
+            others.setdefault(module, flavor)
+    return next(filter(None, map(others.get, LAST_RESORTS)), None)
+
+
+def _marks_around(folder: str) -> Iterator[tuple[str, str]]:
     for above in _folders_above(folder):
         listed = _folder(above)
-        marks = listed.marks
-        if listed.site_folders and not _is_home(above):
-            beside = (each for each in listed.site_folders if not is_within(folder, each))
-            marks = marks + [mark for each in beside for mark in _folder(each).marks]
-            marks.sort(key=lambda mark: mark[0] == "unmodelled")
-        for mark in marks:
-            for pages, flavor in _site(*mark).flavors.items():
-                if is_within(folder, pages):
-                    return flavor
+        yield from listed.marks
+        for beside in listed.site_folders:
+            if not is_within(folder, beside):
+                yield from _folder(beside).marks
         if listed.is_repository:
-            break
-    return None
+            return
 
 
 @lru_cache(maxsize=256)
@@ -86,24 +91,20 @@ def _folders_above(folder: str) -> list[str]:
     return [each.as_posix() for each in folders if each == Path.home() or not is_home(each)]
 
 
-@lru_cache(maxsize=256)
-def _is_home(folder: str) -> bool:
-    return is_home(Path(folder))
-
-
 def _folder(path: str) -> _Folder:
     stamp, kept = stamp_of(path), _folders.get(path)
     if kept and stamp and kept.stamp == stamp:
         return kept
     names = _names_in(path)
-    likely = list(filter(_may_be_mark, (name for name in names if not name.endswith(".md"))))
+    # Most folders have no name that could be a mark, and are spared compiling the patterns.
+    likely = [name for name in names if _MAY_BE_MARK.search(name)]
     marks = [
         (module, posixpath.join(path, name))
         for module, pattern in (SITE_MARKS.items() if likely else ())
         for name in filter(re.compile(pattern).fullmatch, likely)
     ]
     beside = list(filter(re.compile(_SITE_FOLDER).fullmatch, names))[:_MAX_SITE_FOLDERS]
-    folders = [posixpath.join(path, name) for name in beside]
+    folders = [posixpath.join(path, name) for name in beside if not is_home(Path(path))]
     kept = _folders[path] = _Folder(stamp, marks, folders, ".git" in names)
     return kept
 

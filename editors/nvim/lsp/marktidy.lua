@@ -2,7 +2,7 @@
 return {
   cmd = { "marktidy-lsp" },
   filetypes = { "markdown", "markdown.mdx", "mdx" },
-  root_markers = { ".git", ".marktidy.toml" },
+  root_markers = { ".git", ".marktidy.toml", ".obsidian" },
   capabilities = { experimental = { marktidyCommands = true } },
   commands = {
     -- Chosen from the code action menu, the preview follows the cursor too.

@@ -1,0 +1,59 @@
+"""Lays out the sites of `projects.toml`, and asks marktidy what their generators are asked."""
+
+import re
+import tomllib
+from pathlib import Path
+
+from marktidy.checks import findings
+from marktidy.headings.headings import headings
+from marktidy.workspace.look import Workspace
+from tests.links.projects import write_project
+
+PROJECTS = tomllib.loads(Path(__file__).with_name("projects.toml").read_text("utf-8"))
+HEADINGS = PROJECTS.pop("headings").splitlines()
+BUILT = Path(__file__).with_name("built.json")
+
+
+def headings_of(project):
+    return [
+        each for each in HEADINGS if not any(map(each.__contains__, project.get("without", ())))
+    ]
+
+
+def lay_out(project, folder):
+    """The text of each link is `L` and its index."""
+    files = dict(project["files"])
+    files[project["headings"]] = "".join(f"## {each}\n\n" for each in headings_of(project))
+    for page, addresses in project.get("links", {}).items():
+        files[page] = "".join(f"{_link(f'L{n}', each)}\n\n" for n, each in enumerate(addresses))
+    for name, text in files.items():
+        # Starlight builds no page without a title.
+        if "content/docs/" in name and not text.startswith("---"):
+            files[name] = "---\ntitle: x\n---\n\n" + text
+    return write_project(folder, files)
+
+
+def _link(text, address):
+    if address[0] == "<":
+        return f'<a href="{address[1:]}">{text}</a>'
+    return f"![{text}]({address[1:]})" if address[0] == "!" else f"[{text}]({address})"
+
+
+def opened(page):
+    look = Workspace().look(page)
+    return look.document(page.as_posix()), look
+
+
+def our_anchors(project, folder):
+    return [each.anchor for each in headings(opened(folder / project["headings"])[0])]
+
+
+def our_dead_links(project, folder):
+    dead = []
+    for page, addresses in project.get("links", {}).items():
+        document, look = opened(folder / page)
+        for found in findings(document, look.project.settings_of((folder / page).as_posix()), look):
+            dead.append(
+                addresses[int(re.search(r"L(\d+)", document.lines[found.span.start.line])[1])]
+            )
+    return dead
