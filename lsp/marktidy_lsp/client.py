@@ -5,12 +5,15 @@ newer than lsprotocol.
 """
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from pygls.uris import to_fs_path
+
+from marktidy.workspace.names import as_on_disk, system_path
 
 _ENCODINGS = ("utf-8", "utf-16", "utf-32")
 _SPLITS_ONLY_AT_LINE_FEED = re.compile("vim|eglot|emacs|helix", re.IGNORECASE)
@@ -69,12 +72,12 @@ def lookup(value: Any, path: str) -> Any:
     return value
 
 
-def path_of(uri: object) -> Path | None:
+def path_of(uri: object, spelled: Callable[[Path], Path] = as_on_disk) -> Path | None:
     """None for what is not a file, such as an untitled document."""
     name = to_fs_path(uri) if isinstance(uri, str) and uri.startswith("file:") else None
-    return Path(name) if name and "\0" not in name else None
+    return spelled(Path(name)) if name and "\0" not in name else None
 
 
 @lru_cache(maxsize=4096)
 def uri_of(path: str) -> str:
-    return Path(path).as_uri()
+    return Path(system_path(path)).as_uri()

@@ -176,8 +176,12 @@ class Protocol(LanguageServerProtocol):
     def _send_data(self, data: Any) -> None:
         body = self._encode(data).encode()
         with self._writing:
-            self._output.write(b"Content-Length: %d\r\n\r\n%b" % (len(body), body))
-            self._output.flush()
+            try:
+                self._output.write(b"Content-Length: %d\r\n\r\n%b" % (len(body), body))
+                self._output.flush()
+            except OSError as error:
+                # Windows tells of a closed pipe with another error.
+                raise BrokenPipeError from error
 
 
 def as_refusal(error: Exception) -> exceptions.JsonRpcException:

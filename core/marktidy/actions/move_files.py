@@ -7,19 +7,22 @@ from marktidy.errors import MarktidyError
 from marktidy.links.moving import edits_for_moves, notes_on_moves
 from marktidy.workspace.changes import check_move
 from marktidy.workspace.look import Look
+from marktidy.workspace.names import as_destination, as_on_disk, folder_path
 
 
 def planned_move(look: Look, old: Path, new: Path, *, into: bool = False) -> Outcome:
     """The edits and the move, with nothing done yet. A folder at `new` takes `old` in."""
+    old, new = as_on_disk(old), as_destination(new)
     is_respelled = str(old).casefold() == str(new).casefold()
     is_folder = look.kind(old.as_posix()) == "folder"
-    if (look.kind(new.as_posix()) == "folder" and not is_respelled) or (into and not is_folder):
-        new /= old.name
-    if any(look.kind(path.parent.as_posix()) == "unknown" for path in (old, new)):
+    folder = as_on_disk(new)
+    if (look.kind(folder_path(folder)) == "folder" and not is_respelled) or (
+        into and not is_folder
+    ):
+        new = folder / old.name
+    if any(look.kind(folder_path(path.parent)) == "unknown" for path in (old, new)):
         raise MarktidyError(f"a move must stay within its project, {look.project.root}")
     check_move(old.as_posix(), new.as_posix())
-    if old.name not in look.names_in(old.parent.as_posix()) and old.name.isascii():
-        raise MarktidyError(f"{old}: no file has that name in that letter case")
     moves = {old.as_posix(): new.as_posix()}
     message = "; ".join(notes_on_moves(look, moves)) or None
     return Outcome(message=message, elsewhere=edits_for_moves(look, moves), moves=moves)

@@ -85,7 +85,7 @@ def _check(run: _Run, file: str) -> Result:
         return Result()
     settings = with_options(project.settings, flavor=run.flavor)
     text = console.read_text(file, settings, run.encoding).removeprefix(BOM)
-    path = None if name == console.STDIN else Path(os.path.abspath(name))  # noqa: PTH100
+    path = None if name == console.STDIN else Path(console.absolute(name))
     look = _look(run, path.parent) if path else None
     document = Document(text, settings, path)
     if look:

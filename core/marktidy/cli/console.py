@@ -12,6 +12,7 @@ from typing import BinaryIO
 from marktidy.errors import MarktidyError
 from marktidy.settings import Settings, with_options
 from marktidy.workspace import files
+from marktidy.workspace.names import as_on_disk
 from marktidy.workspace.roots import is_home
 from marktidy.workspace.settings_files import FileSettings, settings_for
 
@@ -24,12 +25,22 @@ def settings_at(file: str, **options: object) -> Settings:
 
 
 def project_settings(file: str) -> FileSettings:
-    # Not resolved: a link takes the settings of the place where it stands.
-    path = os.path.abspath(file)
+    path = absolute(file)
     shared = _settings_in(os.path.dirname(path), os.path.splitext(path)[1])
     if shared.settings.exclude or shared.settings.leaks.exclude:
         return settings_for(Path(path))
     return shared
+
+
+def absolute(file: str) -> str:
+    """Not resolved: a link takes the settings of the place where it stands."""
+    folder, name = os.path.split(os.path.abspath(file))
+    return os.path.join(_folder_on_disk(folder), name)
+
+
+@cache
+def _folder_on_disk(folder: str) -> str:
+    return str(as_on_disk(Path(folder)))
 
 
 @cache
@@ -40,9 +51,9 @@ def _settings_in(folder: str, suffix: str) -> FileSettings:
 
 def opened_folders(paths: Iterable[str]) -> tuple[Path, ...]:
     """What stands for a project outside any repository: the working folder, or else one named."""
-    here, named = Path.cwd(), (Path(os.path.abspath(path)) for path in paths)
+    here, named = as_on_disk(Path.cwd()), (Path(os.path.abspath(path)) for path in paths)
     others = (each for each in named if is_home(here) or not each.is_relative_to(here))
-    return here, *filter(Path.is_dir, others)
+    return here, *map(as_on_disk, filter(Path.is_dir, others))
 
 
 def naming(file: str) -> AbstractContextManager[None]:
@@ -86,10 +97,11 @@ def write_output(text: str | bytes) -> None:
 
 
 def write_message(text: str, end: str = "\n") -> None:
-    """Writes to stderr. The work goes on whether or not anybody reads it."""
+    """Writes UTF-8 to stderr. The work goes on whether or not anybody reads it."""
     if sys.stderr is not None:
         try:
-            print(text, end=end, file=sys.stderr, flush=True)
+            sys.stderr.buffer.write((text + end).encode("utf-8", "backslashreplace"))
+            sys.stderr.buffer.flush()
         except OSError:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
 

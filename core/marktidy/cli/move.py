@@ -20,20 +20,25 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def command(old: str, new: str, diff: bool) -> int:
     """Move a file or a folder, and mend the links to it and from it."""
-    source, target = (Path(os.path.abspath(path)) for path in (old, new))  # noqa: PTH100
+    source, target = (Path(console.absolute(path)) for path in (old, new))
     look = Workspace(console.opened_folders([])).look(source)
     if not look.project.is_walked:
         raise MarktidyError(f"{old} is in no repository; run this in the folder of its project")
     outcome = planned_move(look, source, target, into=new.endswith(("/", os.sep)))
-    edited, [moved_to] = outcome.elsewhere, outcome.moves.values()
-    names = [os.path.relpath(each.page) for each in edited]
+    edited, [(moved, moved_to)] = outcome.elsewhere, outcome.moves.items()
+    names = [_shown(each.page) for each in edited]
     if diff:
         for name, each in zip(names, edited, strict=True):
             console.write_output(unified_diff(name, *saved_texts(each), each.edits))
     else:
         carry_out(edited, outcome.moves)
-        console.write_output(f"moved {os.path.relpath(source)} to {os.path.relpath(moved_to)}\n")
+        console.write_output(f"moved {_shown(moved)} to {_shown(moved_to)}\n")
         console.write_output("".join(f"mended links in {name}\n" for name in names))
     if outcome.message:
         console.tell(outcome.message)
     return 0
+
+
+def _shown(path: str) -> str:
+    """From the working folder, unless that is on another drive."""
+    return os.path.relpath(path) if Path(path).drive.lower() == Path.cwd().drive.lower() else path

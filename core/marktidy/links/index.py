@@ -71,19 +71,19 @@ class Index:
                 if entry and stamp and entry.stamp == stamp and entry.flavor == flavor:
                     continue
                 pause_point()
-                self._forget(page)
+                self.forget(page)
                 if is_wanted is None or is_wanted(page, flavor):
                     document = look.read(page, flavor)
                     with naming(look.project.shown(page)):
                         entries[page] = _entry(document, stamp)
             except MarktidyError as error:
-                self._forget(page)
+                self.forget(page)
                 if page not in is_open:
                     errors.append(str(error))
             if progress:
                 progress(done, len(pages))
         for page in entries.keys() - pages:
-            self._forget(page)
+            self.forget(page)
         self._resolve(look)
         self.errors, self._swept_at = errors, None if is_wanted else time.monotonic()
 
@@ -126,7 +126,7 @@ class Index:
                 self._open[document] = document.revision, entry
         return entry
 
-    def _forget(self, page: str) -> None:
+    def forget(self, page: str) -> None:
         self._entries.pop(page, None)
         self._reaching.pop(page, None)
 
@@ -164,6 +164,7 @@ def page_edits(look: Look, page: str, edits: Mapping[WrittenLink, Edit]) -> Page
     for link in edits:
         is_there = link.span.end.line < len(document.lines)
         if not is_there or document.text_in(link.span).splitlines() != link.text.splitlines():
+            index_of(look).forget(page)
             raise MarktidyError(f"{look.project.shown(page)} changed meanwhile; try again")
     return PageEdits(page, document, list(edits.values()))
 

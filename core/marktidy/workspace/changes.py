@@ -1,8 +1,11 @@
 """Changes that reach past one document: edits to several pages, and files that move."""
 
 import os
+import re
+import sys
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +14,8 @@ from marktidy.document.lines import BOM
 from marktidy.errors import MarktidyError
 from marktidy.workspace.files import check_writable, naming, replace_file
 from marktidy.workspace.look import Look
+
+_NOT_ON_WINDOWS = re.compile(r'[<>:"|?*]')
 
 
 class PageEdits(NamedTuple):
@@ -32,6 +37,8 @@ def check_move(old: str, new: str) -> None:
     """Refuses a move that would overwrite something, or cannot be made."""
     if not os.path.lexists(old):
         raise MarktidyError(f"{old}: there is no such file or folder")
+    if sys.platform == "win32" and (sign := _NOT_ON_WINDOWS.search(os.path.splitdrive(new)[1])):
+        raise MarktidyError(f"Windows allows no {sign[0]} in a file's name")
     # Where letter case does not count, the new name can be the old one's file.
     is_respelled = old != new and old.casefold() == new.casefold()
     if os.path.lexists(new) and not (
@@ -57,8 +64,11 @@ def carry_out(edited: Sequence[PageEdits], moves: Mapping[str, str]) -> None:
                         folder.mkdir()
                         undo.callback(folder.rmdir)
                 check_move(old_path, new_path)
-                os.rename(old_path, new_path)
-            undo.callback(os.rename, new_path, old_path)
+                # Some file systems ignore a rename that changes only the letter case.
+                stops = [f"{old_path}.{os.urandom(4).hex()}"] if os.path.lexists(new_path) else []
+                for start, end in pairwise([old_path, *stops, new_path]):
+                    os.rename(start, end)
+                    undo.callback(os.rename, end, start)
         undo.pop_all()
 
 

@@ -81,7 +81,8 @@ def replace_file(file: str, old: bytes, new: bytes) -> None:
     copy = os.path.join(os.path.dirname(target), f".marktidy-{os.urandom(8).hex()}.tmp")
     try:
         can_stand_in = _write_copy(copy, new, target, status)
-        with open(target, "rb") as stream:
+        # Windows refuses here, before anything is written, a file that another program holds.
+        with open(target, "rb" if can_stand_in else "r+b") as stream:
             # It holds the new text already if this run has reached it through another hard link.
             if stream.read() not in (old, new):
                 raise MarktidyError("the file changed on disk meanwhile, and is left as it is")

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from marktidy.workspace.files import naming
+from marktidy.workspace.names import system_path
 
 _IGNORES_CASE = r"(?im)^\s*ignorecase\s*(=\s*(true|yes|on|1)\s*)?([#;].*)?$"
 # How pathspec lets a pattern match all that is inside a folder. The walk does that for us.
@@ -70,7 +71,7 @@ def ignores_above(folder: str) -> Ignores:
 
 def is_ignored_by_git(root: str, path: str) -> bool:
     """Whether a file below the folder would be ignored, if it were there."""
-    folder = os.path.join(os.path.normpath(root), "")
+    folder = os.path.join(os.path.normpath(system_path(root)), "")
     ignores = ignores_above(folder)
     *folders, name = path[len(folder) :].split("/")
     for each in (*(each + os.sep for each in folders), name):

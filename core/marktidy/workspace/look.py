@@ -15,6 +15,7 @@ from marktidy.flavors.routes import FileKind, is_markdown, is_within
 from marktidy.settings import DEFAULTS, Settings, flavor_of
 from marktidy.workspace.front_matter import read_front_matter
 from marktidy.workspace.git_ignores import is_ignored_by_git
+from marktidy.workspace.names import folder_path
 from marktidy.workspace.project import Project, Tree
 from marktidy.workspace.roots import is_home, project_root
 from marktidy.workspace.settings_files import settings_for
@@ -40,10 +41,10 @@ class Workspace:
         """At the project of a page, or of a file that is or will be there."""
         root = project_root(page, self.folders)
         is_walked = root is not None and not is_home(root)
-        key = (root or page.parent).as_posix(), is_walked
+        key = folder_path(root or page.parent), is_walked
         if key not in self._projects:
             self._projects[key] = Project(*key, self._settings_of)
-        return Look(self._projects[key], self, page.parent.as_posix())
+        return Look(self._projects[key], self, folder_path(page.parent))
 
     def forget_settings(self) -> None:
         for project in self._projects.values():

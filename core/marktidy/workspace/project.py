@@ -18,6 +18,7 @@ from marktidy.flavors import Flavor
 from marktidy.flavors.routes import FileKind, is_within
 from marktidy.settings import Settings, flavor_of
 from marktidy.workspace.files import decode, naming, read_bytes
+from marktidy.workspace.names import is_junction, system_path
 
 Result = TypeVar("Result")
 # Tells one state of a file or a folder from the next. None where that cannot be told.
@@ -59,7 +60,7 @@ class Project:
         self.indexes: dict[object, Any] = {}
         self._symbolic_links: set[str] = set()
         self._settings_of = settings_of
-        self._real_root = os.path.join(os.path.realpath(root), "")
+        self._real_root = os.path.join(os.path.realpath(system_path(root)), "")
         self._listings: dict[str, tuple[Stamp, Mapping[str, FileKind] | None]] = {}
         self._kept: dict[tuple[str, object, str], _Kept] = {}
         self._tree: Tree | MarktidyError | None = None
@@ -72,7 +73,8 @@ class Project:
         kept_stamp, kept = self._listings.get(folder, (None, None))
         if stamp is None or stamp != kept_stamp:
             try:
-                found = {entry.name: self._kind_of(entry) for entry in os.scandir(folder)}
+                entries = os.scandir(system_path(folder))
+                found = {entry.name: self._kind_of(entry) for entry in entries}
             except OSError:
                 found = None
             if found != kept:
@@ -159,7 +161,7 @@ class Project:
         return posixpath.join(self.root, real[len(self._real_root) :].replace(os.sep, "/"))
 
     def _kind_of(self, entry: os.DirEntry[str]) -> FileKind:
-        if entry.is_symlink() or _is_junction(entry):
+        if entry.is_symlink() or is_junction(entry):
             self._symbolic_links.add(entry.path.replace(os.sep, "/"))
             if not os.path.join(os.path.realpath(entry.path), "").startswith(self._real_root):
                 return "unknown"
@@ -189,7 +191,7 @@ class Project:
             )
 
         try:
-            for page in markdown_files(self.root, tree.errors.append, enter):
+            for page in markdown_files(system_path(self.root), tree.errors.append, enter):
                 tree.pages.append(page.replace(os.sep, "/"))
                 if len(tree.pages) > MAX_PAGES:
                     raise _PastLimit
@@ -207,7 +209,7 @@ class _PastLimit(Exception):
 
 def stamp_of(path: str) -> Stamp:
     try:
-        status = os.stat(path)
+        status = os.stat(system_path(path))
     except OSError:
         return None
     changed = status.st_mtime_ns
@@ -215,7 +217,3 @@ def stamp_of(path: str) -> Stamp:
     if 0 <= time.time_ns() - changed < tick:
         return None
     return changed, status.st_ctime_ns, status.st_size, status.st_ino
-
-
-def _is_junction(entry: os.DirEntry[str]) -> bool:
-    return os.name == "nt" and bool(getattr(entry.stat(follow_symlinks=False), "st_reparse_tag", 0))

@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from marktidy.flavors import LAST_RESORTS, SITE_MARKS, Flavor, for_mdx_file, read_site
 from marktidy.flavors.routes import is_markdown, is_within
+from marktidy.workspace.names import folder_path, system_path
 from marktidy.workspace.project import Stamp, stamp_of
 from marktidy.workspace.roots import is_home
 
@@ -87,8 +88,9 @@ def _marks_around(folder: str) -> Iterator[tuple[str, str]]:
 @lru_cache(maxsize=256)
 def _folders_above(folder: str) -> list[str]:
     """The folder itself comes first. Nothing above the home folder is a site's."""
-    folders = [Path(folder), *Path(folder).parents]
-    return [each.as_posix() for each in folders if each == Path.home() or not is_home(each)]
+    innermost = Path(system_path(folder))
+    folders = [innermost, *innermost.parents]
+    return [folder_path(each) for each in folders if each == Path.home() or not is_home(each)]
 
 
 def _folder(path: str) -> _Folder:
@@ -104,7 +106,9 @@ def _folder(path: str) -> _Folder:
         for name in filter(re.compile(pattern).fullmatch, likely)
     ]
     beside = list(filter(re.compile(_SITE_FOLDER).fullmatch, names))[:_MAX_SITE_FOLDERS]
-    folders = [posixpath.join(path, name) for name in beside if not is_home(Path(path))]
+    folders = [
+        posixpath.join(path, name) for name in beside if not is_home(Path(system_path(path)))
+    ]
     kept = _folders[path] = _Folder(stamp, marks, folders, ".git" in names)
     return kept
 
@@ -158,6 +162,6 @@ def _read(module: str, mark: str) -> _Site:
 
 def _names_in(folder: str) -> list[str]:
     try:
-        return sorted(os.listdir(folder))
+        return sorted(os.listdir(system_path(folder)))
     except (OSError, ValueError):
         return []

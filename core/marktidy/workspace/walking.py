@@ -8,6 +8,7 @@ from marktidy.errors import MarktidyError
 from marktidy.flavors.routes import is_markdown
 from marktidy.workspace.files import naming
 from marktidy.workspace.git_ignores import Ignores, ignores_above
+from marktidy.workspace.names import is_junction
 
 _NEVER_ENTERED = frozenset({".git", ".hg", ".svn", ".venv", "node_modules"})
 
@@ -34,7 +35,7 @@ def markdown_files(
         if on_folder:
             on_folder(folder, entries)
         for entry in sorted(entries.values(), key=attrgetter("name")):
-            if entry.is_dir(follow_symlinks=False):
+            if entry.is_dir(follow_symlinks=False) and not is_junction(entry):
                 inner = real + entry.name + os.sep
                 if entry.name not in _NEVER_ENTERED and not ignores.cover(inner):
                     yield from walk(entry.path, inner, ignores)

@@ -8,6 +8,7 @@ from lsprotocol import types
 from marktidy.actions.offer import Outcome
 from marktidy.errors import MarktidyError
 from marktidy.workspace.look import Look
+from marktidy.workspace.names import as_destination
 from marktidy_lsp.client import path_of, uri_of
 from marktidy_lsp.positions import Json
 from marktidy_lsp.server import Server
@@ -27,7 +28,7 @@ class _Move:
 def register(server: Server) -> None:
     @server.feature(types.WORKSPACE_WILL_RENAME_FILES, _ANY_FILE)
     def will_move(params: types.RenameFilesParams) -> Json | None:
-        paths = [(path_of(file.old_uri), path_of(file.new_uri)) for file in params.files]
+        paths = map(_paths_of, params.files)
         moves = {old.as_posix(): new.as_posix() for old, new in paths if old and new}
         mended, server.mended_moves = server.mended_moves, {}
         if moves == mended:
@@ -49,7 +50,7 @@ def register(server: Server) -> None:
         from marktidy.actions.move_files import planned_move
         from marktidy.workspace.changes import carry_out
 
-        old, new = path_of(params.old_uri), path_of(params.new_uri)
+        old, new = _paths_of(params)
         if not (old and new):
             raise MarktidyError("only a file or a folder on disk can be moved")
         look = server.project_files.look(old)
@@ -64,6 +65,10 @@ def register(server: Server) -> None:
             "pages": len(outcome.elsewhere),
             "message": outcome.message,
         }
+
+
+def _paths_of(move: types.FileRename | _Move) -> tuple[Path | None, Path | None]:
+    return path_of(move.old_uri), path_of(move.new_uri, as_destination)
 
 
 def _mending(server: Server, moves: dict[str, str]) -> Outcome:

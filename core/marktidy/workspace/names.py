@@ -1,0 +1,53 @@
+"""One name for each file, where a system accepts several: in any letter case, `c:` or `C:`."""
+
+import os
+import stat
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+
+def as_on_disk(path: Path) -> Path:
+    """The absolute path in the letter case that its folders list, as far as it exists.
+
+    Unlike `resolve`, it keeps links and mapped drives, by which the user knows the file.
+    """
+    # No folder lists a drive or a share, whose case never counts.
+    found = path.anchor.upper() if path.drive.endswith(":") else path.anchor.lower()
+    for name in path.parts[1:] if found else path.parts:
+        found = os.path.join(found, _as_listed(found, name))
+    return Path(found)
+
+
+def as_destination(path: Path) -> Path:
+    """For a file that is about to get this name, whose own letter case therefore stays."""
+    path = Path(os.path.abspath(path))
+    return as_on_disk(path.parent) / path.name
+
+
+def folder_path(folder: Path) -> str:
+    """A folder as links see it: with forward slashes, and none after `C:` or `//host/share`."""
+    return folder.as_posix().rstrip("/") or "/"
+
+
+def system_path(path: str) -> str:
+    """To Windows, a bare `C:` is the working folder on that drive."""
+    return f"{path}/" if path[1:] == ":" else path
+
+
+def is_junction(entry: os.DirEntry[str]) -> bool:
+    """Whether it is Windows' other kind of link to a folder, which Python takes for a folder."""
+    return (
+        sys.platform == "win32"
+        and entry.stat(follow_symlinks=False).st_reparse_tag == stat.IO_REPARSE_TAG_MOUNT_POINT
+    )
+
+
+def _as_listed(folder: str, name: str) -> str:
+    # Where letter case counts, the first question settles it, and no folder is read.
+    spellings = (os.path.join(folder, each) for each in (name.swapcase(), name))
+    if name != name.swapcase() and all(map(os.path.lexists, spellings)):
+        with suppress(OSError):
+            if name not in (names := os.listdir(folder)):
+                return next((each for each in names if each.lower() == name.lower()), name)
+    return name
