@@ -1,7 +1,9 @@
 """Where the tests find their inputs and tools, and the independent judge of Markdown."""
 
+import shutil
 import subprocess
 import sys
+import sysconfig
 import tomllib
 from pathlib import Path
 
@@ -13,7 +15,8 @@ ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared"
 TOOLS = ROOT / ".tools"
 NODE_BIN = ROOT / "tests/node_modules/.bin"
-PYTHON_BIN = Path(sys.executable).parent
+PYTHON_BIN = Path(sysconfig.get_path("scripts"))
+IS_WINDOWS = sys.platform == "win32"
 
 
 def cases(name):
@@ -33,6 +36,18 @@ def required(path):
     if not Path(path).exists():
         pytest.skip(f"{path} is not on this machine")
     return Path(path)
+
+
+def program(name):
+    """The program's path, or a skipped test where it is absent, as Git is under Wine."""
+    return shutil.which(name) or pytest.skip(f"{name} is not on the PATH")
+
+
+def symlink(link, target):
+    """Makes a symbolic link, or skips the test."""
+    if IS_WINDOWS:
+        pytest.skip("symbolic links need a privilege on Windows, and Wine makes none")
+    link.symlink_to(target)
 
 
 def corpus():

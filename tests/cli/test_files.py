@@ -2,7 +2,6 @@
 
 import errno
 import os
-import resource
 import shutil
 import struct
 import subprocess
@@ -12,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import PYTHON_BIN, marktidy, write
+from tests.support import PYTHON_BIN, marktidy, symlink, write
 
 RAGGED = b"a|b\n--|-\n"
 ALIGNED = b"| a   | b   |\n| --- | --- |\n"
@@ -26,14 +25,14 @@ format.command(["-"], True, False, "utf-8", "-")
 os.setgroups([{TEAM}]), os.setgid({WRITER}), os.setuid({WRITER})
 """
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="these are Linux's permissions")
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="it needs Linux's files and names")
 
 
 @pytest.fixture
 def home():
     """A folder of a user other than root."""
-    if os.geteuid() != 0:
-        pytest.skip("only root can make files of other users")
+    if sys.platform != "linux" or os.geteuid() != 0:
+        pytest.skip("only Linux's root can make files of other users")
     folder = Path(tempfile.mkdtemp())
     os.chown(folder, WRITER, WRITER)
     yield folder
@@ -107,6 +106,8 @@ def test_what_a_user_may_not_touch_is_reported_and_the_rest_is_done(home):
 
 
 def test_writing_over_a_file_on_a_full_disk_leaves_it_whole(home):
+    import resource
+
     file = page(home / "roots-folder/a.md")
     result = run_after(
         AS_WRITER,
@@ -135,13 +136,14 @@ sys.addaudithook(save)
 
 def test_a_looping_link_stops_nothing(tmp_path):
     write(tmp_path, {"z.md": RAGGED})
-    (tmp_path / "loop.md").symlink_to("loop.md")
+    symlink(tmp_path / "loop.md", "loop.md")
     assert marktidy("format", "--check", ".", cwd=tmp_path).stdout == b"would format z.md\n"
     result = marktidy("format", "loop.md", "z.md", cwd=tmp_path)
     assert (result.returncode, result.stdout) == (2, b"formatted z.md\n")
     assert result.stderr.startswith(b"marktidy: loop.md: ")
 
 
+@on_linux
 @pytest.mark.parametrize(
     ("redirection", "status"), [(">&-", 0), (">/dev/full", 2), ("missing.md 2>/dev/full", 2)]
 )
@@ -166,6 +168,7 @@ sys.stdout = io.TextIOWrapper(Closed(1, "w"))
     assert {file.read_bytes() for file in tmp_path.iterdir()} == {ALIGNED}
 
 
+@on_linux
 @pytest.mark.parametrize("tool", [["patch", "-p0"], ["git", "apply", "-p0"]])
 def test_a_diff_applies_whatever_the_name(tmp_path, tool):
     names = [

@@ -1,9 +1,8 @@
 import contextlib
 import os
-import pty
 import random
-import resource
 import subprocess
+import sys
 import time
 from types import SimpleNamespace
 
@@ -12,7 +11,7 @@ import pytest
 
 from marktidy import format_markdown
 from marktidy.cli import paths
-from tests.support import PYTHON_BIN, marktidy, write
+from tests.support import PYTHON_BIN, marktidy, program, symlink, write
 
 RAGGED = "| 茶 | Cups |\n|-|-|\n| rooibos | 2 |\n"
 ALIGNED = "| 茶      | Cups |\n| ------- | ---- |\n| rooibos | 2    |\n"
@@ -62,7 +61,7 @@ def test_links_modes_marks_and_line_ends_stay(tmp_path):
     write(tmp_path, {"in/real.txt": saved(RAGGED), "in/same.md": ALIGNED, "outside.md": RAGGED})
     folder = tmp_path / "in"
     (folder / "real.txt").chmod(0o640)
-    (folder / "link.md").symlink_to("real.txt")
+    symlink(folder / "link.md", "real.txt")
     (folder / "escape.md").symlink_to("../outside.md")
     (folder / "loop").symlink_to(".")
     before = (folder / "same.md").stat()
@@ -82,7 +81,7 @@ def test_check_and_diff_change_nothing(tmp_path):
     diff = marktidy("format", "--diff", ".", cwd=tmp_path)
     assert diff.returncode == 1
     assert (tmp_path / "a.md").read_bytes() == RAGGED.rstrip().encode()
-    subprocess.run(["git", "apply", "-p0"], input=diff.stdout, cwd=tmp_path, check=True)
+    subprocess.run([program("git"), "apply", "-p0"], input=diff.stdout, cwd=tmp_path, check=True)
     assert (tmp_path / "a.md").read_bytes() == ALIGNED.rstrip().encode()
     assert marktidy("format", "--check", ".", cwd=tmp_path).returncode == 0
 
@@ -132,6 +131,7 @@ def test_errors_take_one_line(tmp_path, arguments, reason):
 
 
 def test_a_write_that_fails_leaves_the_file_whole(tmp_path):
+    resource = pytest.importorskip("resource", reason="only Unix limits a file's size")
     write(tmp_path, {"a.md": RAGGED})
     result = subprocess.run(
         [PYTHON_BIN / "marktidy", "format", "a.md"],
@@ -144,7 +144,7 @@ def test_a_write_that_fails_leaves_the_file_whole(tmp_path):
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [RAGGED.encode()]
 
 
-@pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="one core gets no workers")
+@pytest.mark.skipif(len(psutil.Process().cpu_affinity()) < 2, reason="one core gets no workers")
 def test_a_kill_leaves_whole_files_and_no_worker(tmp_path):
     ragged, aligned = f"{RAGGED}\n".encode() * 100, f"{ALIGNED}\n".encode() * 100
     write(tmp_path, {f"{number:03}.md": ragged for number in range(400)})
@@ -162,6 +162,7 @@ def test_a_kill_leaves_whole_files_and_no_worker(tmp_path):
     assert {path.read_bytes() for path in tmp_path.glob("*.md")} <= {ragged, aligned}
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux is asked for the usable cores")
 def test_a_process_that_may_use_one_core_starts_no_worker(tmp_path):
     write(tmp_path, {f"{number:03}.md": f"{RAGGED}\n" * 100 for number in range(60)})
     one_core = {min(os.sched_getaffinity(0))}
@@ -174,6 +175,7 @@ def test_a_process_that_may_use_one_core_starts_no_worker(tmp_path):
 
 
 def test_many_files_show_progress_on_a_terminal(tmp_path):
+    pty = pytest.importorskip("pty", reason="only Unix has these terminals")
     write(tmp_path, {f"{number:03}.md": RAGGED for number in range(120)})
     ours, theirs = pty.openpty()
     command = [PYTHON_BIN / "marktidy", "format", tmp_path]
@@ -235,6 +237,6 @@ def test_git_makes_the_formatted_text_of_a_diff(tmp_path):
     }
     write(tmp_path, pages)
     patch = marktidy("format", "--diff", ".", cwd=tmp_path).stdout
-    subprocess.run(["git", "apply", "-p0"], input=patch, cwd=tmp_path, check=True)
+    subprocess.run([program("git"), "apply", "-p0"], input=patch, cwd=tmp_path, check=True)
     for name, text in pages.items():
         assert (tmp_path / name).read_bytes().decode() == format_markdown(text)

@@ -1,8 +1,8 @@
 """Lays out a project, and edits it as an editor would whose other files are closed."""
 
+import re
 from pathlib import Path
 from urllib.parse import unquote, urlparse
-from urllib.request import url2pathname
 
 from tests.lsp.client import applied, at
 
@@ -23,7 +23,8 @@ def read_project(folder):
 
 
 def path_of(uri):
-    return Path(url2pathname(urlparse(uri).path))
+    _, host, path, *_ = urlparse(uri)
+    return Path((host and f"//{host}") + re.sub(r"\A/(?=[A-Za-z]:)", "", unquote(path)))
 
 
 def name_of(uri, folder):
@@ -58,7 +59,8 @@ def apply_and_save(client, edit):
 
 def move(old, new):
     new.parent.mkdir(parents=True, exist_ok=True)
-    old.rename(new)
+    # In two steps, as Wine ignores a rename that changes only the letter case.
+    old.rename(old.with_name("moving")).rename(new)
 
 
 def move_in_editor(client, folder, moves):

@@ -3,6 +3,7 @@
 It keeps its own copy of each text and converts positions itself, sharing no code with the server.
 """
 
+import contextlib
 import itertools
 import json
 import os
@@ -11,7 +12,7 @@ import select
 import subprocess
 import time
 
-from tests.support import PYTHON_BIN
+from tests.support import IS_WINDOWS, PYTHON_BIN
 
 SERVER = [str(PYTHON_BIN / "marktidy-lsp")]
 URI = "untitled:page.md"
@@ -86,6 +87,14 @@ class Client:
         self.process.stdin.close()
         self.process.stdout.close()
 
+    @property
+    def server_process(self):
+        """On Windows, the process that was started is a launcher, and the server its child."""
+        import psutil
+
+        started = psutil.Process(self.process.pid)
+        return started.children()[0] if IS_WINDOWS else started
+
     def initialize(self, root=None, **params):
         defaults = {
             "processId": os.getpid(),
@@ -149,8 +158,7 @@ class Client:
                     body = self._buffer[end + 4 : stop]
                     del self._buffer[:stop]
                     return json.loads(body)
-            wait = max(deadline - time.monotonic(), 0)
-            if not select.select([self.process.stdout], [], [], wait)[0]:
+            if not _is_readable_by(deadline, self.process.stdout):
                 raise TimeoutError("the server sent nothing")
             piece = os.read(self.process.stdout.fileno(), 1 << 16)
             if not piece:
@@ -258,6 +266,21 @@ def applied(text, edits, encoding="utf-16"):
         result += (text[done:start], new)
         done = end
     return "".join(result) + text[done:]
+
+
+def _is_readable_by(deadline, pipe):
+    if not IS_WINDOWS:
+        return select.select([pipe], [], [], max(deadline - time.monotonic(), 0))[0]
+    # There, `select` takes only sockets.
+    import _winapi
+    import msvcrt
+
+    with contextlib.suppress(BrokenPipeError):
+        while not _winapi.PeekNamedPipe(msvcrt.get_osfhandle(pipe.fileno()))[0]:
+            if time.monotonic() > deadline:
+                return False
+            time.sleep(0.002)
+    return True
 
 
 def _key(position):

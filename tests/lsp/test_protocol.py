@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from tests.lsp.client import SERVER, URI, Client, Refused, at, between
+from tests.support import IS_WINDOWS
 
 RAGGED = "|a|b|\n|-|-|\n|ccc|d|\n"
 
@@ -85,6 +86,10 @@ def test_the_server_ends_with_its_client():
     with Client([*SERVER, "--stdio"]) as client:
         client.process.stdin.close()
         assert client.process.wait(30) == 1
+
+
+@pytest.mark.skipif(IS_WINDOWS, reason="there, the server ends only when its input does")
+def test_the_server_ends_with_the_process_that_is_named():
     with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as parent:
         by_flag = Client([*SERVER, f"--clientProcessId={parent.pid}"])
         by_parameter = Client(processId=parent.pid)

@@ -67,7 +67,7 @@ def test_settings_come_from_the_project_over_the_editor_and_follow_both(tmp_path
         assert saved() == COMPACT
         project.write_text('[table]\nstyle = "aligned"\n')
         assert client.save(uri) == ALIGNED
-        project.write_text('exclude = ["文 档/"]\n')
+        project.write_text('exclude = ["文 档/"]\n', encoding="utf-8")
         assert saved() == RAGGED
         assert client.messages == []
 

@@ -22,7 +22,7 @@ def get(url, **headers):
 
 
 def listening(client):
-    sockets = psutil.Process(client.process.pid).net_connections()
+    sockets = client.server_process.net_connections()
     return [socket.laddr.ip for socket in sockets if socket.status == psutil.CONN_LISTEN]
 
 

@@ -3,7 +3,6 @@
 import sys
 from base64 import b64decode
 
-import psutil
 import pytest
 from turbohtml import parse_fragment
 
@@ -88,7 +87,7 @@ def test_a_diagram_that_hangs_holds_up_neither_a_save_nor_the_rest_of_the_page()
         client.ask("marktidy/openPanel", cspSource="'self'", imageBase="")
         from_page({"type": "draw", "text": "graph LR; A"})
         assert to_page("drawing")["drawing"]["light"]
-        [worker] = psutil.Process(client.process.pid).children()
+        [worker] = client.server_process.children()
         worker.suspend()
         from_page({"type": "draw", "text": "graph LR; B"})
         from_page({"type": "ready"})

@@ -7,7 +7,7 @@ from urllib.parse import quote, unquote
 import pytest
 
 from tests.lsp.client import SERVER, URI, Client, at
-from tests.support import SHARED, marktidy, required, write
+from tests.support import SHARED, marktidy, required, symlink, write
 
 PNG = base64.b64decode(
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8DwHwAFBQIAX8jx0gAAAABJRU5ErkJggg=="
@@ -86,7 +86,7 @@ def test_an_identical_file_is_used_whatever_its_name(paste, project):
 def test_nothing_is_overwritten(paste, project, as_link):
     (first,) = linked(paste(embedded(PNG))[0], project / "docs")
     first.unlink()
-    first.symlink_to(project / "absent") if as_link else first.write_bytes(b"edited")
+    symlink(first, project / "absent") if as_link else first.write_bytes(b"edited")
     (second,) = linked(paste(embedded(PNG))[0], project / "docs")
     assert second != first and second.read_bytes() == PNG
     assert not first.exists() if as_link else first.read_bytes() == b"edited"
@@ -103,8 +103,9 @@ def test_the_setting_names_the_folder(paste, project, folder, start):
 
 @pytest.mark.parametrize("folder", ["../../out", "{}/out", "link/new", "../.git/hooks", "page.md"])
 def test_a_picture_that_may_not_be_saved_stays_inline(paste, project, tmp_path, folder):
-    (project / "docs/link").symlink_to(tmp_path)
-    markdown, notes = paste(embedded(PNG), folder=folder.format(tmp_path))
+    if "link" in folder:
+        symlink(project / "docs/link", tmp_path)
+    markdown, notes = paste(embedded(PNG), folder=folder.format(tmp_path.as_posix()))
     assert markdown == f"![A]({embedded(PNG)})"
     assert notes.endswith("so pictures stay inline")
     assert pictures_in(tmp_path) == []
@@ -136,7 +137,8 @@ def test_words_pictures_are_taken(paste, project, temporary):
 
 
 def test_the_pictures_of_a_real_capture_from_word(paste, project, temporary):
-    captures = (path.read_text() for path in required(SHARED / "clipboard/word").rglob("*.html"))
+    word = required(SHARED / "clipboard/word")
+    captures = (path.read_text("utf-8") for path in word.rglob("*.html"))
     html = next(one for one in captures if "clip_image002.png" in one)
     write(temporary / "msohtmlclip1/01", {"clip_image001.png": PNG, "clip_image002.png": GIF})
     html = html.replace("file:///C:/Users/user/AppData/Local/Temp", temporary.as_uri())
@@ -162,8 +164,8 @@ def test_no_other_local_file_is_taken(paste, project, temporary, address):
     write(temporary, {"private.png": PNG, "other/msohtmlclip1/a.png": PNG})
     write(temporary, {"msohtmlclip1/text.png": "<svg/>"})
     write(project, {"msohtmlclip1/a.png": PNG})
-    if not (link := temporary / "msohtmlclip1/link.png").exists():
-        link.symlink_to(temporary / "private.png")
+    if "link" in address:
+        symlink(temporary / "msohtmlclip1/link.png", temporary / "private.png")
     markdown, notes = paste(address.format(temporary=temporary.as_uri(), project=project.as_uri()))
     assert (markdown, notes) == ("A", "left out 1 image address (file:) and kept the text")
     assert pictures_in(project) == []

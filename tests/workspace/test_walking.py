@@ -1,11 +1,11 @@
-import os
 import random
 import subprocess
+from pathlib import Path
 
 import pytest
 
 from marktidy.workspace.walking import markdown_files
-from tests.support import write
+from tests.support import program, write
 
 FOLDERS = ["", "a/", "B/", "a/a/", "a/B/", "B/a/c/"]
 NAMES = [folder + name for folder in FOLDERS for name in ("x.md", "Y.mdx", "茶.markdown")]
@@ -13,12 +13,12 @@ SEGMENTS = ["a", "b", "B", "c", "*", "**", "*.md", "?.MD", "y.*", "[a-c]", "[!x]
 
 
 def git(*arguments, cwd):
-    command = ["git", "-c", "core.excludesFile=", *arguments]
+    command = [program("git"), "-c", "core.excludesFile=", *arguments]
     return subprocess.run(command, cwd=cwd, capture_output=True, check=True).stdout.decode()
 
 
 def walked(folder):
-    return sorted(os.path.relpath(file, folder) for file in markdown_files(str(folder)))
+    return sorted(Path(file).relative_to(folder).as_posix() for file in markdown_files(str(folder)))
 
 
 @pytest.mark.parametrize("ignores_case", ["true", "false"])
