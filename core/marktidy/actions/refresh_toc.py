@@ -24,7 +24,9 @@ from marktidy.toc.refresh import refresh_edits, stale_tocs
 
 def refresh_toc(context: Context) -> Offer | None:
     document, settings = context.document, context.settings
-    if not (context.by_name or stale_tocs(document, settings)):
+    # Planning a list at every keystroke in a heading would be work for a menu that nobody opened.
+    is_wanted = context.invoked or any(context.cursor.line in toc.lines for toc in tocs(document))
+    if not (context.by_name or (is_wanted and stale_tocs(document, settings))):
         return None
 
     def perform() -> Outcome:

@@ -104,6 +104,10 @@ class Syntax(NamedTuple):
     description: re.Pattern[str] | None = None
     # Whether a table's header may have fewer cells than its delimiter row.
     pads_header: bool = False
+    # Whether `:tea:` is drawn as an emoji.
+    emoji: bool = True
+    # Whether a quote is an alert also with a title, with another name or inside something.
+    loose_alerts: bool = False
     # Whether `#Title` is a heading.
     tight_headings: bool = False
     # Whether tags are JSX, `import` and `{…}` are code, and indentation makes no code.

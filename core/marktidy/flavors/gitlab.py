@@ -1,7 +1,7 @@
 """GitLab 17 and later."""
 
 from marktidy.flavors import github
-from marktidy.flavors.flavor import Flavor
+from marktidy.flavors.flavor import Flavor, Syntax
 
 FLAVOR = Flavor(
     "gitlab",
@@ -11,4 +11,5 @@ FLAVOR = Flavor(
         line_break=" ",
         html_headings=False,
     ),
+    Syntax(loose_alerts=True),
 )

@@ -101,6 +101,7 @@ FLAVOR = Flavor(
         description=DESCRIPTION,
         includes=r"\{\{% *+[\w-]*(?:include|read|insert|snippet|content)",
         trusts_html=True,
+        loose_alerts=True,
         schemes=SCRIPT_SCHEMES,
     ),
     routes=UnmodelledRoutes(),
@@ -122,7 +123,8 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
         clues=f"{_CLUES}|{_TERM}" if flag_at(parser, "autodefinitiontermid") else _CLUES,
     )
     routes = _routes(configuration, values)
-    flavor = FLAVOR._replace(anchors=anchors, routes=routes)
+    syntax = FLAVOR.syntax._replace(emoji=flag_at(values, "enableemoji"))
+    flavor = FLAVOR._replace(anchors=anchors, syntax=syntax, routes=routes)
     return {root.folder: flavor for root in routes.roots}
 
 

@@ -87,6 +87,7 @@ FLAVOR = Flavor(
         code_span=re.compile(_HELPER),
         includes=r"\{\{",
         trusts_html=True,
+        emoji=False,
         schemes=SCRIPT_SCHEMES,
     ),
     routes=UnmodelledRoutes(),

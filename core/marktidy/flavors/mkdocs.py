@@ -180,6 +180,7 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
     syntax = FLAVOR.syntax._replace(
         labels=ANY if _REFERENCE_PLUGINS & plugins.keys() else labels or None,
         tight_headings="saneheaders" not in extensions,
+        emoji="emoji" in extensions,
     )
     routes = _routes(configuration, folder, values, plugins)
     flavor = FLAVOR._replace(anchors=anchors, syntax=syntax, routes=routes)

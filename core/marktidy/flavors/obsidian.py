@@ -152,6 +152,8 @@ FLAVOR = Flavor(
         code_span=re.compile(r"(?s:%%.*?%%|<%.*?%>)"),
         raw_tag=r"(?m)^(?:(?!%%).)*+(?P<either>%%)(?!.*%%)",
         trusts_html=True,
+        emoji=False,
+        loose_alerts=True,
         schemes=frozenset({"obsidian"}),
     ),
     routes=_Routes(),

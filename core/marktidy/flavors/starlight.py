@@ -105,7 +105,7 @@ FLAVOR = Flavor(
         generated="_top|starlight__.*|footnote-label|tab(?:-panel)?-[0-9-]+",
         typography=with_dashes,
     ),
-    Syntax(container_fence=COLON_FENCE, trusts_html=True, schemes=SCRIPT_SCHEMES),
+    Syntax(container_fence=COLON_FENCE, trusts_html=True, emoji=False, schemes=SCRIPT_SCHEMES),
     Spelling(admonition=":::", admonition_names=("note", "tip", "note", "caution", "danger")),
     mdx.FLAVOR.routes,
 )

@@ -96,6 +96,7 @@ _SYNTAX = Syntax(
     code_span=re.compile(f"{TEMPLATE_TAG}|{TEMPLATE_VALUE}"),
     labels=ANY,
     trusts_html=True,
+    loose_alerts=True,
     schemes=SCRIPT_SCHEMES,
 )
 

@@ -106,6 +106,7 @@ FLAVOR = Flavor(
         code_span=re.compile(TEMPLATE_VALUE),
         includes=_INCLUDE,
         trusts_html=True,
+        loose_alerts=True,
         schemes=SCRIPT_SCHEMES,
     ),
     Spelling(admonition=":::", admonition_names=("info", "tip", "info", "warning", "danger")),

@@ -48,6 +48,7 @@ class BlockRenderer(NamedTuple):
     def of(cls, document: Document, options: Options) -> "BlockRenderer":
         originals = {joined: first for first, _, joined in joined_blocks(document)}
         anchors, references = anchors_by_block(document), footnotes_of(document).by_block
+        options = options._replace(emoji=document.flavor.syntax.emoji)
         paired: frozenset[str] = frozenset()
         if document.flavor.syntax.code_line:
             from marktidy.render.components import paired_shortcodes

@@ -52,7 +52,8 @@ def sanitized(
         else:
             texts, marks = [text], [""]
         if not is_raw_text:
-            texts = [unescape(each if is_literal else with_emoji(each)) for each in texts]
+            has_names = options.emoji and not is_literal
+            texts = [unescape(with_emoji(each) if has_names else each) for each in texts]
         parts.append("\n".join(map(add, marks, map(_escaped, texts))))
         if token.name in TAGS:
             kept = _kept(token, options, anchors, tags)

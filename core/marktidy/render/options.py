@@ -15,6 +15,8 @@ class Options(NamedTuple):
     live: bool = False
     # For a note shown inside another, whose lines are not those of the editor.
     is_embedded: bool = False
+    # Whether `:tea:` is drawn. The flavor decides.
+    emoji: bool = True
     # Whether the page has document.css.
     has_styles: bool = False
     # Gives the address to write for a local image, such as its content as a `data:` address.

@@ -79,11 +79,10 @@ def _alert(
     if not (marker := _ALERT.match(line, len(prefix))):
         return line
     name, fold, title = marker.groups()
-    # GitHub draws none that is inside something, has a title or is empty. Sites are less strict.
+    # GitHub draws none that is inside something, has a title or is empty. Some are less strict.
     is_plain = quote.top_level and not (placement.is_in_html or fold or title.strip())
     if not (
-        syntax.trusts_html
-        or syntax.wiki_links
+        syntax.loose_alerts
         or (is_plain and name.lower() in _GITHUB_ALERTS and quote.end > quote.start + 1)
     ):
         return f"{prefix}\\{marker[0]}"

@@ -60,14 +60,14 @@ class Writer(InlineWriter):
 
     def write(self, events: list[Event]) -> Fragment:
         parts, opened = self._parts, self._open
-        fixed = _FIXED_STRICT if self._options.strict else _FIXED
+        fixed, emoji = _FIXED_STRICT if self._options.strict else _FIXED, self._options.emoji
         for start in range(0, len(events), _EVENTS_BETWEEN_PAUSES):
             pause_point()
             for name, position, attributes, text, is_empty in events[
                 start : start + _EVENTS_BETWEEN_PAUSES
             ]:
                 if name == "text":
-                    has_names = ":" in text and not (self._is_literal or self._images)
+                    has_names = ":" in text and emoji and not (self._is_literal or self._images)
                     parts.append(with_emoji(text) if has_names else text)
                 elif name in fixed:
                     parts.append(fixed[name])

@@ -68,7 +68,9 @@ def register(server: Server) -> None:
         asked = params.context
         invoked = asked.trigger_kind != types.CodeActionTriggerKind.Automatic
         selection = opened.positions.span(params.range)
-        context = server.context(opened, selection, invoked=invoked)
+        # Actions on save are asked for by their kind.
+        is_sought = invoked or any(kind.startswith("source") for kind in asked.only or ())
+        context = server.context(opened, selection, invoked=is_sought)
         actions = [
             *_quick_fixes(server, opened, selection, asked),
             *_offers(server, opened, context, asked),
