@@ -36,11 +36,15 @@ def undefined_reference(
     if not doubtful or _is_joined_with_others(document, look):
         return
     guesses, by_site = 0, document.flavor.syntax.labels
+    # What a hook or a shortcode is given, it may define.
+    given = {word.casefold() for clue in clues(document) for word in clue.split()}
     for block in doubtful:
         pause_point()
         for reference in _certain_references(block):
-            if reference.label in defined or (
-                by_site and re.fullmatch(by_site, reference.label, re.I)
+            if (
+                reference.label in defined
+                or reference.label in given
+                or (by_site and re.fullmatch(by_site, reference.label, re.I))
             ):
                 continue
             span = span_of(block, reference.target_start, reference.target_end)

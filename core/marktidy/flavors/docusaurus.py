@@ -90,6 +90,10 @@ class _Routes(SiteRoutes):
             return route if without_base.kind == "missing" else UNKNOWN
         return route
 
+    def is_certain(self, page: str, path: str, missing: Route, files: Files) -> bool:
+        # In a partial too, the path to a file counts from the partial.
+        return super().is_certain(page, "/" if is_file_name(path) else path, missing, files)
+
     def at(self, url: str, files: Files) -> Route:
         route = super().at(url, files)
         if route.kind != "missing" or is_file_name(url):

@@ -35,6 +35,8 @@ class Anchors(NamedTuple):
     decodes_entities: bool = True
     # Whether a heading written in HTML gets an anchor of its text.
     html_headings: bool = True
+    # Whether the term of a definition list gets one, and so takes a number from a later heading.
+    terms: bool = False
     # The page puts this before every id, and follows links without it and in any letter case.
     prefix: str = ""
     # The fragments that lead somewhere in every page, though its source does not show it.

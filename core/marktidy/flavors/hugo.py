@@ -18,14 +18,14 @@ from marktidy.flavors.configuration import (
 )
 from marktidy.flavors.flavor import ANY, Anchors, Flavor, Syntax
 from marktidy.flavors.hugo_routes import HugoRoutes
-from marktidy.flavors.patterns import DESCRIPTION, SCRIPT_SCHEMES, line_of, with_dashes
+from marktidy.flavors.patterns import DESCRIPTION, MEDIA, SCRIPT_SCHEMES, line_of, with_dashes
 from marktidy.flavors.site_routes import Root, base_of, elsewhere, with_slashes
 from marktidy.flavors.unmodelled import UnmodelledRoutes
 
 _SHORTCODE = r"""\{\{[<%](?:"(?:[^"\\\n]|\\.)*+"|`[^`]*+`|(?![>%]\}\}|\{\{)(?s:.))*+[>%]\}\}"""
 _SHORTCODE_NAME = re.compile(r"\{\{[<%]\s*(/?)\s*([\w./-]*)")
-# Those of Hugo's own that give no ids.
-_PLAIN_SHORTCODES = "figure|gist|instagram|param|qr|ref|relref|tweet|vimeo|x|youtube"
+# Those that give no ids.
+_PLAIN_SHORTCODES = f"{MEDIA}|gist|instagram|param|qr|ref|relref|tweet|x"
 _RAW_SHORTCODES = (
     r"highlight|code[\w-]*|mermaid|goat|math|katex|plantuml|chart|(?:raw)?html|comment"
 )
@@ -36,11 +36,10 @@ _RAW_TAG = (
 )
 # One that starts a line, one that closes another, one in a heading, and a layout.
 _CLUES = (
-    rf"(?m:^(?:[ \t>]*+|#.*?)(?!\{{\{{[<%]\s*+(?:/\*|(?:{_PLAIN_SHORTCODES})\s)){_SHORTCODE}"
-    r"""|\{\{[<%]\s*+/(?!\*)[\w ./-]++|^layout *[:=] *["']?\w)"""
+    rf"(?m:^(?:[ \t>]*+|#.*?)(?!\{{\{{[<%]\s*+(?:/\*|(?:{_PLAIN_SHORTCODES}|{_RAW_SHORTCODES})\s))"
+    + _SHORTCODE
+    + r"""|\{\{[<%]\s*+/(?!\*)[\w ./-]++|^layout *[:=] *["']?\w)"""
 )
-# A term, or a description whose term is out of sight above a blank line.
-_TERM = r"(?m:^(?!: ).++(?=\n{1,2}[ \t>]*+: ))|\A: "
 _CONFIGURATION = re.compile(r"(?:hugo|config)\.(?:toml|ya?ml|json)")
 
 
@@ -60,11 +59,9 @@ def _implied(clues: Sequence[str], style: str = "github") -> Iterator[str]:
     names = [found.groups() for found in map(_SHORTCODE_NAME.search, clues) if found]
     closed = {name for closes, name in names if closes}
     for clue in clues:
-        if not (found := _SHORTCODE_NAME.search(clue)):
-            is_unknown = re.match("layout *[:=]|: ", clue)
-            words = re.findall(r"[^\W_]+", re.sub(r"\]\(.*?\)|<[^<>]*>", "", clue).lower())
-            yield ANY if is_unknown else rf"[-_]*{'[-_]*'.join(words)}[-_]*(?:-\d+)?"
-        elif clue.startswith("#") or not (found[2] in closed or re.search(r"/\s*.\}\}", clue)):
+        found = _SHORTCODE_NAME.search(clue)
+        has_content = found and (found[2] in closed or re.search(r"/\s*.\}\}", clue))
+        if clue.startswith("#") or not has_content:
             yield ANY
         else:
             values = re.findall(r'"([^"]+)"', clue)
@@ -120,7 +117,7 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
         implied=partial(_implied, style=style),
         typography=None if flag_at(extensions, "typographer", "disable") else with_dashes,
         explicit_ids=flag_at(parser, "attribute", "title", default=True),
-        clues=f"{_CLUES}|{_TERM}" if flag_at(parser, "autodefinitiontermid") else _CLUES,
+        terms=flag_at(parser, "autodefinitiontermid"),
     )
     routes = _routes(configuration, values)
     syntax = FLAVOR.syntax._replace(emoji=flag_at(values, "enableemoji"))

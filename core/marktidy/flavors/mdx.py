@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from marktidy.flavors import github
 from marktidy.flavors.flavor import ANY, Anchors, Flavor, Syntax
-from marktidy.flavors.patterns import COLON_FENCE, SCRIPT_SCHEMES
+from marktidy.flavors.patterns import COLON_FENCE, MEDIA, SCRIPT_SCHEMES
 from marktidy.flavors.unmodelled import UnmodelledRoutes
 
 _IN_BRACES = r"""/\*(?s:.*?)\*/|"[^"\n]*+"|'[^'\n]*+'|[^{}]"""
@@ -27,8 +27,8 @@ def implied(clues: Sequence[str]) -> Iterable[str]:
     """Any id at all, if the page shows another page or an empty component of the site's own."""
     imports = " ".join(clue for clue in clues if _THEMES.search(clue))
     known = {*re.findall(r"\w+", imports), *(clue[2:] for clue in clues if clue.startswith("</"))}
-    used = (clue.strip() for clue in clues if not clue.startswith(("import", "</")))
-    return [ANY] if any(clue[1:] not in known for clue in used) else []
+    used = (clue.strip()[1:] for clue in clues if not clue.startswith(("import", "</")))
+    return [] if all(name in known or re.fullmatch(MEDIA, name) for name in used) else [ANY]
 
 
 def as_mdx(flavor: Flavor) -> Flavor:

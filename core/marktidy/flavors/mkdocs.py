@@ -31,8 +31,10 @@ _TAB = r'===[+!]* *".*"|/// *tab *\|.*'
 # A snippet, an object for mkdocstrings, and the includes of three plugins.
 _INCLUDE = r"-+8<-+.*|::: ?[\w./].*|\{!.*!\}|\{%.*%\}|\{\{.*\}\}"
 # What hooks and plugins replace, as in `<!-- md:flag -->` and `<!-- material/tags -->`.
-_PLACEHOLDER = r"<!-- *(?!markdownlint|prettier|marktidy|toc|https?:)[a-z][\w-]*[:/]\w"
+_PLACEHOLDER = r"<!-- *(?!markdownlint|prettier|marktidy|toc|https?:)[a-z][\w-]*[:/]\w.*?-->"
 _SYMBOLS = r"\((?:tm|c|r)\)|\bc/o\b|\+/-|<-->|-->|<--"
+# One with a path for a name puts a whole list there.
+_LISTING = re.compile(r"<!-- *[\w-]+/")
 _GENERATING_PLUGINS = re.compile(
     r"gen-?files|mono-?repo|multi-?repo|auto-?api|api-autonav|mkapi|mkdoxy|gallery|simple|projects"
     r"|techdocs|typedoc|.*(?:ez|auto|roam|wiki)links|pub-|obsidian|alias|nbconvert|quarto"
@@ -69,6 +71,9 @@ def _implied(clues: Sequence[str]) -> Iterator[str]:
             # A tab's id may start with that of its heading.
             words = re.findall(r"[^\W_]+", re.split(r'["|]', clue, maxsplit=1)[1])
             yield rf"(?i:.*{'[-_]*'.join(words)})[-_]*\d*"
+        elif clue.startswith("<!--") and not _LISTING.match(clue):
+            # A hook makes an id of what it is given.
+            yield from (rf"\W*{re.escape(word)}" for word in clue[4:-3].split()[1:])
         else:
             yield ANY
 
@@ -92,7 +97,7 @@ class _Routes(SiteRoutes):
         return not self.unpublished.search(self.plain_url(page))
 
     def url_of(self, page: str, files: Files) -> str | None:
-        if self.languages or (self.blog and is_within(page, self.blog)):
+        if self.languages or self._is_post(page):
             return None
         stem = re.sub(r"/README\Z", "/index", posixpath.splitext(self.plain_url(page))[0])
         if stem.endswith("/index"):
@@ -112,6 +117,14 @@ class _Routes(SiteRoutes):
         # Which translation a link leads to depends on the language being built.
         is_translated = self.languages and is_markdown(target)
         return route._replace(page="") if is_translated and route.path != page else route
+
+    def by_url(self, page: str, path: str, kind: str, files: Files) -> Route:
+        if kind == "image" and self._is_post(page) and not path.startswith("/"):
+            return Route("missing", joined(posixpath.dirname(page), path))
+        return super().by_url(page, path, kind, files)
+
+    def _is_post(self, page: str) -> bool:
+        return bool(self.blog) and is_within(page, self.blog)
 
     def _translations(self, target: str) -> Iterator[str]:
         stem, extension = posixpath.splitext(target)
@@ -146,7 +159,7 @@ FLAVOR = Flavor(
         tag_line=line_of(r"<[a-z]++\b[^<>\n]*? markdown\b[^<>\n]*+>"),
         description=DESCRIPTION,
         tight_headings=True,
-        includes=r"8<|\{[!%]|<!--",
+        includes=r"8<|\{[!%]",
         trusts_html=True,
         schemes=SCRIPT_SCHEMES,
     ),

@@ -7,6 +7,8 @@ PREFIX = r"^([ \t>]*+)"
 EMOJI = re.compile(r":(?:[a-z][a-z0-9_+-]*+|[+-]1|100):")
 # A link that runs a script is one more of a site's scripts.
 SCRIPT_SCHEMES = frozenset({"javascript"})
+# The name of a component or a shortcode that shows a picture or a sign, and no section.
+MEDIA = r"(?i:[\w-]*(?:youtube|vimeo|video|audio|image|img|figure|svg|icon|badge|button)[\w-]*)"
 # Liquid, Jinja and their like.
 TEMPLATE_TAG = r"\{%(?:[^%]|%(?!\}))*+%\}"
 TEMPLATE_VALUE = r"\{\{(?:[^{}]|\{[^{}]*+\})*+\}\}"

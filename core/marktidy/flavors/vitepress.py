@@ -9,7 +9,14 @@ from dataclasses import dataclass
 from marktidy.flavors.configuration import Configuration, at, table_at, text_at, texts_at
 from marktidy.flavors.flavor import ANY, Anchors, Flavor, Spelling, Syntax
 from marktidy.flavors.javascript import Literals
-from marktidy.flavors.patterns import COLON_FENCE, EMOJI, SCRIPT_SCHEMES, TEMPLATE_VALUE, line_of
+from marktidy.flavors.patterns import (
+    COLON_FENCE,
+    EMOJI,
+    MEDIA,
+    SCRIPT_SCHEMES,
+    TEMPLATE_VALUE,
+    line_of,
+)
 from marktidy.flavors.routes import UNKNOWN, Files, Route, joined
 from marktidy.flavors.site_routes import Root, SiteRoutes, base_in, elsewhere, first_file
 from marktidy.flavors.unmodelled import UnmodelledRoutes
@@ -19,7 +26,7 @@ _SCRIPT = re.compile(r".*\.[cm]?[jt]s")
 _INCLUDE = r"<!--\s*@(?:include:|content\b)"
 # A component that stands alone, a bound id, an expression in a heading, and a layout.
 _GENERATED = (
-    r"(?m:^[ \t]*+<(?!Badge|VPBadge)(?P<tag>[A-Z]\w*+|[a-z]++-[\w-]++)(?:[^<>]|=>)*+"
+    rf"(?m:^[ \t]*+<(?!{MEDIA})(?P<tag>[A-Z]\w*+|[a-z]++-[\w-]++)(?:[^<>]|=>)*+"
     r"(?:(?<=/)>|>\s*+</(?P=tag)>)|\s:id=|^#.*\{\{|^layout: *+(?!doc\b|home\b))"
 )
 # `:name`, `:name*` and `:name(.*)` in a rewrite.

@@ -1,6 +1,7 @@
 """A document's headings with their anchors, for the TOC, the preview and the link checks alike."""
 
 from bisect import bisect_left, bisect_right
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,6 +15,7 @@ from marktidy.document.queries import per_block, query
 from marktidy.document.source_map import span_in
 from marktidy.document.verbatim import Place, verbatim
 from marktidy.flavors.flavor import Numbering
+from marktidy.headings.terms import terms
 from marktidy.headings.titles import Title, html_title, markdown_title
 from marktidy.headings.written import Written, headings_in
 
@@ -72,6 +74,8 @@ class Headings:
     """The headings in document order. Their places follow edits elsewhere."""
 
     all: list[Heading]
+    # The anchors of terms, which share the headings' numbers.
+    terms: dict[str, Place]
 
     def __iter__(self) -> Iterator[Heading]:
         return iter(self.all)
@@ -110,19 +114,26 @@ def headings(document: Document) -> Headings:
         anchors, (title.fixed_anchor for *_, title in found if title.fixed_anchor)
     )
 
-    def anchor_of(written: Written, title: Title) -> str | None:
+    waiting = deque(terms(document) if anchors.terms else ())
+    term_anchors: dict[str, Place] = {}
+
+    def number_terms_above(line: int) -> None:
+        while waiting and waiting[0][0].line < line:
+            place, slug = waiting.popleft()
+            term_anchors[numbering.unique(slug)] = place
+
+    def anchor_of(block: Block, written: Written, title: Title) -> str | None:
+        if waiting:
+            number_terms_above(block.start + written.start)
         if written.is_html and not anchors.html_headings:
             return next(iter(written.ids), None)
         if title.fixed_anchor:
             return numbering.fixed(title.fixed_anchor)
         return numbering.unique(title.slug)
 
-    return Headings(
-        [
-            Heading(index, block, written, title, anchor_of(written, title))
-            for index, (block, written, title) in enumerate(found)
-        ]
-    )
+    all_headings = [Heading(index, *each, anchor_of(*each)) for index, each in enumerate(found)]
+    number_terms_above(len(document.lines))
+    return Headings(all_headings, term_anchors)
 
 
 def _visible(document: Document) -> Iterator[tuple[Block, Written, Title]]:

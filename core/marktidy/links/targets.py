@@ -130,6 +130,11 @@ def targets(document: Document) -> Targets:
         for spelling in (name, unquote(name), name.removeprefix(rule.prefix)):
             names.setdefault(spelling, len(found))
         found.append(Target(name, None, 0, name, block, source_map(block).span(*inline[1:3])))
+    for name, (block, line) in all_headings.terms.items():
+        names.setdefault(name, len(found))
+        found.append(
+            Target(name, None, 0, name, block, Span.on_line(line, 0, len(block.lines[line])))
+        )
     names |= {name: heading.index for name, heading in all_headings.by_name.items()}
     defined = definitions(document) if footnote_references.everywhere(document) else ()
     has_footnotes = any(label.startswith("^") for label in defined)
