@@ -42,6 +42,10 @@ def _shown_lines(source: str, syntax: Syntax) -> Iterator[str]:
         start = end + 1
         end = _line_end(source, start)
         line = source[start:end]
+        if not (line or containers):
+            in_paragraph = False
+            yield ""
+            continue
         kept, at = _continued(line, containers)
         prefix, text = "".join(prefixes[:kept]), line[at:].strip(" ")
         if fence and kept == len(containers):

@@ -13,6 +13,7 @@ from marktidy.document.inlines import inlines
 from marktidy.document.source_map import source_map
 from marktidy.document.verbatim import is_literal, verbatim
 from marktidy.errors import MarktidyError
+from marktidy.flavors.configuration import texts_at
 from marktidy.flavors.routes import is_markdown, joined
 from marktidy.html.addresses import as_fragment
 from marktidy.links.addresses import Address, parse_address
@@ -136,7 +137,9 @@ def _wiki_names(reader: Reader, kind: str) -> list[Completion]:
         shown = look.project.shown(file)
         if "/." not in f"/{shown}" and (kind == "embed" or is_markdown(file)):
             name = next(iter(routes.spellings(reader.page, file, kind, look).values()), "")
-            choices += [Completion(name, name, "file", shown)] * bool(name)
+            aliases = texts_at(look.front_matter(file), "aliases") if kind == "wiki" else []
+            for text in (name, *(f"{name}|{alias}" for alias in aliases)) if name else ():
+                choices.append(Completion(text, text, "file", shown))
     return choices
 
 

@@ -78,7 +78,8 @@ def _marks_around(folder: str) -> Iterator[tuple[str, str]]:
     for above in _folders_above(folder):
         listed = _folder(above)
         yield from listed.marks
-        for beside in listed.site_folders:
+        # A README at the top is spared reading the sites below it.
+        for beside in () if listed.is_repository and above == folder else listed.site_folders:
             if not is_within(folder, beside):
                 yield from _folder(beside).marks
         if listed.is_repository:
