@@ -28,7 +28,7 @@ def completions(editor, page, typed):
     uri = editor.open(typed, page.as_uri())
     found = editor.ask("textDocument/completion", uri, position=at(0, len(typed)))
     editor.close(uri)
-    return sorted(item["label"] for item in (found["items"] if "items" in found else found))
+    return sorted(item["label"] for item in (found["items"] if isinstance(found, dict) else found))
 
 
 @pytest.mark.parametrize(

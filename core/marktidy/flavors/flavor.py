@@ -97,6 +97,8 @@ class Syntax(NamedTuple):
     code_span: re.Pattern[str] | None = None
     # One of those that links to a page. Its groups are the `path`, and a `fragment` after it.
     page_reference: re.Pattern[str] | None = None
+    # An include or an import of a file by its `path` from the page.
+    file_reference: re.Pattern[str] | None = None
     # The tags around lines that are no Markdown: Hugo's and Jekyll's `highlight`. The group
     # `closes` matches in the second, and `either` in one that may be both.
     raw_tag: str = r"\{(?:\{[<%]|%-?)\s*(?P<closes>/\s*|end)?highlight\b"

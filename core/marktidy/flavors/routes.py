@@ -92,6 +92,13 @@ def route_to(path: str, files: Files) -> Route:
     return Route(kind, path, path if kind == "file" and is_markdown(path) else "")
 
 
+def included_file(page: str, path: str, files: Files) -> Route:
+    """A missing one is left to the generator, which stops at it or has other places to look."""
+    stem = joined(posixpath.dirname(page), path)
+    routes = (route_to(stem + end, files) for end in ("", ".js", ".jsx", ".ts", ".tsx"))
+    return next((route for route in routes if route.kind in ("file", "folder")), UNKNOWN)
+
+
 class RepositoryRoutes(NamedTuple):
     """A path names a file as it stands, from the page or from the repository's root."""
 

@@ -169,7 +169,7 @@ class SiteRoutes:
         if root:
             forms["file from root"] = relative(target, root.folder)
             forms["file rooted"] = "/" + forms["file from root"]
-        if is_page:
+        if is_page or kind == "include":
             for name, path in list(forms.items()):
                 stem = posixpath.splitext(path)[0]
                 forms |= {f"{name} bare": stem, f"{name} html": f"{stem}.html"}

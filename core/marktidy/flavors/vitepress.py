@@ -111,6 +111,7 @@ FLAVOR = Flavor(
         container_fence=COLON_FENCE,
         code_line=line_of(r"<<< .*|\[\[(?:toc|TOC)\]\]"),
         code_span=re.compile(TEMPLATE_VALUE),
+        file_reference=re.compile(r"(?m)(?:<!--\s*@include:\s*|^<<< +)(?P<path>\.[^\s#{>]*\w)"),
         includes=_INCLUDE,
         trusts_html=True,
         loose_alerts=True,

@@ -20,7 +20,7 @@ def parse_address(address: str, kind: str) -> Address | None:
     if kind in ("wiki", "embed"):
         path, mark, fragment = address.partition("#")
         return Address(path.strip(), fragment.strip() if mark else None)
-    if kind == "ref":
+    if kind in ("ref", "include"):
         path, mark, fragment = address.partition("#")
         return Address(path, unquote(fragment) if mark else None)
     if _NO_PATH.match(address := address.strip()):

@@ -31,6 +31,9 @@ _SIGNS_OF_LINKS = (
     "[[",
     re.compile(r"<[A-Z]"),
     "{{",
+    "@include",
+    "<<< ",
+    re.compile(r"""from ['"]\."""),
 )
 _SIGNS_OF_ANCHORS = (
     re.compile(r"=(?:(?<=[iI][dD]=)|(?<=(?i:name)=))"),
@@ -120,12 +123,24 @@ def links_in(block: Block) -> list[Addressed]:
             found.append(inline)
         elif inline.token and inline.token.attributes:
             found += _addresses_in_tag(block, inline)
+    if pattern := block.flavor.syntax.file_reference:
+        found = sorted([*found, *_includes(block, pattern)], key=lambda inline: inline.start)
     addresses = (parse_address(inline.address, inline.kind) for inline in found)
     return [
         Addressed(inline, address)
         for inline, address in zip(found, addresses, strict=True)
         if address
     ]
+
+
+def _includes(block: Block, pattern: re.Pattern[str]) -> Iterator[Inline]:
+    """A generator fills them in before it parses, so in code too. MDX's imports are parsed."""
+    source = source_map(block)
+    for found in pattern.finditer(source.text):
+        line = source.position(found.start()).line
+        kinds = (node.kind for node in block.nodes if node.start <= line < node.end)
+        if not block.flavor.syntax.mdx or "site_code" in kinds:
+            yield Inline("include", *found.span(), *found.span("path"), found["path"])
 
 
 def _addresses_in_tag(block: Block, tag: Inline) -> Iterator[Inline]:

@@ -3,7 +3,7 @@
 from marktidy.document import Document
 from marktidy.errors import MarktidyError
 from marktidy.flavors import Flavor, for_page
-from marktidy.flavors.routes import UNKNOWN, Files, Route
+from marktidy.flavors.routes import UNKNOWN, Files, Route, included_file
 from marktidy.links.addresses import Address
 from marktidy.links.targets import Targets, targets
 from marktidy.workspace.look import Look
@@ -21,6 +21,8 @@ class Origin:
             return Route("file", self.page, self.page)
         if self.files is None:
             return UNKNOWN
+        if kind == "include":
+            return included_file(self.page, address.path, self.files)
         route = self._routes.get((address.path, kind))
         if route is None:
             try:

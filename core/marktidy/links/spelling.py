@@ -29,7 +29,7 @@ def path_edit(link: WrittenLink, path: str) -> Edit:
         if re.search(r"[#|\[\]^]", path):
             raise MarktidyError(f"a wiki link cannot name {path}")
         return Edit(_part(link, 0, len(link.text.partition("#")[0].rstrip())), path)
-    if link.kind == "ref":
+    if link.kind in ("ref", "include"):
         return Edit(_part(link, 0, len(link.address.path)), path)
     old = _AFTER_PATH.split(link.text, 1)[0]
     known = {unquote(unescaped(name)): name for name in old.split("/")}
