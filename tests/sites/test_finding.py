@@ -134,6 +134,16 @@ def test_a_damaged_configuration_stops_nothing_and_is_read_again_once_mended(
             "sidebars.js",
         ),
         (
+            {
+                "docusaurus.config.js": "",
+                "sidebars.js": "['x/b']",
+                "docs/1-x/a.md": "---\nid: b\n---",
+            },
+            "docs/1-x/a.md",
+            "docs/a.md",
+            "sidebars.js",
+        ),
+        (
             {"docusaurus.config.js": "", "sidebars.js": "[{ dirName: 'guide' }]"},
             "docs/guide",
             "docs/how",

@@ -46,6 +46,9 @@ def inlines(block: Block) -> list[Inline]:
     for node in block.nodes:
         if node.kind == "table":
             runs += _cells(block, node, text)
+        elif node.kind == "front_matter" and block.flavor.syntax.wiki_links:
+            # A property's value is a link where it stands in quotes.
+            runs += [found.span(1) for found in re.finditer(r"""['"](\[\[.*?\]\])['"]""", text)]
         elif node.kind in PROSE or node.kind == "container_fence":
             start, end = starts[node.start], starts[node.end] - 1
             while definition_ends and (after := definition_ends.get(text.find("[", start, end))):

@@ -112,6 +112,11 @@ class _Routes(SiteRoutes):
             translation = joined(own.folder, relative(target, other.folder))
             as_translated = super().spellings(page, translation, kind, files)
             forms |= {name: path for name, path in as_translated.items() if name.startswith("file")}
+        if other and is_markdown(target):
+            # A sidebar names a page by this.
+            *folders, name = posixpath.splitext(relative(target, other.folder))[0].split("/")
+            names = (*folders, text_at(files.front_matter(target), "id") or name)
+            forms["id"] = "/".join(_NUMBER_PREFIX.sub("", each) for each in names)
         return forms | {"site alias": f"@site/{from_site}", "site rooted": f"/{from_site}"}
 
 
@@ -174,6 +179,13 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
     made += [
         re.escape(root.url[:-1]) + _BLOG_LISTINGS for root, kind, _ in originals if kind == "blog"
     ]
+    # A version's pages may be fetched for the build.
+    made += [
+        f"{re.escape(root.url)}.*"
+        for root, _, name in originals
+        if "/version-" in name
+        and not configuration.names_in(relative(root.folder, configuration.folder))
+    ]
     locales = configuration.names_in("i18n")
     made += [rf"/{re.escape(each)}(?:/.*)?" for each in texts_at(options, "i18n", "locales")]
     slash = options.get("trailingSlash")
@@ -233,7 +245,11 @@ def _is_plugin(array: list[Any], name: str) -> bool:
 
 def _is_literal(options: object) -> bool:
     keys = ("path", "routeBasePath", "lastVersion")
-    return isinstance(options, dict) and all(isinstance(options.get(key, ""), str) for key in keys)
+    return (
+        isinstance(options, dict)
+        and all(isinstance(options.get(key, ""), str) for key in keys)
+        and isinstance(options.get("versions", {}), dict)
+    )
 
 
 def _roots(

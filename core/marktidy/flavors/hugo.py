@@ -205,7 +205,9 @@ def _routes(configuration: Configuration, values: dict[str, Any]) -> HugoRoutes:
         assets=configuration.path(text_at(values, "assetdir", default="assets")),
         languages={folder: language for folder, (language, _) in content.items()},
         prefixes=prefixes,
-        permalinks=values.get("permalinks", {}),
+        permalinks=None
+        if any(at(each, "permalinks") for each in languages.values())
+        else values.get("permalinks", {}),
         ugly_urls=flag_at(values, "uglyurls"),
         keeps_case=flag_at(values, "disablepathtolower"),
         has_hooks=has_own_hooks

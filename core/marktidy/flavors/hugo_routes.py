@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
@@ -22,6 +23,7 @@ class HugoRoutes(SiteRoutes):
     # The language of each root, by its folder, and the URL of each language.
     languages: dict[str, str]
     prefixes: dict[str, str]
+    # A table by section, unless they cannot be told.
     permalinks: object
     ugly_urls: bool
     keeps_case: bool
@@ -183,7 +185,10 @@ class HugoRoutes(SiteRoutes):
 
 
 def _urlized(text: str) -> str:
-    return re.sub(r"-*\s[\s-]*", "-", re.sub(r"[^\w\s./#+~@-]", "", text).strip())
+    def if_mark(found: re.Match[str]) -> str:
+        return found[0] if unicodedata.category(found[0]).startswith("M") else ""
+
+    return re.sub(r"-*\s[\s-]*", "-", re.sub(r"[^\w\s./#+~@-]", if_mark, text).strip())
 
 
 def _page_key(path: str) -> str:

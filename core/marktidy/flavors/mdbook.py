@@ -118,4 +118,11 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
     )
     is_smart = flag_at(html, "smart-punctuation", default=True)
     anchors = FLAVOR.anchors._replace(typography=with_dashes if is_smart else None)
-    return {folder: FLAVOR._replace(anchors=anchors, routes=routes)}
+    flavor = FLAVOR._replace(anchors=anchors, routes=routes)
+    if table_at(values, "preprocessor").keys() - {"links", "index"}:
+        # A preprocessor may link names of code, and give ids that no heading could.
+        flavor = flavor._replace(
+            anchors=anchors._replace(generated=rf"{anchors.generated}|.*[.:].*"),
+            syntax=flavor.syntax._replace(labels=r"\S*(?:::|\w[.!]\w|@)\S*"),
+        )
+    return {folder: flavor}

@@ -42,7 +42,8 @@ class _Routes(NamedTuple):
     folder: str = ""
 
     def publishes(self, page: str, files: Files) -> bool:
-        return True
+        """The trash is a hidden folder."""
+        return not (self.folder and "/." in page[len(self.folder) :])
 
     def resolve(self, page: str, path: str, kind: str, files: Files) -> Route:
         vault = self.folder or files.repository_of(page)
@@ -64,7 +65,9 @@ class _Routes(NamedTuple):
         is_folder = kind not in ("wiki", "embed") and files.kind(exact[1]) == "folder"
         if is_folder:
             return Route("folder", exact[1])
-        return Route("missing" if self.folder else "unknown", missing)
+        return Route(
+            "missing" if self.folder and self.publishes(page, files) else "unknown", missing
+        )
 
     def spellings(self, page: str, target: str, kind: str, files: Files) -> dict[str, str]:
         vault = self.folder or files.repository_of(page) or posixpath.dirname(page)

@@ -58,7 +58,7 @@ class UnmodelledRoutes(NamedTuple):
             route = RepositoryRoutes().resolve(f"{top}/", path.lstrip("/"), kind, files)
         if route.kind != "missing":
             return route
-        if not _SOURCE_FILE.search(path) or path.startswith(("@", "~")):
+        if not _SOURCE_FILE.search(path) or path.startswith(("@", "~")) or kind == "ref":
             return UNKNOWN
         # The path may count from a folder above, a folder of static files or the page's URL.
         tail = "/" + re.sub(r"\A(?:\.{0,2}/)+", "", posixpath.normpath(path))
