@@ -70,7 +70,7 @@ def _implied(clues: Sequence[str]) -> Iterator[str]:
         if re.fullmatch(_TAB, clue.lstrip(" \t>")):
             # A tab's id may start with that of its heading.
             words = re.findall(r"[^\W_]+", re.split(r'["|]', clue, maxsplit=1)[1])
-            yield rf"(?i:.*{'[-_]*'.join(words)})[-_]*\d*"
+            yield rf"(?i:(?:.*[-_])?{'[-_]*'.join(words)})[-_]*\d*"
         elif clue.startswith("<!--") and not _LISTING.match(clue):
             # A hook makes an id of what it is given.
             yield from (rf"\W*{re.escape(word)}" for word in clue[4:-3].split()[1:])
