@@ -60,7 +60,8 @@ function M.move(client, paths)
       write(buffer)
     end
   end
-  local done = ("moved, and mended the links of %d page(s)"):format(result.pages)
+  local pages = result.pages == 1 and "1 page" or result.pages .. " pages"
+  local done = result.pages == 0 and "moved" or "moved, and mended links in " .. pages
   local note = type(result.message) == "string" and "; " .. result.message or ""
   connection.tell(done .. note, vim.log.levels.INFO)
 end
