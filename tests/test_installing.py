@@ -5,7 +5,8 @@ import sys
 
 import pytest
 
-from tests.lsp.client import Client
+from tests.links.projects import read_project, rename_in_editor, write_project
+from tests.lsp.client import Client, at
 from tests.support import PYTHON_BIN, ROOT
 
 EXAMPLES = [
@@ -16,6 +17,12 @@ EXAMPLES = [
     (["clean"], "Done.:contentReference[oaicite:0]{index=0}\n", "Done.\n"),
     (["format", "-"], "名|b\n-|-\n", "| 名  | b   |\n| --- | --- |\n"),
 ]
+DIAGRAM = "```mermaid\ngraph LR; A-->B\n```\n"
+SITE = {
+    "mkdocs.yml": "site_name: Tea\n",
+    "docs/a.md": "[1](b.md#pots-pans) [2](gone.md)\n",
+    "docs/b.md": "# Pots & Pans\n",
+}
 
 
 def run(*command, **options):
@@ -38,7 +45,18 @@ def test_an_installed_copy_works(tmp_path, source):
     for arguments, text, expected in EXAMPLES:
         assert run(command, *arguments, input=text, cwd=tmp_path) == expected
     assert "<style>" in run(command, "md2html", "--standalone", input="x", cwd=tmp_path)
+    assert "<picture>" in run(command, "md2html", input=DIAGRAM, cwd=tmp_path)
+
+    site = tmp_path / "site"
+    site.mkdir()
+    write_project(site, SITE)
+    checked = subprocess.run([command, "check", "."], cwd=site, capture_output=True, text=True)
+    assert (checked.returncode, checked.stdout.count("\n")) == (1, 1)
+    assert checked.stdout.startswith("docs/a.md:1:") and "gone.md" in checked.stdout
+    run(command, "move", "docs/b.md", "docs/guide/", cwd=site)
     with Client([installed / "marktidy-lsp"], root=tmp_path) as client:
+        rename_in_editor(client, site / "docs/guide/b.md", at(0, 2), "Tea & Cups")
+        assert read_project(site)["docs/a.md"] == "[1](guide/b.md#tea-cups) [2](gone.md)\n"
         client.open("a | b\n-|-\n")
         assert client.save() == "| a   | b   |\n| --- | --- |\n"
         assert (

@@ -1,10 +1,9 @@
 """What differs on Windows, through the server and the command line. `tests/windows` runs it."""
 
 import base64
+import json
 import os
 import shutil
-import subprocess
-import sys
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import quote, unquote
@@ -20,6 +19,7 @@ from tests.links.projects import (
     write_project,
 )
 from tests.lsp.client import Client, Refused, at, between, capabilities
+from tests.sites.projects import BUILT, PROJECTS, lay_out, our_dead_links
 from tests.support import IS_WINDOWS, marktidy, write
 
 pytestmark = pytest.mark.skipif(not IS_WINDOWS, reason="tests/windows runs these")
@@ -208,6 +208,20 @@ def test_a_site_is_found(client, place, spell):
     assert [found["range"]["start"]["character"] for found in client.diagnostics(uri)] == [14]
 
 
+@pytest.mark.parametrize("place", ["drive", "share"], indirect=True)
+@pytest.mark.parametrize("name", PROJECTS)
+def test_a_site_at_a_root_has_the_dead_links_of_its_build(place, name):
+    lay_out(PROJECTS[name], place)
+    assert our_dead_links(PROJECTS[name], place) == json.loads(BUILT.read_bytes())[name]["dead"]
+
+
+def test_a_sites_link_to_what_git_ignores_is_not_dead(place):
+    page = "[1](built/a.md) [2](gone.md)"
+    write_project(place, SITE | {".gitignore": "/docs/built/\r\n", "docs/a.md": page})
+    [line] = lines_of(marktidy("check", place).stdout)
+    assert "gone.md" in line
+
+
 def test_names_are_completed_and_followed_from_the_top(client, place):
     write_project(place, FILES)
     uri = client.open("[x]() [y](docs/b.md#pots)", as_vs_code(place / "new.md"))
@@ -332,24 +346,27 @@ def test_git_ignores_in_any_case(place):
         assert lines_of(result.stdout) == [f"would format {place / 'docs/b.md'}"]
 
 
-# The command as its launcher runs it, but with workers from the third file on.
-WITH_WORKERS = """
-import sys
-from marktidy.cli import batch, main
+# Python runs this at the start of each process, and workers then start from the third file on.
+EAGER_FOR_WORKERS = """
+import pathlib, sys
+from marktidy.cli import batch
 batch._TRIAL_SECONDS = batch._WORTH_WORKERS_SECONDS = -1
 batch._usable_cores = lambda: 2
-try:
-    main()
-finally:
-    assert "concurrent.futures.process" in sys.modules
+if "--multiprocessing-fork" in sys.argv:
+    pathlib.Path("worker").touch()
 """
 
 
 @pytest.mark.parametrize("command", [["check"], ["format", "--diff"]])
-def test_workers_give_the_same_answers(tmp_path, command):
+def test_workers_give_the_same_answers(tmp_path, monkeypatch, command):
     write_project(tmp_path, {f"文档/{n}.md": f"{RAGGED}\r\n[x]({n + 4}.md)" for n in range(8)})
     alone = marktidy(*command, ".", cwd=tmp_path)
-    arguments = [sys.executable, "-c", WITH_WORKERS, *command, "."]
-    together = subprocess.run(arguments, cwd=tmp_path, input=b"", capture_output=True)
-    assert (together.stdout, together.stderr) == (alone.stdout, alone.stderr)
-    assert together.returncode == 1 and b"7.md" in together.stdout
+    write(tmp_path, {"sitecustomize.py": EAGER_FOR_WORKERS})
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    together = marktidy(*command, ".", cwd=tmp_path)
+    assert (tmp_path / "worker").exists() and b"7.md" in together.stdout
+    assert (together.returncode, together.stdout, together.stderr) == (
+        1,
+        alone.stdout,
+        alone.stderr,
+    )

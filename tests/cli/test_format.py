@@ -11,7 +11,7 @@ import pytest
 
 from marktidy import format_markdown
 from marktidy.cli import paths
-from tests.support import PYTHON_BIN, marktidy, program, symlink, write
+from tests.support import IS_WINDOWS, PYTHON_BIN, marktidy, program, symlink, write
 
 RAGGED = "| 茶 | Cups |\n|-|-|\n| rooibos | 2 |\n"
 ALIGNED = "| 茶      | Cups |\n| ------- | ---- |\n| rooibos | 2    |\n"
@@ -149,7 +149,8 @@ def test_a_kill_leaves_whole_files_and_no_worker(tmp_path):
     ragged, aligned = f"{RAGGED}\n".encode() * 100, f"{ALIGNED}\n".encode() * 100
     write(tmp_path, {f"{number:03}.md": ragged for number in range(400)})
     with psutil.Popen([PYTHON_BIN / "marktidy", "format", tmp_path], stdout=subprocess.PIPE) as run:
-        while not (workers := run.children()):
+        # On Windows, the first child is the command itself, under its launcher.
+        while not (workers := run.children(recursive=True)[IS_WINDOWS:]):
             assert run.stdout.readline(), "no worker was started"
         run.stdout.readline()
         run.kill()

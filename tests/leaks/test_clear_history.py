@@ -1,9 +1,10 @@
 import re
-import resource
+import sys
 
 import pytest
 
 from tests.lsp.client import Client, Refused, at, between, capabilities
+from tests.support import symlink
 
 CHAT = "---\nmodel: x\n---\n\n问 🎉\n\n答\n\nNext\n"
 CLEARED = "---\nmodel: x\n---\n\n(history cleared)\n\nNext\n"
@@ -74,14 +75,16 @@ def test_refuses_an_unsaved_document(client):
 
 
 def test_refuses_an_archive_that_is_a_link(client, tmp_path):
-    (tmp_path / "chat.history.md").symlink_to(tmp_path / "elsewhere")
+    symlink(tmp_path / "chat.history.md", tmp_path / "elsewhere")
     with pytest.raises(Refused, match="link"):
         clear(client, tmp_path / "chat.md", CHAT, position=at(8))
     assert not (tmp_path / "elsewhere").exists()
 
 
-@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux")
+@pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 def test_a_write_that_fails_halfway_leaves_the_document(tmp_path):
+    import resource
+
     text = "long " * 300_000 + "\n"
     with Client() as client:
         resource.prlimit(client.process.pid, resource.RLIMIT_FSIZE, (1_000_000, 1_000_000))
