@@ -4,6 +4,7 @@ import base64
 import json
 import os
 import shutil
+import subprocess
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import quote, unquote
@@ -20,7 +21,7 @@ from tests.links.projects import (
 )
 from tests.lsp.client import Client, Refused, at, between, capabilities
 from tests.sites.projects import BUILT, PROJECTS, lay_out, our_dead_links
-from tests.support import IS_WINDOWS, marktidy, write
+from tests.support import IS_WINDOWS, PYTHON_BIN, marktidy, write
 
 pytestmark = pytest.mark.skipif(not IS_WINDOWS, reason="tests/windows runs these")
 
@@ -293,6 +294,16 @@ def test_output_and_messages_are_utf8(tmp_path):
     assert result.stdout.decode() == "formatted 文档\\茶.md\n"
     assert result.stderr.decode().startswith("marktidy: 没有.md: ")
     assert read_project(tmp_path) == {"文档/茶.md": ALIGNED}
+
+
+@pytest.mark.parametrize("command", ["clean", "md2html"])
+def test_a_reader_that_leaves_is_no_error(command):
+    reader, writer = os.pipe()
+    os.close(reader)
+    arguments = [PYTHON_BIN / "marktidy", command]
+    result = subprocess.run(arguments, input=b"a\r\n", stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (result.returncode, result.stderr) == (0, b"")
 
 
 def test_a_move_is_run_from_another_drive(place):

@@ -48,7 +48,7 @@ def test_only_appends_and_is_as_private_as_the_chat(client, tmp_path):
     first = archive.read_text()
     clear(client, chat, "two\n", position=at(1))
     assert re.fullmatch(rf"{re.escape(first)}\n{HEADING}\n\ntwo\n", archive.read_text())
-    assert archive.stat().st_mode & 0o777 == 0o600
+    assert archive.stat().st_mode == chat.stat().st_mode
 
 
 @pytest.mark.parametrize(

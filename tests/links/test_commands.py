@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import sys
 
 import pytest
 
@@ -116,3 +117,10 @@ def test_a_page_with_two_names_is_edited_once(project):
     subprocess.run(["ln", "-s", "a.md", "same.md"], cwd=project, check=True)
     assert marktidy("move", "docs/b.md", "b.md", cwd=project).returncode == 0
     assert (project / "same.md").is_symlink() and (project / "a.md").read_text() == "[b](b.md)\n"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="letter case may not count elsewhere")
+def test_names_that_differ_only_in_case_stay_apart(project):
+    write_project(project, {"DOCS/B.MD": "[a](../a.md)"})
+    assert marktidy("move", "DOCS/B.MD", "A.MD", cwd=project).returncode == 0
+    assert read_project(project) == FILES | {"A.MD": "[a](a.md)"}

@@ -7,6 +7,7 @@ import psutil
 import pytest
 
 from tests.lsp.client import URI, Client, Refused, between, capabilities
+from tests.support import IS_WINDOWS
 
 
 def get(url, **headers):
@@ -22,6 +23,8 @@ def get(url, **headers):
 
 
 def listening(client):
+    if IS_WINDOWS:
+        pytest.skip("Wine does not tell which sockets a process has")
     sockets = client.server_process.net_connections()
     return [socket.laddr.ip for socket in sockets if socket.status == psutil.CONN_LISTEN]
 
