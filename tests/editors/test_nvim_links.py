@@ -52,3 +52,20 @@ def test_mdx_is_served_and_the_health_check_names_the_flavor(neovim):
     neovim.wait_for_server()
     neovim.type(":checkhealth marktidy<CR>")
     neovim.until(lambda: "a.md is read as on GitHub" in neovim.text)
+
+
+def test_a_move_keeps_what_was_written_behind_a_buffer(neovim):
+    newer = {name: f"{FILES[name]}\n\n[newer](a.md)\n" for name in ("a.md", "open.md")}
+    write_project(neovim.project, newer)
+    neovim.lua("vim.cmd('Marktidy move b.md')")
+    after = read_project(neovim.project)
+    assert [after["b.md"], after["open.md"]] == [t.replace("a.md", "b.md") for t in newer.values()]
+
+
+def test_a_move_takes_unsaved_text_along_and_spares_a_new_buffer(neovim):
+    neovim.type(":edit b.md<CR>")
+    neovim.wait_for_server()
+    neovim.type(":edit a.md<CR>A!<Esc>:Marktidy move b.md<CR>")
+    assert "exists already" in neovim.notices[-1]
+    neovim.type("A?<Esc>:Marktidy move c.md<CR>A.<Esc>:write<CR>")
+    assert read_project(neovim.project)["c.md"].startswith("## 茶 Beds!?.\n")

@@ -124,3 +124,15 @@ def test_names_that_differ_only_in_case_stay_apart(project):
     write_project(project, {"DOCS/B.MD": "[a](../a.md)"})
     assert marktidy("move", "DOCS/B.MD", "A.MD", cwd=project).returncode == 0
     assert read_project(project) == FILES | {"A.MD": "[a](a.md)"}
+
+
+@pytest.mark.skipif(os.name == "nt", reason="symbolic links need a privilege")
+def test_a_move_names_the_symbolic_links_that_it_breaks_and_spares_their_pages(project):
+    (project / "same.md").symlink_to("a.md")
+    (project / "latest").symlink_to("docs")
+    write_project(project, {"d.md": "[b](latest/b.md)\n"})
+    told = marktidy("move", "same.md", "docs/", cwd=project).stderr.decode()
+    assert told == "marktidy: the symbolic link same.md must be made anew\n"
+    assert (project / "a.md").read_text() == FILES["a.md"]
+    assert marktidy("move", "docs/b.md", "docs/e.md", cwd=project).stderr == b""
+    assert (project / "d.md").read_text() == "[b](docs/e.md)\n"

@@ -244,6 +244,19 @@ def test_an_odd_page_without_such_a_link_does_not(editor, project):
     assert "docs/b.md#pans" in (project / "a.md").read_text(encoding="utf-8")
 
 
+def test_a_heading_cannot_take_the_name_of_an_anchor(editor, tmp_path):
+    write_project(tmp_path, {"g.md": '<a id="new"></a>other\n\n## Old\n'})
+    with pytest.raises(Refused, match="line 1 has the anchor #new"):
+        rename_in_editor(editor, tmp_path / "g.md", at(2, 4), "New")
+
+
+def test_completion_after_a_name_with_brackets(editor, tmp_path):
+    write_project(tmp_path, {"a.md": "[a](b%20(1).md#", "b (1).md": "# Tea"})
+    uri = open_page(editor, tmp_path / "a.md")
+    assert "tea" in str(editor.ask("textDocument/completion", uri, position=at(0, 15)))
+    editor.close(uri)
+
+
 def test_a_move_edits_the_unsaved_text(editor, project, page):
     editor.change(between((0, 0)), "[new](p.png)\n", page)
     move_in_editor(editor, project, [("p.png", "img/p.png")])

@@ -69,7 +69,9 @@ def test_insert_by_name_refreshes_the_one_that_is_there():
 def test_refresh_is_offered_only_for_a_stale_list():
     assert acted(refresh_toc, f"$0{TOC}\n# A") is None
     assert acted(refresh_toc, f"$0{TOC}\n# A", by_name=True) == f"{TOC}\n# A"
-    assert Page(acted(refresh_toc, f"{TOC}\n# B$0", invoked=False)).fragments == ["b"]
+    assert Page(acted(refresh_toc, f"{TOC}\n# B$0")).fragments == ["b"]
+    assert Page(acted(refresh_toc, f"$0{TOC}\n# B", invoked=False)).fragments == ["b"]
+    assert acted(refresh_toc, f"{TOC}\n# B$0", invoked=False) is None
 
 
 @pytest.mark.parametrize(

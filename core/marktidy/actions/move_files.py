@@ -23,6 +23,8 @@ def planned_move(look: Look, old: Path, new: Path, *, into: bool = False) -> Out
     if any(look.kind(folder_path(path.parent)) == "unknown" for path in (old, new)):
         raise MarktidyError(f"a move must stay within its project, {look.project.root}")
     check_move(old.as_posix(), new.as_posix())
+    if new.as_posix() in look.open_pages and not is_respelled:
+        raise MarktidyError(f"{new.as_posix()} exists already, unsaved in the editor")
     moves = {old.as_posix(): new.as_posix()}
     message = "; ".join(notes_on_moves(look, moves)) or None
     return Outcome(message=message, elsewhere=edits_for_moves(look, moves), moves=moves)

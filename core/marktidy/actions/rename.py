@@ -17,6 +17,7 @@ from marktidy.headings.headings import Heading, headings
 from marktidy.links.navigation import Destination, destination_at, link_at
 from marktidy.links.resolving import Reader
 from marktidy.links.spelling import fragment_span
+from marktidy.links.targets import targets
 from marktidy.workspace.changes import PageEdits, editable
 
 _LINE_BREAK = re.compile(r"[ \t]*[\r\n]+[ \t>]*")
@@ -120,8 +121,16 @@ def _with_name(document: Document, heading: Heading, name: str) -> Document:
         draft = document.draft([Edit(span, spelling)])
         is_same = _shapes(draft) == _shapes(document)
         if is_same and spelling.strip() in headings(draft)[heading.index].written.source:
+            _check_anchor(document, heading, headings(draft)[heading.index].anchor)
             return draft
     raise MarktidyError("with that name the line would no longer be this heading")
+
+
+def _check_anchor(document: Document, heading: Heading, anchor: str | None) -> None:
+    """Other headings make way by their numbers. An anchor that the writer set cannot."""
+    taken = anchor and anchor != heading.anchor and targets(document).find(anchor)
+    if taken and taken.heading is None:
+        raise MarktidyError(f"line {taken.span.start.line + 1} has the anchor #{anchor} already")
 
 
 def _shapes(document: Document) -> list[tuple[int, bool, bool]]:

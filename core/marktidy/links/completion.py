@@ -23,7 +23,8 @@ from marktidy.links.spelling import spelled_name
 # How far from the cursor a line is searched, however long it is.
 _REACH = 2000
 _OPEN_ADDRESS = re.compile(
-    r"""(?: (?:\]\(|\]:)\ *+ (?: <(?P<enclosed>[^<>]*+) | (?P<bare>[^\s()<>"']*+) )
+    r"""(?: (?:\]\(|\]:)\ *+ (?: <(?P<enclosed>[^<>]*+)
+                                | (?P<bare>(?:[^\s()<>"']|\([^\s()]*+\))*+) )
           | \b(?P<attribute>href|src)=["'] (?P<html>[^<>"']*+) )\Z""",
     re.VERBOSE,
 )

@@ -73,9 +73,7 @@ class Index:
                 pause_point()
                 self.forget(page)
                 if is_wanted is None or is_wanted(page, flavor):
-                    document = look.read(page, flavor)
-                    with naming(look.project.shown(page)):
-                        entries[page] = _entry(document, stamp)
+                    entries[page] = read_entry(look, page, stamp)
             except MarktidyError as error:
                 self.forget(page)
                 if page not in is_open:
@@ -167,6 +165,12 @@ def page_edits(look: Look, page: str, edits: Mapping[WrittenLink, Edit]) -> Page
             index_of(look).forget(page)
             raise MarktidyError(f"{look.project.shown(page)} changed meanwhile; try again")
     return PageEdits(page, document, list(edits.values()))
+
+
+def read_entry(look: Look, page: str, stamp: Stamp = None) -> Entry:
+    document = look.read(page, look.flavor_of(page))
+    with naming(look.project.shown(page)):
+        return _entry(document, stamp)
 
 
 def _entry(document: Document, stamp: Stamp) -> Entry:

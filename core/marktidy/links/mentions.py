@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from html import unescape
 from typing import NamedTuple
 
 from marktidy.document import Block, Document, Span
@@ -18,12 +19,14 @@ _WITH_ADDRESS = frozenset({"link", "image", "definition", "wiki", "embed", "ref"
 # The attributes that hold each tag's addresses.
 _ADDRESS_ATTRIBUTES = {
     **dict.fromkeys(("a", "area"), ("href",)),
-    **dict.fromkeys(("img", "audio", "track", "embed", "iframe"), ("src",)),
-    "source": ("src", "srcset"),
+    **dict.fromkeys(("audio", "track", "embed", "iframe"), ("src",)),
+    **dict.fromkeys(("img", "source"), ("src", "srcset")),
     "video": ("src", "poster"),
 }
 # A component, as `<LinkCard href="…">` or `<Link to="…">`, hands its address on to a link.
 _COMPONENT_ATTRIBUTES = ("href", "to")
+# One picture, with its size. What a template fills in is passed over.
+_IN_SRCSET = re.compile(r"\S*\{.*|(?P<address>(?!,)\S*[^\s,])(?:,|[^,]*+)", re.DOTALL)
 # A link to the web is of no interest here, and most blocks have no other.
 _SIGNS_OF_LINKS = (
     re.compile(r"\](?:\(|:\s*+)(?!https?://)"),
@@ -150,10 +153,13 @@ def _addresses_in_tag(block: Block, tag: Inline) -> Iterator[Inline]:
         names = _COMPONENT_ATTRIBUTES
     for place in attribute_places(text, tag.token) if names else ():
         address = tag.token.attributes[place.name]
-        # A `srcset` with sizes is a list, in a syntax of its own.
-        is_list = place.name == "srcset" and (" " in address or "," in address)
-        if place.name in names and not is_list:
-            kind = {"href": "href", "to": "link"}.get(place.name, "src")
+        kind = {"href": "href", "to": "link"}.get(place.name, "src")
+        if place.name == "srcset" and place.name in names:
+            for found in _IN_SRCSET.finditer(text, place.value_start, place.value_end):
+                if found["address"]:
+                    address = unescape(found["address"])
+                    yield Inline(kind, tag.start, tag.end, *found.span("address"), address)
+        elif place.name in names:
             yield Inline(kind, tag.start, tag.end, place.value_start, place.value_end, address)
 
 

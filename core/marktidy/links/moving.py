@@ -2,20 +2,22 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
+from pathlib import Path
 from typing import Any, TypeVar
 
 from marktidy.errors import MarktidyError
 from marktidy.flavors import Flavor
-from marktidy.flavors.routes import FileKind, Files, Route, is_within
+from marktidy.flavors.routes import FileKind, Files, Route, is_markdown, is_within
 from marktidy.links.addresses import Address
-from marktidy.links.index import complete_index, page_edits
+from marktidy.links.index import complete_index, page_edits, read_entry
 from marktidy.links.resolving import Origin
 from marktidy.links.spelling import path_edit
 from marktidy.workspace.changes import PageEdits
 from marktidy.workspace.look import Look
 from marktidy.workspace.sites import configuration_text
+from marktidy.workspace.walking import markdown_files
 
 Result = TypeVar("Result")
 
@@ -23,7 +25,13 @@ Result = TypeVar("Result")
 def edits_for_moves(look: Look, moves: Mapping[str, str]) -> list[PageEdits]:
     """`moves` has each new path by its old one. The edits are to the pages before they move."""
     future, edited = _MovedFiles(look, moves), {}
-    for page, entry in complete_index(look).current(look).items():
+    entries = complete_index(look).current(look)
+    # Git may ignore what is moved, such as a draft that is being published.
+    entries |= {page: read_entry(look, page) for page in _pages_in(look, moves) - entries.keys()}
+    for page, entry in entries.items():
+        # A symbolic link's text is that of a page that stays where it is.
+        if future.moved(page) != page != look.real(page):
+            continue
         mover = _Mover(look, future, page, entry.flavor)
         edits = {
             link: path_edit(link, path)
@@ -40,16 +48,38 @@ def notes_on_moves(look: Look, moves: Mapping[str, str]) -> list[str]:
     """One line for each thing that the writer is left to mend."""
     if not look.project.is_walked:
         return ["links from other folders were not looked for, as the file is in no project"]
-    return _stale_configuration(look, moves)
+    return [*_stale_configuration(look, moves), *_broken_symbolic_links(look, moves)]
+
+
+def _pages_in(look: Look, moves: Mapping[str, str]) -> set[str]:
+    folders = [old for old in moves if look.kind(old) == "folder" and look.real(old) == old]
+    inside = (page for folder in folders for page in markdown_files(folder))
+    pages = {old for old in moves if is_markdown(old) and look.kind(old) == "file"}
+    return pages.union(Path(page).as_posix() for page in inside)
+
+
+def _broken_symbolic_links(look: Look, moves: Mapping[str, str]) -> Iterator[str]:
+    for link, written in look.tree.symbolic_links.items():
+        before, after = (
+            posixpath.normpath(posixpath.join(posixpath.dirname(each), written))
+            for each in (link, _mapped(link, moves))
+        )
+        if _mapped(before, moves) != after:
+            yield f"the symbolic link {look.project.shown(link)} must be made anew"
 
 
 def _stale_configuration(look: Look, moves: Mapping[str, str]) -> list[str]:
     """A sidebar or a menu names pages by their paths or URLs, and is no Markdown to mend."""
     notes: dict[str, None] = {}
+    shown = look.project.shown
     for old in moves:
         is_folder = look.kind(old) == "folder"
         flavor = look.flavor_of(f"{old}/index.md" if is_folder else old)
-        if not flavor.configuration or flavor.routes.folder == old:
+        if not flavor.configuration:
+            continue
+        if is_within(flavor.routes.folder, old):
+            if not is_within(file := flavor.configuration[0], old):
+                notes[f"{shown(file)} still expects its pages in {shown(old)}"] = None
             continue
         page = f"{flavor.routes.folder}/index.md"
         future = _MovedFiles(look, moves)
@@ -67,7 +97,6 @@ def _stale_configuration(look: Look, moves: Mapping[str, str]) -> list[str]:
         pattern = re.compile("|".join(written))
         for file in flavor.configuration if names else ():
             if pattern.search(configuration_text(file)):
-                shown = look.project.shown
                 notes[f"{shown(file)} still names {shown(old)}"] = None
     return list(notes)
 
@@ -90,10 +119,13 @@ class _Mover:
         old = before.route(address, kind)
         if not (address.path and old.path):
             return None
-        target = future.moved(old.path)
+        now = after.route(address, kind)
+        if address.fragment and old.kind == "folder" and future.moved(old.page) != now.page:
+            # The fragment is in the folder's README, which leaves it.
+            old = Route("file", old.page) if old.page else old
+        target = self._new_place(old.path)
         if self._site_moves and target != old.path:
             return None
-        now = after.route(address, kind)
         exists = old.kind in ("file", "folder")
         if now.path == target and (not exists or now.kind == old.kind):
             return None
@@ -112,6 +144,13 @@ class _Mover:
             return None
         shown = self._look.project.shown
         raise MarktidyError(f"no link on {shown(after.page)} could reach {shown(target)}")
+
+    def _new_place(self, path: str) -> str:
+        """A file may also be reached through a symbolic link to its folder."""
+        moved, (folder, name) = self._future.moved, posixpath.split(path)
+        real = self._look.real(folder)
+        file = posixpath.join(real, name)
+        return moved(file) if moved(real) == real and moved(file) != file else moved(path)
 
     def _forms_of(self, address: Address, kind: str, route: Route) -> list[str]:
         """The names of the forms that the link may have been written in, the likeliest first."""

@@ -79,6 +79,10 @@ def draw_list(whole: Item, groups: Groups, style: ListStyle) -> list[str]:
 
 def _content(item: Item, style: ListStyle) -> str:
     heading = item.heading
+    if heading and item.is_relinked:
+        before, opener, rest = item.content.partition(f"[{item.links[0].label}](#")
+        fragment = as_fragment(heading.anchor or "", ascii_only=style.ascii_only)
+        return before + opener + fragment + re.sub(r"\A[^\s)]*", "", rest)
     if not (heading and item.is_generated):
         return item.content
     has_label = bool(item.links) and says(item.links[0].label, heading)

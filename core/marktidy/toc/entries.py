@@ -56,6 +56,13 @@ class Item:
     target: Heading | None = None
     heading: Heading | None = None
     is_generated: bool = False
+    # Whether it is the writer's, and a namesake has taken over the anchor in its link.
+    is_relinked: bool = False
+
+    @property
+    def opens_with_link(self) -> bool:
+        link = self.links[0]
+        return not link.follows_words and f"[{link.label}](#" in self.content
 
     @property
     def end(self) -> int:

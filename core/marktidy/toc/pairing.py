@@ -142,6 +142,13 @@ def _match_by_place(entries: list[Item], found: Headings, targeted: set[int]) ->
             own = entry.target if kept else None
             entry.heading = next((each for each in choices if each not in taken), own)
             taken.add(entry.heading)
+        elif not entry.is_generated and entry.target not in settled and _heading_above(entry):
+            choices = by_place[label_text(entry.links[0].label), _heading_above(entry)]
+            free = next((each for each in choices if each not in taken), None)
+            if free and entry.opens_with_link:
+                entry.heading = entry.target = free
+                entry.is_relinked = True
+                taken.add(free)
     owners: dict[Heading | None, Item] = {}
     ranked = sorted(
         entries,

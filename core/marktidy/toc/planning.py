@@ -8,6 +8,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from marktidy.document import Document
+from marktidy.document.source_map import source_map, span_of
 from marktidy.headings.headings import Heading, Headings
 from marktidy.headings.titles import label_text
 from marktidy.links.mentions import links_in
@@ -45,6 +46,7 @@ def plan_change(
     for entry in entries:
         entry.heading = entry.heading if entry.heading in chosen else None
     missing = chosen - {entry.heading for entry in entries} - _mentioned(items, found)
+    missing -= _in_wrapped_links(document, items, found)
 
     bullet = "1." if toc.options.ordered else toc.tool.bullet or settings.bullet
     usual = ListStyle(document.flavor, [bullet], toc.tool.indent, linked=linked or has_links)
@@ -58,7 +60,7 @@ def plan_change(
         start, end = whole.line - lines.start, whole.end - lines.start
         _replace_list(body, start, end, draw_list(whole, groups, style), blank)
     mended = [entry for entry in entries if entry.heading or not entry.holds_writing]
-    offsets = frozenset(entry.line - lines.start for entry in mended if entry.is_generated)
+    offsets = frozenset(e.line - lines.start for e in mended if e.is_generated or e.is_relinked)
     return None if body == old else Change(body, offsets)
 
 
@@ -93,6 +95,20 @@ def _mentioned(items: list[Item], found: Headings) -> set[Heading | None]:
     }
 
 
+def _in_wrapped_links(
+    document: Document, items: list[Item], found: Headings
+) -> set[Heading | None]:
+    """An item is read line by line, so the document is asked for a link that runs over two."""
+    blocks = {document.block_at(i.line) for i in items if not i.bullet and "](" in i.content}
+    wrapped = (
+        address.fragment or ""
+        for block in blocks
+        for inline, address in links_in(block)
+        if not address.path and "\n" in source_map(block).text[inline.start : inline.end]
+    )
+    return set(map(found.by_name.get, wrapped))
+
+
 def _link_titles(items: list[Item], found: Headings) -> None:
     """Gives each bare title, as some tools write them, the link that it stands for."""
     anchors: dict[str | None, list[str]] = {}
@@ -106,11 +122,16 @@ def _link_titles(items: list[Item], found: Headings) -> None:
 def _lists_in_another_form(
     document: Document, found: Headings, lines: range, items: list[Item]
 ) -> bool:
-    """Whether HTML or links with a file name list the headings, so ours would be a second TOC."""
-    starts = [each.line for each in items] + [n for n in lines if "<li" in document.lines[n]]
-    blocks = set(map(document.block_at, starts))
-    names = [link.address.fragment for block in blocks for link in links_in(block)]
-    return 2 * sum(name in found.by_name for name in names) > len(names)
+    """Whether HTML, a table or other links list the headings, so ours would be a second TOC."""
+    is_list = bool(items) or any("<li" in document.lines[number] for number in lines)
+    names = [
+        address.fragment
+        for block in set(map(document.block_at, lines))
+        for inline, address in links_in(block)
+        if span_of(block, inline.start, inline.end).start.line in lines
+    ]
+    # One link outside a list is a way back to the top.
+    return 2 * sum(name in found.by_name for name in names) > max(len(names), 0 if is_list else 2)
 
 
 def _add_list(body: list[str], new: list[str], blank: str) -> None:

@@ -108,7 +108,7 @@ class Look:
             return self.project.tree()
         names = self.names_in(self._folder).items()
         files = [posixpath.join(self._folder, name) for name, kind in names if kind == "file"]
-        return Tree(sorted(filter(is_markdown, files)), files, [], {})
+        return Tree(sorted(filter(is_markdown, files)), files, [], {}, {})
 
     @property
     def scope(self) -> str:

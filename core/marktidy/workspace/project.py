@@ -40,6 +40,8 @@ class Tree(NamedTuple):
     errors: list[str]
     # Of each folder and each `.gitignore`.
     stamps: dict[str, Stamp]
+    # Each with the path that it holds.
+    symbolic_links: dict[str, str]
 
 
 class _Kept(NamedTuple):
@@ -172,7 +174,7 @@ class Project:
     def _walk(self) -> Tree:
         from marktidy.workspace.walking import markdown_files
 
-        tree = Tree([], [], [], {})
+        tree = Tree([], [], [], {}, {})
 
         def enter(folder: str, entries: Mapping[str, os.DirEntry[str]]) -> None:
             pause_point()
@@ -189,6 +191,9 @@ class Project:
                 for name in sorted(entries)
                 if not entries[name].is_dir(follow_symlinks=False)
             )
+            for name, entry in entries.items():
+                if entry.is_symlink():
+                    tree.symbolic_links[start + name] = Path(entry).readlink().as_posix()
 
         try:
             for page in markdown_files(system_path(self.root), tree.errors.append, enter):

@@ -9,25 +9,62 @@ local function absolute(path)
   return vim.fs.normalize(vim.fs.abspath(vim.fs.normalize(path)))
 end
 
+---@param buffer integer
+---@param command string
+local function run_in(buffer, command)
+  vim.api.nvim_buf_call(buffer, function()
+    vim.cmd(command)
+  end)
+end
+
 --- Writes the buffer's own bytes: no formatter runs, and no final line end is added.
 ---@param buffer integer
-local function write(buffer)
+---@param command "write"|"write!"
+local function write(buffer, command)
   local fixes_end = vim.bo[buffer].fixendofline
   vim.bo[buffer].fixendofline = false
-  vim.api.nvim_buf_call(buffer, function()
-    vim.cmd("silent noautocmd write!")
-  end)
+  pcall(run_in, buffer, "silent noautocmd " .. command)
   vim.bo[buffer].fixendofline = fixes_end
+end
+
+---@param buffer integer
+---@return string
+local function name_of(buffer)
+  return vim.fs.normalize(vim.api.nvim_buf_get_name(buffer))
+end
+
+--- The buffers that hold just what their file does. Those that move are saved for that.
+---@param old string
+---@return table<integer, string|false>? # For one that moves, what follows `old` in its name.
+local function level_with_disk(old)
+  local saved = {}
+  for _, buffer in ipairs(vim.tbl_filter(vim.api.nvim_buf_is_loaded, vim.api.nvim_list_bufs())) do
+    local name = name_of(buffer)
+    local moves = name == old or vim.startswith(name, old .. "/")
+    if vim.bo[buffer].buftype == "" and moves and vim.bo[buffer].modified then
+      -- Neovim asks first if the file is newer than the buffer.
+      write(buffer, "write")
+      if vim.bo[buffer].modified then
+        return connection.tell("nothing was moved, as " .. name .. " could not be saved")
+      end
+    end
+    if not vim.bo[buffer].modified and vim.fn.filereadable(name) == 1 then
+      local reads = vim.go.autoread
+      vim.go.autoread = true
+      vim.cmd("silent checktime " .. buffer)
+      vim.go.autoread = reads
+      saved[buffer] = moves and name:sub(#old + 1)
+    end
+  end
+  return saved
 end
 
 ---@param buffer integer
 ---@param path string
 local function rename(buffer, path)
-  vim.api.nvim_buf_call(buffer, function()
-    vim.cmd("silent keepalt file " .. vim.fn.fnameescape(path))
-  end)
+  run_in(buffer, "silent keepalt file " .. vim.fn.fnameescape(path))
   -- Until it is written under its new name, `:write` would refuse to replace the file.
-  write(buffer)
+  write(buffer, "write!")
   connection.ready(buffer)
 end
 
@@ -42,22 +79,20 @@ function M.move(client, paths)
     oldUri = vim.uri_from_fname(old),
     newUri = vim.uri_from_fname(absolute(new)) .. (new:match("/$") or ""),
   }
-  local buffers = vim.tbl_filter(vim.api.nvim_buf_is_loaded, vim.api.nvim_list_bufs())
-  local was_saved = {}
-  for _, buffer in ipairs(buffers) do
-    was_saved[buffer] = not vim.bo[buffer].modified
+  local saved = level_with_disk(old)
+  if not saved then
+    return
   end
   local answered, result = connection.ask_and_wait(client, "marktidy/move", params)
   if not answered then
     return
   end
   vim.lsp.util.apply_workspace_edit(result.edit, client.offset_encoding)
-  for _, buffer in ipairs(buffers) do
-    local name = vim.fs.normalize(vim.api.nvim_buf_get_name(buffer))
-    if name == old or vim.startswith(name, old .. "/") then
-      rename(buffer, vim.uri_to_fname(result.newUri) .. name:sub(#old + 1))
-    elseif was_saved[buffer] and vim.bo[buffer].modified then
-      write(buffer)
+  for buffer, rest in pairs(saved) do
+    if rest then
+      rename(buffer, vim.uri_to_fname(result.newUri) .. rest)
+    elseif vim.bo[buffer].modified then
+      write(buffer, "write")
     end
   end
   local pages = result.pages == 1 and "1 page" or result.pages .. " pages"
