@@ -8,7 +8,7 @@ import time
 import psutil
 
 from marktidy import markdown_to_html
-from tests.bench.measure import percentile, print_table, side_by_side, timed
+from tests.bench.measure import print_table, side_by_side, timed
 from tests.bench.pages import SIZES, aligned_page
 from tests.lsp.client import Client, between
 from tests.preview.browser import chromium
@@ -49,11 +49,6 @@ def run():
             "A keystroke with the preview open in Chromium, pause for further typing included",
             ["Page", "Opening (ms)", "To the page (ms)", "Server CPU (ms)", "Sent (bytes)"],
             [[name, *_keystrokes(browser, text)] for name, text in (pages | shapes).items()],
-        )
-        print_table(
-            "Keystroke to save answer while typing steadily (ms)",
-            ["Page", "Median", "95th", "Median, preview open", "95th, preview open"],
-            [[name, *_saves(browser, text)] for name, text in pages.items()],
         )
 
 
@@ -116,26 +111,3 @@ def _keystrokes(browser, text):
         used = (sum(server.cpu_times()[:2]) - before) * 1000 / KEYSTROKES
         assert "Q" * KEYSTROKES in json.dumps(frames[-1])
         return opening, statistics.median(times), used, len(frames[-1])
-
-
-def _saves(browser, text):
-    with Client() as client, browser.new_page() as page:
-        client.open(text)
-        client.diagnostics()
-        place = _middle(text)
-
-        def type_and_save():
-            client.send_changes([{"range": place, "text": "Q"}])
-            client.save()
-
-        def measure():
-            times = []
-            for count in range(100):
-                # Pauses of every length, so that some saves land in the middle of a rendering.
-                time.sleep(0.02 + count % 10 * 0.007)
-                times.append(timed(type_and_save)[0])
-            return statistics.median(times), percentile(times, 0.95)
-
-        closed = measure()
-        _open(page, client)
-        return *closed, *measure()
