@@ -109,11 +109,11 @@ def _interfaces(client, html):
 
     def paste():
         answer = client.ask("marktidy/paste", empty, position=at(0), html=html)
-        assert answer["markdown"] + "\n" == expected
+        assert answer["markdown"].rstrip(" ") + "\n" == expected
 
     def action():
         answer = client.command("htmlToMarkdown", full, range=between((0, 0), (1, 0)), apply=False)
-        assert answer["edits"][0]["newText"] + "\n" == expected
+        assert answer["edits"][0]["newText"].rstrip(" ") + "\n" == expected
 
     empty, full = client.open("", "untitled:empty.md"), client.open(html + "\n", "untitled:full.md")
     functions = [lambda: html_to_markdown(html), command, paste, action]

@@ -36,7 +36,8 @@ def _format(
     mode: str, encoding: str, stdin_filename: str, overrides: dict[str, object], file: str
 ) -> Result:
     name = stdin_filename if file == console.STDIN else file
-    found = console.project_settings(name)
+    # Only a page that may change is worth reading its site's configuration for.
+    found = console.project_settings(name, with_site=False)
     is_filter = file == console.STDIN and mode == "write"
     if found.excluded and not is_filter:
         return Result()
@@ -48,7 +49,7 @@ def _format(
     # Imported here because most files have nothing to format.
     from marktidy.formatting import formatted
 
-    new, edits = formatted(old, settings)
+    new, edits = formatted(old, console.settings_at(name, **overrides))
     if new == old:
         return Result(output=content if is_filter else "")
     if mode == "diff":

@@ -86,7 +86,7 @@ FLAVOR = Flavor(
         code_line=line_of(_HELPER),
         code_span=re.compile(_HELPER),
         file_reference=re.compile(
-            r"(?<!\\)\{\{ *+#(?:include|rustdoc_include|playground) ++(?P<path>[^\s:{}]++)"
+            r"\{\{(?<!\\..) *+#(?:include|rustdoc_include|playground) ++(?P<path>[^\s:{}]++)"
         ),
         includes=r"\{\{",
         trusts_html=True,

@@ -38,7 +38,7 @@ def as_mdx(flavor: Flavor) -> Flavor:
         syntax=syntax._replace(
             mdx=True,
             code_span=re.compile(_EXPRESSION),
-            file_reference=re.compile(r"""\bfrom ['"](?P<path>\.\.?/[^'"?\n]++)"""),
+            file_reference=re.compile(r"""from(?<!\wfrom) ['"](?P<path>\.\.?/[^'"?\n]++)"""),
             container_fence=syntax.container_fence or COLON_FENCE,
             indented_container=None,
             description=None,

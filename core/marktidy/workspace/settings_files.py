@@ -23,12 +23,15 @@ class FileSettings(NamedTuple):
     excluded: bool = False
 
 
-def settings_for(path: Path, editor: Settings = DEFAULTS, root: Path | None = None) -> FileSettings:
+def settings_for(
+    path: Path, editor: Settings = DEFAULTS, root: Path | None = None, *, with_site: bool = True
+) -> FileSettings:
     """The settings for the absolute `path`, as the files on disk give them at this moment.
 
     Patterns are relative to the project file's folder or, where there is none, to `root`.
     """
-    return _resolve(path, editor, root, tuple(_stamps(path)), site_flavor(path))
+    site = site_flavor(path) if with_site else None
+    return _resolve(path, editor, root, tuple(_stamps(path)), site)
 
 
 @lru_cache(maxsize=64)

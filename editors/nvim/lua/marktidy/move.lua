@@ -77,7 +77,7 @@ function M.move(client, paths)
   local old, new = absolute(paths[#paths - 1] or vim.api.nvim_buf_get_name(0)), paths[#paths]
   local params = {
     oldUri = vim.uri_from_fname(old),
-    newUri = vim.uri_from_fname(absolute(new)) .. (new:match("/$") or ""),
+    newUri = vim.uri_from_fname(absolute(new)) .. (new:match("[/\\]$") and "/" or ""),
   }
   local saved = level_with_disk(old)
   if not saved then
