@@ -204,7 +204,7 @@ def test_there_is_a_subcommand_for_every_server_command(editor):
     editor.open(RAGGED)
     editor.lua(
         """_G.sent = {}
-        local client = vim.lsp.get_clients()[1]
+        local client = vim.lsp.get_clients({ bufnr = 0 })[1]
         client.request = function(_, _, params, handler)
           _G.sent[params.command] = true
           handler({ message = "not sent" })
@@ -251,6 +251,7 @@ def test_a_refusal_is_one_plain_line(editor, keys, words):
 
 def test_buffers_without_a_name_do_not_mix(editor):
     editor.open("text\n")
+    editor.type(":Marktidy preview<CR>")
     editor.type(":enew | set filetype=markdown<CR>i|a|b|<CR>|-|-|<Esc>")
     editor.type(":new | set filetype=markdown<CR>iother<Esc><C-w>p:Marktidy align<CR>")
     assert editor.text == "| a   | b   |\n| --- | --- |\n"
@@ -266,7 +267,7 @@ def test_the_first_save_under_a_new_name_is_formatted(editor, keys):
 
 def test_a_command_starts_a_server_that_has_stopped(editor):
     editor.open(RAGGED)
-    editor.lua("vim.lsp.get_clients()[1]:stop()")
+    editor.lua("for _, client in ipairs(vim.lsp.get_clients()) do client:stop() end")
     editor.until("#vim.lsp.get_clients() == 0")
     editor.type(":Marktidy align<CR>")
     assert editor.marked_text == ALIGNED

@@ -55,9 +55,14 @@ function M.open()
     group = group,
     callback = report_cursor,
   })
-  vim.api.nvim_create_autocmd({ "BufEnter", "BufFilePost", "LspAttach" }, {
+  vim.api.nvim_create_autocmd({ "BufEnter", "BufFilePost" }, {
     group = group,
     callback = report_buffer,
+  })
+  -- Not `report_buffer`, which attaches a buffer without a name anew, and so would never end.
+  vim.api.nvim_create_autocmd("LspAttach", {
+    group = group,
+    callback = vim.schedule_wrap(report_cursor),
   })
 end
 
