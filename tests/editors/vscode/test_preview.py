@@ -107,12 +107,13 @@ def test_draws_diagrams_and_notices_a_changed_picture(window):
 
 
 def test_stays_in_sight_follows_a_new_file_and_comes_back_after_a_reload(window):
+    # The Explorer draws only the rows in view, and this one is just above the open file's.
+    (window.workspace / "kept-2.md").write_text("# Second\n")
     open_preview(window, "kept.md", "# Kept\n")
-    (window.workspace / "a-second.md").write_text("# Second\n")
     window.page.locator(".tab", has_text="Preview kept.md").click()
-    window.page.locator(".explorer-folders-view").get_by_text("a-second.md").dblclick()
+    window.page.locator(".explorer-folders-view").get_by_text("kept-2.md").dblclick()
     expect(window.preview.locator("h1")).to_have_text("Second")
-    expect(window.page.locator(".tab.active", has_text="Preview a-second.md")).to_be_visible()
+    expect(window.page.locator(".tab.active", has_text="Preview kept-2.md")).to_be_visible()
 
     window.pick("F1", ">workbench.action.files.newUntitledFile", "File: New Untitled Text File")
     expect(window.editor).to_have_attribute("data-uri", re.compile("^untitled"))

@@ -30,6 +30,12 @@ def expect_service(window):
     window.expect_text("| a   | b   |\n| --- | --- |\n")
 
 
+def try_again(window):
+    # VS Code shows no more than three notifications within 0.8 seconds.
+    window.page.wait_for_timeout(1000)
+    window.page.get_by_role("button", name="Try Again").click()
+
+
 def test_uv_installed_the_bundled_wheel_and_a_restart_reuses_it(window):
     assert "uv pip install" in window.log()
     installations = window.log().count("pip install")
@@ -52,12 +58,12 @@ def test_says_what_to_install_and_then_makes_do_with_python(window):
     )
     failing.chmod(0o755)
     window.provide(uv=failing)
-    window.page.get_by_role("button", name="Try Again").click()
+    try_again(window)
     window.expect_notification("turbohtml has no wheel for this system, and building it needs a C")
 
     window.provide(uv=shutil.which("false"), python3=sys.executable)
     with window.new_server():
-        window.page.get_by_role("button", name="Try Again").click()
+        try_again(window)
         window.expect_notification("installing the server")
     assert "-m pip install" in window.log()
     assert [path.name[:7] for path in window.storage.iterdir()] == ["server-"]
