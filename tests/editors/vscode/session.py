@@ -230,8 +230,9 @@ class Window:
         expect(self.page).to_have_title(re.compile(title))
 
     def log(self):
-        """What the output channel holds."""
-        return "".join(path.read_text() for path in self.home.glob("data/logs/**/Marktidy.log"))
+        """What the output channel has held. A reload of the window starts another file."""
+        files = sorted(self.home.glob("data/logs/**/Marktidy.log"))
+        return "".join(path.read_text() for path in files)
 
     def provide(self, **programs):
         """Leaves only these programs on VS Code's PATH."""
