@@ -9,7 +9,7 @@ from marktidy.document import Document, Edit
 from marktidy.document.inlines import inlines
 from marktidy.document.pausing import pause_point
 from marktidy.errors import MarktidyError
-from marktidy.flavors.routes import Files, Route
+from marktidy.flavors.routes import Route, files_by_name
 from marktidy.links.addresses import Address
 from marktidy.links.mentions import Link, links
 from marktidy.links.resolving import Reader
@@ -131,17 +131,10 @@ def _meant_file(look: Look, path: str) -> str | None:
     if len(same := [each for each in beside if posixpath.splitext(each)[0] == stem]) == 1:
         return posixpath.join(folder, same[0])
     if look.project.is_walked and (
-        moved := look.derived(_files_by_name, look.project.root).get(name)
+        moved := look.derived(files_by_name, look.project.root).get(name)
     ):
         return moved[0] if len(moved) == 1 else None
     close = clearly_meant(name, beside, 0.85) if len(beside) <= _MOST_NAMES_COMPARED else None
     # `v2.md` is no misspelling of `v1.md`.
     is_same_number = close and re.findall(r"\d+", close) == re.findall(r"\d+", name)
     return posixpath.join(folder, close) if close and is_same_number else None
-
-
-def _files_by_name(files: Files, root: str) -> dict[str, list[str]]:
-    found: dict[str, list[str]] = {}
-    for path in files.under(root):
-        found.setdefault(posixpath.basename(path), []).append(path)
-    return found

@@ -11,6 +11,7 @@ from marktidy.cli import console, options
 from marktidy.cli.batch import Result, run_on_files
 from marktidy.document import Document, Span
 from marktidy.document.lines import BOM
+from marktidy.errors import counted
 from marktidy.settings import with_options
 from marktidy.workspace.look import Look, Workspace
 
@@ -72,7 +73,7 @@ def command(
 
         console.write_output(json.dumps(list(map(_as_json, rows)), indent=2) + "\n")
     if rows:
-        console.tell(f"{_counted(len(rows), 'finding')} in {_counted(len(found), 'file')}")
+        console.tell(f"{counted(len(rows), 'finding')} in {counted(len(found), 'file')}")
     elif not status:
         console.tell("no findings")
     return status
@@ -146,10 +147,6 @@ def _as_json(row: _Row) -> dict[str, object]:
         "severity": row.severity,
         "message": row.message,
     }
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def _printable(message: str) -> str:

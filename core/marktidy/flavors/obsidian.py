@@ -13,6 +13,7 @@ from marktidy.flavors.routes import (
     Files,
     RepositoryRoutes,
     Route,
+    files_by_name,
     is_markdown,
     is_within,
     joined,
@@ -74,7 +75,7 @@ class _Routes(NamedTuple):
         forms = RepositoryRoutes().spellings(page, target, kind, files)
         if is_within(target, vault):
             whole, name = relative(target, vault), posixpath.basename(target)
-            namesakes = files.derived(_files_by_name, vault).get(_folded(name), ())
+            namesakes = files.derived(_visible_files, vault).get(_folded(name), ())
             own = {"name": name if len(namesakes) < 2 else whole, "whole": whole}
             forms = {"own name": name, **forms, "rooted": f"/{whole}"}
             forms = own | forms if kind in ("wiki", "embed") else {"plain": ""} | forms | own
@@ -84,7 +85,7 @@ class _Routes(NamedTuple):
 
 def _by_name(files: Files, vault: str, page: str, path: str) -> str | None:
     """Of the files whose paths end so in any letter case, the nearest, or else the top one."""
-    by_name, beside = files.derived(_files_by_name, vault), posixpath.dirname(page)
+    by_name, beside = files.derived(_visible_files, vault), posixpath.dirname(page)
     if path.startswith(("./", "../")):
         path = joined(beside, path)
     for name in (f"{path}.md", path):
@@ -116,12 +117,8 @@ def _by_alias(files: Files, vault: str, path: str) -> str | None:
     return files.derived(_notes_by_alias, vault).get(_folded(path))
 
 
-def _files_by_name(files: Files, vault: str) -> dict[str, list[str]]:
-    found: dict[str, list[str]] = {}
-    for path in files.under(vault):
-        if "/." not in path[len(vault) :]:
-            found.setdefault(_folded(posixpath.basename(path)), []).append(path)
-    return found
+def _visible_files(files: Files, vault: str) -> dict[str, list[str]]:
+    return files_by_name(files, vault, _folded, with_hidden=False)
 
 
 def _notes_by_alias(files: Files, vault: str) -> dict[str, str]:

@@ -92,6 +92,17 @@ def route_to(path: str, files: Files) -> Route:
     return Route(kind, path, path if kind == "file" and is_markdown(path) else "")
 
 
+def files_by_name(
+    files: Files, folder: str, key: Callable[[str], str] = str, with_hidden: bool = True
+) -> dict[str, list[str]]:
+    """The files below the folder, by the `key` of their names. Ask for it through `derived`."""
+    found: dict[str, list[str]] = {}
+    for path in files.under(folder):
+        if with_hidden or "/." not in path[len(folder) :]:
+            found.setdefault(key(posixpath.basename(path)), []).append(path)
+    return found
+
+
 def included_file(page: str, path: str, files: Files) -> Route:
     """A missing one is left to the generator, which stops at it or has other places to look."""
     stem = joined(posixpath.dirname(page), path)

@@ -19,6 +19,7 @@ from marktidy.flavors.routes import (
     Files,
     RepositoryRoutes,
     Route,
+    files_by_name,
     is_markdown,
     is_within,
     joined,
@@ -69,7 +70,7 @@ class UnmodelledRoutes(NamedTuple):
                     return UNKNOWN
                 folder = posixpath.dirname(folder)
             return route if not top or is_within(route.path, top) else UNKNOWN
-        by_name = files.derived(files_by_name, files.repository_of(page) or top or "")
+        by_name = files.derived(files_by_name, files.repository_of(page) or top or "", str.casefold)
         namesakes = by_name.get(posixpath.basename(tail).casefold(), ())
         is_rooted = path.startswith("/")
         return UNKNOWN if any(is_rooted or each.endswith(tail) for each in namesakes) else route
@@ -79,14 +80,6 @@ class UnmodelledRoutes(NamedTuple):
         if self.folder and is_within(target, self.folder):
             forms["rooted"] = target[len(self.folder) :] or "/"
         return forms
-
-
-def files_by_name(files: Files, folder: str) -> dict[str, list[str]]:
-    """By their names in lower case."""
-    found: dict[str, list[str]] = {}
-    for path in files.under(folder):
-        found.setdefault(posixpath.basename(path).casefold(), []).append(path)
-    return found
 
 
 _ANCHORS = github.FLAVOR.anchors._replace(explicit_ids=True, prefix="", generated=ANY)
