@@ -1,5 +1,6 @@
 """Blocks: the runs of lines that parse the same whatever stands before them."""
 
+import re
 from typing import Any, NamedTuple
 
 from marktidy.document.lines import BOM, is_blank
@@ -11,6 +12,9 @@ PROSE = frozenset({"paragraph", "heading", "table"})
 LITERAL = frozenset({"code_block", "html_block", "front_matter", "site_code"})
 # What an indented line can still continue after a blank one.
 _OPEN_ENDED = frozenset({"item", "footnote_definition", "admonition", "description", "code_block"})
+
+# What a text must hold for a reader to find anything in it.
+Sign = str | re.Pattern[str]
 
 
 class Node(NamedTuple):
@@ -40,7 +44,7 @@ class Block:
     order, containers before their content, with lines counted from the start of the block.
     """
 
-    __slots__ = ("flavor", "handed_on", "lines", "nodes", "results", "start")
+    __slots__ = ("flavor", "handed_on", "lacking", "lines", "nodes", "results", "start")
 
     def __init__(self, start: int, lines: list[str], nodes: list[Node], flavor: Flavor) -> None:
         self.start = start
@@ -51,6 +55,25 @@ class Block:
         self.results: dict[object, tuple[object, Any]] | None = None
         # Passes to the block that an edit puts in this one's place: a long table's last drawing.
         self.handed_on: Any = None
+        # The signs that it has been searched for in vain.
+        self.lacking: tuple[Sign, ...] = ()
+
+    def with_row(self, offset: int, text: str) -> "Block":
+        """A copy with another text in one row of a table, and so with the same nodes."""
+        block = Block(self.start, self.lines.copy(), self.nodes, self.flavor)
+        block.lines[offset] = text
+        around = "\n".join(["", *block.lines[offset - 1 : offset + 2]])
+        block.lacking = tuple([sign for sign in self.lacking if find(sign, around) < 0])
+        return block
+
+    def has_any(self, signs: tuple[Sign, ...]) -> bool:
+        if unknown := [sign for sign in signs if sign not in self.lacking]:
+            text = "\n".join(self.lines)
+            for sign in unknown:
+                if find(sign, text) >= 0:
+                    return True
+            self.lacking += tuple(unknown)
+        return False
 
     @property
     def end(self) -> int:
@@ -69,3 +92,11 @@ class Block:
         if last and last.kind in ("heading", "front_matter") and last.end == len(self.lines):
             return True
         return is_blank(self.lines[-1]) and not (last and last.kind in _OPEN_ENDED)
+
+
+def find(sign: Sign, text: str, start: int = 0) -> int:
+    if isinstance(sign, str):
+        # One character is found many times as quickly as two.
+        start = text.find(sign[0], start)
+        return start if start < 0 else text.find(sign, start)
+    return found.start() if (found := sign.search(text, start)) else -1

@@ -70,8 +70,7 @@ class BlockIndex:
                 # A site's own blocks may hold a pipe, and none starts with one.
                 if not is_plain_row(text) or (self._flavor.syntax.has_blocks and text[0] != "|"):
                     return False
-                swapped = [Block(block.start, block.lines.copy(), block.nodes, self._flavor)]
-                swapped[0].lines[offset] = text
+                swapped = [block.with_row(offset, text)]
                 self._splice(position, position + 1, swapped, swapped)
                 return True
         return False

@@ -7,13 +7,12 @@ Both keep one result, for the latest arguments, and nobody may change it afterwa
 without being replaced, so a result counts its lines from its block.
 """
 
-import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, Concatenate, Generic, NamedTuple, ParamSpec, TypeVar
 
-from marktidy.document.blocks import Block
+from marktidy.document.blocks import Block, Sign, find
 from marktidy.document.pausing import pause_point
 
 if TYPE_CHECKING:
@@ -21,7 +20,6 @@ if TYPE_CHECKING:
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
-Sign = str | re.Pattern[str]
 
 # A survey that nobody reads must not keep replaced blocks alive.
 _MAX_WAITING_CHANGES = 8
@@ -142,7 +140,7 @@ class Memory:
         found = []
         for sign in signs:
             at = 0
-            while (at := _find(sign, text, at)) >= 0:
+            while (at := find(sign, text, at)) >= 0:
                 index = bisect_right(ends, at)
                 found.append(blocks[index])
                 at = ends[index]
@@ -206,9 +204,10 @@ class _Survey:
     def entries(self) -> list[tuple[Block, Any]]:
         if self.changes:
             self.take_changes()
-        if self._unchecked:
-            self._unread.update(dict.fromkeys(filter(self._has_sign, self._unchecked)))
-            self._unchecked.clear()
+        for block in self._unchecked:
+            if not self._signs or block.has_any(self._signs):
+                self._unread[block] = None
+        self._unchecked.clear()
         if self._unread:
             self._read_new_blocks()
         if self._entries is None:
@@ -235,12 +234,6 @@ class _Survey:
                 self._unchecked[block] = None
         self.changes.clear()
 
-    def _has_sign(self, block: Block) -> bool:
-        if not self._signs:
-            return True
-        text = "\n".join(block.lines)
-        return any(_find(sign, text, 0) >= 0 for sign in self._signs)
-
     def _read_new_blocks(self) -> None:
         unread, read, arguments = list(self._unread), self._read, self.arguments
         done = 0
@@ -254,9 +247,3 @@ class _Survey:
                 done += _BLOCKS_BETWEEN_PAUSES
         finally:
             self._unread = dict.fromkeys(unread[done:])
-
-
-def _find(sign: Sign, text: str, start: int) -> int:
-    if isinstance(sign, str):
-        return text.find(sign, start)
-    return found.start() if (found := sign.search(text, start)) else -1
