@@ -44,14 +44,20 @@ def edit_within_line(line: int, old: str, new: str, column: int = 0) -> Edit:
 
 def edits_between(document: Document, start: int, end: int, new_lines: list[str]) -> list[Edit]:
     """Turns lines `start` to `end` into `new_lines`, leaving the lines that both have."""
-    from difflib import SequenceMatcher
-
     old_lines = document.lines[start:end]
     head, tail = common_ends(old_lines, new_lines)
     old, new = old_lines[head : len(old_lines) - tail], new_lines[head : len(new_lines) - tail]
     start += head
     if len(set(old).symmetric_difference(new)) > _MAX_COMPARED_LINES:
         return [replace_lines(document, start, start + len(old), new)]
+    if len(old) == len(new):
+        changed = {at: line for at, line in enumerate(new) if line != old[at]}
+        if {old[at] for at in changed}.isdisjoint(changed.values()):
+            # No line has moved.
+            places = ((start + at, line) for at, line in changed.items())
+            return [replace_lines(document, at, at + 1, [line]) for at, line in places]
+    from difflib import SequenceMatcher
+
     return [
         replace_lines(document, start + old_start, start + old_end, new[new_start:new_end])
         for change, old_start, old_end, new_start, new_end in SequenceMatcher(

@@ -16,8 +16,8 @@ from marktidy.document.source_map import span_in
 from marktidy.document.verbatim import Place, verbatim
 from marktidy.flavors.flavor import Numbering
 from marktidy.headings.terms import terms
-from marktidy.headings.titles import Title, html_title, markdown_title
-from marktidy.headings.written import Written, headings_in
+from marktidy.headings.titles import Title
+from marktidy.headings.written import Written, headings_in, title_of
 
 
 @dataclass(slots=True)
@@ -111,7 +111,7 @@ def headings(document: Document) -> Headings:
     found = list(_visible(document))
     anchors = document.flavor.anchors
     numbering = Numbering(
-        anchors, (title.fixed_anchor for *_, title in found if title.fixed_anchor)
+        anchors, [title.fixed_anchor for _, _, title in found if title.fixed_anchor]
     )
 
     waiting = deque(terms(document) if anchors.terms else ())
@@ -122,16 +122,17 @@ def headings(document: Document) -> Headings:
             place, slug = waiting.popleft()
             term_anchors[numbering.unique(slug)] = place
 
-    def anchor_of(block: Block, written: Written, title: Title) -> str | None:
+    all_headings = []
+    for index, (block, written, title) in enumerate(found):
         if waiting:
             number_terms_above(block.start + written.start)
         if written.is_html and not anchors.html_headings:
-            return next(iter(written.ids), None)
-        if title.fixed_anchor:
-            return numbering.fixed(title.fixed_anchor)
-        return numbering.unique(title.slug)
-
-    all_headings = [Heading(index, *each, anchor_of(*each)) for index, each in enumerate(found)]
+            anchor = next(iter(written.ids), None)
+        elif title.fixed_anchor:
+            anchor = numbering.fixed(title.fixed_anchor)
+        else:
+            anchor = numbering.unique(title.slug)
+        all_headings.append(Heading(index, block, written, title, anchor))
     number_terms_above(len(document.lines))
     return Headings(all_headings, term_anchors)
 
@@ -144,17 +145,16 @@ def _visible(document: Document) -> Iterator[tuple[Block, Written, Title]]:
     preamble, preamble_end = None, 0
     for block, found in headings_in.everywhere(document):
         assert found
-        context = (
-            context_for(addresses_by_label(document), found.source) if "[" in found.source else ""
-        )
-        footnotes = footnote_numbers(document) if "[^" in context else None
-        for written, title in zip(
-            found.written, _titles_in(block, context, footnotes), strict=True
+        titled = found.titled
+        if "[" in found.source and (
+            context := context_for(addresses_by_label(document), found.source)
         ):
-            line = block.start + written.start
-            if preamble and preamble_end == line:
+            footnotes = footnote_numbers(document) if "[^" in context else None
+            titled = _titled_in(block, context, footnotes)
+        for written, title in titled:
+            if preamble and preamble_end == block.start + written.start:
                 written = written._replace(preamble=preamble)
-            if not (edges and bisect_right(edges, line) % 2):
+            if not (edges and bisect_right(edges, block.start + written.start) % 2):
                 yield block, written, title
         if preamble := found.preamble:
             # A preamble reaches over blank lines, which an edit can leave as a block of their own.
@@ -164,15 +164,13 @@ def _visible(document: Document) -> Iterator[tuple[Block, Written, Title]]:
 
 
 @per_block
-def _titles_in(block: Block, context: str, footnotes: dict[str, int] | None) -> list[Title]:
+def _titled_in(
+    block: Block, context: str, footnotes: dict[str, int] | None
+) -> list[tuple[Written, Title]]:
     pause_point()
     found, anchors = headings_in(block), block.flavor.anchors
-    return [
-        html_title(written.source, anchors)
-        if written.is_html
-        else markdown_title(written.source, anchors, context, footnotes)
-        for written in (found.written if found else ())
-    ]
+    assert found
+    return [(each, title_of(each, anchors, context, footnotes)) for each, _ in found.titled]
 
 
 @per_block

@@ -9,7 +9,8 @@ from marktidy.document.inlines import defined_in, inlines, unprefixed
 from marktidy.document.prefixes import container_prefix
 from marktidy.document.queries import needing, per_block
 from marktidy.document.source_map import source_map
-from marktidy.headings.titles import OMIT_COMMENT
+from marktidy.flavors.flavor import Anchors
+from marktidy.headings.titles import OMIT_COMMENT, Title, html_title, markdown_title
 from marktidy.html.tokens import tokens
 
 _HEADING_TAGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
@@ -48,7 +49,8 @@ class Written(NamedTuple):
 
 
 class BlockHeadings(NamedTuple):
-    written: list[Written]
+    # The titles hold where no heading has a `[`, and so none uses a definition.
+    titled: list[tuple[Written, Title]]
     source: str  # of all of them together
     # For a heading that opens the next block.
     preamble: Preamble | None
@@ -67,7 +69,16 @@ def headings_in(block: Block) -> BlockHeadings | None:
             preamble = _preamble_above(block, len(block.lines))
     if not (found or preamble):
         return None
-    return BlockHeadings(found, "".join([each.source for each in found]), preamble)
+    titled = [(each, title_of(each, block.flavor.anchors)) for each in found]
+    return BlockHeadings(titled, "".join([each.source for each in found]), preamble)
+
+
+def title_of(
+    written: Written, anchors: Anchors, context: str = "", footnotes: dict[str, int] | None = None
+) -> Title:
+    if written.is_html:
+        return html_title(written.source, anchors)
+    return markdown_title(written.source, anchors, context, footnotes)
 
 
 def is_preamble(line: str) -> bool:

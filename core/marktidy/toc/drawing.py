@@ -46,6 +46,20 @@ def style_of(lists: list[Item], entries: list[Item], default: ListStyle) -> List
     )
 
 
+def new_list(chosen: list[Heading], style: ListStyle, prefix: str = "") -> list[str]:
+    leads = [f"{prefix}{step_of(style) * depth}{style.bullets[0]} " for depth in range(6)]
+    return [
+        leads[depth] + _entry(_label(heading, style.flavor), heading, style)
+        for heading, depth in zip(chosen, depths(chosen), strict=True)
+    ]
+
+
+def step_of(style: ListStyle) -> str:
+    """What each depth adds in a new list."""
+    least = max(len(style.bullets[0]) + 1, style.flavor.spelling.list_indent)
+    return style.indent.ljust(least)
+
+
 def draw_list(whole: Item, groups: Groups, style: ListStyle) -> list[str]:
     """Entries with a heading go where it puts them. The writer's other lines keep their parent."""
     nested = _nested(groups)
@@ -89,6 +103,10 @@ def _content(item: Item, style: ListStyle) -> str:
     if has_label and item.target is heading:
         return item.content
     label = item.links[0].label if has_label else _label(heading, style.flavor)
+    return _entry(label, heading, style)
+
+
+def _entry(label: str, heading: Heading, style: ListStyle) -> str:
     fragment = as_fragment(heading.anchor or "", ascii_only=style.ascii_only)
     return f"[{label}](#{fragment})" if style.linked else label
 

@@ -124,6 +124,13 @@ def read_lists(document: Document, found: Headings, lines: range, prefix: str) -
     return lists
 
 
+def link_alone(content: str) -> Link | None:
+    """Takes apart an entry as a refresh writes it. The caller must vouch for the label."""
+    label, _, rest = content.rpartition("](#")
+    is_entry = label[:1] == "[" and _is_plain_fragment(rest)
+    return Link(label[1:], rest[:-1], is_alone=True) if is_entry else None
+
+
 def bullets_by_depth(entries: list[Item]) -> list[str]:
     first_at_depth = {entry.depth: entry.bullet for entry in reversed(entries)}
     return [bullet for _, bullet in sorted(first_at_depth.items())]
@@ -148,9 +155,8 @@ def _read_links(document: Document, found: Headings, items: list[Item]) -> None:
     sources = {heading.written.source for heading in found}
     others, runs, start = [], [], 0
     for item in items:
-        label, _, rest = item.content.rpartition("](#")
-        if label[:1] == "[" and label[1:] in sources and _is_plain_fragment(rest):
-            item.links = (Link(label[1:], rest[:-1], True),)
+        if (link := link_alone(item.content)) and link.label in sources:
+            item.links = (link,)
         else:
             others.append(item)
             runs.append((start, start + len(item.content.rstrip())))

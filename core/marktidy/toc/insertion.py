@@ -8,11 +8,10 @@ from marktidy.errors import MarktidyError
 from marktidy.headings.headings import Heading, headings
 from marktidy.headings.written import is_preamble
 from marktidy.settings import Settings
-from marktidy.toc.drawing import ListStyle
+from marktidy.toc.drawing import ListStyle, new_list
 from marktidy.toc.entries import Item, read_lists
 from marktidy.toc.markers import Options, Toc, new_markers, tocs
 from marktidy.toc.pairing import pair_up
-from marktidy.toc.planning import new_list
 from marktidy.toc.selection import levels_asked, levels_listed, listable
 
 _OPEN_TO_THE_END = ("code_block", "html_block")

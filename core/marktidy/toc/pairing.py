@@ -50,7 +50,7 @@ def pair_up(
             elif not targets(document).lacks(link.fragment):
                 return False
         is_named = says(link.label, target) if target else label_text(link.label) in texts
-        is_ours = is_named or _makes_its_anchor(link, target, document.flavor.anchors)
+        is_ours = is_named or makes_its_anchor(link, target, document.flavor.anchors)
         if not is_ours and target in ways_back:
             return False
         is_plain = is_named and texts[target.title.text] == 1 if target else not is_named
@@ -100,7 +100,7 @@ def _is_right(entry: Item) -> bool:
     return entry.target is not None and not link.follows_words and says(link.label, entry.target)
 
 
-def _makes_its_anchor(link: Link, target: Heading | None, anchors: Anchors) -> bool:
+def makes_its_anchor(link: Link, target: Heading | None, anchors: Anchors) -> bool:
     """Whether a heading with the link's label could have had the link's anchor."""
     slug = markdown_title(link.label, anchors).slug
     if target:
@@ -119,7 +119,9 @@ def _match_by_place(entries: list[Item], found: Headings, targeted: set[int]) ->
     by_text: dict[str | None, list[Heading]] = defaultdict(list)
     by_place: dict[tuple[str | None, Heading | None], list[Heading]] = defaultdict(list)
     path: list[Heading] = []
-    for heading in found:
+    # A list that links to no heading above itself takes no namesake from there.
+    below = found.count_above(entries[0].line)
+    for heading in found.all[below if min(targeted, default=0) >= below else 0 :]:
         outer = [each for each in path if each.level < heading.level]
         parent = parents[heading] = outer[-1] if outer else None
         path = [*outer, heading] if heading.index in targeted else path
@@ -183,7 +185,8 @@ def _match_reworded(entries: list[Item], found: Headings, listed: set[Heading | 
         if entry.is_generated and not (entry.heading or entry.target) and entry.children:
             gap = found.all[start : following.index if following else None]
             if below and following and below.parent is entry and not entry.holds_writing:
-                gap = [each for each in gap if each.level == following.level - 1][-1:]
+                outer = [each for each in gap if each.level < following.level]
+                gap = [each for each in outer[-1:] if each.level == following.level - 1]
             else:
                 gap = [each for each in gap if _is_rewording(entry.links[0].label, each)]
             gap = [each for each in gap if levels.get(entry.parent, each.level) == each.level]

@@ -4,6 +4,7 @@ A refresh rewrites and removes only what it could have written itself: a link al
 whose label is its heading's text or makes its own anchor. All other lines keep their words.
 """
 
+from collections.abc import Collection
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -13,24 +14,36 @@ from marktidy.headings.headings import Heading, Headings
 from marktidy.headings.titles import label_text
 from marktidy.links.mentions import links_in
 from marktidy.settings import TocSettings
-from marktidy.toc.drawing import ListStyle, draw_list, style_of
+from marktidy.toc.drawing import ListStyle, draw_list, new_list, style_of
 from marktidy.toc.entries import Item, Link, is_empty_line, read_lists
 from marktidy.toc.markers import Toc
 from marktidy.toc.pairing import Groups, pair_up, says
+from marktidy.toc.plain_lists import renewed_list
 from marktidy.toc.selection import choose_headings, title_and_caption
 
 
 class Change(NamedTuple):
     body: list[str]
     # The entries that a refresh relinks or removes, counted from the body's first line.
-    mended: frozenset[int]
+    mended: Collection[int]
 
 
 def plan_change(
     document: Document, toc: Toc, found: Headings, settings: TocSettings
 ) -> Change | None:
+    old = document.lines[toc.body.start : toc.body.stop]
+    start = len(list(takewhile(is_empty_line, old)))
+    end = len(old) - len(list(takewhile(is_empty_line, reversed(old))))
+    if new := renewed_list(document, toc, old[start:end], found, settings):
+        body = [*old[:start], *new, *old[end:]]
+        return None if body == old else Change(body, range(start, end))
+    return _planned(document, toc, old, found, settings)
+
+
+def _planned(
+    document: Document, toc: Toc, old: list[str], found: Headings, settings: TocSettings
+) -> Change | None:
     lines = toc.body
-    old = document.lines[lines.start : lines.stop]
     lists = read_lists(document, found, lines, toc.prefix)
     items = [item for each in lists for item in each.descendants()]
     has_links = any(item.links for item in items)
@@ -53,7 +66,9 @@ def plan_change(
     style = style_of(lists, entries, usual)
     body, blank = old.copy(), toc.prefix.rstrip()
     if missing and not groups:
-        _add_list(body, new_list(list(missing), usual, toc.prefix), blank)
+        _add_list(
+            body, new_list([each for each in found if each in missing], usual, toc.prefix), blank
+        )
     elif missing:
         _add_entries(groups, missing, found)
     for whole in reversed(lists):
@@ -62,15 +77,6 @@ def plan_change(
     mended = [entry for entry in entries if entry.heading or not entry.holds_writing]
     offsets = frozenset(e.line - lines.start for e in mended if e.is_generated or e.is_relinked)
     return None if body == old else Change(body, offsets)
-
-
-def new_list(chosen: list[Heading], style: ListStyle, prefix: str = "") -> list[str]:
-    whole = Item(-1, prefix)
-    return draw_list(whole, {whole: list(map(_new_entry, chosen))}, style)
-
-
-def _new_entry(heading: Heading) -> Item:
-    return Item(-1, "", heading=heading, is_generated=True)
 
 
 def _add_entries(groups: Groups, missing: set[Heading], found: Headings) -> None:
@@ -82,7 +88,7 @@ def _add_entries(groups: Groups, missing: set[Heading], found: Headings) -> None
     for heading in found:
         if heading in missing:
             homes[heading] = by_level[heading.level]
-            homes[heading].append(_new_entry(heading))
+            homes[heading].append(Item(-1, "", heading=heading, is_generated=True))
         if heading in homes:
             by_level[heading.level :] = [homes[heading]] * (7 - heading.level)
 

@@ -1,0 +1,63 @@
+"""The short cut for untouched lists may spare work, and never change a result."""
+
+import random
+
+from marktidy.document import Document
+from marktidy.settings import with_options
+from marktidy.toc import planning
+from marktidy.toc.refresh import refresh_edits
+from tests.toc.test_properties import PAIRS
+
+TITLES = [
+    *("A", "A", "A 1", "AB", "B", "B b", "茶", "绿茶 😀", "`x()`", "*C*", "C", "D {#ID}", "!!!"),
+    *("[E](e.md)", "![i](i.png) F", "G <!-- omit in toc -->", "top", "<a id='a'></a>H", "I]"),
+]
+OTHERS = ["text", "<a id='b'></a>", "> ## B", "<h2>A</h2>", "--8<-- 'part.md'"]
+
+
+def random_line(chance):
+    if chance.random() < 0.1:
+        return chance.choice(OTHERS)
+    title = chance.choice(TITLES).replace("ID", f"d{chance.random()}")
+    return f"{'#' * chance.choice([1, 2, 2, 3, 3, 4])} {title}"
+
+
+def refreshed(text, settings):
+    document = Document(text, settings)
+    return document.text_after(refresh_edits(document, settings))
+
+
+def test_the_short_cut_gives_what_planning_gives(monkeypatch, rounds=400):
+    chance, short_cut, taken = random.Random(5), planning.renewed_list, []
+
+    def noted(document, toc, old, *rest):
+        new = short_cut(document, toc, old, *rest)
+        taken.append(new not in (None, old))
+        return new
+
+    for _ in range(rounds):
+        flavor, bullet = chance.choice(["gfm", "mkdocs", "hugo"]), chance.choice("-*")
+        settings = with_options(flavor=flavor, bullet=bullet)
+        prefix = chance.choice(["", "", "> "])
+        start, end = chance.choice([PAIRS[0], *PAIRS])
+        body = [random_line(chance) for _ in range(chance.randint(1, 7))]
+        head = f"{random_line(chance)}\n\n{prefix}{start}\n{prefix}{end}\n\n"
+        head = refreshed(head + "\n\n".join(body), settings).removesuffix("\n\n".join(body))
+        for _ in range(chance.randint(0, 3)):
+            at = chance.randrange(len(body) + 1)
+            new = chance.choice([[], [random_line(chance)], [line + "x" for line in body[at:][:1]]])
+            body[at : at + chance.randint(0, 1)] = new
+        if chance.random() < 0.1:
+            chance.shuffle(body)
+        text, settings = head + "\n\n".join(body), with_options(flavor=flavor)
+        monkeypatch.setattr(planning, "renewed_list", lambda *_: None)
+        planned = refreshed(text, settings)
+        monkeypatch.setattr(planning, "renewed_list", noted)
+        assert refreshed(text, settings) == planned, (flavor, text)
+    assert sum(taken) > rounds / 20
+
+
+def test_an_entry_under_a_renamed_one_takes_no_namesake_from_above_the_list():
+    entries = "- [B](#b) why\n- [Old](#old)\n  - [A](#a-1)"
+    text = f"## A\n\n<!-- toc -->\n{entries}\n<!-- tocstop -->\n\n## B\n\n## New\n\n### A\n"
+    assert refreshed(text, with_options()) == text.replace("[Old](#old)", "[New](#new)")
