@@ -113,6 +113,9 @@ def test_the_links_of_the_spec_are_those_that_github_shows():
         ("$5 or $x$ and ($y$), $$z$$", ["$x$", "$y$", "$$z$$"]),
         ("设$x$为", ["$x$"]),
         ("[a](b$c) and d$ e, https://a.example/$x$", []),
+        (r"$\href{http://a.example}{x}$", [r"$\href{http://a.example}{x}$"]),
+        ("$$www.a.example$$和$y$, http://b.example/$z$", ["$$www.a.example$$", "$y$"]),
+        ("$5 at http://a.example/?$top=1 or <b>http://a.example/$x$", []),
     ],
 )
 def test_dollars_are_the_same_to_the_inline_layer_and_the_renderer(text, formulas):

@@ -28,6 +28,7 @@ _RUNS_IN_ONE_PARSE = 200
 _STAND_INS = bytes.maketrans(b"?\1\0\n", b"%?% ")
 _is_plain_address = re.compile(r"[^\s<>\\()&]*+").fullmatch
 _BRACKET = re.compile(r"\\.|[\[\]]")
+_DOLLAR_OR_MASK = rf"\\.|(?P<math>\$\0++\$|{FORMULA})|\$|%++"
 _SHOWN_AS_WRITTEN = ("pre", "code")
 
 
@@ -172,13 +173,17 @@ def _without(text: str, start: int, end: int, inlines: list[Inline]) -> str:
 
 
 def _with_math(text: str, start: int, end: int, inlines: list[Inline]) -> list[Inline]:
-    found = []
-    for mark in re.finditer(
-        rf"\\.|(?P<math>\$\0++\$|{FORMULA})|\$", _without(text, start, end, inlines)
-    ):
+    """A bare address hides the dollars in it, unless it starts inside a formula."""
+    links = (each for each in inlines if each.kind == "autolink")
+    bare = {each.start: each.end for each in links if text[each.start] != "<"}
+    # Only an address's first character is masked, where the search can stop and skip the rest.
+    masks = [each._replace(end=each.start + 1) if each.start in bare else each for each in inlines]
+    run, found, done = _without(text, start, end, masks), [], 0
+    while mark := re.compile(_DOLLAR_OR_MASK).search(run, done):
         if mark[0][0] == "$":
             kind = "math" if mark["math"] else "dollar"
             found.append(Inline(kind, start + mark.start(), start + mark.end()))
+        done = bare.get(start + mark.end() - 1, start + mark.end()) - start
     return _outside(inlines, [each for each in found if each.kind == "math"]) + found
 
 
