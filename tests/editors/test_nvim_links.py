@@ -11,6 +11,8 @@ FILES = {
     "docs/closed.mdx": "\ufeff中文 [x](../a.md#茶-beds)\r\n",
     "p.png": "",
 }
+in_oldest = pytest.mark.parametrize("neovim", VERSIONS[:1], indirect=True)
+in_newest = pytest.mark.parametrize("neovim", VERSIONS[-1:], indirect=True)
 
 
 @pytest.fixture(params=VERSIONS)
@@ -69,3 +71,59 @@ def test_a_move_takes_unsaved_text_along_and_spares_a_new_buffer(neovim):
     assert "exists already" in neovim.notices[-1]
     neovim.type("A?<Esc>:Marktidy move c.md<CR>A.<Esc>:write<CR>")
     assert read_project(neovim.project)["c.md"].startswith("## 茶 Beds!?.\n")
+
+
+def newer_on_disk(neovim, *names):
+    newer = {name: f"[newer](a.md#茶-beds)\n\n{FILES[name]}" for name in names}
+    write_project(neovim.project, newer)
+    return newer
+
+
+@in_newest
+def test_a_rename_through_a_link_keeps_what_was_written_behind_the_buffers(neovim):
+    neovim.type(":edit new.md<CR>i[x](a.md)<Esc>")
+    neovim.wait_for_server()
+    newer = newer_on_disk(neovim, "a.md", "open.md")
+    neovim.lua("vim.lsp.buf.rename('b.md')")
+    neovim.until(lambda: neovim.text == "[x](b.md)\n")
+    after = read_project(neovim.project)
+    assert [after["b.md"], after["open.md"]] == [t.replace("a.md", "b.md") for t in newer.values()]
+
+
+@in_oldest
+def test_a_rename_through_a_link_asks_before_unsaved_text_replaces_newer_text(neovim):
+    neovim.type("A!<Esc>:edit new.md<CR>i[x](a.md)<Esc>")
+    neovim.wait_for_server()
+    newer = newer_on_disk(neovim, "a.md")
+    neovim.lua(
+        """vim.uv.new_timer():start(10, 10, function()
+          return vim.api.nvim_get_mode().mode:match("^r") and vim.api.nvim_input("n")
+        end)
+        vim.lsp.buf.rename('b.md')"""
+    )
+    neovim.until(lambda: "nothing was moved" in "".join(neovim.notices))
+    assert read_project(neovim.project) == FILES | newer
+
+
+@pytest.mark.parametrize(
+    ("command", "anchor"),
+    [("lua vim.lsp.buf.rename('Lots')", "lots"), ("Marktidy number-headings", "1-茶-beds")],
+)
+@in_newest
+def test_a_new_anchor_is_written_into_the_newer_text_of_other_pages(neovim, command, anchor):
+    newer = newer_on_disk(neovim, "open.md")["open.md"]
+    neovim.lua("vim.cmd(...)", command)
+    neovim.until(lambda: not neovim.text.startswith("## 茶"))
+    neovim.lua("vim.cmd.buffer('open.md')")
+    assert neovim.text == newer.replace("茶-beds", anchor) + "\n"
+
+
+@in_oldest
+def test_a_rename_counts_the_latest_changes_to_another_buffer(neovim):
+    neovim.lua(
+        """for _ = 1, 3 do vim.fn.appendbufline("open.md", 0, "some more words") end
+        vim.lsp.buf.rename('Lots')"""
+    )
+    neovim.until(lambda: neovim.text.startswith("## Lots"))
+    neovim.type(":buffer open.md<CR>")
+    assert neovim.text.startswith("some more words\n" * 3 + "[x](a.md#lots)\n")

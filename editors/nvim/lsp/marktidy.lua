@@ -16,6 +16,9 @@ return {
       local is_problem = params.type <= vim.lsp.protocol.MessageType.Warning
       vim.notify(params.message, vim.log.levels[is_problem and "WARN" or "INFO"])
     end,
+    ["textDocument/rename"] = function(...)
+      require("marktidy.move").on_rename(...)
+    end,
     ["textDocument/publishDiagnostics"] = function(failure, params, context)
       -- Neovim would make a new buffer for each report on a buffer without a name.
       if params.uri ~= require("marktidy.connection").UNNAMED then

@@ -24,6 +24,7 @@ import { formattingMiddleware } from "./formatting";
 import { BadServerPath, findServer } from "./install";
 import { onTypeMiddleware } from "./keys";
 import { asText, inform, reason, warn } from "./messages";
+import { moveMiddleware } from "./moves";
 
 const ASKED_FOR = /^(codeAction\/resolve|textDocument\/rename)$/;
 
@@ -91,6 +92,7 @@ export class Server {
         ...formattingMiddleware(this),
         ...onTypeMiddleware,
         ...actionMiddleware,
+        ...moveMiddleware,
       },
     });
     client.onNotification(ShowMessageNotification.type, ({ type, message }) =>

@@ -94,3 +94,24 @@ def test_a_move_in_the_explorer_mends_each_link_once(window, built_in):
 
     eventually(saved)
     window.expect_text(f"[b](../{linking.name})\n")
+
+
+def test_a_rename_through_a_link_keeps_what_another_program_wrote(window):
+    def refused(newer, why):
+        window.open("leads.md")
+        page.write_text(newer)
+        window.go_to(1, 6)
+        window.press("F2")
+        window.page.locator(".rename-box input:focus").fill("sub/behind.md")
+        window.press("Enter")
+        window.expect_notification(f"nothing was moved, as behind.md {why}")
+        assert page.read_text() == newer
+
+    window.configure({"files.watcherExclude": {"**/*": True}})
+    (window.workspace / "leads.md").write_text("[p](behind.md)\n")
+    page = window.open("behind.md", "[i](leads.md)\n")
+    refused("New [i](leads.md)", "has changed on disk")
+    window.open("behind.md")
+    window.expect_text("New [i](leads.md)")
+    window.type("Unsaved")
+    refused("Newer [i](leads.md)", "could not be saved")

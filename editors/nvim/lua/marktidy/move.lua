@@ -1,5 +1,8 @@
---- `:Marktidy move [OLD] NEW`. The server moves the file and mends the pages that are closed.
+--- `:Marktidy move [OLD] NEW`, and a rename on a link to a file.
+---
+--- The server moves the file and mends the pages that are closed.
 local connection = require("marktidy.connection")
+local reloading = require("marktidy.reloading")
 
 local M = {}
 
@@ -48,11 +51,7 @@ local function level_with_disk(old)
         return connection.tell("nothing was moved, as " .. name .. " could not be saved")
       end
     end
-    if not vim.bo[buffer].modified and vim.fn.filereadable(name) == 1 then
-      local reads = vim.go.autoread
-      vim.go.autoread = true
-      vim.cmd("silent checktime " .. buffer)
-      vim.go.autoread = reads
+    if reloading.reload(buffer) then
       saved[buffer] = moves and name:sub(#old + 1)
     end
   end
@@ -69,16 +68,9 @@ local function rename(buffer, path)
 end
 
 ---@param client vim.lsp.Client
----@param paths string[]
-function M.move(client, paths)
-  if #paths ~= 1 and #paths ~= 2 then
-    return connection.tell("write :Marktidy move NEW, or :Marktidy move OLD NEW")
-  end
-  local old, new = absolute(paths[#paths - 1] or vim.api.nvim_buf_get_name(0)), paths[#paths]
-  local params = {
-    oldUri = vim.uri_from_fname(old),
-    newUri = vim.uri_from_fname(absolute(new)) .. (new:match("[/\\]$") and "/" or ""),
-  }
+---@param params { oldUri: string, newUri: string }
+local function move(client, params)
+  local old = vim.fs.normalize(vim.uri_to_fname(params.oldUri))
   local saved = level_with_disk(old)
   if not saved then
     return
@@ -99,6 +91,31 @@ function M.move(client, paths)
   local done = result.pages == 0 and "moved" or "moved, and mended links in " .. pages
   local note = type(result.message) == "string" and "; " .. result.message or ""
   connection.tell(done .. note, vim.log.levels.INFO)
+end
+
+---@param client vim.lsp.Client
+---@param paths string[]
+function M.run(client, paths)
+  if #paths ~= 1 and #paths ~= 2 then
+    return connection.tell("write :Marktidy move NEW, or :Marktidy move OLD NEW")
+  end
+  local old, new = paths[#paths - 1] or vim.api.nvim_buf_get_name(0), paths[#paths]
+  move(client, {
+    oldUri = vim.uri_from_fname(absolute(old)),
+    newUri = vim.uri_from_fname(absolute(new)) .. (new:match("[/\\]$") and "/" or ""),
+  })
+end
+
+--- Neovim would write a moved buffer over its file, whatever the file holds by now.
+---@type lsp.Handler
+function M.on_rename(failure, edit, context)
+  local last = vim.iter(edit and edit.documentChanges or {}):last()
+  if last and last.kind == "rename" then
+    local client = assert(vim.lsp.get_client_by_id(context.client_id))
+    move(client, { oldUri = last.oldUri, newUri = last.newUri })
+  else
+    vim.lsp.handlers["textDocument/rename"](failure, edit, context)
+  end
 end
 
 return M

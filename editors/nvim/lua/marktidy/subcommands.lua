@@ -47,7 +47,7 @@ local SUBCOMMANDS = {
   ["clear-history"] = "clearHistory",
   ["edit-table"] = "editTable",
   ["move"] = function(client, _, paths)
-    require("marktidy.move").move(client, paths)
+    require("marktidy.move").run(client, paths)
   end,
   ["paste"] = function(client, range)
     require("marktidy.paste").paste(client, range)

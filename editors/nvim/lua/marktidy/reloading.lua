@@ -1,0 +1,55 @@
+--- Reads changed files into their buffers before the server plans edits to them.
+---
+--- Neovim does not reload a hidden buffer, and saving an edit to its old text would lose the new.
+local M = {}
+
+local MAY_EDIT_OTHER_PAGES = {
+  ["textDocument/rename"] = true,
+  ["workspace/executeCommand"] = true,
+  ["workspace/willRenameFiles"] = true,
+}
+
+---@type table<integer, true>
+local taken_over = {}
+
+--- Leaves alone a buffer with unsaved changes, which `:write` guards by asking.
+---@param buffer integer
+---@return boolean is_level Whether the buffer now holds just what its file does.
+function M.reload(buffer)
+  local is_saved = vim.api.nvim_buf_is_loaded(buffer) and not vim.bo[buffer].modified
+  if not is_saved or vim.fn.filereadable(vim.api.nvim_buf_get_name(buffer)) == 0 then
+    return false
+  end
+  local reads = vim.go.autoread
+  vim.go.autoread = true
+  vim.cmd("silent checktime " .. buffer)
+  vim.go.autoread = reads
+  return true
+end
+
+--- Neovim and file managers send these requests themselves, and no event comes before one.
+---@param client vim.lsp.Client
+function M.take_over(client)
+  if taken_over[client.id] then
+    return
+  end
+  taken_over[client.id] = true
+  local request = client.request
+  ---@diagnostic disable-next-line: duplicate-set-field
+  function client.request(self, method, params, handler, asker)
+    if MAY_EDIT_OTHER_PAGES[method] then
+      local current = vim.api.nvim_get_current_buf()
+      for _, buffer in ipairs(vim.api.nvim_list_bufs()) do
+        -- A place in the request is one in the text that the user sees.
+        if buffer ~= current or not (params.position or params.arguments) then
+          M.reload(buffer)
+        end
+      end
+      -- Told of no buffer, Neovim first sends the latest changes to all of them.
+      asker = asker ~= current and asker ~= 0 and asker or nil
+    end
+    return request(self, method, params, handler, asker)
+  end
+end
+
+return M
