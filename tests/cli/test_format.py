@@ -223,7 +223,7 @@ def test_wildcards_are_expanded_on_windows(tmp_path, monkeypatch):
     write(tmp_path, dict.fromkeys(["a.md", "b.txt"], RAGGED))
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(paths, "sys", SimpleNamespace(platform="win32"))
-    assert paths.named_files(["*.md", "*.none"], print) == ["a.md", "*.none"]
+    assert list(paths.named_files(["*.md", "*.none"], print)) == ["a.md", "*.none"]
 
 
 def test_git_makes_the_formatted_text_of_a_diff(tmp_path):

@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from marktidy.cli.console import STDIN, explained, naming, report, write_message, write_output
@@ -16,7 +17,9 @@ _CAN_FORK = sys.platform == "linux"
 _TRIAL_SECONDS = 0.02
 _WORTH_WORKERS_SECONDS = 0.15 if _CAN_FORK else 1.0
 _MAX_WORKERS = 16
-_TASKS_PER_WORKER = 16
+# For each worker, at the least.
+_TASKS = 12
+_FIRST_FILES = 1500
 # Fewer files get no progress bar.
 _MANY_FILES = 100
 _BAR_WIDTH = 36
@@ -28,16 +31,19 @@ class Result(NamedTuple):
     error: str | None = None
 
 
-def run_on_files(
-    job: Callable[[str], Result], paths: Iterable[str], show: Callable[[Any], None] = write_output
-) -> int:
+_Job = Callable[[str], Result]
+
+
+def run_on_files(job: _Job, paths: list[str], show: Callable[[Any], None] = write_output) -> int:
     """Prints each result in order, and returns the worst exit status."""
-    errors: list[str] = []
-    files = named_files(paths, errors.append)
-    status = max(map(report, errors), default=0)
-    results: Iterable[Result] = _results(partial(_contained, job), files)
-    if len(files) >= _MANY_FILES and sys.stderr and sys.stderr.isatty():
-        results = list(_with_progress(results, len(files)))
+    statuses = {0}
+    files = named_files(paths, lambda error: statuses.add(report(error)))
+    shows_progress = sys.stderr and sys.stderr.isatty()
+    # The rest are found while workers are at these.
+    first = list(islice(files, None if shows_progress else _FIRST_FILES))
+    results: Iterable[Result] = _results(partial(_contained, job), first, files, STDIN in paths)
+    if shows_progress and len(first) >= _MANY_FILES:
+        results = list(_with_progress(results, len(first)))
     for result in results:
         # The other files, and what they make of the exit status, do not depend on a reader.
         try:
@@ -46,9 +52,9 @@ def run_on_files(
         except BrokenPipeError:
             pass
         except OSError as error:
-            status = report(f"cannot write the output: {error.strerror}")
-        status = max(status, report(result.error) if result.error else result.status)
-    return status
+            statuses.add(report(f"cannot write the output: {error.strerror}"))
+        statuses.add(report(result.error) if result.error else result.status)
+    return max(statuses)
 
 
 def _with_progress(results: Iterable[Result], total: int) -> Iterator[Result]:
@@ -60,23 +66,27 @@ def _with_progress(results: Iterable[Result], total: int) -> Iterator[Result]:
     write_message("")
 
 
-def _results(job: Callable[[str], Result], files: list[str]) -> Iterator[Result]:
+def _results(job: _Job, first: list[str], rest: Iterator[str], alone: bool) -> Iterator[Result]:
     """Starts alone, and calls in workers once the pace so far shows that they will pay.
 
     By then all that the job needs is imported, and a forked worker has it too.
     """
-    cores = 1 if STDIN in files else min(_usable_cores(), _MAX_WORKERS)
-    started = None
-    for done, file in enumerate(files):
-        left = len(files) - done
-        if started is not None and done > 1 and min(cores, left) > 1:
-            spent = time.perf_counter() - started
-            if spent > _TRIAL_SECONDS and spent / (done - 1) * left > _WORTH_WORKERS_SECONDS:
-                yield from _results_of_workers(job, files[done:], min(cores, left))
-                return
+    cores = 1 if alone else min(_usable_cores(), _MAX_WORKERS)
+    files, started = chain(first, rest), None
+    for done, file in enumerate(files, 1):
         yield job(file)
         # The first file's time is mostly that of imports.
         started = started or time.perf_counter()
+        spent = time.perf_counter() - started
+        # Where the end is not in sight, at least as many are taken to be left as have been found.
+        left = len(first) - done if len(first) != _FIRST_FILES else max(done, _FIRST_FILES)
+        if (
+            min(cores, left, done) > 1
+            and spent > _TRIAL_SECONDS
+            and spent / (done - 1) * left > _WORTH_WORKERS_SECONDS
+        ):
+            yield from _results_of_workers(job, files, left, min(cores, left))
+            return
 
 
 def _usable_cores() -> int:
@@ -86,23 +96,32 @@ def _usable_cores() -> int:
 
 
 def _results_of_workers(
-    job: Callable[[str], Result], files: list[str], workers: int
+    job: _Job, files: Iterator[str], expected: int, workers: int
 ) -> Iterator[Result]:
     import multiprocessing
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 
     context = multiprocessing.get_context("fork" if _CAN_FORK else "spawn")
     pool = ProcessPoolExecutor(workers, context, initializer=_follow_parent)
-    files_per_task = max(1, len(files) // (workers * _TASKS_PER_WORKER))
+    tasks, handed_out = [], 0
     try:
-        yield from pool.map(job, files, chunksize=files_per_task)
+        # Tasks grow with the work, and stay a small enough part of it to end at about one time.
+        while task := list(islice(files, max(expected, handed_out) // (workers * _TASKS) + 1)):
+            tasks.append(pool.submit(_each, job, task))
+            handed_out += len(task)
+        for done in tasks:
+            yield from done.result()
     except BrokenExecutor as error:
         raise MarktidyError("a worker process was ended; not all files were done") from error
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _contained(job: Callable[[str], Result], file: str) -> Result:
+def _each(job: _Job, files: list[str]) -> list[Result]:
+    return list(map(job, files))
+
+
+def _contained(job: _Job, file: str) -> Result:
     try:
         with naming(file):
             return job(file)

@@ -25,10 +25,9 @@ def settings_at(file: str, **options: object) -> Settings:
 
 
 def project_settings(file: str, *, with_site: bool = True) -> FileSettings:
-    path = absolute(file)
-    shared = _settings_in(os.path.dirname(path), os.path.splitext(path)[1], with_site)
+    shared = _settings_in(os.path.dirname(file), os.path.splitext(file)[1], with_site)
     if shared.settings.exclude or shared.settings.leaks.exclude:
-        return settings_for(Path(path), with_site=with_site)
+        return settings_for(Path(absolute(file)), with_site=with_site)
     return shared
 
 
@@ -46,7 +45,7 @@ def _folder_on_disk(folder: str) -> str:
 @cache
 def _settings_in(folder: str, suffix: str, with_site: bool) -> FileSettings:
     """Only patterns tell apart files of one kind in one folder, so a run looks only once."""
-    return settings_for(Path(folder, "page" + suffix), with_site=with_site)
+    return settings_for(Path(absolute(os.path.join(folder, "page" + suffix))), with_site=with_site)
 
 
 def opened_folders(paths: Iterable[str]) -> tuple[Path, ...]:

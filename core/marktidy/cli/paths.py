@@ -1,35 +1,20 @@
 """Turns the paths on the command line into the files that they stand for."""
 
-import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 
 from marktidy.cli.console import STDIN
-from marktidy.workspace.walking import markdown_files
+from marktidy.workspace.walking import files_at
 
 
-def named_files(paths: Iterable[str], on_error: Callable[[str], object]) -> list[str]:
+def named_files(paths: Iterable[str], on_error: Callable[[str], object]) -> Iterator[str]:
     """Each file once. One named outright is taken whatever its name and whatever Git ignores."""
-    by_real_path: dict[str, str] = {}
+    seen = set()
     for path in _expanded(paths):
-        if path == STDIN:
-            by_real_path[path] = path
-        elif os.path.isdir(path):
-            for real, name in _files_under(path, on_error):
-                by_real_path.setdefault(real, name)
-        else:
-            by_real_path.setdefault(os.path.realpath(path), path)
-    return list(by_real_path.values())
-
-
-def _files_under(folder: str, on_error: Callable[[str], object]) -> Iterator[tuple[str, str]]:
-    """The real path and the name to show of each file."""
-    start = os.path.join(folder, "")
-    real_start = os.path.join(os.path.realpath(folder), "")
-    for file in markdown_files(start, on_error):
-        is_link = os.path.islink(file)
-        real = os.path.realpath(file) if is_link else real_start + file.removeprefix(start)
-        yield real, file.removeprefix(os.curdir + os.sep)
+        for real, name in [(path, path)] if path == STDIN else files_at(path, on_error):
+            if real not in seen:
+                seen.add(real)
+                yield name
 
 
 def _expanded(paths: Iterable[str]) -> Iterator[str]:

@@ -14,7 +14,6 @@ from marktidy.errors import MarktidyError
 from marktidy.settings import Settings
 
 _TOO_DEEP = re.compile(rf"(?:[ \t]*+(?:{CONTAINER_MARKER})){{{MAX_NESTING + 1}}}")
-_LONG_LINE = re.compile(rf"\n([^\n]{{{MAX_NESTING + 1},}})")
 # A delimiter row and the lines up to the next blank one.
 _TABLE = re.compile(r"^([ \t>|:]*+-[ \t|:-]*+)((?:\n[ \t>]*+[^\n]++)*+)$", re.MULTILINE)
 # Each of these can make a node or two, and comrak ends the process when memory runs out.
@@ -25,8 +24,18 @@ def may_be_refused(text: str, settings: Settings) -> bool:
     """False where a text is certainly within the limits on size, lines, marks and nesting."""
     if len(text) > min(MAX_LINES, MAX_BLOCK_MARKS, settings.max_bytes // 4):
         return True
-    long_lines = _LONG_LINE.findall("\n" + text)
-    return any(_TOO_DEEP.match(line) for long in long_lines for line in long.split("\r"))
+    start = 0
+    while start + MAX_NESTING < len(text):
+        # Only a long line can nest that deep, and this skips all the short ones within reach.
+        short_end = text.rfind("\n", start, start + MAX_NESTING)
+        if short_end >= 0:
+            start = short_end + 1
+            continue
+        end = text.find("\n", start) + 1 or len(text)
+        if any(map(_TOO_DEEP.match, text[start:end].split("\r"))):
+            return True
+        start = end
+    return False
 
 
 def check_window(lines: list[str], source: str, first_line: int) -> None:

@@ -1,7 +1,7 @@
 """Draws cells as lines, in Prettier's layout."""
 
 from collections.abc import Sequence
-from itertools import chain, repeat, zip_longest
+from itertools import chain, islice, repeat, zip_longest
 from typing import NamedTuple
 
 from marktidy.document.limits import check_table_area, check_table_size
@@ -99,10 +99,11 @@ def _columns(
     rows: Sequence[Sequence[str]], alignments: list[str], settings: TableSettings
 ) -> list[Column]:
     # The delimiter row's cells make sure that every column is there.
-    by_column = zip_longest(*rows[:1], [""] * len(alignments), *rows[1:], fillvalue="")
+    by_column = list(zip_longest(*rows[:1], [""] * len(alignments), *rows[1:], fillvalue=""))
+    all_widths = iter(text_widths([*chain.from_iterable(by_column)], settings.ambiguous_width))
     columns, size = [], 0
     for cells, alignment in zip(by_column, alignments, strict=True):
-        widths = text_widths(cells, settings.ambiguous_width)
+        widths = list(islice(all_widths, len(cells)))
         width = _width_of(widths, settings)
         size += width * len(rows)
         check_table_size(size)

@@ -12,19 +12,39 @@ from marktidy.workspace.names import is_junction
 
 _NEVER_ENTERED = frozenset({".git", ".hg", ".svn", ".venv", "node_modules"})
 
+_OnFolder = Callable[[str, dict[str, os.DirEntry[str]]], object]
+# A file's path through no linked folder, and its entry.
+_Found = tuple[str, os.DirEntry[str]]
+
+
+def files_at(path: str, on_error: Callable[[str], object]) -> Iterator[tuple[str, str]]:
+    """The real path and the name to show of a file, or of each Markdown file under a folder."""
+    if not os.path.isdir(path):
+        yield os.path.realpath(path), path
+        return
+    for real, entry in _walk(os.path.join(path, ""), on_error, None):
+        name = entry.path.removeprefix(os.curdir + os.sep)
+        yield os.path.realpath(real) if entry.is_symlink() else real, name
+
 
 def markdown_files(
     root: str,
     on_error: Callable[[str], object] = lambda message: None,
-    on_folder: Callable[[str, dict[str, os.DirEntry[str]]], object] | None = None,
+    on_folder: _OnFolder | None = None,
 ) -> Iterator[str]:
     """The path of each file, which starts with `root`, in the order of their names.
 
     A folder is read only when the caller gets to it. `on_error` hears of one that cannot be read.
     """
+    return (entry.path for _, entry in _walk(root, on_error, on_folder))
+
+
+def _walk(
+    root: str, on_error: Callable[[str], object], on_folder: _OnFolder | None
+) -> Iterator[_Found]:
     real_root = os.path.join(os.path.realpath(root), "")
 
-    def walk(folder: str, real: str, ignores: Ignores | None) -> Iterator[str]:
+    def walk(folder: str, real: str, ignores: Ignores | None) -> Iterator[_Found]:
         try:
             with naming(folder):
                 entries = {entry.name: entry for entry in os.scandir(folder)}
@@ -44,7 +64,7 @@ def markdown_files(
                 and _is_file_inside(entry, real_root)
                 and not ignores.cover(real + entry.name)
             ):
-                yield entry.path
+                yield real + entry.name, entry
 
     return walk(root, real_root, None)
 
