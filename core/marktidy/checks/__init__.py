@@ -21,21 +21,23 @@ from marktidy.settings import Settings
 from marktidy.workspace.look import Look
 
 Check = Callable[[Document, Settings], Iterable[Finding]]
-CHECKS = (
-    bare_pipe,
-    dropped_cells,
-    column_mismatch,
-    swallowed_line,
-    stale_toc,
-    unclosed_toc,
-    blocked_content,
-    leaked_markup,
-)
+TABLE_CHECKS = (bare_pipe, dropped_cells, column_mismatch, swallowed_line)
+TOC_CHECKS = (stale_toc, unclosed_toc)
+CHECKS = (*TABLE_CHECKS, *TOC_CHECKS, blocked_content, leaked_markup)
 LINK_CHECKS = (undefined_reference, broken_links)
 
 
+def all_checks(look: Look | None) -> list[Check]:
+    return [*CHECKS, *(partial(check, look=look) for check in LINK_CHECKS)]
+
+
 def findings(
-    document: Document, settings: Settings, look: Look | None = None, *, hints: bool = True
+    document: Document,
+    settings: Settings,
+    look: Look | None = None,
+    *,
+    hints: bool = True,
+    checks: Iterable[Check] | None = None,
 ) -> list[Finding]:
     """In document order, at the levels that the settings give, less those that a comment silences.
 
@@ -43,8 +45,7 @@ def findings(
     """
     found = []
     ignored: dict[str, list[range]] = {}
-    checks: list[Check] = [*CHECKS, *(partial(check, look=look) for check in LINK_CHECKS)]
-    for check in checks:
+    for check in all_checks(look) if checks is None else checks:
         for finding in check(document, settings):
             pause_point()
             code = finding.code

@@ -26,10 +26,20 @@ _LIKE_A_PATH = re.compile(r"\w[./]\w|\A[./]+\w|#\w")
 
 
 def broken_links(document: Document, settings: Settings, look: Look | None) -> Iterator[Finding]:
-    found = links(document)
-    if not found:
-        return
-    reader, guesses = Reader(document, look), 0
+    if found := links(document):
+        yield from broken_among(found, Reader(document, look), settings)
+
+
+def may_be_broken(reader: Reader, address: Address, kind: str) -> bool:
+    """False where a link is certainly alive."""
+    route = reader.route(address, kind)
+    return route.kind == "missing" or bool(
+        address.fragment and reader.lacks(route, address.fragment)
+    )
+
+
+def broken_among(found: list[Link], reader: Reader, settings: Settings) -> Iterator[Finding]:
+    document, guesses = reader.document, 0
     for number, link in enumerate(found):
         if number % 64 == 63:
             pause_point()

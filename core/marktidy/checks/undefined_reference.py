@@ -83,8 +83,11 @@ def _finding(document: Document, span: Span, reference: Inline, labels: list[str
 @per_block
 def _possible_labels(block: Block) -> set[str]:
     """In code too. It spares reading the blocks in which all of them are defined."""
-    found = _POSSIBLE_LABEL.findall("\n".join(block.lines))
-    return {normalized(first + second) for first, second in found}
+    return possible_labels("\n".join(block.lines))
+
+
+def possible_labels(text: str) -> set[str]:
+    return {normalized(first + second) for first, second in _POSSIBLE_LABEL.findall(text)}
 
 
 @per_block

@@ -1,5 +1,6 @@
 """`marktidy check`."""
 
+import gc
 import os
 from argparse import ArgumentParser
 from functools import cache, partial
@@ -7,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from marktidy.checks import findings
+from marktidy.checks.screening import checks_for
 from marktidy.cli import console, options
 from marktidy.cli.batch import Result, run_on_files
 from marktidy.document import Document, Span
@@ -14,8 +16,10 @@ from marktidy.document.lines import BOM
 from marktidy.errors import counted
 from marktidy.settings import with_options
 from marktidy.workspace.look import Look, Workspace
+from marktidy.workspace.recent_pages import RecentPages
 
-_PAGES_KEPT = 100
+# How much text each process keeps parsed.
+_BYTES_KEPT = 3_000_000
 
 
 class _Row(NamedTuple):
@@ -56,6 +60,8 @@ def command(
     stdin_filename: str,
 ) -> int:
     """Print the editor's diagnostics, as path:line:column: code message."""
+    # A check leaves no cycles to speak of, and keeps many objects to look through.
+    gc.disable()
     run = _Run(console.opened_folders(paths), encoding, stdin_filename, hints, flavor)
     found: list[list[_Row]] = []
 
@@ -90,10 +96,11 @@ def _check(run: _Run, file: str) -> Result:
     look = _look(run, path.parent) if path else None
     document = Document(text, settings, path)
     if look:
-        document = look.shared(document)
+        document = look.recent_pages.shared(document)
+    checks = checks_for(document, settings, look)
     rows = [
         _Row(name, found.span, found.code, _printable(found.message), found.severity)
-        for found in findings(document, settings, look, hints=run.hints)
+        for found in findings(document, settings, look, hints=run.hints, checks=checks)
     ]
     return Result(int(any(row.severity != "hint" for row in rows)), rows)
 
@@ -112,7 +119,7 @@ def _workspace(run: _Run) -> Workspace:
         run.folders, lambda page: console.settings_at(str(page), flavor=run.flavor)
     )
     # A page is parsed once, for its own check and for the links to it.
-    workspace.pages_kept = _PAGES_KEPT
+    workspace.recent_pages = RecentPages(_BYTES_KEPT)
     return workspace
 
 

@@ -4,12 +4,15 @@ Paths of files are absolute, with forward slashes on every system. Paths in link
 """
 
 import posixpath
+import re
 from collections.abc import Callable, Mapping
 from typing import Literal, NamedTuple, Protocol, TypeVar
 
 Result = TypeVar("Result")
 # "unknown" is all that cannot be judged: outside the project, unreadable, or made by a plugin.
 FileKind = Literal["file", "folder", "missing", "unknown"]
+
+_IS_NOT_NORMAL = re.compile(r"/\.{0,2}(?:/|\Z)").search
 
 
 class Files(Protocol):
@@ -27,6 +30,9 @@ class Files(Protocol):
         """Of a JSON or YAML file, that is all its values."""
 
     def repository_of(self, page: str) -> str | None: ...
+
+    def once(self, compute: Callable[..., Result], *arguments: object) -> Result:
+        """`compute(*arguments, files)`, for what is quick and is asked again and again."""
 
     def derived(self, compute: Callable[..., Result], *arguments: object) -> Result:
         """`compute(files, *arguments)`, kept for as long as the files answer it the same."""
@@ -83,6 +89,8 @@ def is_within(path: str, folder: str) -> bool:
 
 def relative(path: str, folder: str) -> str:
     """Unlike `posixpath.relpath`, it takes `C:/a` for an absolute path."""
+    if path.startswith(folder + "/") and not _IS_NOT_NORMAL(path, len(folder)):
+        return path[len(folder) + 1 :]
     return posixpath.relpath("/" + path, "/" + folder)
 
 

@@ -82,7 +82,7 @@ class SiteRoutes:
 
     def by_url(self, page: str, path: str, kind: str, files: Files) -> Route:
         if not path.startswith("/"):
-            own = self.url_of(page, files)
+            own = files.once(self.url_of, page)
             url = None if own is None else _from(own, path)
         elif self.adds_base and kind not in ("href", "src"):
             url = _from("/", path[1:])
@@ -90,7 +90,7 @@ class SiteRoutes:
             url = _from("/", path[len(self.base) :])
         else:
             return self._under_unknown_base(path, files) if self.base is None else UNKNOWN
-        return UNKNOWN if url is None else self.at(url, files)
+        return UNKNOWN if url is None else files.once(self.at, url)
 
     def _under_unknown_base(self, path: str, files: Files) -> Route:
         route = self.at(_from("/", path[1:]) or "/", files)

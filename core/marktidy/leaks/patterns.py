@@ -49,6 +49,8 @@ _PATTERNS = (
     _Pattern("citation", ("【", _NUMBER, "†", "L", _NUMBER, "-", "L", _NUMBER, "】")),
 )
 
+# Each pattern holds one of these, which are found many times as quickly.
+SIGNS = ("DSML", "▁", "oaicite", "\ue200", "†")
 FIRST_CHARACTERS = "".join(sorted({pattern.steps[0] for pattern in _PATTERNS}))
 # The empty group tells which pattern matched. One around it would make searching 20 times slower.
 ANY_MARKUP = re.compile("|".join("".join(pattern.steps) + "()" for pattern in _PATTERNS))

@@ -1,7 +1,7 @@
 """A document's links into its project, and the anchors that its writer set by hand."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from html import unescape
 from typing import NamedTuple
 
@@ -25,12 +25,13 @@ _ADDRESS_ATTRIBUTES = {
 }
 # A component, as `<LinkCard href="…">` or `<Link to="…">`, hands its address on to a link.
 _COMPONENT_ATTRIBUTES = ("href", "to")
+ATTRIBUTE_KINDS = {"href": "href", "to": "link", "src": "src", "srcset": "src", "poster": "src"}
 # One picture, with its size. What a template fills in is passed over.
 _IN_SRCSET = re.compile(r"\S*\{.*|(?P<address>(?!,)\S*[^\s,])(?:,|[^,]*+)", re.DOTALL)
 # A link to the web is of no interest here, and most blocks have no other.
 _SIGNS_OF_LINKS = (
     re.compile(r"\](?:\(|:\s*+)(?!https?://)"),
-    re.compile(rf"<(?i:{'|'.join(_ADDRESS_ATTRIBUTES)})\s"),
+    re.compile(rf"<(?i:{'|'.join(_ADDRESS_ATTRIBUTES)})[\s/]"),
     "[[",
     re.compile(r"<[A-Z]"),
     "{{",
@@ -104,11 +105,20 @@ class Anchor(NamedTuple):
 @query
 def links(document: Document) -> list[Link]:
     """In document order. A reference's address is that of its definition, and counts there."""
-    found = [Link(block, *each) for block, own in links_in.everywhere(document) for each in own]
-    hidden = verbatim(document)
-    return (
-        [each for each in found if not hidden.at(each.span.start.line)] if hidden.regions else found
-    )
+    return _outside_verbatim(document, links_in.everywhere(document))
+
+
+def links_of_blocks(document: Document, blocks: Iterable[Block]) -> list[Link]:
+    return _outside_verbatim(document, ((block, links_in(block)) for block in blocks))
+
+
+def _outside_verbatim(
+    document: Document, by_block: Iterable[tuple[Block, list[Addressed]]]
+) -> list[Link]:
+    found = [Link(block, *each) for block, own in by_block for each in own]
+    if found and (hidden := verbatim(document)).regions:
+        return [each for each in found if not hidden.at(each.span.start.line)]
+    return found
 
 
 @query
@@ -152,14 +162,15 @@ def _addresses_in_tag(block: Block, tag: Inline) -> Iterator[Inline]:
     if block.flavor.syntax.mdx and text[tag.start + 1].isupper():
         names = _COMPONENT_ATTRIBUTES
     for place in attribute_places(text, tag.token) if names else ():
-        address = tag.token.attributes[place.name]
-        kind = {"href": "href", "to": "link"}.get(place.name, "src")
-        if place.name == "srcset" and place.name in names:
+        if place.name not in names:
+            continue
+        address, kind = tag.token.attributes[place.name], ATTRIBUTE_KINDS[place.name]
+        if place.name == "srcset":
             for found in _IN_SRCSET.finditer(text, place.value_start, place.value_end):
                 if found["address"]:
                     address = unescape(found["address"])
                     yield Inline(kind, tag.start, tag.end, *found.span("address"), address)
-        elif place.name in names:
+        else:
             yield Inline(kind, tag.start, tag.end, place.value_start, place.value_end, address)
 
 

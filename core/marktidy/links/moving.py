@@ -215,9 +215,15 @@ class _MovedFiles:
             self.moved(old) if old and self.moved(old) != old else self._files.repository_of(page)
         )
 
+    def once(self, compute: Callable[..., Result], *arguments: object) -> Result:
+        return self._kept(compute, *arguments, self)
+
     def derived(self, compute: Callable[..., Result], *arguments: object) -> Result:
+        return self._kept(compute, self, *arguments)
+
+    def _kept(self, compute: Callable[..., Result], *arguments: object) -> Result:
         if (compute, arguments) not in self._derived:
-            self._derived[compute, arguments] = compute(self, *arguments)
+            self._derived[compute, arguments] = compute(*arguments)
         result: Result = self._derived[compute, arguments]
         return result
 

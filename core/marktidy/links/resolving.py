@@ -1,12 +1,17 @@
 """From a link on a page to the file and the anchor that it leads to."""
 
+from collections.abc import Callable
+from typing import TypeVar
+
 from marktidy.document import Document
 from marktidy.errors import MarktidyError
 from marktidy.flavors import Flavor, for_page
 from marktidy.flavors.routes import UNKNOWN, Files, Route, included_file
 from marktidy.links.addresses import Address
-from marktidy.links.targets import Targets, targets
+from marktidy.links.targets import Targets, heading_names, needs_no_anchor, skimmed_names, targets
 from marktidy.workspace.look import Look
+
+Result = TypeVar("Result")
 
 
 class Origin:
@@ -40,6 +45,7 @@ class Reader(Origin):
     def __init__(self, document: Document, look: Look | None) -> None:
         page = document.path.as_posix() if document.path else ""
         self.document, self.look = document, look if page else None
+        self._names: dict[object, frozenset[str] | None] = {}
         # Where letter case does not count, a page can be opened by a name that no folder lists.
         super().__init__(
             (look and page and look.as_listed(page)) or page, document.flavor, self.look
@@ -52,12 +58,34 @@ class Reader(Origin):
 
     def targets_of(self, route: Route) -> Targets | None:
         """None where the route ends at no page, or at one that cannot be read."""
+        return self._summary(route, targets, _detached_targets)
+
+    def lacks(self, route: Route, fragment: str) -> bool:
+        """As the `targets_of` the route would tell, from as little of the page as it takes."""
+        if needs_no_anchor(self.flavor.anchors, fragment):
+            return False
+        for find in (skimmed_names, heading_names):
+            if (find, route.page) not in self._names:
+                self._names[find, route.page] = self._summary(route, find, find)
+            if fragment in (self._names[find, route.page] or ()):
+                return False
+        known = self.targets_of(route)
+        return known is not None and known.lacks(fragment)
+
+    def _summary(
+        self,
+        route: Route,
+        of_open: Callable[[Document], Result],
+        of_closed: Callable[[Document], Result],
+    ) -> Result | None:
         if route.kind == "file" and route.page == self.page and (route.page or not route.path):
-            return targets(self.document)
+            return of_open(self.document)
         if not (route.page and self.look):
             return None
         try:
-            return targets_in(self.look, route.page, self.flavor)
+            return self.look.summary(
+                route.page, for_page(self.flavor, route.page), of_open, of_closed
+            )
         except MarktidyError:
             return None
 

@@ -9,9 +9,11 @@ from urllib.parse import unquote
 from marktidy.document import Block, Document, Span
 from marktidy.document.definitions import definitions, footnote_references
 from marktidy.document.queries import query
+from marktidy.document.skimming import skim
 from marktidy.document.source_map import source_map, span_in
 from marktidy.flavors.flavor import Anchors
 from marktidy.headings.headings import headings
+from marktidy.headings.titles import markdown_title
 from marktidy.links.clues import clues
 from marktidy.links.mentions import anchors
 
@@ -81,8 +83,7 @@ class Targets:
         """Whether it is certain that the fragment leads nowhere."""
         return not (
             self.find(name)
-            or _NEEDS_NO_ANCHOR.fullmatch(name)
-            or (self._rule.generated and re.fullmatch(self._rule.generated, name))
+            or needs_no_anchor(self._rule, name)
             or (self._has_footnotes and _FOOTNOTE.fullmatch(name))
             or any(re.fullmatch(pattern, name) for pattern in self._implied)
         )
@@ -140,6 +141,28 @@ def targets(document: Document) -> Targets:
     has_footnotes = any(label.startswith("^") for label in defined)
     implied = frozenset(rule.implied(hints) if (hints := clues(document)) else ())
     return Targets(rule, found, names, has_footnotes, implied)
+
+
+def skimmed_names(document: Document) -> frozenset[str]:
+    """Those of the `targets`' names that need no parse, and that most fragments have.
+
+    A heading's slug is always an anchor: its own, or that of whatever took it first.
+    """
+    rule, sources = document.flavor.anchors, skim(document).headings
+    titles = (markdown_title(source, rule) for source in sources if "[" not in source)
+    return frozenset(title.fixed_anchor or title.slug for title in titles)
+
+
+def heading_names(document: Document) -> frozenset[str]:
+    """More of the `targets`' names, for which no link or tag needs to be read."""
+    found = headings(document)
+    return frozenset((*found.by_name, *found.terms))
+
+
+def needs_no_anchor(rule: Anchors, name: str) -> bool:
+    return bool(
+        _NEEDS_NO_ANCHOR.fullmatch(name) or (rule.generated and re.fullmatch(rule.generated, name))
+    )
 
 
 def clearly_meant(name: str, choices: list[str], least_likeness: float = 0.6) -> str | None:

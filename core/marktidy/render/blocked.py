@@ -8,6 +8,7 @@ from marktidy.document import Block
 from marktidy.document.inlines import Inline, inlines, unprefixed
 from marktidy.document.pausing import pause_point
 from marktidy.document.queries import needing, per_block
+from marktidy.flavors.flavor import Syntax
 from marktidy.html.addresses import image_kind, is_allowed_link, runs_code
 from marktidy.html.tokens import COMMENT, DECLARATION, Token, attribute_places
 from marktidy.render.policy import TAGS
@@ -41,12 +42,16 @@ class Blocked(NamedTuple):
     replacement: str = ""
 
 
+def may_have_blocked_tag(text: str, syntax: Syntax, strict: bool) -> bool:
+    names = () if syntax.trusts_html else (tag[1] for tag in _TAG.finditer(text))
+    return any(strict or name not in TAGS for name in names)
+
+
 @needing(_TAG, _ODD_LINK)
 @per_block
 def blocked_in(block: Block, strict: bool) -> list[Blocked]:
     text, syntax = "\n".join(block.lines), block.flavor.syntax
-    names = () if syntax.trusts_html else (tag[1] for tag in _TAG.finditer(text))
-    if not (any(strict or name not in TAGS for name in names) or _ODD_LINK.search(text)):
+    if not (may_have_blocked_tag(text, syntax, strict) or _ODD_LINK.search(text)):
         return []
     found: list[Blocked] = []
     tags, described_until = [], 0

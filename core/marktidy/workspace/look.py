@@ -17,6 +17,7 @@ from marktidy.workspace.front_matter import read_front_matter
 from marktidy.workspace.git_ignores import is_ignored_by_git
 from marktidy.workspace.names import folder_path
 from marktidy.workspace.project import Project, Tree
+from marktidy.workspace.recent_pages import RecentPages
 from marktidy.workspace.roots import is_home, project_root
 from marktidy.workspace.settings_files import settings_for
 
@@ -32,8 +33,8 @@ class Workspace:
         self.folders = list(folders)
         # By path. The function refuses a page whose text the editor may hold differently.
         self.open_pages: dict[str, Callable[[], Document]] = {}
-        # How many closed pages a look keeps parsed, for when they are asked for again.
-        self.pages_kept = 1
+        # Where all looks keep closed pages parsed. Otherwise each keeps the last one that it read.
+        self.recent_pages: RecentPages | None = None
         self._settings_of = settings_of or (lambda page: settings_for(page, DEFAULTS).settings)
         self._projects: dict[tuple[str, bool], Project] = {}
 
@@ -63,7 +64,8 @@ class Look:
         self._kinds: dict[str, FileKind] = {project.root: "folder"}
         # Each question so far, as a method and its arguments, with its answer.
         self._answers: dict[tuple[Any, ...], Any] = {}
-        self._recent: dict[Path | None, Document] = {}
+        self._results: dict[object, Any] = {}
+        self.recent_pages = workspace.recent_pages or RecentPages(0)
 
     def again(self) -> "Look":
         return Look(self.project, self.workspace, self._folder)
@@ -96,6 +98,12 @@ class Look:
                 return folder
             folder = posixpath.dirname(folder)
         return self.project.root if self.project.is_walked else None
+
+    def once(self, compute: Callable[..., Result], *arguments: object) -> Result:
+        if (compute, arguments) not in self._results:
+            self._results[compute, arguments] = compute(*arguments, self)
+        result: Result = self._results[compute, arguments]
+        return result
 
     def derived(self, compute: Callable[..., Result], *arguments: object) -> Result:
         result: Result = self._ask(Look._derived, compute, arguments)
@@ -190,7 +198,8 @@ class Look:
         if not is_within(path, self.project.root) or "\0" in path:
             return "unknown"
         # From the top down, and not by recursion: a link may hold thousands of slashes.
-        folder = self.project.root
+        parent = path.rpartition("/")[0]
+        folder = parent if self._kinds.get(parent) == "folder" else self.project.root
         kind: FileKind = "folder"
         for name in filter(None, path[len(folder) :].split("/")):
             if kind != "folder":
@@ -199,6 +208,8 @@ class Look:
                 return "unknown"
             folder = posixpath.join(folder, name)
             kind = names.get(name) or _however_composed(names, name)
+            if kind == "folder":
+                self._kinds[folder] = kind
         return "file" if kind == "missing" and self._ask(Look._is_open, path) else kind
 
     def _listing(self, folder: str) -> Mapping[str, FileKind] | None:
@@ -231,17 +242,7 @@ class Look:
 
     def read(self, page: str, flavor: Flavor) -> Document:
         """A closed page, to find its links and anchors in."""
-        return self.shared(self.project.read(page, flavor, leniently=True))
-
-    def shared(self, document: Document) -> Document:
-        """The same text as parsed earlier in this look, or else this document."""
-        known = self._recent.pop(document.path, None)
-        if not (known and (known.flavor, known.lines) == (document.flavor, document.lines)):
-            known = document
-        self._recent[document.path] = known
-        while len(self._recent) > self.workspace.pages_kept:
-            del self._recent[next(iter(self._recent))]
-        return known
+        return self.recent_pages.shared(self.project.read(page, flavor, leniently=True))
 
     def _derived(self, compute: Callable[..., Result], arguments: tuple[object, ...]) -> Result:
         key, inner = (compute, arguments), self.again()
