@@ -141,13 +141,15 @@ def test_pictures_fit_the_window_and_the_theme(tab, preview):
 
 
 def test_long_lists_and_tables_are_patched_in_parts(tab, client, preview):
-    items = "".join(f"1. item {n}\n" for n in range(600))
+    items = "".join(f"{'   ' * (n > 300)}1. item {n}\n" for n in range(600))
     rows = "".join(f"row {n} | <b>x</b>\n" for n in range(1100))
     uri, url = preview(f"turn\n\n{items}\na | b\n--|--\n{rows}")
     tab.goto(url)
     tab.until("$('ol > div > li') && document.querySelectorAll('tr').length === 1101")
+    tab.until("$('ol ol > div > li')")
     # Each is (first line, lines removed, new text).
-    edits = [(900, 0, "new | row\n"), (603, 1, "head | er\n"), (300, 200, ""), (2, 1, "7. x\n")]
+    edits = [(900, 0, "new | row\n"), (603, 1, "head | er\n"), (450, 1, "   1. a\n")]
+    edits += [(300, 200, ""), (2, 1, "7. x\n")]
     edits += [(200, 0, "\ncut\n\n"), (200, 3, ""), (500, 300, ""), (0, 0, "<div>\n\n")]
     for turn, (line, count, text) in enumerate(edits):
         client.change(between((line, 0), (line + count, 0)), text, uri)

@@ -15,7 +15,7 @@ from marktidy.html.characters import without_surrogates
 from marktidy.render.callouts import Callout
 from marktidy.render.fragments import Fragment
 from marktidy.render.highlighting import code_html
-from marktidy.render.long_tables import LONG_TABLE_LINES, long_table
+from marktidy.render.lists import continues_list
 from marktidy.render.options import Options
 from marktidy.render.placement import (
     Anchors,
@@ -25,10 +25,13 @@ from marktidy.render.placement import (
     footnotes_of,
 )
 from marktidy.render.regions import joined_blocks
-from marktidy.render.rewriting import markdown_of
+from marktidy.render.rewriting import has_site_markup, markdown_of
+from marktidy.render.slices import LONG, table_slices
 from marktidy.render.writer import Writer
 
 _SHORT_HTML = 200
+# HTML, dollars, alerts, footnotes and definitions.
+_NOT_PLAIN = re.compile(r"<|\$|\[[!^]|\]:")
 _TICKED_TASK = re.compile(r"(?<=[-+*.)] )\[[xX]\](?= )")
 
 
@@ -60,13 +63,40 @@ class BlockRenderer(NamedTuple):
         """`place` has the flags of a `Placement`."""
         original = self.originals.get(block, block)
         anchors, references = self.anchors.get(original, ()), self.references.get(original, ())
-        is_long = len(block.lines) > LONG_TABLE_LINES and len(block.nodes) == 1
-        if is_long and block.nodes[0].kind == "table" and not (anchors or references):
+        if len(block.lines) > LONG and not (anchors or references) and table_slices(block):
+            from marktidy.render.long_tables import long_table
+
             return long_table(block, self.context_of, self.options)
         placement = Placement(
             anchors, references, paired_shortcodes=self.paired_shortcodes, **place
         )
         return _fragment(block, self.context_of(block.source), placement, self.options)
+
+    def plain_end(self, blocks: list[Block], start: int) -> int:
+        """The end of a short run of blocks and whole lists that comrak reads right as they are.
+
+        The first and the last block, which may have front matter or no line end, are in none.
+        """
+        if self.options.live or start == 0 or has_site_markup(blocks[start].flavor):
+            return start
+        end, last_line = start, blocks[start].start + LONG
+        while end < len(blocks) - 1 and blocks[end].end <= last_line:
+            if _NOT_PLAIN.search(source := blocks[end].source) or self.context_of(source):
+                break
+            end += 1
+        while end > start and continues_list(blocks[end - 1], blocks[end]):
+            end -= 1
+        return end
+
+    def at_once(self, plain: list[Block]) -> Fragment:
+        """One parse and one writer for many blocks, where no edit will need them apart."""
+        anchors = tuple(
+            (block.start - plain[0].start + line, anchor, is_html)
+            for block in plain
+            for line, anchor, is_html in self.anchors.get(self.originals.get(block, block), ())
+        )
+        source = "\n".join([block.source for block in plain])
+        return _written(source, Placement(anchors), self.options, "", {})
 
 
 @query

@@ -1,16 +1,10 @@
 """The pieces in which HTML is made and kept."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
-from zlib import crc32
 
 from marktidy.render.policy import SELF_ENDING_TAGS
 
-# A prime, since the low bits of the checksums of similar lines are alike.
-_USUAL_PART = 31
-_SHORTEST_PART = 8
-_LONGEST_PART = 128
 # Browsers nest no deeper than this.
 _DEEPEST_END_TAG = 512
 _PLACE_OF_PARTS = ' class="parts">'
@@ -63,20 +57,6 @@ def follow_tags(tags: list[tuple[str, bool]], open_tags: list[str]) -> None:
         elif not opens and tag in open_tags[-_DEEPEST_END_TAG:]:
             while open_tags.pop() != tag:
                 pass
-
-
-def cuts(lines: Sequence[str]) -> Iterator[tuple[int, int]]:
-    """The start and end of each run. Content decides, so that a new line moves no later cut."""
-    start = 0
-    for end, line in enumerate(lines, 1):
-        if end - start == _LONGEST_PART or (
-            crc32(line.encode("utf-8", "replace")) % _USUAL_PART == 0
-            and end - start > _SHORTEST_PART
-        ):
-            yield start, end
-            start = end
-    if start < len(lines):
-        yield start, len(lines)
 
 
 def _whole(fragment: Fragment) -> str:

@@ -16,13 +16,14 @@ _LINK_DEFINITION = re.compile(r" {0,3}\[")
 
 def list_end(blocks: list[Block], start: int) -> int:
     """The position after the last item of the list whose item ends `blocks[start]`."""
-    end, above = start + 1, _delimiters(blocks[start])[1]
-    while above and end < len(blocks):
-        first, last = _delimiters(blocks[end])
-        if first != above:
-            break
-        end, above = end + 1, last
+    end = start + 1
+    while end < len(blocks) and continues_list(blocks[end - 1], blocks[end]):
+        end += 1
     return end
+
+
+def continues_list(above: Block, below: Block) -> bool:
+    return "" != _delimiters(above)[1] == _delimiters(below)[0]
 
 
 def is_loose(items: list[Block]) -> bool:

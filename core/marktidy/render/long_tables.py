@@ -1,6 +1,5 @@
 """A table is one block however long, so its rows are rendered and kept a slice at a time."""
 
-import re
 from collections.abc import Callable
 from functools import lru_cache
 from heapq import nlargest
@@ -11,14 +10,14 @@ from marktidy.document import Block
 from marktidy.document.blocks import Node
 from marktidy.document.markdown_parser import Event, parse_events
 from marktidy.flavors import Flavor
-from marktidy.render.fragments import Fragment, Section, cuts, section_of
+from marktidy.render.fragments import Fragment, Section, section_of
 from marktidy.render.options import Options
 from marktidy.render.placement import Placement
 from marktidy.render.rewriting import markdown_of
+from marktidy.render.slices import table_slices
 from marktidy.render.writer import Writer
 from marktidy.tables.width import text_widths
 
-LONG_TABLE_LINES = 256
 # To size columns by their content, a browser lays out every row again at each keystroke. Past
 # this many lines the live page is told the widths, and lays out only the slice that changed.
 _FIXED_LAYOUT_LINES = 1000
@@ -40,19 +39,7 @@ class _Slice(NamedTuple):
 def long_table(block: Block, context_of: Callable[[str], str], options: Options) -> Fragment:
     """`context_of` gives the definitions that some Markdown may use."""
     [table] = block.nodes
-    head, delimiters = block.lines[table.start : table.start + 2]
-    rows = block.lines[table.start + 2 : table.end]
-    # Later slices need a header only to be a table, and the real one may be very long.
-    bare_head = re.sub("[-:]+", "x", delimiters)
-    slices = [
-        _slice(
-            (bare_head if start else head, delimiters, *rows[start:end]),
-            context_of,
-            block.flavor,
-            options,
-        )
-        for start, end in cuts(rows)
-    ]
+    slices = [_slice(lines, context_of, block.flavor, options) for lines in table_slices(block)]
     before = options.line_count(table.start)
     after = options.line_count(len(block.lines) - table.end + 2)
     if options.marks_lines and table.end - table.start > _FIXED_LAYOUT_LINES:

@@ -1,17 +1,17 @@
 """The whole page around a rendering: its policy, its styles and its frame."""
 
 from base64 import b64encode
-from functools import cache
 from hashlib import sha256
 from html import escape
-from importlib.resources import files
+
+from marktidy.workspace.local_files import packaged_text
 
 
 def page_html(
     title: str, body: str, sources: dict[str, str], *, style: str = "", script: str = ""
 ) -> str:
     """`sources` are the policy's directives for what may load. All else is forbidden."""
-    style = _document_style() + style
+    style = packaged_text(__file__, "document.css") + style
     policy = {
         "default-src": "'none'",
         "base-uri": "'none'",
@@ -31,11 +31,6 @@ def page_html(
         f"<title>{escape(title)}</title>\n<style>{style}</style>\n</head>\n"
         f"<body>\n{body}{script and f'<script>{script}</script>'}\n</body>\n</html>\n"
     )
-
-
-@cache
-def _document_style() -> str:
-    return files("marktidy.render").joinpath("document.css").read_text(encoding="utf-8")
 
 
 def _hash_of(source: str) -> str:

@@ -1,14 +1,18 @@
 """The pictures and pages that a rendered page's addresses lead to."""
 
+from base64 import b64encode
 from collections.abc import Iterator
 from itertools import starmap
 from pathlib import Path
 
+from marktidy.errors import MarktidyError
 from marktidy.flavors import Flavor
 from marktidy.links.addresses import parse_address
 from marktidy.links.resolving import Origin
-from marktidy.workspace.local_files import IMAGE_TYPES, LocalFiles
-from marktidy.workspace.look import Look
+from marktidy.render.options import MAX_EMBEDDED_BYTES
+from marktidy.workspace.local_files import IMAGE_TYPES, LocalFiles, read_image, real_path
+from marktidy.workspace.look import Look, Workspace
+from marktidy.workspace.roots import project_root
 
 _PAGE_SUFFIXES = (".md", ".markdown", ".mdx", ".mdown", ".mkd")
 
@@ -21,6 +25,26 @@ class Reach:
     ) -> None:
         self.look, self._files = look, files
         self._origin = Origin(page.as_posix() if page else "", flavor, look)
+        self._room = MAX_EMBEDDED_BYTES
+
+    @classmethod
+    def of_file(cls, file: str, flavor: Flavor) -> "Reach":
+        page = real_path(Path(file))
+        # The repository, and not the working folder, which may well be the user's whole home.
+        files = LocalFiles(page.parent, project_root(page) or page.parent)
+        return cls(files, page, flavor, Workspace().look(page))
+
+    def embedded(self, address: str) -> str:
+        """An image's content as a `data:` address, or else the address as it is."""
+        if not (path := self.image(address)):
+            return address
+        if not (image := read_image(path, self._room)):
+            raise MarktidyError(f"its images are over the limit of {MAX_EMBEDDED_BYTES:,} bytes")
+        media_type, content = image
+        self._room -= len(content)
+        # The fragment may say which theme the image is for.
+        fragment = "".join(address.partition("#")[1:])
+        return f"data:{media_type};base64,{b64encode(content).decode()}{fragment}"
 
     def image(self, address: str) -> Path | None:
         found = self._candidates(address, "image", "src", "embed")

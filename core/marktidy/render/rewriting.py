@@ -7,6 +7,7 @@ from marktidy.document.blocks import Node
 from marktidy.document.inlines import inlines
 from marktidy.document.lines import BOM
 from marktidy.document.prefixes import container_prefix, continuation_prefix
+from marktidy.flavors import Flavor
 from marktidy.render.callouts import Callout
 from marktidy.render.fragments import Replacement
 from marktidy.render.placement import Placement
@@ -26,7 +27,7 @@ def markdown_of(block: Block, placement: Placement, strict: bool) -> tuple[str, 
         # comrak would take prices and shell variables for formulas.
         dollars = (each for each in inlines(block) if each.kind == "dollar")
         replacements = [(each.start, each.end, "\\$") for each in dollars]
-    if flavor.syntax.has_blocks or flavor.syntax.code_span or flavor.anchors.explicit_ids:
+    if has_site_markup(flavor):
         from marktidy.render import site_markup
 
         replacements += site_markup.replacements(block, text, placement, strict)
@@ -58,6 +59,10 @@ def markdown_of(block: Block, placement: Placement, strict: bool) -> tuple[str, 
             # A footnote holds the same lines as an admonition does: those indented by four.
             lines[node.start] = f"{prefix}[^\ufffd]: ___"
     return "\n".join(lines), callouts
+
+
+def has_site_markup(flavor: Flavor) -> bool:
+    return bool(flavor.syntax.has_blocks or flavor.syntax.code_span or flavor.anchors.explicit_ids)
 
 
 def _replaced(text: str, replacements: list[Replacement]) -> str:

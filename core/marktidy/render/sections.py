@@ -6,6 +6,7 @@ list, or all from `<details>` to `</details>`.
 
 from bisect import bisect_left
 from collections.abc import Iterable
+from dataclasses import replace
 from operator import attrgetter, is_not
 from typing import Any
 
@@ -17,18 +18,19 @@ from marktidy.document.queries import per_block
 from marktidy.errors import MarktidyError
 from marktidy.render.blocks import BlockRenderer
 from marktidy.render.footnotes import footnotes_html
-from marktidy.render.fragments import Fragment, Section, cuts, follow_tags, section_of
+from marktidy.render.fragments import Fragment, Section, follow_tags, section_of
 from marktidy.render.lists import is_loose, list_end
 from marktidy.render.options import MAX_EMBEDDED_BYTES, Options
 from marktidy.render.placement import footnotes_of
 from marktidy.render.regions import joined_blocks
+from marktidy.render.slices import LONG, cuts
 
 _START = attrgetter("start")
 _AFFECTS_ALL = attrgetter("options", "context_of", "paired_shortcodes")
 _SPARE_CHARACTERS = 50_000_000
 _MAX_GROWTH = 20
 _MAX_OPEN_TAGS = 10_000
-_LONG_LIST_ITEMS = 256
+_PLACE_OF_ITEMS = '<div class="parts"></div>'
 
 
 class Rendering:
@@ -116,8 +118,11 @@ class _Snapshot:
                 raise MarktidyError(f"line {line} is inside more than {_MAX_OPEN_TAGS:,} HTML tags")
             if position % 16 == 0:
                 pause_point()
-            end = list_end(blocks, position)
-            fragments += self._run(blocks[position:end], open_tags)
+            if (end := self.renderer.plain_end(blocks, position)) > position:
+                fragments.append(self._counted(self.renderer.at_once(blocks[position:end])))
+            else:
+                end = list_end(blocks, position)
+                fragments += self._run(blocks[position:end], open_tags)
             position = end
         return section_of(fragments, blocks[position - 1].end - blocks[start].start), position
 
@@ -137,13 +142,13 @@ class _Snapshot:
         """The fragments of one block, or of all the items of a list."""
         last = len(blocks) - 1
         loose = last > 0 and is_loose(blocks)
-        is_long = self.renderer.options.marks_lines and last > _LONG_LIST_ITEMS
+        is_long = self.renderer.options.marks_lines and last > LONG
         parts = self._parts(blocks[1:-1], loose) if is_long else ()
         for index in (0, last) if parts else range(last + 1):
             if index % 16 == 15:
                 pause_point()
             if parts and index:
-                yield Fragment('<div class="parts"></div>', parts=parts)
+                yield Fragment(_PLACE_OF_ITEMS, parts=parts)
             fragment = self._fragment(
                 blocks[index],
                 continues_list=index > 0,
@@ -166,7 +171,28 @@ class _Snapshot:
         return tuple(parts)
 
     def _fragment(self, block: Block, **place: bool) -> Fragment:
-        fragment = self.renderer.fragment(block, ends_document=block is self.blocks[-1], **place)
+        place["ends_document"] = block is self.blocks[-1]
+        is_long = len(block.lines) > LONG and self.renderer.options.marks_lines
+        in_parts = is_long and self._with_nested_parts(block, place)
+        return self._counted(in_parts or self.renderer.fragment(block, **place))
+
+    def _with_nested_parts(self, block: Block, place: dict[str, bool]) -> Fragment | None:
+        from marktidy.render.nested_lists import nested_list
+
+        renderer, options = self.renderer, self.renderer.options
+        is_placed = block in renderer.anchors or block in renderer.references
+        if is_placed or block in renderer.originals or not (nested := nested_list(block)):
+            return None
+        frame = renderer.fragment(nested.frame, **place)
+        before, _, rest = frame.html.partition(f"<li{options.line_mark(nested.line)}>")
+        stand_in, _, after = rest.partition("</li>\n")
+        parts = self._parts(nested.items, loose="<p" in stand_in) if rest else ()
+        # The parts count their lines from the stand-in, and the frame from its own start.
+        there, back = map(options.line_count, (nested.line, -nested.line - nested.stand_in_lines))
+        html = before + there + _PLACE_OF_ITEMS + back + after
+        return replace(frame, html=html, parts=parts) if parts else None
+
+    def _counted(self, fragment: Fragment) -> Fragment:
         # A long link definition is copied into every block that uses it.
         self._count(fragment.context_size + len(fragment.html))
         return fragment

@@ -1,6 +1,5 @@
 """A whole document at once, as a fragment or as a page."""
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from marktidy.document import Document
@@ -21,16 +20,12 @@ def rendered(
     return _with_diagrams(_html(document, Options.from_settings(settings)), diagram_seconds)
 
 
-def standalone_page(
-    document: Document,
-    settings: Settings,
-    local_image: Callable[[str], str] | None = None,
-    reach: "Reach | None" = None,
-) -> str:
-    """With `reach`, the notes that the document embeds are shown in it."""
+def standalone_page(document: Document, settings: Settings, reach: "Reach | None" = None) -> str:
+    """With `reach`, the page holds the document's images and the notes that it embeds."""
     from marktidy.render.page import page_html
 
     title = next((heading.text for heading in headings(document)), "") or "Document"
+    local_image = reach.embedded if reach else None
     options = Options.from_settings(settings)._replace(has_styles=True, local_image=local_image)
     html = _html(document, options)
     if reach and document.flavor.syntax.wiki_links:

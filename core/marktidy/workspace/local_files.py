@@ -1,9 +1,12 @@
-"""Which files on this machine a document may show."""
+"""Which files on this machine a rendered page may show, and reading them."""
 
+import os
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from marktidy.html.addresses import is_relative
+from marktidy.workspace.files import naming
 
 IMAGE_TYPES = {
     ".apng": "image/apng",
@@ -25,6 +28,9 @@ class LocalFiles(NamedTuple):
     folder: Path
     root: Path
 
+    def resolved(self) -> "LocalFiles":
+        return LocalFiles(real_path(self.folder), real_path(self.root))
+
     def named(self, path: str) -> Path | None:
         """The file that a decoded path names, from the folder or, after `/`, from the root."""
         path = path.replace("\\", "/")
@@ -37,14 +43,28 @@ class LocalFiles(NamedTuple):
         """The real path, if it is that of a file inside the two folders."""
         try:
             found = path.resolve(strict=True)
-            is_inside = any(found.is_relative_to(folder.resolve()) for folder in self)
+            is_inside = any(found.is_relative_to(folder) for folder in self.resolved())
             return found if is_inside and found.is_file() else None
         except (OSError, RuntimeError, ValueError):
             return None
 
 
-def media_type_of(image: Path) -> str:
-    return IMAGE_TYPES[image.suffix.lower()]
+def real_path(path: Path) -> Path:
+    return Path(os.path.realpath(path))
+
+
+def read_image(image: Path, room: int) -> tuple[str, bytes] | None:
+    """Its media type and content, unless that has more bytes than there is room for."""
+    with naming(image.name):
+        if image.stat().st_size > room:
+            return None
+        return IMAGE_TYPES[image.suffix.lower()], image.read_bytes()
+
+
+@cache
+def packaged_text(module_file: str, name: str) -> str:
+    """A style sheet or a script that is installed beside a module."""
+    return Path(module_file).with_name(name).read_text(encoding="utf-8")
 
 
 def version_of(path: Path) -> str:

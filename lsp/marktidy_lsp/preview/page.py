@@ -1,12 +1,11 @@
 """The page that shows a live preview. It arrives empty, and its script asks for the content."""
 
 import json
-from functools import cache
 from html import escape
-from importlib.resources import files
 from secrets import token_hex
 
 from marktidy.render.page import page_html
+from marktidy.workspace.local_files import packaged_text
 
 _SCRIPTS = ("sections.js", "details.js", "diagrams.js", "places.js", "page.js")
 # No element of the frame has an id or a name, so none can be confused with the document's.
@@ -31,11 +30,7 @@ def live_page(
         "connect-src": connect,
     }
     frame = _FRAME.format(setup=escape(json.dumps(setup)))
-    parts = "\n".join(map(_asset, _SCRIPTS))
+    parts = "\n".join(packaged_text(__file__, name) for name in _SCRIPTS)
     script = f'(() => {{\n"use strict";\n{parts}}})();'
-    return page_html(title, frame, sources, style=_asset("page.css"), script=script)
-
-
-@cache
-def _asset(name: str) -> str:
-    return files("marktidy_lsp.preview").joinpath(name).read_text(encoding="utf-8")
+    style = packaged_text(__file__, "page.css")
+    return page_html(title, frame, sources, style=style, script=script)

@@ -34,9 +34,10 @@ class Panels:
 
         def picture_address(_written: str, path: Path, version: str) -> str:
             assert subject.files
-            base, start = folder, subject.files.folder.resolve()
+            files = subject.files.resolved()
+            base, start = folder, files.folder
             if root and not path.is_relative_to(start):
-                base, start = root, subject.files.root.resolve()
+                base, start = root, files.root
             name = quote(Path(relpath(path, start)).as_posix(), errors="replace")
             return f"{base}{name}?v={version}" if base else "data:,"
 

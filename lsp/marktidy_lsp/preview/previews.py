@@ -10,7 +10,7 @@ from marktidy.document import Position
 from marktidy.errors import MarktidyError
 from marktidy.render.diagrams import draw
 from marktidy.workspace.files import read_bytes
-from marktidy.workspace.local_files import LocalFiles, version_of
+from marktidy.workspace.local_files import LocalFiles, real_path, version_of
 from marktidy_lsp.client import Client, lookup
 from marktidy_lsp.documents import OpenDocument
 from marktidy_lsp.positions import Json
@@ -54,7 +54,7 @@ class Previews:
             return None
         # The editor may know the file by a path through a symbolic link.
         for opened in self.server.documents.values():
-            if opened.path and opened.path.name == path.name and opened.path.resolve() == path:
+            if opened.path and opened.path.name == path.name and real_path(opened.path) == path:
                 return self.subject_of(opened, files.root)
         closed = OpenDocument(path.as_uri(), 0, Client())
         self.server.load_settings(closed)

@@ -12,7 +12,9 @@ from urllib.parse import quote
 
 from aiohttp import WSMsgType, web
 
-from marktidy.workspace.local_files import media_type_of
+from marktidy.errors import MarktidyError
+from marktidy.render.options import MAX_EMBEDDED_BYTES
+from marktidy.workspace.local_files import read_image
 from marktidy_lsp.positions import Json
 from marktidy_lsp.preview.previews import Previews
 from marktidy_lsp.preview.subjects import Subject
@@ -105,13 +107,14 @@ class _Routes:
                 self._previews.detach(view)
         return connection
 
-    async def image(self, request: web.Request) -> web.FileResponse:
+    async def image(self, request: web.Request) -> web.Response:
         with self._turn:
             found = self._subject(request).reach().image(request.query.get("address", ""))
-        if found is None:
-            raise web.HTTPNotFound
-        headers = {"Content-Type": media_type_of(found), "Content-Security-Policy": _IMAGE_POLICY}
-        return web.FileResponse(found, headers=headers | {"Cache-Control": "no-cache"})
+        with suppress(MarktidyError):
+            if found and (image := await asyncio.to_thread(read_image, found, MAX_EMBEDDED_BYTES)):
+                headers = {"Content-Type": image[0], "Content-Security-Policy": _IMAGE_POLICY}
+                return web.Response(body=image[1], headers=headers)
+        raise web.HTTPNotFound
 
     async def open(self, request: web.Request) -> web.StreamResponse:
         subject, address = self._subject(request), request.query.get("address", "")
