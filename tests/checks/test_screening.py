@@ -1,6 +1,8 @@
 """What `marktidy check` leaves out, for speed, may never change its findings."""
 
 import random
+import subprocess
+import sys
 
 import pytest
 
@@ -100,3 +102,24 @@ def test_an_ordinary_page_is_not_parsed_and_nor_are_those_that_it_links_to(tmp_p
     monkeypatch.delattr(BlockIndex, "blocks")
     look, settings = Workspace().look(tmp_path / "a.md"), with_options()
     assert outcome(Document(text, settings, tmp_path / "a.md"), settings, look, screened=True) == []
+
+
+def test_workers_report_on_each_page_of_each_project_in_order(tmp_path):
+    pages = {"large": 40, "medium": 6, "small": 1}
+    names = [f"{name}/{number:02}.md" for name, count in pages.items() for number in range(count)]
+    for name in names:
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        write_project(
+            (tmp_path / name).parent, {name[-5:]: "# Tea\n\n[a](/00.md#tea) [b](/00.md#no)"}
+        )
+    hurried = (
+        "from marktidy.cli import batch, main\n"
+        "batch._TRIAL_SECONDS = batch._WORTH_WORKERS_SECONDS = 0\n"
+        "main()"
+    )
+    command = [sys.executable, "-c", hurried, "check", "."]
+    lines = subprocess.run(
+        command, cwd=tmp_path, capture_output=True, text=True
+    ).stdout.splitlines()
+    places = [line.split()[0].replace("\\", "/") for line in lines]
+    assert places == [f"{name}:3:21:" for name in names]

@@ -5,7 +5,7 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, groupby, islice
 from typing import Any, NamedTuple
 
 from marktidy.cli.console import STDIN, explained, naming, report, write_message, write_output
@@ -32,16 +32,25 @@ class Result(NamedTuple):
 
 
 _Job = Callable[[str], Result]
+# Equal for files whose jobs share work, and which one worker should therefore get.
+_GroupOf = Callable[[str], object] | None
 
 
-def run_on_files(job: _Job, paths: list[str], show: Callable[[Any], None] = write_output) -> int:
+def run_on_files(
+    job: _Job,
+    paths: list[str],
+    show: Callable[[Any], None] = write_output,
+    group_of: _GroupOf = None,
+) -> int:
     """Prints each result in order, and returns the worst exit status."""
     statuses = {0}
     files = named_files(paths, lambda error: statuses.add(report(error)))
     shows_progress = sys.stderr and sys.stderr.isatty()
     # The rest are found while workers are at these.
     first = list(islice(files, None if shows_progress else _FIRST_FILES))
-    results: Iterable[Result] = _results(partial(_contained, job), first, files, STDIN in paths)
+    results: Iterable[Result] = _results(
+        partial(_contained, job), first, files, STDIN in paths, group_of
+    )
     if shows_progress and len(first) >= _MANY_FILES:
         results = list(_with_progress(results, len(first)))
     for result in results:
@@ -66,7 +75,9 @@ def _with_progress(results: Iterable[Result], total: int) -> Iterator[Result]:
     write_message("")
 
 
-def _results(job: _Job, first: list[str], rest: Iterator[str], alone: bool) -> Iterator[Result]:
+def _results(
+    job: _Job, first: list[str], rest: Iterator[str], alone: bool, group_of: _GroupOf
+) -> Iterator[Result]:
     """Starts alone, and calls in workers once the pace so far shows that they will pay.
 
     By then all that the job needs is imported, and a forked worker has it too.
@@ -85,7 +96,8 @@ def _results(job: _Job, first: list[str], rest: Iterator[str], alone: bool) -> I
             and spent > _TRIAL_SECONDS
             and spent / (done - 1) * left > _WORTH_WORKERS_SECONDS
         ):
-            yield from _results_of_workers(job, files, left, min(cores, left))
+            workers = min(cores, left)
+            yield from _results_of_workers(job, _tasks(files, left, workers, group_of), workers)
             return
 
 
@@ -95,21 +107,32 @@ def _usable_cores() -> int:
     return os.cpu_count() or 1
 
 
-def _results_of_workers(
-    job: _Job, files: Iterator[str], expected: int, workers: int
-) -> Iterator[Result]:
+def _tasks(
+    files: Iterator[str], expected: int, workers: int, group_of: _GroupOf
+) -> Iterator[list[str]]:
+    """They grow with the work, and stay a small enough part of it to end at about one time.
+
+    A group stays whole unless it is half as much again as one worker's share.
+    """
+    handed_out, share = 0, expected / workers
+    groups = (list(group) for _, group in groupby(files, group_of)) if group_of else [files]
+    for group in groups:
+        whole = len(group) if isinstance(group, list) and len(group) < 1.5 * share else 0
+        rest = iter(group)
+        while task := list(islice(rest, whole or int(share / _TASKS) + 1)):
+            yield task
+            handed_out += len(task)
+            share = max(share, handed_out / workers)
+
+
+def _results_of_workers(job: _Job, tasks: Iterator[list[str]], workers: int) -> Iterator[Result]:
     import multiprocessing
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 
     context = multiprocessing.get_context("fork" if _CAN_FORK else "spawn")
     pool = ProcessPoolExecutor(workers, context, initializer=_follow_parent)
-    tasks, handed_out = [], 0
     try:
-        # Tasks grow with the work, and stay a small enough part of it to end at about one time.
-        while task := list(islice(files, max(expected, handed_out) // (workers * _TASKS) + 1)):
-            tasks.append(pool.submit(_each, job, task))
-            handed_out += len(task)
-        for done in tasks:
+        for done in [pool.submit(_each, job, task) for task in tasks]:
             yield from done.result()
     except BrokenExecutor as error:
         raise MarktidyError("a worker process was ended; not all files were done") from error

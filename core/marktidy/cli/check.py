@@ -72,7 +72,7 @@ def command(
                 "".join(map(_annotation if output_format == "github" else _line, rows))
             )
 
-    status = run_on_files(partial(_check, run), paths, show)
+    status = run_on_files(partial(_check, run), paths, show, partial(_project_of, run))
     rows = [row for own in found for row in own]
     if output_format == "json":
         import json
@@ -93,7 +93,7 @@ def _check(run: _Run, file: str) -> Result:
     settings = with_options(project.settings, flavor=run.flavor)
     text = console.read_text(file, settings, run.encoding).removeprefix(BOM)
     path = None if name == console.STDIN else Path(console.absolute(name))
-    look = _look(run, path.parent) if path else None
+    look = _look(run, os.path.split(name)[0]) if path else None
     document = Document(text, settings, path)
     if look:
         document = look.recent_pages.shared(document)
@@ -105,10 +105,14 @@ def _check(run: _Run, file: str) -> Result:
     return Result(int(any(row.severity != "hint" for row in rows)), rows)
 
 
+def _project_of(run: _Run, file: str) -> object:
+    return _look(run, os.path.split(file)[0]).project
+
+
 @cache
-def _look(run: _Run, folder: Path) -> Look:
+def _look(run: _Run, folder: str) -> Look:
     """All of a run's pages share one look at their project."""
-    look = _workspace(run).look(folder / "page")
+    look = _workspace(run).look(Path(console.absolute(str(Path(folder, "page")))))
     shared: Look = look.project.indexes.setdefault((Look, look.scope), look)
     return shared
 
