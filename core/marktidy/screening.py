@@ -1,16 +1,15 @@
 """Tells without parsing that formatting has nothing to do, as on most pages."""
 
-import re
-
 from marktidy.document.guards import may_be_refused
+from marktidy.patterns import regex
 from marktidy.settings import Settings, TableSettings
 
-_COMMENTS = (re.compile(r"<!--(?:[^-]++|-(?!->))*+"), re.compile(r"\{/\*(?:[^*]++|\*(?!/))*+"))
+_COMMENTS = (regex(r"<!--(?:[^-]++|-(?!->))*+"), regex(r"\{/\*(?:[^*]++|\*(?!/))*+"))
 # Both are for text in lower case. Joined into one pattern they would be far slower.
-_TOC_MARKERS = (re.compile(r"toc(?![a-z])"), re.compile(r"(?:<!--|/\*)[\s>]*+ts"))
+_TOC_MARKERS = (regex(r"toc(?![a-z])"), regex(r"(?:<!--|/\*)[\s>]*+ts"))
 # Where two cells of a delimiter row meet. The pipe comes first, as that makes the search quick.
-_DELIMITER_JOINT = re.compile(r"\|(?<=[-: \t\v\f]\|)[ \t\v\f]*+:?-")
-_DELIMITER_ROW = re.compile(r"[-|: \t\v\f>]++")
+_DELIMITER_JOINT = regex(r"\|(?<=[-: \t\v\f]\|)[ \t\v\f]*+:?-")
+_DELIMITER_ROW = regex(r"[-|: \t\v\f>]++")
 
 
 def may_change(text: str, settings: Settings) -> bool:

@@ -1,7 +1,6 @@
 """The document: its text, its blocks and what has been worked out from them."""
 
 from collections.abc import Iterable
-from copy import copy
 from pathlib import Path
 
 from marktidy.document.blocks import CONTAINERS, Block, Node
@@ -48,6 +47,9 @@ class Document:
         return self if flavor == self.flavor else _in_flavor(self, flavor, self.revision)
 
     def _copy(self, flavor: Flavor) -> "Document":
+        # Imported here because it would slow the start of every command.
+        from copy import copy
+
         twin = copy(self)
         twin.lines, twin.line_ends, twin.edited = self.lines[:], self.line_ends[:], self.edited[:]
         twin._start_index(flavor)

@@ -11,11 +11,12 @@ from marktidy.document.limits import (
 )
 from marktidy.document.prefixes import CONTAINER_MARKER
 from marktidy.errors import MarktidyError
+from marktidy.patterns import regex
 from marktidy.settings import Settings
 
-_TOO_DEEP = re.compile(rf"(?:[ \t]*+(?:{CONTAINER_MARKER})){{{MAX_NESTING + 1}}}")
+_TOO_DEEP = regex(rf"(?:[ \t]*+(?:{CONTAINER_MARKER})){{{MAX_NESTING + 1}}}")
 # A delimiter row and the lines up to the next blank one.
-_TABLE = re.compile(r"^([ \t>|:]*+-[ \t|:-]*+)((?:\n[ \t>]*+[^\n]++)*+)$", re.MULTILINE)
+_TABLE = regex(r"^([ \t>|:]*+-[ \t|:-]*+)((?:\n[ \t>]*+[^\n]++)*+)$", re.MULTILINE)
 # Each of these can make a node or two, and comrak ends the process when memory runs out.
 _MARKS = (*"*`[>|", "- ", " _")
 

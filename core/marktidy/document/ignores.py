@@ -10,15 +10,16 @@ from marktidy.document.inlines import comments
 from marktidy.document.queries import needing, per_block
 from marktidy.document.source_map import source_map
 from marktidy.document.verbatim import verbatim
+from marktidy.patterns import regex
 from marktidy.settings import CHECK_CODES
 
-_LIKELY = re.compile(r"(?:<!--|\{/\*)\s*(?:mark|prettier|dprint|deno|rumdl)")
-_COMMENT = re.compile(r"<!--|\{/\*")
-_IGNORE = re.compile(
+_LIKELY = regex(r"(?:<!--|\{/\*)\s*(?:mark|prettier|dprint|deno|rumdl)")
+_COMMENT = regex(r"<!--|\{/\*")
+_IGNORE = regex(
     r"<!--\s*(?P<tool>marktidy|prettier|dprint|deno-fmt|markdown-table-prettify)"
     r"-ignore(?:-(?P<scope>start|end|file))?(?P<words>[\s:][^<>]*?)?-->"
 )
-_LINT = re.compile(
+_LINT = regex(
     r"<!--\s*(?P<tool>markdownlint|rumdl)-"
     r"(?P<switch>disable-file|disable-next-line|disable|enable|capture|restore)"
     r"(?P<rules>\s[^<>]*?)?-->"

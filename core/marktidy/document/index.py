@@ -7,7 +7,7 @@ from operator import attrgetter
 from marktidy.document.blocks import Block
 from marktidy.document.limits import check_line_count
 from marktidy.document.structure import front_matter, front_matter_closer, parse_window
-from marktidy.document.table_bodies import is_plain_row
+from marktidy.document.table_bodies import PLAIN_ROW
 from marktidy.flavors import Flavor
 
 # comrak's XML is many times the size of its input, so long stretches are parsed in windows.
@@ -68,7 +68,7 @@ class BlockIndex:
         for node in block.nodes:
             if node.kind == "table" and node.top_level and node.start + 2 <= offset < node.end:
                 # A site's own blocks may hold a pipe, and none starts with one.
-                if not is_plain_row(text) or (self._flavor.syntax.has_blocks and text[0] != "|"):
+                if not PLAIN_ROW.match(text) or (self._flavor.syntax.has_blocks and text[0] != "|"):
                     return False
                 swapped = [block.with_row(offset, text)]
                 self._splice(position, position + 1, swapped, swapped)

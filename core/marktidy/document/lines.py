@@ -1,13 +1,14 @@
 """Lines, positions and edits. Lines count from 0; columns count code points from 0."""
 
-import re
 from collections.abc import Callable, Sequence
 from itertools import compress, count
 from operator import ne
 from typing import Any, NamedTuple
 
+from marktidy.patterns import regex
+
 # Not str.splitlines: U+2028, U+0085 and form feed do not end a line in Markdown or in an editor.
-_LINE_END = re.compile(r"(\r\n|\n|\r)")
+_LINE_END = regex(r"(\r\n|\n|\r)")
 BOM = "\ufeff"
 
 

@@ -14,18 +14,19 @@ from itertools import count
 import comrak
 
 from marktidy.html.characters import without_surrogates
+from marktidy.patterns import regex
 
 # (name, with "/" before it at the close; source position; attributes; text; " /" where empty).
 # Text comes escaped, just as HTML needs it.
 Event = tuple[str, str, str, str, str]
 
-_BLOCK_TAG = re.compile(
+_BLOCK_TAG = regex(
     r"\n( ++)<(paragraph|heading|table|item|code_block|html_block|block_quote|thematic_break"
     r'|footnote_definition) sourcepos="(\d+):\d+-(\d+):\d+"(?: level="(\d))?'
 )
-_CODE = r'.*? xml:space="preserve">([^<]*)'
-_INLINE_TAG = r'<(link|image|code|html_inline) sourcepos="(\d+):(\d+)-\d+:(\d+)"'
-_EVENT = r"""(?sx)
+_CODE = regex(r'.*? xml:space="preserve">([^<]*)')
+_INLINE_TAG = regex(r'<(link|image|code|html_inline) sourcepos="(\d+):(\d+)-\d+:(\d+)"')
+_EVENT = regex(r"""(?sx)
     <(/?\w+)
     (?:\ sourcepos="(\d+:\d+-\d+:\d+)")?
     (   # comrak leaves quotes and brackets unescaped in these two.
@@ -35,13 +36,13 @@ _EVENT = r"""(?sx)
     )
     (?:\ xml:space="preserve">([^<"]*+)</\w+)?
     (\ /)?>
-"""
-_ATTRIBUTE = re.compile(r'(\w+)="([^"]*)"')
-_LINE_FEED_ENTITY = re.compile(r"&(?=#0*10;|#[xX]0*[aA];|NewLine;)")
-_FROM_FENCE = re.compile(r"(?:```|~~~).*")
+""")
+_ATTRIBUTE = regex(r'(\w+)="([^"]*)"')
+_LINE_FEED_ENTITY = regex(r"&(?=#0*10;|#[xX]0*[aA];|NewLine;)")
+_FROM_FENCE = regex(r"(?:```|~~~).*")
 # comrak resolves only 100,000 bytes of references in one parse. Google Docs exports each picture
 # as a definition that is longer than that.
-_DEFINED_PICTURE = re.compile(r"(\]:[ \t]*<?data:[\w/+.-]+;base64,)([A-Za-z0-9+/=]{1000,})")
+_DEFINED_PICTURE = regex(r"(\]:[ \t]*<?data:[\w/+.-]+;base64,)([A-Za-z0-9+/=]{1000,})")
 _PARSE = comrak.ParseOptions(leave_footnote_definitions=True)
 _POSITIONS = comrak.RenderOptions(sourcepos=True)
 # What decides the block structure on GitHub. Alerts, tasks and math are found inside blocks.
@@ -66,7 +67,7 @@ def block_tags(source: str) -> Iterator[re.Match[str]]:
 
 def code_of(tag: re.Match[str]) -> str:
     """The escaped content of a `code_block` that `block_tags` gave."""
-    return found[1] if (found := re.compile(_CODE).match(tag.string, tag.end())) else ""
+    return found[1] if (found := _CODE.match(tag.string, tag.end())) else ""
 
 
 def inline_places(lines: list[str]) -> list[list[tuple[str, int, int]]]:
@@ -75,7 +76,7 @@ def inline_places(lines: list[str]) -> list[list[tuple[str, int, int]]]:
     source = "# a " + " #\n# a ".join(lines) + " #"
     xml = comrak.markdown_to_xml(source, _INLINES, _PARSE, _POSITIONS)
     places: list[list[tuple[str, int, int]]] = [[] for _ in lines]
-    for name, line, start, end in re.findall(_INLINE_TAG, xml):
+    for name, line, start, end in _INLINE_TAG.findall(xml):
         places[int(line) - 1].append((name, int(start) - 5, int(end) - 4))
     return places
 
@@ -86,7 +87,7 @@ def parse_events(source: str, context: str = "") -> tuple[list[Event], int]:
     `context` holds the definitions that it may use, and leaves no events of its own.
     """
     first_line = context.count("\n") + 2
-    events: list[Event] = re.findall(_EVENT, _convert(_for_xml(f"{context}\n{source}\n"), _GITHUB))
+    events: list[Event] = _EVENT.findall(_convert(_for_xml(f"{context}\n{source}\n"), _GITHUB))
     start = 0
     while context and start < len(events) and line_of(events[start][1]) < first_line:
         start += 1

@@ -1,14 +1,13 @@
 """The start of a line that belongs to its quotes, list items and footnotes."""
 
-import re
-
 from marktidy.document.lines import BOM
+from marktidy.patterns import regex
 
 _ITEM_MARKER = r"(?:[-+*]|[0-9]{1,9}[.)])(?=[ \t]|$)"
 _FOOTNOTE_MARKER = r"\[\^[^\] \t]+\]:"
 CONTAINER_MARKER = f">|{_ITEM_MARKER}|{_FOOTNOTE_MARKER}"
-_PREFIX = re.compile(rf"{BOM}?(?:[ \t]*+(?:{CONTAINER_MARKER}))*+[ \t]*")
-_OPENING_MARKER = re.compile(rf"(?P<footnote>{_FOOTNOTE_MARKER}[ \t]*)|{_ITEM_MARKER}")
+_PREFIX = regex(rf"{BOM}?(?:[ \t]*+(?:{CONTAINER_MARKER}))*+[ \t]*")
+_OPENING_MARKER = regex(rf"(?P<footnote>{_FOOTNOTE_MARKER}[ \t]*)|{_ITEM_MARKER}")
 
 
 def container_prefix(line: str) -> str:

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
+_Change = tuple[list[Block], list[Block]]
 
 # A survey that nobody reads must not keep replaced blocks alive.
 _MAX_WAITING_CHANGES = 8
@@ -54,6 +55,9 @@ class per_block(Generic[Arguments, Result]):
         if survey is None or survey.arguments != arguments:
             likely = memory.blocks_with(self.signs, document) if self.signs else blocks
             survey = memory.surveys[self] = _Survey(self._read, self.signs, arguments, likely)
+            survey.taken = len(memory.changes)
+        elif survey.taken < len(memory.changes):
+            survey.take(memory.changes)
         entries = survey.entries()
         if memory.asked is not None:
             memory.asked.append(_Answer(self.everywhere, arguments, entries))
@@ -126,6 +130,8 @@ class Memory:
     def __init__(self) -> None:
         self.surveys: dict[object, _Survey] = {}
         self.results: dict[object, _Kept] = {}
+        # Blocks removed and added. A keystroke pays only for the surveys that it reads.
+        self.changes: list[_Change] = []
         # What the query that is being computed has asked so far.
         self.asked: list[_Answer] | None = None
         # The whole text, and where each block ends in it.
@@ -147,14 +153,18 @@ class Memory:
         return found
 
     def take_surveys_of(self, other: "Memory", copies: dict[Block, Block]) -> None:
-        self.surveys = {key: survey.copy(copies) for key, survey in other.surveys.items()}
+        for key, survey in other.surveys.items():
+            survey.take(other.changes)
+            self.surveys[key] = survey.copy(copies)
 
     def note_replaced(self, removed: list[Block], added: list[Block]) -> None:
         self._searched = None
-        for survey in self.surveys.values():
-            survey.changes.append((removed, added))
-            if len(survey.changes) > _MAX_WAITING_CHANGES:
-                survey.take_changes()
+        if len(self.changes) >= _MAX_WAITING_CHANGES:
+            for survey in self.surveys.values():
+                survey.take(self.changes)
+                survey.taken = 0
+            self.changes.clear()
+        self.changes.append((removed, added))
 
 
 class _Answer(NamedTuple):
@@ -181,7 +191,7 @@ class _Survey:
         "_unchecked",
         "_unread",
         "arguments",
-        "changes",
+        "taken",
     )
 
     def __init__(
@@ -196,14 +206,12 @@ class _Survey:
         self._unread = dict.fromkeys(blocks)
         # New blocks, which have not been searched for the signs.
         self._unchecked: dict[Block, None] = {}
-        # Blocks removed and added, not yet looked at: a keystroke pays only for surveys it reads.
-        self.changes: list[tuple[list[Block], list[Block]]] = []
+        # How many of the memory's changes it has looked at.
+        self.taken = 0
         self._found: dict[Block, Any] = {}
         self._entries: list[tuple[Block, Any]] | None = None
 
     def entries(self) -> list[tuple[Block, Any]]:
-        if self.changes:
-            self.take_changes()
         for block in self._unchecked:
             if not self._signs or block.has_any(self._signs):
                 self._unread[block] = None
@@ -215,7 +223,6 @@ class _Survey:
         return self._entries
 
     def copy(self, copies: dict[Block, Block]) -> "_Survey":
-        self.take_changes()
         copy = _Survey(
             self._read, self._signs, self.arguments, map(copies.__getitem__, self._unread)
         )
@@ -223,8 +230,8 @@ class _Survey:
         copy._found = {copies[block]: found for block, found in self._found.items()}
         return copy
 
-    def take_changes(self) -> None:
-        for removed, added in self.changes:
+    def take(self, changes: list[_Change]) -> None:
+        for removed, added in changes[self.taken :]:
             for block in removed:
                 self._unread.pop(block, None)
                 self._unchecked.pop(block, None)
@@ -232,7 +239,7 @@ class _Survey:
                     self._entries = None
             for block in added:
                 self._unchecked[block] = None
-        self.changes.clear()
+        self.taken = len(changes)
 
     def _read_new_blocks(self) -> None:
         unread, read, arguments = list(self._unread), self._read, self.arguments

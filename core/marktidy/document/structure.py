@@ -1,7 +1,5 @@
 """Parses a window of lines into blocks."""
 
-import re
-
 from marktidy.document.blocks import Block, Node
 from marktidy.document.guards import check_marks, check_window
 from marktidy.document.limits import MAX_BLOCK_MARKS
@@ -10,8 +8,9 @@ from marktidy.document.markdown_parser import block_tags, code_of
 from marktidy.document.site_syntax import as_commonmark, site_kind
 from marktidy.document.table_bodies import without_table_bodies
 from marktidy.flavors import Flavor
+from marktidy.patterns import regex
 
-_FENCE = re.compile("```|~~~")
+_FENCE = regex("```|~~~")
 _FRONT_MATTER_CLOSERS = {"---": ("---", "..."), "+++": ("+++",)}
 _KINDS: dict[str, str] = {}
 

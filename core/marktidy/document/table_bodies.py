@@ -1,6 +1,6 @@
 """Hides the body rows of tables from comrak, which would spend most of its time on their cells."""
 
-import re
+from marktidy.patterns import regex
 
 # What may begin another block. Of tags, only those that are common in cells are told apart.
 _BLOCK_START = (
@@ -8,11 +8,10 @@ _BLOCK_START = (
     r"|<(?!(?:a|b|i|br|code|em|img|kbd|span|strong)\b[^<>|\n]*+>)"
 )
 # Under a top-level table, a line like this is a row whatever else it holds.
-_PLAIN_ROW = rf"(?:\|[ \t\v\f]*+[^\n]++| {{0,3}}+(?!{_BLOCK_START})[^|\n]++\|[^\n]*+)"
-is_plain_row = re.compile(_PLAIN_ROW).match
+PLAIN_ROW = regex(rf"(?:\|[ \t\v\f]*+[^\n]++| {{0,3}}+(?!{_BLOCK_START})[^|\n]++\|[^\n]*+)")
 # A line that looks like a delimiter row, then such rows.
-_BODY = re.compile(rf"\n(?=[-:]*+ ?\|)[ \t:|]*+-[ \t:|-]*+((?:\n{_PLAIN_ROW})++)")
-_BLANK_LINE = re.compile(r"\n[ \t]*+(?:\n|\Z)|\Z")
+_BODY = regex(rf"\n(?=[-:]*+ ?\|)[ \t:|]*+-[ \t:|-]*+((?:\n{PLAIN_ROW.pattern})++)")
+_BLANK_LINE = regex(r"\n[ \t]*+(?:\n|\Z)|\Z")
 
 
 def without_table_bodies(source: str) -> tuple[str, dict[int, int]]:

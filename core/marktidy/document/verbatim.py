@@ -14,9 +14,10 @@ from marktidy.document.inlines import inlines
 from marktidy.document.prefixes import container_prefix
 from marktidy.document.queries import needing, per_block, query
 from marktidy.document.source_map import source_map
+from marktidy.patterns import regex
 
 # A label or punctuation may follow. Words would make it a price.
-_CLOSES_MATH = re.compile(r"\$\$ *(?:[.,;，。]|\(.*\)|\{.*\})?\Z")
+_CLOSES_MATH = regex(r"\$\$ *(?:[.,;，。]|\(.*\)|\{.*\})?\Z")
 
 
 class Place(NamedTuple):

@@ -1,6 +1,5 @@
 """The terms of definition lists, which some sites give anchors as they do to headings."""
 
-import re
 from collections.abc import Iterator
 
 from marktidy.document import Block, Document
@@ -9,8 +8,9 @@ from marktidy.document.prefixes import container_prefix
 from marktidy.document.queries import per_block
 from marktidy.document.verbatim import Place
 from marktidy.headings.titles import markdown_title
+from marktidy.patterns import regex
 
-_DESCRIPTION = re.compile(r"[ \t>]*+:[ \t]")
+_DESCRIPTION = regex(r"[ \t>]*+:[ \t]")
 
 
 def terms(document: Document) -> Iterator[tuple[Place, str]]:

@@ -9,34 +9,35 @@ from marktidy.document.inline_syntax import normalized
 from marktidy.document.markdown_parser import parse_events, unescaped_xml, verbatim_value
 from marktidy.flavors.flavor import Anchors
 from marktidy.html.tokens import tokens
+from marktidy.patterns import regex
 
-OMIT_COMMENT = re.compile(
+OMIT_COMMENT = regex(
     r"(?:<!--|\{/\*)\s*"
     r"(?:omit (?:from|in) toc|doctoc exclude|toc ignore:true|markdowntoc:excluded)\s*(?:-->|\*/\})",
     re.IGNORECASE,
 )
 # MkDocs: `{#id}` or `{: #id .class }` at the end of a heading.
-_ANY_ATTRIBUTE_LIST = re.compile(r"\{:? *+([^:{}\n][^{}\n]*+)\}")
-ATTRIBUTE_LIST = re.compile(rf" {_ANY_ATTRIBUTE_LIST.pattern}\Z")
-_ID_ATTRIBUTE = re.compile(r"""(?<!\S)(?:#|id=["']?)([^\s"']+)""")
+_ANY_ATTRIBUTE_LIST = regex(r"\{:? *+([^:{}\n][^{}\n]*+)\}")
+ATTRIBUTE_LIST = regex(rf" {_ANY_ATTRIBUTE_LIST.pattern}\Z")
+_ID_ATTRIBUTE = regex(r"""(?<!\S)(?:#|id=["']?)([^\s"']+)""")
 
-_MARKUP = re.compile(r"[\\`*_~\[\]<&$\n\0]")
+_MARKUP = regex(r"[\\`*_~\[\]<&$\n\0]")
 # Most headings of reference pages, which are spared the parser.
-_WORDS_AND_CODE = re.compile(
+_WORDS_AND_CODE = regex(
     r"(?:[^\\`*_~\[\]<&$\n\0]++|(?<=[^\W_])_(?=[^\W_])|`(?! )[^`\n\0]++(?<! )`(?!`))*+"
 )
 _DELIMITERS = {"emph": "*", "strong": "**", "strikethrough": "~~"}
 _LITERALS = frozenset({"text", "code", "math", "html_inline"})
 # GitHub shows these tags as text.
-_FILTERED_TAG = re.compile(
+_FILTERED_TAG = regex(
     r"</?(?:title|textarea|style|xmp|iframe|noembed|noframes|script|plaintext)[\s/>]", re.IGNORECASE
 )
-_LINE_BREAK_TAG = re.compile(r"<br[\s/>]", re.IGNORECASE)
+_LINE_BREAK_TAG = regex(r"<br[\s/>]", re.IGNORECASE)
 # What could hide or pair with a link's brackets, and emphasis that would flank them differently.
-_MAY_CHANGE_IN_LINK = re.compile(r"[\\`\[\]<$]|\A[*_~]++(?![^\W_])|(?<![^\W_])(?<![*_~])[*_~]++\Z")
-_SPACES = re.compile(r"[ \t\r\n]+")
-_BACKTICKS = re.compile(r"`+")
-_NEEDS_ESCAPE = re.compile(r"[\\`*~\[\]<$]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)")
+_MAY_CHANGE_IN_LINK = regex(r"[\\`\[\]<$]|\A[*_~]++(?![^\W_])|(?<![^\W_])(?<![*_~])[*_~]++\Z")
+_SPACES = regex(r"[ \t\r\n]+")
+_BACKTICKS = regex(r"`+")
+_NEEDS_ESCAPE = regex(r"[\\`*~\[\]<$]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)")
 
 _VISIBLE = frozenset({"text", "code", "math", "space"})
 

@@ -12,16 +12,15 @@ from marktidy.document.source_map import source_map
 from marktidy.flavors.flavor import Anchors
 from marktidy.headings.titles import OMIT_COMMENT, Title, html_title, markdown_title
 from marktidy.html.tokens import tokens
+from marktidy.patterns import regex
 
 _HEADING_TAGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _may_hold_html_heading = re.compile(r"<[hH][1-6]").search
-_PREAMBLE = re.compile(
-    rf"[\ufeff \t>]*+(?:(?:{OMIT_COMMENT.pattern}|<a\s[^<>]*+>|</a>)[ \t]*+)*+", re.I
-)
+_PREAMBLE = regex(rf"[\ufeff \t>]*+(?:(?:{OMIT_COMMENT.pattern}|<a\s[^<>]*+>|</a>)[ \t]*+)*+", re.I)
 _SIGNS = (
-    re.compile(r"#(?:(?![^ \t\n])|(?<![^\n]#))"),
-    re.compile(r"\n[ \t>]*+(?:=++|-++)[ \t]*+(?![^\n])"),
-    re.compile(r"<(?i:h[1-6]|a\s|!--\s*(?:omit|doctoc|toc|markdowntoc))"),
+    regex(r"#(?:(?![^ \t\n])|(?<![^\n]#))"),
+    regex(r"\n[ \t>]*+(?:=++|-++)[ \t]*+(?![^\n])"),
+    regex(r"<(?i:h[1-6]|a\s|!--\s*(?:omit|doctoc|toc|markdowntoc))"),
     "{/*",
 )
 

@@ -1,20 +1,21 @@
 """Tells code from prose by the start of each line, which is all that a stream has seen of it."""
 
-import re
 from typing import Literal
+
+from marktidy.patterns import regex
 
 LineKind = Literal["code", "blank", "starts", "continues"]
 
 # The characters of indentation, quote and list markers, fences, headings and rules.
 HEAD_CHARACTERS = r" \t>*+\-0-9.)`~#=_"
-HEAD = re.compile(rf"[{HEAD_CHARACTERS}]{{0,200}}")
+HEAD = regex(rf"[{HEAD_CHARACTERS}]{{0,200}}")
 
-_QUOTE = re.compile(r" {0,3}> ?")
-_ITEM = re.compile(r" {0,3}(?:[-+*]|[0-9]{1,9}[.)])(?: {1,4}(?! |$)| |$)")
-_FENCE = re.compile(r" {0,3}(`{3,}|~{3,})")
-_HEADING = re.compile(r" {0,3}#{1,6} ")
-_UNDERLINE = re.compile(r" {0,3}(?:=+|-+) *")
-_RULE = re.compile(r" {0,3}([-*_])(?: *\1){2,} *")
+_QUOTE = regex(r" {0,3}> ?")
+_ITEM = regex(r" {0,3}(?:[-+*]|[0-9]{1,9}[.)])(?: {1,4}(?! |$)| |$)")
+_FENCE = regex(r" {0,3}(`{3,}|~{3,})")
+_HEADING = regex(r" {0,3}#{1,6} ")
+_UNDERLINE = regex(r" {0,3}(?:=+|-+) *")
+_RULE = regex(r" {0,3}([-*_])(?: *\1){2,} *")
 _MAX_CONTAINERS = 100
 
 
@@ -47,7 +48,7 @@ class LineKinds:
         opened = []
         while (marker := _QUOTE.match(rest) or _ITEM.match(rest)) and not _RULE.fullmatch(rest):
             # An item with nothing on its first line still has a space after its marker.
-            opened.append(0 if marker.re is _QUOTE else marker.end() + (marker[0][-1] != " "))
+            opened.append(0 if ">" in marker[0] else marker.end() + (marker[0][-1] != " "))
             rest = rest[marker.end() :]
         kind = self._leaf(rest, self._in_paragraph and not opened)
         if kind != "continues":

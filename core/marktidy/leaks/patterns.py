@@ -4,6 +4,8 @@ import re
 from functools import cache, reduce
 from typing import Literal, NamedTuple
 
+from marktidy.patterns import regex
+
 # Nothing longer counts as markup, so a stream never holds back more for a partial tag.
 MAX_LENGTH = 96
 
@@ -53,9 +55,9 @@ _PATTERNS = (
 SIGNS = ("DSML", "▁", "oaicite", "\ue200", "†")
 FIRST_CHARACTERS = "".join(sorted({pattern.steps[0] for pattern in _PATTERNS}))
 # The empty group tells which pattern matched. One around it would make searching 20 times slower.
-ANY_MARKUP = re.compile("|".join("".join(pattern.steps) + "()" for pattern in _PATTERNS))
+ANY_MARKUP = regex("|".join("".join(pattern.steps) + "()" for pattern in _PATTERNS))
 
-_DSML_PARTS = re.compile(r"<[ ]*(/?).*?DSML[｜|‖ ]*(/?)(\w*)(.*)")
+_DSML_PARTS = regex(r"<[ ]*(/?).*?DSML[｜|‖ ]*(/?)(\w*)(.*)")
 # How deep in a call each tag stands. The outermost goes by several names.
 _DEPTHS = {"invoke": 2, "parameter": 3}
 PARAMETER_DEPTH = 3

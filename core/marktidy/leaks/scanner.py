@@ -15,19 +15,20 @@ from marktidy.leaks.leak import Leak
 from marktidy.leaks.line_kinds import HEAD, HEAD_CHARACTERS, LineKinds
 from marktidy.leaks.patterns import FIRST_CHARACTERS, Markup, markup_at, may_become_markup
 from marktidy.leaks.verdicts import MAX_GAP, REACH, Neighbours, Verdict, judge
+from marktidy.patterns import regex
 
 # Where the scan has to stop and look.
 _PROSE_STOPS = rf"\r\n`\\{FIRST_CHARACTERS}"
-_IN_PROSE = re.compile(f"[{_PROSE_STOPS}]")
-_IN_CODE_SPAN = re.compile(r"[\r\n`]")
-_IN_CODE_BLOCK = re.compile(r"[\r\n]")
-_IN_MARKUP = re.compile(r"[\r\n<]")
+_IN_PROSE = regex(f"[{_PROSE_STOPS}]")
+_IN_CODE_SPAN = regex(r"[\r\n`]")
+_IN_CODE_BLOCK = regex(r"[\r\n]")
+_IN_MARKUP = regex(r"[\r\n<]")
 # Lines in which it need not. The last of them is left to set the state for what follows.
 _PLAIN_LINE = rf"(?![{HEAD_CHARACTERS}])[^{_PROSE_STOPS}]*+\r?\n"
-_PLAIN_LINES = re.compile(rf"(?:{_PLAIN_LINE}){{2,}}+")
-_CODE_TAG = re.compile(r"<(/?)(code|pre|kbd|samp|tt)[\s>]", re.IGNORECASE)
-_BEGUN_TAG = re.compile(r"</?[a-zA-Z]{0,4}\Z")
-_BACKTICKS = re.compile(r"`{1,200}")
+_PLAIN_LINES = regex(rf"(?:{_PLAIN_LINE}){{2,}}+")
+_CODE_TAG = regex(r"<(/?)(code|pre|kbd|samp|tt)[\s>]", re.IGNORECASE)
+_BEGUN_TAG = regex(r"</?[a-zA-Z]{0,4}\Z")
+_BACKTICKS = regex(r"`{1,200}")
 _LINE_ENDS = ("\r", "\n")
 # As much of the past as a verdict looks at.
 _CONTEXT = 2

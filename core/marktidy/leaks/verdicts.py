@@ -4,15 +4,16 @@ import re
 from typing import Literal, NamedTuple
 
 from marktidy.leaks.patterns import PARAMETER_DEPTH, Markup, markup_at, may_become_markup
+from marktidy.patterns import regex
 
 # How far a verdict looks ahead. Markup whose fate is still open there stays.
 REACH = 512
 MAX_GAP = 16
 
-_GAP = re.compile(rf"[ \t]{{0,{MAX_GAP}}}")
-_GAP_OVER_LINES = re.compile(rf"[ \t\r\n]{{0,{MAX_GAP}}}")
-_LINE_END = re.compile(r"\r\n?|\n")
-_UNFINISHED_SENTENCE = re.compile(r"[\w,] ")
+_GAP = regex(rf"[ \t]{{0,{MAX_GAP}}}")
+_GAP_OVER_LINES = regex(rf"[ \t\r\n]{{0,{MAX_GAP}}}")
+_LINE_END = regex(r"\r\n?|\n")
+_UNFINISHED_SENTENCE = regex(r"[\w,] ")
 _ARGUMENTS = ("{", "[", "<")
 
 

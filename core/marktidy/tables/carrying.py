@@ -8,10 +8,11 @@ from collections.abc import Sequence
 
 from marktidy.document import Document, Edit, Position, Span
 from marktidy.document.tracking import span_after
+from marktidy.patterns import regex
 from marktidy.tables.rows import PADDING, PIPE
 
 # A row has the same number of these before and after it is aligned.
-_WORD = re.compile(r">|(?:\\\||[^ \t|>])+")
+_WORD = regex(r">|(?:\\\||[^ \t|>])+")
 
 
 def carried(

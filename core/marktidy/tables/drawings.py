@@ -19,7 +19,7 @@ class Drawing(NamedTuple):
     lines: list[str]
     # How many characters longer the lines are than those written.
     growth: int
-    # The first line that differs from the last drawing's table, or else 0.
+    # The first line that differs from the last drawing's table, or else from this drawing.
     first_edited: int
     settings: TableSettings
     # Only a long table's are kept.
@@ -50,7 +50,8 @@ def _drawn(block: Block, node: Node, settings: TableSettings) -> Drawing | None:
     if lines == written:
         # The same objects take no memory, and next to no time to compare.
         return Drawing(written, table, written, 0, 0, settings, columns)
-    return Drawing(written, table, lines, _growth(written, lines), 0, settings, columns)
+    first = common_ends(written, lines)[0]
+    return Drawing(written, table, lines, _growth(written, lines), first, settings, columns)
 
 
 def _redrawn(earlier: Drawing, block: Block, node: Node, settings: TableSettings) -> Drawing | None:

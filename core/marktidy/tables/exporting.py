@@ -8,15 +8,16 @@ from typing import NamedTuple
 from marktidy.document import Document, Position
 from marktidy.document.inline_syntax import CODE_SPAN, ESCAPE, unescaped
 from marktidy.errors import MarktidyError
+from marktidy.patterns import regex
 from marktidy.settings import Settings
 from marktidy.tables.cursor import table_cursor, table_node_at
 from marktidy.tables.formula_guard import needs_guard
 
 # In code only an escaped pipe is special. Elsewhere escapes, entities and line breaks are.
-_ENCODED = re.compile(
+_ENCODED = regex(
     rf"(?P<code>{CODE_SPAN})|`+|{ESCAPE}|&#?\w+;|(?P<line_break><br\s*/?>)", re.IGNORECASE
 )
-_WHOLLY_BOLD = re.compile(r"(\*\*|__)(?![\s*_])((?:\\.|(?!\1)[^\\])++)(?<!\s)\1")
+_WHOLLY_BOLD = regex(r"(\*\*|__)(?![\s*_])((?:\\.|(?!\1)[^\\])++)(?<!\s)\1")
 DELIMITERS = {"csv": ",", "tsv": "\t"}
 
 

@@ -1,16 +1,16 @@
 """The rows of a document's tables that GitHub shows differently from what was meant."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from marktidy.document import Block, Document
 from marktidy.document.queries import needing, per_block
 from marktidy.document.verbatim import verbatim
+from marktidy.patterns import regex
 from marktidy.tables.rows import SplitSpan, escape_spans, split_cells, split_spans
 from marktidy.tables.table import first_prefix, read_table, row_prefix
 
-_UNSEEN_CELL = re.compile(r"(?:\s|<!--.*?-->|\{[{%#].*\}|<%.*%>)*+")
+_UNSEEN_CELL = regex(r"(?:\s|<!--.*?-->|\{[{%#].*\}|<%.*%>)*+")
 
 
 class FaultyRow(NamedTuple):

@@ -1,11 +1,11 @@
 """The `'` that keeps a spreadsheet from running a cell as a formula."""
 
-import re
+from marktidy.patterns import regex
 
 # Spreadsheets skip leading white space, and East Asian ones take the full-width signs too. Text
 # that looks guarded is guarded again, so that it comes back as it was.
-_FORMULA = re.compile(r"'*+(?:\s*[=+\-@＝＋－＠]|[\t\r])")
-_PLAIN_NUMBER = re.compile(r"'*+(?:[-+]?(?:\d[\d,]*+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?%?|-)")
+_FORMULA = regex(r"'*+(?:\s*[=+\-@＝＋－＠]|[\t\r])")
+_PLAIN_NUMBER = regex(r"'*+(?:[-+]?(?:\d[\d,]*+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?%?|-)")
 
 
 def needs_guard(text: str) -> bool:

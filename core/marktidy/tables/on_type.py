@@ -1,8 +1,7 @@
 """Aligning a table while it is being typed."""
 
-import re
-
 from marktidy.document import Document, Edit, Position
+from marktidy.patterns import regex
 from marktidy.settings import Settings
 from marktidy.tables.aligning import alignment_edits
 from marktidy.tables.cursor import table_node_at
@@ -10,8 +9,8 @@ from marktidy.tables.rows import PADDING, split_at_pipes
 from marktidy.tables.table import row_prefix
 
 # An opener in the cell being typed that has no closer yet. A price is not math.
-_OPEN_SPAN = re.compile(r"`|\$(?![\s\d|$])|\[\[|\{[{%]")
-_CLOSED_SPAN = re.compile(r"(`++).+?\1|\$[^$]++\$|\[\[[^\[\]]*+\]\]|\{[{%][^{}]*+\}\}?")
+_OPEN_SPAN = regex(r"`|\$(?![\s\d|$])|\[\[|\{[{%]")
+_CLOSED_SPAN = regex(r"(`++).+?\1|\$[^$]++\$|\[\[[^\[\]]*+\]\]|\{[{%][^{}]*+\}\}?")
 
 
 def edits_after_pipe(document: Document, settings: Settings, cursor: Position) -> list[Edit]:

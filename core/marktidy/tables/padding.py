@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from marktidy.document import Document, Edit, Span
 from marktidy.document.editing import edit_within_line, replace_lines
 from marktidy.document.lines import common_ends
+from marktidy.patterns import regex
 
 # A pipe, a quote marker, or a cell's text: what stays while the padding around it changes.
-_ANCHOR = re.compile(r"[|>]|[^ \t|](?:[^|]*[^ \t|])?")
-_DELIMITER_ANCHOR = re.compile(r"\|")
+_ANCHOR = regex(r"[|>]|[^ \t|](?:[^|]*[^ \t|])?")
+_DELIMITER_ANCHOR = regex(r"\|")
 
 # Editors take a moment for every edit, so of more lines only those near the cursor get exact ones.
 _MAX_EXACT_LINES = 2000

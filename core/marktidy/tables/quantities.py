@@ -4,7 +4,9 @@ import re
 from decimal import Decimal
 from math import prod
 
-_AMOUNT = re.compile(
+from marktidy.patterns import regex
+
+_AMOUNT = regex(
     r"""[~≈<>≤≥]?=? \ ? (?P<sign> [-+]? (?:[a-z]{0,2}[$€£¥₩₹]\ ?-?)? )
     (?P<digits> \d{1,3}(?:[ '’]\d{3})++(?!\d)(?:[.,]\d++)? | \d++(?:[.,]\d++)*+ | \.\d++ )
     (?P<exponent> e[-+]?\d{1,3}(?!\w) )?
@@ -12,8 +14,8 @@ _AMOUNT = re.compile(
     \ ? (?P<unit> [a-zμ\u4e00-\u9fff]*+ )""",
     re.VERBOSE | re.ASCII,
 )
-_CLOCK = re.compile(r"(?:(\d{1,9}):)?(\d{1,9}):(\d\d(?:\.\d{1,9})?)(?!\d)", re.ASCII)
-_NOT_DIGIT = re.compile("[^0-9]")
+_CLOCK = regex(r"(?:(\d{1,9}):)?(\d{1,9}):(\d\d(?:\.\d{1,9})?)(?!\d)", re.ASCII)
+_NOT_DIGIT = regex("[^0-9]")
 # `1,200` and `1.200` are a thousand and more in one notation, and about one in the other.
 _is_ambiguous = re.compile(r"[1-9]\d{0,2}[.,]\d{3}").fullmatch
 _MYRIADS = {"百": 100, "千": 10**3, "万": 10**4, "萬": 10**4, "亿": 10**8, "億": 10**8}

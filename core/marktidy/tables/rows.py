@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from marktidy.document.inline_syntax import CODE_SPAN, FORMULA
 from marktidy.document.inline_syntax import PIPE as PIPE
+from marktidy.patterns import regex
 
 # No-break and ideographic spaces are content.
 PADDING = " \t"
 
-_DELIMITER_CELL = re.compile(r":?-+:?")
+_DELIMITER_CELL = regex(r":?-+:?")
 _ALIGNMENTS = {"--": "", ":-": "left", "::": "center", "-:": "right"}
 
 # Nearly all rows match this, which is far quicker than looking for spans: each backtick opens
@@ -21,7 +22,7 @@ has_no_split_span = re.compile(
 ).fullmatch
 # Code binds tighter than math, and the dollars of "Cost ($)" are no formula.
 _FORMULA = rf"(?=\$\$?[^$`]++\$)(?!\$[)\],/])(?:{FORMULA})(?<![(\[]\$)"
-_SPAN = re.compile(
+_SPAN = regex(
     r"""
     (?=[\\`$\[\]{<hs])(?:
       (?P<tex> \\\( (?:[^\\`]|\\[^()])++ \\\) )
@@ -43,7 +44,7 @@ _SPAN = re.compile(
     re.VERBOSE | re.ASCII,
 )
 _SAME_KIND = {"tex": "math", "query": "address"}
-_TIGHT_PIPE = re.compile(r"(?<![\\ \t])\||(?<!\\)\|(?![ \t])")
+_TIGHT_PIPE = regex(r"(?<![\\ \t])\||(?<!\\)\|(?![ \t])")
 
 
 class SplitSpan(NamedTuple):

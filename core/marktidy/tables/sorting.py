@@ -8,21 +8,22 @@ from decimal import Decimal
 
 from marktidy.document.inline_syntax import LABEL, LINK_TAIL, unescaped
 from marktidy.html.tokens import tokens
+from marktidy.patterns import regex
 from marktidy.tables.quantities import quantities
 
-_LINK_TARGET = re.compile(rf"{LINK_TAIL}|\]\[{LABEL}\]")
-_MARKUP = re.compile(r"[*_`~\[\]]")
-_DIGITS = re.compile(r"([0-9]+)")
-_DATE = re.compile(
+_LINK_TARGET = regex(rf"{LINK_TAIL}|\]\[{LABEL}\]")
+_MARKUP = regex(r"[*_`~\[\]]")
+_DIGITS = regex(r"([0-9]+)")
+_DATE = regex(
     r"\d{4}-\d\d-\d\d(?:[t ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:z|[-+]\d\d(?::?\d\d)?)?)?", re.ASCII
 )
-_VERSION = re.compile(
+_VERSION = regex(
     r"""[~^<>≤≥=]{0,2} \ ? (?P<v> v\.?\ ? )? (?P<numbers> \d++(?:\.\d++)*+ ) (?!,\d)
     (?P<early> (?= [-.]? (?:alpha|beta|rc|pre|dev|canary|next|nightly|snapshot|[ab]\d) ) )?""",
     re.VERBOSE | re.ASCII,
 )
 _is_grouped_number = re.compile(r"[1-9]\d{0,2}(?:\.\d{3})+").fullmatch
-_VERSION_HEADER = re.compile(r"\b(?:ver|versions?|releases?)\b|版本|バージョン|버전")
+_VERSION_HEADER = regex(r"\b(?:ver|versions?|releases?)\b|版本|バージョン|버전")
 
 # A cell's value, and the text after it. None where the cell is only text.
 _Reading = tuple[object, str] | None

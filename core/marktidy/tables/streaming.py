@@ -13,16 +13,17 @@ from marktidy.document.limits import check_size
 from marktidy.document.lines import split_lines
 from marktidy.document.structure import front_matter
 from marktidy.document.verbatim import verbatim
+from marktidy.patterns import regex
 from marktidy.settings import Settings
 from marktidy.tables.aligning import alignment_edits
 
-_BLANK_LINE = re.compile(r"^[ \t>]*[\r\n]|\r[ \t>]*\r", re.M)
+_BLANK_LINE = regex(r"^[ \t>]*[\r\n]|\r[ \t>]*\r", re.M)
 # Text that has been passed on is context for what follows, and is dropped past this many lines.
 _CONTEXT_LINES = 1000
 _MAX_PASSED_SIZE = 50_000
 # Lines of words, which neither open nor close anything, and the blank lines among them.
 _WORDS = r"[^\W\d_][^\r\n>${]*+\r?\n"
-_PLAIN_LINES = re.compile(rf"\n((?:{_WORDS}(?:\r?\n)*+){{2,}})(?={_WORDS})")
+_PLAIN_LINES = regex(rf"\n((?:{_WORDS}(?:\r?\n)*+){{2,}})(?={_WORDS})")
 # A look costs as much as the last block and the context are long, so long ones get fewer looks.
 _LINES_PER_LOOK = 25
 

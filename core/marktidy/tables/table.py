@@ -1,6 +1,5 @@
 """A table as its cells, read from a block's lines."""
 
-import re
 from bisect import bisect_left
 from operator import attrgetter
 from typing import NamedTuple
@@ -9,6 +8,7 @@ from marktidy.document import Block, Node
 from marktidy.document.limits import check_table_area
 from marktidy.document.lines import BOM
 from marktidy.document.prefixes import container_prefix
+from marktidy.patterns import regex
 from marktidy.tables.rows import (
     PADDING,
     PIPE,
@@ -23,10 +23,10 @@ from marktidy.tables.rows import (
 Row = list[str] | str
 
 _QUOTES_AND_INDENT = " \t>"
-_LIKE_DELIMITER = re.compile(r"[|:\s]*+-[|:\s-]*+")
-_TASK_BOX = re.compile(r"\[[ xX]\][ \t]")
+_LIKE_DELIMITER = regex(r"[|:\s]*+-[|:\s-]*+")
+_TASK_BOX = regex(r"\[[ xX]\][ \t]")
 # A loop or a condition around the row.
-_TEMPLATE_OUTSIDE = re.compile(r"^\{[{%#]|[}%#]\}[ \t]*$")
+_TEMPLATE_OUTSIDE = regex(r"^\{[{%#]|[}%#]\}[ \t]*$")
 
 
 class Table(NamedTuple):

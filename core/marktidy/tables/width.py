@@ -1,26 +1,26 @@
 """How many columns text takes in a fixed-width font."""
 
-import re
 from collections.abc import Callable, Sequence
 from functools import cache
 
+from marktidy.patterns import regex
+
 _PICTURE = "[\u2190-\u2bff\U0001f000-\U0001faff]"
-_SKIN_TONE = "[\U0001f3fb-\U0001f3ff]"
+_SKIN_TONE = regex("[\U0001f3fb-\U0001f3ff]")
 # A joined or skin-toned emoji is one wide picture even where its first character is narrow.
-_EMOJI_SEQUENCE = re.compile(
-    f"{_SKIN_TONE}|{_PICTURE}\ufe0f?(?:{_SKIN_TONE}|\u200d{_PICTURE}\ufe0f?)++"
+_EMOJI_SEQUENCE = regex(
+    f"{_SKIN_TONE.pattern}|{_PICTURE}\ufe0f?(?:{_SKIN_TONE.pattern}|\u200d{_PICTURE}\ufe0f?)++"
     "|\U0001f3f4[\U000e0020-\U000e007f]++"
 )
 # wcwidth gives up at a control character.
-_CONTROL = re.compile("[\0-\x1f\x7f-\x9f]")
+_CONTROL = regex("[\0-\x1f\x7f-\x9f]")
 # Zero-width spaces, joiners and marks of direction. Prettier gives each a column, and would
 # undo any other padding.
-_FORMATTING = re.compile("[\u061c\u180e\u200b-\u200f\u2028-\u202e\u2060-\u206f\ufeff]")
-# Punctuation, kana, ideographs, Hangul and full-width forms. It is compiled on first use.
-_ASCII_OR_COMMON_CJK = (
+_FORMATTING = regex("[\u061c\u180e\u200b-\u200f\u2028-\u202e\u2060-\u206f\ufeff]")
+# Punctuation, kana, ideographs, Hangul and full-width forms.
+_ASCII_OR_COMMON_CJK = regex(
     "[ -~\u3001-\u3029\u3041-\u3096\u30a0-\u30ff\u4e00-\u9fff\uac00-\ud7a3\uff01-\uff60]*+"
 )
-_has_skin_tone = re.compile(_SKIN_TONE).search
 
 
 def text_widths(texts: Sequence[str], ambiguous_width: int = 1) -> list[int]:
@@ -28,7 +28,7 @@ def text_widths(texts: Sequence[str], ambiguous_width: int = 1) -> list[int]:
     joined = "".join(texts)
     if joined.isascii() and joined.isprintable():
         return list(map(len, texts))
-    if re.fullmatch(_ASCII_OR_COMMON_CJK, joined):
+    if _ASCII_OR_COMMON_CJK.fullmatch(joined):
         # Each wide character of these takes three bytes, and no table of widths has to load.
         return [(len(text) + len(text.encode())) // 2 for text in texts]
     if not _is_simple(joined):
@@ -40,7 +40,7 @@ def text_widths(texts: Sequence[str], ambiguous_width: int = 1) -> list[int]:
 
 
 def _is_simple(text: str) -> bool:
-    return text.isprintable() and not _has_skin_tone(text)
+    return text.isprintable() and not _SKIN_TONE.search(text)
 
 
 def _with_stand_ins(text: str) -> str:

@@ -8,10 +8,11 @@ from marktidy.flavors import Flavor
 from marktidy.headings.headings import Heading
 from marktidy.headings.outline import depths
 from marktidy.html.addresses import as_fragment
+from marktidy.patterns import regex
 from marktidy.toc.entries import BULLET_CYCLE, Item, bullets_by_depth, is_cycle, width
 from marktidy.toc.pairing import Groups, says
 
-_BARE_IN_MDX = re.compile(r"\\.|[{}<]")
+_BARE_IN_MDX = regex(r"\\.|[{}<]")
 
 
 class ListStyle(NamedTuple):

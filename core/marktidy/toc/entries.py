@@ -13,9 +13,10 @@ from marktidy.document.lines import BOM
 from marktidy.document.source_map import span_of
 from marktidy.headings.headings import Heading, Headings
 from marktidy.links.addresses import parse_address
+from marktidy.patterns import regex
 
-_ITEM = re.compile(r"([ \t>]*+)([-+*]|[0-9]{1,9}[.)])([ \t]++)(.*)", re.DOTALL)
-_OPENS_LITERAL = re.compile(r"[ \t>]*(?:```|~~~|<(?:pre|script|style|textarea)\b)", re.IGNORECASE)
+_ITEM = regex(r"([ \t>]*+)([-+*]|[0-9]{1,9}[.)])([ \t]++)(.*)", re.DOTALL)
+_OPENS_LITERAL = regex(r"[ \t>]*(?:```|~~~|<(?:pre|script|style|textarea)\b)", re.IGNORECASE)
 _is_plain_fragment = re.compile(r"[^\s()%&\\]++\)").fullmatch
 # Not a task box, a number or an `:emoji:`.
 _has_word = re.compile(r"(?<![:\w])[^\W\d]{2,}+(?!:\s*\Z)").search

@@ -11,6 +11,7 @@ from marktidy.document.source_map import source_map, span_in
 from marktidy.document.verbatim import Verbatim, verbatim
 from marktidy.errors import MarktidyError
 from marktidy.flavors import Flavor
+from marktidy.patterns import regex
 
 _VALUE = r"""(?:"[^"]*+"|'[^']*+'|[^\s"']++)"""
 # These repeats hold no group: Python 3.11 can fail on one inside a possessive repeat.
@@ -67,10 +68,10 @@ TOOLS = (
     ),
     Tool("Sublime", r"\s*MarkdownTOC(?:\s.*)?", r"\s*/MarkdownTOC\s*", "<!-- /MarkdownTOC -->"),
 )
-_LIKELY_MARKER = re.compile(r"toc|<!--\s*t[se]\s*-->", re.IGNORECASE)
+_LIKELY_MARKER = regex(r"toc|<!--\s*t[se]\s*-->", re.IGNORECASE)
 # Inside other HTML, a marker that is indented or follows text would turn into code or into part of
 # a paragraph once the blank line after a list stood above it.
-_STAYS_HTML = re.compile(r"\ufeff? {0,3}(?:<!--|\{/\*|</(?:details|div|nav)>)", re.IGNORECASE)
+_STAYS_HTML = regex(r"\ufeff? {0,3}(?:<!--|\{/\*|</(?:details|div|nav)>)", re.IGNORECASE)
 # Each tool's names for the two bounds, in lower case and without hyphens.
 _MIN_LEVEL = ("minlevel", "depthfrom", "mindepth")
 _MAX_LEVEL = ("maxlevel", "depthto", "maxdepth", "depth")

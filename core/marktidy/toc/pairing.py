@@ -1,6 +1,5 @@
 """Finds the heading that each entry stands for, and tells generated entries from the writer's."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Collection
 
@@ -14,15 +13,16 @@ from marktidy.headings.titles import (
     markdown_title,
 )
 from marktidy.links.targets import targets
+from marktidy.patterns import regex
 from marktidy.toc.entries import Item, Link
 from marktidy.toc.selection import is_listable
 
 # The entries that a refresh keeps in order together, by the list or the caption that holds them.
 Groups = dict[Item, list[Item]]
 
-_NUMBER = re.compile(r"[0-9]+")
+_NUMBER = regex(r"[0-9]+")
 # What tells the anchors of namesakes apart.
-_SUFFIX = re.compile(r"[-_][0-9]+\Z")
+_SUFFIX = regex(r"[-_][0-9]+\Z")
 
 
 def pair_up(

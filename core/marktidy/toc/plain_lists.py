@@ -6,6 +6,7 @@ from marktidy.document import Document
 from marktidy.headings.headings import Heading, Headings
 from marktidy.headings.titles import label_text
 from marktidy.links.targets import targets
+from marktidy.patterns import regex
 from marktidy.settings import TocSettings
 from marktidy.toc.drawing import ListStyle, new_list, step_of
 from marktidy.toc.entries import link_alone
@@ -13,7 +14,7 @@ from marktidy.toc.markers import OURS, Toc
 from marktidy.toc.pairing import makes_its_anchor
 from marktidy.toc.selection import levels_asked, listable
 
-_FIRST_ITEM = re.compile(r"([-*+]) \[")
+_FIRST_ITEM = regex(r"([-*+]) \[")
 
 
 def renewed_list(

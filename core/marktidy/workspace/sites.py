@@ -14,17 +14,18 @@ from typing import NamedTuple
 
 from marktidy.flavors import LAST_RESORTS, SITE_MARKS, Flavor, for_mdx_file, read_site
 from marktidy.flavors.routes import is_markdown, is_within
+from marktidy.patterns import regex
 from marktidy.workspace.names import folder_path, system_path
 from marktidy.workspace.project import Stamp, stamp_of
 from marktidy.workspace.roots import is_home
 
 _MAX_CONFIGURATION_BYTES = 2_000_000
 # The folders that may hold the configuration for pages beside them, as `website/` for `docs/`.
-_SITE_FOLDER = (
+_SITE_FOLDER = regex(
     r"(?i).*(?:site|docs?|docusaurus|book|hugo|vitepress)|www|web|documentation|\.?config"
 )
 _MAX_SITE_FOLDERS = 8
-_MAY_BE_MARK = re.compile(r"\A\.(?!git\Z)|(?:config|\.(?:toml|ya?ml|json|html|py|[cm]?[jt]s))\Z")
+_MAY_BE_MARK = regex(r"\A\.(?!git\Z)|(?:config|\.(?:toml|ya?ml|json|html|py|[cm]?[jt]s))\Z")
 
 
 class _Folder(NamedTuple):
@@ -106,7 +107,7 @@ def _folder(path: str) -> _Folder:
         for module, pattern in (SITE_MARKS.items() if likely else ())
         for name in filter(re.compile(pattern).fullmatch, likely)
     ]
-    beside = list(filter(re.compile(_SITE_FOLDER).fullmatch, names))[:_MAX_SITE_FOLDERS]
+    beside = list(filter(_SITE_FOLDER.fullmatch, names))[:_MAX_SITE_FOLDERS]
     folders = [
         posixpath.join(path, name) for name in beside if not is_home(Path(system_path(path)))
     ]

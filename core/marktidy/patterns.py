@@ -1,0 +1,23 @@
+"""Regular expressions that cost nothing until they are used.
+
+A command uses few of the patterns that it imports, and compiling them all would be a fifth of its
+start.
+"""
+
+import re
+from typing import Any, cast
+
+
+def regex(source: str, flags: int = 0) -> re.Pattern[str]:
+    """For a module's constants, in place of `re.compile`. Use it through its own methods."""
+    return cast("re.Pattern[str]", _Pattern(source, flags))
+
+
+class _Pattern:
+    def __init__(self, source: str, flags: int) -> None:
+        self.pattern, self._flags = source, flags
+
+    def __getattr__(self, name: str) -> Any:
+        value = getattr(re.compile(self.pattern, self._flags), name)
+        setattr(self, name, value)
+        return value
