@@ -44,7 +44,7 @@ def run():
         "1 MB, one nested list": "- All\n"
         + "".join(f"  - Now item {n} {'word ' * 18}\n" for n in range(9_500)),
         "1 MB, one table of links": "a | b\n--|--\n"
-        + "".join(f"Now {n} | {f'[word](https://a.example/{n}) ' * 3}\n" for n in range(9_800)),
+        + "".join(f"Now {n} | {f'[word](page{n}.md) ' * 5}\n" for n in range(9_800)),
         "1 MB, one table": "a | b\n--|--\n"
         + "".join(f"Now {n} | {'word ' * 18}\n" for n in range(9_800)),
     }

@@ -88,6 +88,13 @@ def test_an_ordinary_readme_has_no_findings():
     assert findings(readme) == []
 
 
+@pytest.mark.parametrize("unsafe", ["[a](javascript:b) | c", "\n[a]: javascript:b"])
+def test_a_long_table_is_searched_in_every_slice_and_below_its_rows(unsafe):
+    table = "a | b\n-|-\n" + "".join(f"[a](mailto:{n}) | <a href=b.md>\n" for n in range(300))
+    assert findings(table) == []
+    assert [found.code for found in findings(table + unsafe)] == ["blocked-address"]
+
+
 def test_real_documentation_has_no_warnings_but_for_its_scripts():
     for path in [*corpus(), *node_docs()]:
         lines = path.read_text().split("\n")

@@ -2,22 +2,26 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from marktidy.document import Block
 from marktidy.document.inlines import Inline, inlines, unprefixed
 from marktidy.document.pausing import pause_point
 from marktidy.document.queries import needing, per_block
-from marktidy.flavors.flavor import Syntax
+from marktidy.flavors.flavor import Flavor, Syntax
 from marktidy.html.addresses import image_kind, is_allowed_link, runs_code
 from marktidy.html.tokens import COMMENT, DECLARATION, Token, attribute_places
 from marktidy.render.policy import TAGS
+from marktidy.render.slices import as_table, table_slices
 
 Offsets = tuple[int, int]
 
 # These two only spare the blocks that have nothing to find. An address that may have a scheme
-# other than the web's:
-_ODD_LINK = re.compile(r"\][(:]\s*+(?!https?://)(?:[^/?#\n]{0,99}?[:&\\\n]|[^/?#]{99})")
+# other than the web's, which a file's plain name has not:
+_ODD_LINK = re.compile(
+    r"\](?::|\((?![\w.%-]++[) ]))\s*+(?!https?://)(?:[^/?#\n]{0,99}?[:&\\\n]|[^/?#]{99})"
+)
 # The start of a tag, and its name if the tag is whole and has only attributes that are never named.
 _TAG = re.compile(
     r"""<(?=[a-zA-Z/])(?:/?([a-z0-9]++)(?: (?:align|class|id|name)="[^"<>\n]*+")*+ ?/?>)?"""
@@ -53,6 +57,11 @@ def blocked_in(block: Block, strict: bool) -> list[Blocked]:
     text, syntax = "\n".join(block.lines), block.flavor.syntax
     if not (may_have_blocked_tag(text, syntax, strict) or _ODD_LINK.search(text)):
         return []
+    if slices := table_slices(block):
+        around = block.lines[: block.nodes[0].start] + block.lines[block.nodes[0].end :]
+        is_clear = not any(_is_blocked_in(lines, block.flavor, strict) for lines in slices)
+        if is_clear and not _ODD_LINK.search("\n".join([*around, ""])):
+            return []
     found: list[Blocked] = []
     tags, described_until = [], 0
     for inline in inlines(block):
@@ -66,6 +75,12 @@ def blocked_in(block: Block, strict: bool) -> list[Blocked]:
         elif inline.token.name not in (COMMENT, DECLARATION) and inline.start >= described_until:
             tags.append(inline.token)
     return sorted([*found, *_html(tags, unprefixed(block), strict)])
+
+
+@lru_cache(maxsize=4096)
+def _is_blocked_in(lines: tuple[str, ...], flavor: Flavor, strict: bool) -> bool:
+    pause_point()
+    return bool(blocked_in(as_table(lines, flavor), strict))
 
 
 def _link(text: str, inline: Inline) -> Iterator[Blocked]:

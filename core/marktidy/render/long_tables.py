@@ -7,14 +7,13 @@ from html import unescape
 from typing import NamedTuple
 
 from marktidy.document import Block
-from marktidy.document.blocks import Node
 from marktidy.document.markdown_parser import Event, parse_events
 from marktidy.flavors import Flavor
 from marktidy.render.fragments import Fragment, Section, section_of
 from marktidy.render.options import Options
 from marktidy.render.placement import Placement
 from marktidy.render.rewriting import markdown_of
-from marktidy.render.slices import table_slices
+from marktidy.render.slices import as_table, table_slices
 from marktidy.render.writer import Writer
 from marktidy.tables.width import text_widths
 
@@ -56,8 +55,7 @@ def long_table(block: Block, context_of: Callable[[str], str], options: Options)
 def _slice(
     lines: tuple[str, ...], context_of: Callable[[str], str], flavor: Flavor, options: Options
 ) -> _Slice:
-    block = Block(0, list(lines), [Node("table", 0, len(lines), True)], flavor)
-    source, _ = markdown_of(block, Placement(), options.strict)
+    source, _ = markdown_of(as_table(lines, flavor), Placement(), options.strict)
     events, first_line = parse_events(source, context_of(source))
     fragment = Writer(source, first_line, options, Placement(), {}).write(events)
     header, _, body = fragment.html.partition("<tbody>\n")

@@ -5,7 +5,9 @@ from collections.abc import Iterator, Sequence
 from zlib import crc32
 
 from marktidy.document import Block
+from marktidy.document.blocks import Node
 from marktidy.document.queries import per_block
+from marktidy.flavors import Flavor
 
 # Lines of a block, or items of a list.
 LONG = 256
@@ -37,3 +39,7 @@ def table_slices(block: Block) -> list[tuple[str, ...]]:
     # Later slices need a header only to be a table, and the real one may be very long.
     bare = re.sub("[-:]+", "x", delimiters)
     return [(bare if start else head, delimiters, *rows[start:end]) for start, end in cuts(rows)]
+
+
+def as_table(lines: tuple[str, ...], flavor: Flavor) -> Block:
+    return Block(0, list(lines), [Node("table", 0, len(lines), True)], flavor)
