@@ -66,6 +66,15 @@ class Block:
         block.lacking = tuple([sign for sign in self.lacking if find(sign, around) < 0])
         return block
 
+    def text_of(self, kind: str) -> str:
+        """The lines of its nodes of one kind."""
+        return "\n".join(
+            line
+            for node in self.nodes
+            if node.kind == kind
+            for line in self.lines[node.start : node.end]
+        )
+
     def has_any(self, signs: tuple[Sign, ...]) -> bool:
         if unknown := [sign for sign in signs if sign not in self.lacking]:
             text = "\n".join(self.lines)

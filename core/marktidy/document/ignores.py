@@ -86,7 +86,7 @@ def _ranges(document: Document, own_only: bool, code: str) -> list[range]:
 @needing("<!--", "{/*")
 @per_block
 def _comments_in(block: Block) -> list[_Comment]:
-    if not _LIKELY.search("".join(block.lines)):
+    if not _LIKELY.search(block.text_of("html_block")):
         return []
     found = []
     for node, comment in comments(block):

@@ -16,6 +16,8 @@ from marktidy.document.queries import needing, per_block, query
 from marktidy.document.source_map import source_map
 from marktidy.patterns import regex
 
+# Any but the dollars that open a table's cell, as a price class does, and end no line.
+_MAY_BE_FENCE = regex(r"\$\$(?:(?<!\| \$\$)(?<!\$\$\$)|[ \t]*+(?![^\n]))")
 # A label or punctuation may follow. Words would make it a price.
 _CLOSES_MATH = regex(r"\$\$ *(?:[.,;，。]|\(.*\)|\{.*\})?\Z")
 
@@ -78,11 +80,11 @@ def is_literal(document: Document, line: int) -> bool:
 def _fences_in(block: Block) -> list[_Fence]:
     source = "\n".join(block.lines)
     raw_tag = re.compile(block.flavor.syntax.raw_tag)
-    if "$$" not in source and not raw_tag.search(source):
+    if not (_MAY_BE_FENCE.search(source) or raw_tag.search(source)):
         return []
     fences = []
     characters, starts = list(source), source_map(block).starts
-    for code in inlines(block):
+    for code in inlines(block) if "`" in source else ():
         if code.kind == "code":
             characters[code.start : code.end] = "`" * (code.end - code.start)
     for node in block.nodes:
@@ -94,14 +96,8 @@ def _fences_in(block: Block) -> list[_Fence]:
             if tags := [tag.lastgroup for tag in raw_tag.finditer(text)]:
                 fences += [_Fence("highlight", offset, tag != "closes", bool(tag)) for tag in tags]
             elif text.count("$$") % 2 and (text.startswith("$$") or text.endswith("$$")):
-                fences.append(
-                    _Fence(
-                        "math",
-                        offset,
-                        text.startswith("$$"),
-                        closes=bool(_CLOSES_MATH.search(text)),
-                    )
-                )
+                closes = bool(_CLOSES_MATH.search(text))
+                fences.append(_Fence("math", offset, text.startswith("$$"), closes))
     math = [fence for fence in fences if fence.kind == "math"]
     if len(math) % 2 == 0:
         # Fences that pair up within a block do so, whatever stray `$$` stands above them.

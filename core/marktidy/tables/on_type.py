@@ -5,12 +5,11 @@ from marktidy.patterns import regex
 from marktidy.settings import Settings
 from marktidy.tables.aligning import alignment_edits
 from marktidy.tables.cursor import table_node_at
-from marktidy.tables.rows import PADDING, split_at_pipes
+from marktidy.tables.rows import PADDING, split_at_pipes, without_spans
 from marktidy.tables.table import row_prefix
 
 # An opener in the cell being typed that has no closer yet. A price is not math.
 _OPEN_SPAN = regex(r"`|\$(?![\s\d|$])|\[\[|\{[{%]")
-_CLOSED_SPAN = regex(r"(`++).+?\1|\$[^$]++\$|\[\[[^\[\]]*+\]\]|\{[{%][^{}]*+\}\}?")
 
 
 def edits_after_pipe(document: Document, settings: Settings, cursor: Position) -> list[Edit]:
@@ -18,7 +17,7 @@ def edits_after_pipe(document: Document, settings: Settings, cursor: Position) -
     typed = document.lines[cursor.line][: cursor.column]
     if not typed.endswith("|") or typed.endswith("\\|"):
         return []
-    if _OPEN_SPAN.search(_CLOSED_SPAN.sub("", typed[:-1].rpartition(" | ")[2])):
+    if _OPEN_SPAN.search(without_spans(typed[:-1].rpartition(" | ")[2])):
         return []
     edits = alignment_edits(
         document, settings, lines=range(cursor.line, cursor.line + 1), cursor_line=cursor.line

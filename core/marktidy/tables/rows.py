@@ -95,6 +95,11 @@ def split_spans(row: str, *, fits: bool) -> list[SplitSpan]:
     ]
 
 
+def without_spans(row: str) -> str:
+    """The text outside escapes and closed spans. Backticks that close nothing stay."""
+    return _SPAN.sub(lambda found: "" if found[0].strip("`") else found[0], row)
+
+
 def escape_pipes(text: str) -> str:
     return PIPE.sub(r"\\|", text)
 

@@ -204,7 +204,7 @@ def _pair(entries: list[tuple[Block, list[Marker]]], hidden: Verbatim) -> list[T
 @needing("<!--", "{/*")
 @per_block
 def _markers_in(block: Block) -> list[Marker]:
-    if not _LIKELY_MARKER.search("".join(block.lines)):
+    if not _LIKELY_MARKER.search(block.text_of("html_block")):
         return []
     return [marker for found in comments(block) if (marker := _marker(block, *found))]
 
