@@ -10,6 +10,7 @@ SECTIONS = [
     "memory",
     "project",
     "headings",
+    "flavors",
     "conversion",
     "preview",
     "streams",

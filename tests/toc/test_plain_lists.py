@@ -61,3 +61,9 @@ def test_an_entry_under_a_renamed_one_takes_no_namesake_from_above_the_list():
     entries = "- [B](#b) why\n- [Old](#old)\n  - [A](#a-1)"
     text = f"## A\n\n<!-- toc -->\n{entries}\n<!-- tocstop -->\n\n## B\n\n## New\n\n### A\n"
     assert refreshed(text, with_options()) == text.replace("[Old](#old)", "[New](#new)")
+
+
+def test_a_namesake_above_the_list_stays_unlisted_where_anchors_are_not_numbered():
+    text = "# A b\n\n<!-- toc -->\n- [A b](#A%20b)\n- [C d](#C%20d)\n<!-- tocstop -->\n\n## A b\n"
+    expected = text.replace("- [C d](#C%20d)\n", "")
+    assert refreshed(text, with_options(flavor="obsidian")) == expected

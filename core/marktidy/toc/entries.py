@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from marktidy.document import Document
 from marktidy.document.definitions import addresses_by_label
@@ -17,7 +18,7 @@ from marktidy.patterns import regex
 
 _ITEM = regex(r"([ \t>]*+)([-+*]|[0-9]{1,9}[.)])([ \t]++)(.*)", re.DOTALL)
 _OPENS_LITERAL = regex(r"[ \t>]*(?:```|~~~|<(?:pre|script|style|textarea)\b)", re.IGNORECASE)
-_is_plain_fragment = re.compile(r"[^\s()%&\\]++\)").fullmatch
+_is_plain_fragment = re.compile(r"[^\s()&\\]++\)").fullmatch
 # Not a task box, a number or an `:emoji:`.
 _has_word = re.compile(r"(?<![:\w])[^\W\d]{2,}+(?!:\s*\Z)").search
 # markdown-toc gives each depth the next of these.
@@ -129,7 +130,7 @@ def link_alone(content: str) -> Link | None:
     """Takes apart an entry as a refresh writes it. The caller must vouch for the label."""
     label, _, rest = content.rpartition("](#")
     is_entry = label[:1] == "[" and _is_plain_fragment(rest)
-    return Link(label[1:], rest[:-1], is_alone=True) if is_entry else None
+    return Link(label[1:], unquote(rest[:-1]), is_alone=True) if is_entry else None
 
 
 def bullets_by_depth(entries: list[Item]) -> list[str]:

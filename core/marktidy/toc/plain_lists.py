@@ -20,9 +20,9 @@ _FIRST_ITEM = regex(r"([-*+]) \[")
 def renewed_list(
     document: Document, toc: Toc, old: list[str], found: Headings, settings: TocSettings
 ) -> list[str] | None:
-    """The new list, if the old one differs only by dead entries that a refresh could have written.
+    """The new list, or None unless the old differs only by dead entries that could be our own.
 
-    That is what `planning` would make of it. None leaves the list to be planned.
+    Where no two headings share an anchor, `planning` would make the same of it.
     """
     first = _FIRST_ITEM.match(old[0], len(toc.prefix)) if old else None
     if not first:
