@@ -49,10 +49,10 @@ class Locations:
         if asker and (outcome.edits or not (outcome.elsewhere or outcome.moves)):
             identifier: Json = {"uri": asker.uri, "version": asker.version}
             yield {"textDocument": identifier, "edits": asker.positions.text_edits(outcome.edits)}
-        for page, document, edits in outcome.elsewhere:
-            if self._client.keeps_carriage_returns and "\r" in document.line_ends:
+        for page, edits, lines, has_lone_carriage_return, _ in outcome.elsewhere:
+            if self._client.keeps_carriage_returns and has_lone_carriage_return:
                 raise MarktidyError(f"a lone carriage return (^M) in {page} would misplace edits")
             opened = self._open.get(page)
             identifier = {"uri": self.uri(page), "version": opened.version if opened else None}
-            positions = Positions(document.lines, self._client.position_encoding)
+            positions = Positions(lines, self._client.position_encoding)
             yield {"textDocument": identifier, "edits": positions.text_edits(edits)}

@@ -35,7 +35,7 @@ def run():
         DOTNET_CLI_TELEMETRY_OPTOUT="1",
     )
     with workspace() as folder:
-        size = _lay_out(folder, copies=2)
+        size = _lay_out(folder, copies=3)
         figures = _measure(folder, _SERVERS)
     with workspace() as folder:
         larger_size = _lay_out(folder, copies=20)

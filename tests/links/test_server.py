@@ -5,6 +5,10 @@ import sys
 
 import pytest
 
+from marktidy.actions.move_files import planned_move
+from marktidy.errors import MarktidyError
+from marktidy.links import index
+from marktidy.workspace.look import Workspace
 from tests.links.projects import (
     apply_and_save,
     cursor_at,
@@ -220,6 +224,17 @@ def test_an_edit_is_made_from_the_disk_at_that_moment(editor, project, page):
     os.utime(closed, ns=(status.st_atime_ns, status.st_mtime_ns))
     rename_in_editor(editor, project / "docs/b.md", at(6, 3), "Lots")
     assert read_project(project)["docs/c.md"] == "[x](b.md#lots) 中文\n"
+
+
+def test_a_change_that_the_disk_does_not_show_is_not_written_over(tmp_path, monkeypatch):
+    write_project(tmp_path, {"a.md": "[x](b.md)\n", "b.md": ""})
+    monkeypatch.setattr(index, "stamp_of", lambda path: (1, 1, 1, 1))
+    look = Workspace().look(tmp_path / "a.md")
+    index.complete_index(look)
+    (tmp_path / "a.md").write_bytes(b"`x](b.md)`")
+    with pytest.raises(MarktidyError, match=r"a\.md changed meanwhile"):
+        planned_move(look, tmp_path / "b.md", tmp_path / "c.md")
+    assert not planned_move(look.again(), tmp_path / "b.md", tmp_path / "c.md").elsewhere
 
 
 @pytest.mark.parametrize(

@@ -102,14 +102,14 @@ def _in_other_pages(
     done = {look.real(page)}
     for other, entry, reaching in list(complete_index(look).links_to(look, page)):
         new_fragment = new_fragments(entry.flavor)
-        edits = {
-            link: fragment_edit(link, anchor)
+        edits = [
+            fragment_edit(link, anchor)
             for link in reaching
             if link.address.fragment and (anchor := new_fragment(link.address.fragment))
-        }
+        ]
         if edits and look.real(other) not in done:
             done.add(look.real(other))
-            yield page_edits(look, other, edits)
+            yield page_edits(look, other, entry, edits)
 
 
 def _own_edits(reader: Reader, new_fragment: _NewFragment) -> Iterator[Edit]:

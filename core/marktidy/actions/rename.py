@@ -77,7 +77,7 @@ def rename(context: Context, name: str) -> Outcome:
     assert look
     there = context._replace(document=document, settings=look.project.settings_of(renamable.file))
     outcome = relinked(there, _with_name(document, heading, name)).outcome
-    edited = [PageEdits(renamable.file, document, outcome.edits), *outcome.elsewhere]
+    edited = [PageEdits.of(renamable.file, document, outcome.edits), *outcome.elsewhere]
     return Outcome(message=outcome.message, elsewhere=edited)
 
 

@@ -3,10 +3,12 @@
 import posixpath
 import re
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 from urllib.parse import quote
 from weakref import WeakKeyDictionary
+from zlib import crc32
 
 from marktidy.document import Document, Edit, Span
 from marktidy.document.pausing import pause_point
@@ -15,8 +17,8 @@ from marktidy.flavors import Flavor
 from marktidy.headings.headings import headings
 from marktidy.links.mentions import WrittenLink, links
 from marktidy.links.resolving import Origin
-from marktidy.workspace.changes import PageEdits, editable
-from marktidy.workspace.files import naming
+from marktidy.workspace.changes import PageEdits
+from marktidy.workspace.files import check_writable, naming
 from marktidy.workspace.look import Look
 from marktidy.workspace.project import Stamp, stamp_of
 
@@ -36,6 +38,8 @@ class Place(NamedTuple):
 
 class Entry(NamedTuple):
     stamp: Stamp
+    # Of the file, if it is in UTF-8.
+    checksum: int | None
     flavor: Flavor
     links: list[WrittenLink]
     # Each heading's text and place, and all their texts in lower case, a line each.
@@ -120,7 +124,7 @@ class Index:
             document = look.document(page)
             revision, entry = self._open.get(document, (None, None))
             if entry is None or (revision, entry.flavor) != (document.revision, document.flavor):
-                entry = _entry(document, None)
+                entry = _entry(document)
                 self._open[document] = document.revision, entry
         return entry
 
@@ -156,31 +160,40 @@ def complete_index(look: Look) -> Index:
     return index
 
 
-def page_edits(look: Look, page: str, edits: Mapping[WrittenLink, Edit]) -> PageEdits:
-    """The edits to a page's links, if the page can be changed and still has those links."""
-    document = editable(look, page)
-    for link in edits:
-        is_there = link.span.end.line < len(document.lines)
-        if not is_there or document.text_in(link.span).splitlines() != link.text.splitlines():
-            index_of(look).forget(page)
-            raise MarktidyError(f"{look.project.shown(page)} changed meanwhile; try again")
-    return PageEdits(page, document, list(edits.values()))
+def page_edits(look: Look, page: str, entry: Entry, edits: list[Edit]) -> PageEdits:
+    """The edits to an entry's links, if its page can be changed and is byte for byte the same."""
+    if page in look.workspace.open_pages:
+        return PageEdits.of(page, look.document(page), edits)
+    with naming(look.project.shown(page)):
+        check_writable(page)
+    content = look.project.content_of(page)
+    if crc32(content) != entry.checksum:
+        # That refuses a page in another encoding.
+        look.project.parsed(page, content)
+        index_of(look).forget(page)
+        raise MarktidyError(f"{look.project.shown(page)} changed meanwhile; try again")
+    has_lone_return = b"\r" in content and content.count(b"\r") > content.count(b"\r\n")
+    return PageEdits(page, edits, defaultdict(str, entry.lines), has_lone_return, content)
 
 
 def read_entry(look: Look, page: str, stamp: Stamp = None) -> Entry:
-    document = look.read(page, look.flavor_of(page))
+    content = look.project.content_of(page)
+    try:
+        document, checksum = look.project.parsed(page, content), crc32(content)
+    except MarktidyError:
+        document, checksum = look.project.parsed(page, content, leniently=True), None
     with naming(look.project.shown(page)):
-        return _entry(document, stamp)
+        return _entry(document, stamp, checksum)
 
 
-def _entry(document: Document, stamp: Stamp) -> Entry:
+def _entry(document: Document, stamp: Stamp = None, checksum: int | None = None) -> Entry:
     outgoing = [link.written for link in links(document)]
     found = [(heading.text, heading.text_span) for heading in headings(document)]
     spans = [link.span for link in outgoing] + [span for _, span in found]
-    numbers = {position.line for span in spans for position in span}
+    numbers = {line for start, end in spans for line in range(start.line, end.line + 1)}
     lines = {number: line for number in numbers if not (line := document.lines[number]).isascii()}
     titles = "\n".join([text for text, _ in found]).lower()
-    return Entry(stamp, document.flavor, outgoing, found, titles, lines)
+    return Entry(stamp, checksum, document.flavor, outgoing, found, titles, lines)
 
 
 def _by_file(look: Look, page: str, entry: Entry) -> dict[str, list[WrittenLink]]:
@@ -209,7 +222,7 @@ def _may_name(look: Look, file: str) -> Callable[[str, Flavor], bool] | None:
             names = (posixpath.splitext(posixpath.basename(path.rstrip("/")))[0] for path in paths)
             plain = {max(re.findall(r"[^\W_]+", name), key=len, default="") for name in names}
             words[flavor] = {form.lower() for word in plain for form in (word, quote(word))}
-        text = look.project.text_of(page, leniently=True).lower()
+        text = look.project.content_of(page).decode(errors="replace").replace("\0", "").lower()
         return page == file or any(word in text for word in words[flavor])
 
     return test

@@ -33,14 +33,14 @@ def edits_for_moves(look: Look, moves: Mapping[str, str]) -> list[PageEdits]:
         if future.moved(page) != page != look.real(page):
             continue
         mover = _Mover(look, future, page, entry.flavor)
-        edits = {
-            link: path_edit(link, path)
+        edits = [
+            path_edit(link, path)
             for link in entry.links
             if (path := mover.new_path(link.address, link.kind)) is not None
-        }
+        ]
         # A page that has a second name, through a symbolic link, is edited once.
         if edits and (look.real(page) not in edited or look.real(page) == page):
-            edited[look.real(page)] = page_edits(look, page, edits)
+            edited[look.real(page)] = page_edits(look, page, entry, edits)
     return list(edited.values())
 
 

@@ -13,7 +13,9 @@ def headings_matching(look: Look, query: str) -> list[tuple[str, Place]]:
     """The headings that hold each word of the query or, if none does, its letters in order."""
     index_of(look).refresh(look)
     entries, words = index_of(look).current(look), query[:_LONGEST_QUERY].lower().split()
-    found = list(_matching(entries, lambda text: all(word in text for word in words)))
+    longest = max(words, key=len, default="")
+    likely = {page: entry for page, entry in entries.items() if longest in entry.titles}
+    found = list(_matching(likely, lambda text: all(word in text for word in words)))
     if found or not words:
         return found
     letters = map(re.escape, "".join(words))

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from marktidy.document import Document, Edit
 from marktidy.document.lines import BOM
 from marktidy.errors import MarktidyError
+from marktidy.settings import DEFAULTS
 from marktidy.workspace.files import check_writable, naming, replace_file
 from marktidy.workspace.look import Look
 
@@ -20,9 +21,16 @@ _NOT_ON_WINDOWS = re.compile(r'[<>:"|?*]')
 
 class PageEdits(NamedTuple):
     page: str
-    # The text that the edits were made from.
-    document: Document
     edits: Sequence[Edit]
+    # Of the text that they were made from: its lines, or at least those edited that are not ASCII.
+    lines: list[str] | Mapping[int, str]
+    has_lone_carriage_return: bool
+    # The file that they were made from, if they are to be made on disk.
+    content: bytes | None = None
+
+    @classmethod
+    def of(cls, page: str, document: Document, edits: Sequence[Edit]) -> "PageEdits":
+        return cls(page, edits, document.lines, "\r" in document.line_ends)
 
 
 def editable(look: Look, page: str) -> Document:
@@ -74,6 +82,7 @@ def carry_out(edited: Sequence[PageEdits], moves: Mapping[str, str]) -> None:
 
 def saved_texts(edited: PageEdits) -> tuple[str, str]:
     """A closed page before and after its edits, with the byte order mark that it has on disk."""
-    with open(edited.page, "rb") as stream:
-        bom = BOM if stream.read(3) == BOM.encode() else ""
-    return bom + edited.document.text, bom + edited.document.text_after(edited.edits)
+    assert edited.content is not None
+    text = edited.content.decode()
+    document = Document(text.removeprefix(BOM), DEFAULTS._replace(max_bytes=len(edited.content)))
+    return text, BOM * text.startswith(BOM) + document.text_after(edited.edits)

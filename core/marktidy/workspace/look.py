@@ -150,7 +150,7 @@ class Look:
     def document(self, page: str) -> Document:
         """The text to make an edit from: the editor's, or else the disk's at this moment."""
         opened = self.workspace.open_pages.get(page)
-        return opened() if opened else self.project.read(page)
+        return opened() if opened else self.project.parsed(page, self.project.content_of(page))
 
     def summary(
         self,
@@ -242,7 +242,8 @@ class Look:
 
     def read(self, page: str, flavor: Flavor) -> Document:
         """A closed page, to find its links and anchors in."""
-        return self.recent_pages.shared(self.project.read(page, flavor, leniently=True))
+        content = self.project.content_of(page)
+        return self.recent_pages.shared(self.project.parsed(page, content, flavor, leniently=True))
 
     def _derived(self, compute: Callable[..., Result], arguments: tuple[object, ...]) -> Result:
         key, inner = (compute, arguments), self.again()

@@ -116,26 +116,28 @@ class Project:
     def forget_settings(self) -> None:
         self._settings, self._settings_read_at = {}, time.monotonic()
 
-    def read(self, page: str, flavor: Flavor | None = None, *, leniently: bool = False) -> Document:
-        settings, text = self.settings_of(page), self.text_of(page, leniently=leniently)
+    def content_of(self, page: str) -> bytes:
         with naming(self.shown(page)):
-            document = Document(text, settings, Path(page))
-        document.use_flavor(flavor or flavor_of(settings))
-        return document
+            return read_bytes(page, self.settings_of(page))
 
-    def text_of(self, page: str, *, leniently: bool = False) -> str:
-        """The page as it is on disk, less its byte order mark, which editors hide.
+    def parsed(
+        self, page: str, content: bytes, flavor: Flavor | None = None, *, leniently: bool = False
+    ) -> Document:
+        """The page less its byte order mark, which editors hide.
 
         `leniently` is for finding links and anchors, which are mostly whole in any encoding.
         """
+        settings = self.settings_of(page)
         with naming(self.shown(page)):
-            content = read_bytes(page, self.settings_of(page))
             try:
-                return decode(content).removeprefix(BOM)
+                text = decode(content).removeprefix(BOM)
             except MarktidyError:
                 if not leniently:
                     raise MarktidyError("the page is not in the UTF-8 encoding") from None
-                return content.decode(errors="replace").replace("\0", "")
+                text = content.decode(errors="replace").replace("\0", "")
+            document = Document(text, settings, Path(page))
+        document.use_flavor(flavor or flavor_of(settings))
+        return document
 
     def kept(
         self, page: str, flavor: Flavor | None, compute: Callable[[], Result], key: object
