@@ -50,6 +50,13 @@ def test_an_updated_rendering_equals_a_fresh_one(text, edits, flavor):
             assert sum(map(int, re.findall(r"<!--(-?\d+)-->", section.html))) == section.lines
 
 
+@settings(max_examples=200)
+@given(documents(PLAIN_LINES, 24))
+def test_the_live_page_shows_what_a_whole_rendering_does(text):
+    live = without_lines(Rendering().update(Document(text), LIVE))
+    assert live.replace("data-src", "src").split() == markdown_to_html(text).split()
+
+
 def test_an_edit_leaves_the_other_sections_untouched():
     document, rendering = (
         Document("".join(f"# Part {n}\n\ntext\n\n" for n in range(50))),

@@ -7,7 +7,7 @@ was. `balanced` then parses the result as a browser would and applies the allowl
 import os
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 from html import escape, unescape
 from operator import add
 
@@ -26,6 +26,7 @@ OWN_CLASS = f"class-{os.urandom(8).hex()}"
 # A parser takes what follows these as text, entities and all.
 _RAW_TEXT_TAGS = frozenset({"script", "style", "iframe", "noembed", "noframes", "xmp", "plaintext"})
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+_escaped = partial(escape, quote=False)
 _START_OF_TAG = re.compile(r"^<\w+")
 _ONE_CANDIDATE = re.compile(r"\s*([^\s,]+)(?:\s+[\d.]+[wx])?\s*(?:,|$)")
 
@@ -72,10 +73,6 @@ def sanitized(
 def balanced(html: str) -> str:
     """With every element closed and no stray end tag, so that it stays in its place on a page."""
     return _sanitizer().sanitize(html)
-
-
-def _escaped(text: str) -> str:
-    return escape(text, quote=False)
 
 
 def _mark(text: str, line: int, options: Options) -> str:

@@ -40,9 +40,7 @@ class Fragment:
 def section_of(fragments: list[Fragment], lines: int) -> Section:
     """Only the first fragment that has parts keeps them apart."""
     parts = next((fragment.parts for fragment in fragments if fragment.parts), ())
-    html = "".join(
-        [each.html if each.parts is parts or not each.parts else _whole(each) for each in fragments]
-    )
+    html = "".join([each.html if each.parts is parts else _whole(each) for each in fragments])
     if any(fragment.has_embedded_html for fragment in fragments):
         from marktidy.render.embedded_html import balanced
 

@@ -92,20 +92,13 @@ def _highlighted(code: str, language: str) -> str:
 
 @lru_cache(maxsize=256)
 def _lexer(language: str) -> "Lexer | None":
-    from pygments.lexers import get_lexer_by_name
+    from pygments.lexers import get_all_lexers, get_lexer_by_name
 
     language = _ALIASES.get(language, language)
-    if language not in _known_languages():
+    # Asked for an unknown name, Pygments would search every installed package for a plugin.
+    if not any(language in names for _, names, _, _ in get_all_lexers(plugins=False)):
         return None
     return get_lexer_by_name(language, stripnl=False, ensurenl=False, startinline=True)
-
-
-@cache
-def _known_languages() -> frozenset[str]:
-    # Asked for an unknown name, Pygments would search every installed package for a plugin.
-    from pygments.lexers import get_all_lexers
-
-    return frozenset(name for _, names, _, _ in get_all_lexers(plugins=False) for name in names)
 
 
 @cache

@@ -62,7 +62,7 @@ def _slice(
     count = options.line_count(len(lines) - 2)
     rows = body.removesuffix("</tbody>\n</table>\n")
     if not options.marks_lines:
-        return _Slice(header, rows + count, fragment.has_embedded_html, None, [])
+        return _Slice(header, rows, fragment.has_embedded_html, None, [])
     whole = section_of([Fragment(f"<table><tbody>{rows}", fragment.has_embedded_html)], 0)
     own = whole.html.partition("<table><tbody>")[2].removesuffix("</tbody></table>")
     part = Section(own + count, len(lines) - 2)

@@ -21,9 +21,10 @@ def page_html(
         **sources,
     }
     directives = "; ".join(f"{name} {value}" for name, value in policy.items())
+    quoted = escape(directives, quote=False).replace('"', "&quot;")
     return (
         '<!DOCTYPE html>\n<html>\n<head>\n<meta charset="utf-8">\n'
-        f'<meta http-equiv="Content-Security-Policy" content="{_quoted(directives)}">\n'
+        f'<meta http-equiv="Content-Security-Policy" content="{quoted}">\n'
         '<meta http-equiv="x-dns-prefetch-control" content="off">\n'
         '<meta name="referrer" content="no-referrer">\n'
         '<link rel="icon" href="data:,">\n'
@@ -35,7 +36,3 @@ def page_html(
 
 def _hash_of(source: str) -> str:
     return f"'sha256-{b64encode(sha256(source.encode()).digest()).decode()}'"
-
-
-def _quoted(value: str) -> str:
-    return escape(value, quote=False).replace('"', "&quot;")

@@ -23,28 +23,25 @@ _DIAGRAM_SECONDS = 1.0
 
 
 @attrs.define
-class _Cursor:
-    text_document: types.TextDocumentIdentifier
-    position: types.Position
-    has_focus: bool = False
-
-
-@attrs.define
 class _Request:
     text_document: types.TextDocumentIdentifier
 
 
 @attrs.define
-class _PanelRequest:
-    text_document: types.TextDocumentIdentifier
+class _Cursor(_Request):
+    position: types.Position
+    has_focus: bool = False
+
+
+@attrs.define
+class _PanelRequest(_Request):
     csp_source: str = ""
     image_base: str = ""
     root_base: str | None = None
 
 
 @attrs.define
-class _LinkRequest:
-    text_document: types.TextDocumentIdentifier
+class _LinkRequest(_Request):
     href: str
 
 
