@@ -29,6 +29,8 @@ class BlockIndex:
         self._on_replace = on_replace
         self._blocks = [Block(0, [], [], flavor)]
         self._stale = set(self._blocks)
+        # An edited block is likely to stay one, and is then parsed at once however long it is.
+        self._longest_edited = 0
 
     def blocks(self) -> list[Block]:
         if self._stale:
@@ -36,6 +38,7 @@ class BlockIndex:
             for block in sorted(self._stale, key=_START):
                 if block in self._stale:
                     self._parse_from(self.position_of(block.start))
+            self._longest_edited = 0
         return self._blocks
 
     def take_blocks_of(self, other: "BlockIndex") -> dict[Block, Block]:
@@ -77,6 +80,7 @@ class BlockIndex:
 
     def _make_stale(self, first: int, stop: int) -> None:
         stale = Block(self._blocks[first].start, [], [], self._flavor)
+        self._longest_edited = max(self._longest_edited, len(self._blocks[first].lines))
         self._splice(first, stop, [stale], [])
         self._stale.add(stale)
 
@@ -113,7 +117,7 @@ class BlockIndex:
         complete = [head] if head else []
         parsed = []
         # One line more shows whether the next block still starts there.
-        size = min(self._end_of(stale) + 1 - line, _WINDOW_LINES)
+        size = min(self._end_of(stale) + 1 - line, _WINDOW_LINES + self._longest_edited)
         while True:
             for block in complete:
                 parsed.append(block)
