@@ -27,6 +27,13 @@ function M.reload(buffer)
   return true
 end
 
+---@param buffer integer
+local function is_page(buffer)
+  local extension = vim.fn.fnamemodify(vim.api.nvim_buf_get_name(buffer), ":e"):lower()
+  return vim.bo[buffer].filetype == "markdown"
+    or vim.list_contains({ "md", "markdown", "mdx" }, extension)
+end
+
 --- Neovim and file managers send these requests themselves, and no event comes before one.
 ---@param client vim.lsp.Client
 function M.take_over(client)
@@ -41,7 +48,8 @@ function M.take_over(client)
       local current = vim.api.nvim_get_current_buf()
       for _, buffer in ipairs(vim.api.nvim_list_bufs()) do
         -- A place in the request is one in the text that the user sees.
-        if buffer ~= current or not (params.position or params.arguments) then
+        local is_seen = buffer == current and (params.position or params.arguments)
+        if is_page(buffer) and not is_seen then
           M.reload(buffer)
         end
       end
