@@ -13,8 +13,17 @@ from tests.links.projects import (
 )
 from tests.lsp.client import at
 from tests.support import cases_with, marktidy
+from tests.workspace.test_walking import git
 
 CODES = ("broken-link", "broken-fragment", "undefined-reference")
+
+
+def repository(case, folder):
+    write_project(folder, case["files"])
+    if "tracked" in case:
+        git("init", cwd=folder)
+        git("add", "--force", *case["tracked"], cwd=folder)
+    return folder
 
 
 def marked(text, line, start, end):
@@ -46,7 +55,7 @@ def test_the_editor_is_told_of_as_many(case, editor, tmp_path):
 
 @pytest.mark.parametrize("case", cases_with("move"))
 def test_move_on_the_command_line(case, tmp_path):
-    write_project(tmp_path, case["files"])
+    repository(case, tmp_path)
     for old, new in case["move"]:
         result = marktidy("move", old, new, cwd=tmp_path)
         assert result.returncode == 0, result.stderr
@@ -55,12 +64,12 @@ def test_move_on_the_command_line(case, tmp_path):
 
 @pytest.mark.parametrize("case", cases_with("move"))
 def test_move_in_the_editor(case, editor, tmp_path):
-    move_in_editor(editor, write_project(tmp_path, case["files"]), case["move"])
+    move_in_editor(editor, repository(case, tmp_path), case["move"])
     assert read_project(tmp_path) == case["after"]
 
 
 @pytest.mark.parametrize("case", cases_with("rename"))
 def test_rename(case, editor, tmp_path):
     page, line, name = case["rename"]
-    rename_in_editor(editor, write_project(tmp_path, case["files"]) / page, at(line - 1, 3), name)
+    rename_in_editor(editor, repository(case, tmp_path) / page, at(line - 1, 3), name)
     assert read_project(tmp_path) == case["after"]

@@ -20,6 +20,7 @@ from tests.links.projects import (
     write_project,
 )
 from tests.lsp.client import SERVER, Client, Refused, at, between, capabilities
+from tests.workspace.test_walking import git
 
 A = """# Start
 
@@ -224,6 +225,22 @@ def test_an_edit_is_made_from_the_disk_at_that_moment(editor, project, page):
     os.utime(closed, ns=(status.st_atime_ns, status.st_mtime_ns))
     rename_in_editor(editor, project / "docs/b.md", at(6, 3), "Lots")
     assert read_project(project)["docs/c.md"] == "[x](b.md#lots) 中文\n"
+
+
+def test_an_ignored_page_counts_for_as_long_as_it_is_tracked_and_there(tmp_path):
+    write_project(tmp_path, {".gitignore": "notes/", "a.md": "", "notes/b.md": "[x](../a.md)"})
+    git("init", cwd=tmp_path)
+    git("add", "a.md", cwd=tmp_path)
+    look = Workspace().look(tmp_path / "a.md")
+
+    def pages_mended():
+        return len(planned_move(look.again(), tmp_path / "a.md", tmp_path / "c.md").elsewhere)
+
+    assert pages_mended() == 0
+    git("add", "--force", "notes", cwd=tmp_path)
+    assert pages_mended() == 1
+    (tmp_path / "notes/b.md").unlink()
+    assert pages_mended() == 0
 
 
 def test_a_change_that_the_disk_does_not_show_is_not_written_over(tmp_path, monkeypatch):

@@ -42,7 +42,8 @@ class Page(HTMLParser):
     def handle_starttag(self, tag, attributes):
         values = dict(attributes)
         self.ids.add(values.get("id"))
-        if tag == "h2" and not (anchor := values.get("id") or "").startswith("starlight__"):
+        anchor, is_help = values.get("id") or "", values.get("class") == "mdbook-help-title"
+        if tag == "h2" and not (is_help or anchor.startswith("starlight__")):
             self.anchors.append(anchor)
         self.href = values.get("href")
         if tag == "img":

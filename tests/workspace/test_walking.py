@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from marktidy.workspace.git_ignores import tracked_paths
 from marktidy.workspace.walking import markdown_files
 from tests.support import program, write
 
@@ -38,6 +39,21 @@ def test_the_files_are_those_that_git_lists(tmp_path, ignores_case):
         write(tmp_path, rules)
         listed = git("ls-files", "-z", "--others", "--exclude-standard", cwd=tmp_path).split("\0")
         assert walked(tmp_path) == sorted(set(listed) & set(NAMES)), rules
+
+
+@pytest.mark.parametrize(("version", "hashes"), [("2", "sha1"), ("3", "sha256"), ("4", "sha1")])
+def test_the_tracked_paths_are_those_that_git_lists(tmp_path, version, hashes):
+    git("init", f"--object-format={hashes}", cwd=tmp_path)
+    write(tmp_path, dict.fromkeys([*NAMES, "a/" + "x" * 130, *("y" * n for n in range(1, 9))], ""))
+    git("add", "a", cwd=tmp_path)
+    git("add", *["--intent-to-add"] * (version != "2"), ".", cwd=tmp_path)
+    git("update-index", "--index-version", version, cwd=tmp_path)
+    assert (
+        list(tracked_paths(str(tmp_path))) == git("ls-files", "-z", cwd=tmp_path).split("\0")[:-1]
+    )
+    index = tmp_path / ".git/index"
+    index.write_bytes(index.read_bytes()[:300])
+    assert 0 < len(list(tracked_paths(str(tmp_path)))) < 5
 
 
 def test_a_worktree_has_the_rules_of_its_repository(tmp_path):

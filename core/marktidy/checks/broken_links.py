@@ -8,6 +8,7 @@ from marktidy.checks.finding import Finding, Fix, shown
 from marktidy.document import Document, Edit
 from marktidy.document.inlines import inlines
 from marktidy.document.pausing import pause_point
+from marktidy.document.source_map import source_map
 from marktidy.errors import MarktidyError
 from marktidy.flavors.routes import Route, files_by_name
 from marktidy.links.addresses import Address
@@ -22,6 +23,7 @@ from marktidy.workspace.look import Look
 # Looking for what was meant is slow, and nobody reads further.
 _MOST_GUESSES = 200
 _MOST_NAMES_COMPARED = 2000
+_FRAME = re.compile(r"<(?i:iframe|embed)")
 _LIKE_A_PATH = re.compile(r"\w[./]\w|\A[./]+\w|#\w")
 
 
@@ -33,9 +35,9 @@ def broken_links(document: Document, settings: Settings, look: Look | None) -> I
 def may_be_broken(reader: Reader, address: Address, kind: str) -> bool:
     """False where a link is certainly alive."""
     route = reader.route(address, kind)
-    return route.kind == "missing" or bool(
-        address.fragment and reader.lacks(route, address.fragment)
-    )
+    if route.kind == "missing" or (route.kind == "folder" and kind in ("image", "src")):
+        return True
+    return bool(address.fragment and reader.lacks(route, address.fragment))
 
 
 def broken_among(found: list[Link], reader: Reader, settings: Settings) -> Iterator[Finding]:
@@ -45,7 +47,9 @@ def broken_among(found: list[Link], reader: Reader, settings: Settings) -> Itera
             pause_point()
         address, kind = link.address, link.inline.kind
         route, known = reader.route(address, kind), None
-        if route.kind != "missing":
+        if route.kind == "folder" and _is_picture(link):
+            route = Route("missing", reason="shows no picture for a folder")
+        elif route.kind != "missing":
             has_anchor = address.fragment and kind not in ("image", "src")
             known = reader.targets_of(route) if has_anchor else None
             if not (known and known.lacks(address.fragment or "")):
@@ -60,6 +64,14 @@ def broken_among(found: list[Link], reader: Reader, settings: Settings) -> Itera
                 yield _broken_fragment(link, known, guess=guesses <= _MOST_GUESSES)
             else:
                 yield _broken_link(reader, link, route, guess=guesses <= _MOST_GUESSES)
+
+
+def _is_picture(link: Link) -> bool:
+    """A frame's `src` may well be a folder, with a page in it."""
+    inline = link.inline
+    return inline.kind == "image" or (
+        inline.kind == "src" and not _FRAME.match(source_map(link.block).text, inline.start)
+    )
 
 
 def _is_built(reader: Reader, route: Route) -> bool:

@@ -109,7 +109,7 @@ class HugoRoutes(SiteRoutes):
         """As `GetPage` finds it: from the page, from the top, or by its name alone."""
         language, own = self.place_of(page)
         is_bundle = re.match(r"_?index\.", posixpath.basename(page))
-        stem = posixpath.splitext(path)[0] if is_markdown(path) else path
+        stem = path.rpartition(".")[0] if is_markdown(path.rstrip("/")) else path
         stem = re.sub(r"(?<![^/])_?index\Z", "", stem.removesuffix(f".{language}")) or "."
         starts = [] if path[0] == "/" else [own if is_bundle else posixpath.dirname(own)]
         starts += [posixpath.dirname(own)] * bool(starts) + [""]
@@ -131,7 +131,7 @@ class HugoRoutes(SiteRoutes):
         for root in self.roots:
             if f"{url}/".startswith(root.url):
                 path = joined(root.folder, url[len(root.url) :])
-                if files.kind(path) == "file" and not is_markdown(path):
+                if files.kind(path) == "file" and not (is_markdown(path) or url.endswith("/")):
                     return Route("file", path)
         route = super().at(url, files)
         if route.kind != "missing" or is_markdown(url):

@@ -57,7 +57,9 @@ class _Routes(SiteRoutes):
         return outside(target, files)
 
     def by_url(self, page: str, path: str, kind: str, files: Files) -> Route:
-        route = super().by_url(page, re.sub(r"\.md\Z", ".html", path), kind, files)
+        route = super().by_url(page, re.sub(r"\.md/?\Z", ".html", path), kind, files)
+        if route.page and path.endswith(".html/"):
+            return Route("missing", route.path, reason="publishes that page without the slash")
         if route.page and not self.publishes(route.page, files):
             return Route("missing", route.path, reason="leaves out a page that SUMMARY.md lacks")
         return route

@@ -129,6 +129,8 @@ class SiteRoutes:
             path = joined(folder, url)
             for each in (path, f"{path}.html", f"{path}/index.html"):
                 kind = files.kind(each)
+                if kind == "file" and each == path and url.endswith("/"):
+                    continue
                 # Among the pages, a Markdown file is built and not copied.
                 if kind in ("file", "unknown") and not (is_markdown(each) and self.root_of(each)):
                     return Route(kind, each)

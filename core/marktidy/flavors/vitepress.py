@@ -74,7 +74,7 @@ class _Routes(SiteRoutes):
             path = path.replace(".md.html", ".html")
         route = super().by_url(page, path, kind, files)
         # A reference may be a picture's, which is imported from beside the page.
-        if route.kind == "missing" and not path.endswith((".html", ".md")):
+        if route.kind == "missing" and not path.endswith((".html", ".md", "/")):
             beside = joined(self.folder if path[0] == "/" else posixpath.dirname(page), path)
             return Route("file", beside) if files.kind(beside) == "file" else route
         return route

@@ -15,7 +15,7 @@ from marktidy.document.lines import BOM
 from marktidy.document.pausing import pause_point
 from marktidy.errors import MarktidyError
 from marktidy.flavors import Flavor
-from marktidy.flavors.routes import FileKind, is_within
+from marktidy.flavors.routes import FileKind, is_markdown, is_within
 from marktidy.settings import Settings, flavor_of
 from marktidy.workspace.files import decode, naming, read_bytes
 from marktidy.workspace.names import is_junction, system_path
@@ -38,7 +38,7 @@ class Tree(NamedTuple):
     pages: list[str]
     files: list[str]
     errors: list[str]
-    # Of each folder and each `.gitignore`.
+    # Of each folder, each `.gitignore` and Git's index.
     stamps: dict[str, Stamp]
     # Each with the path that it holds.
     symbolic_links: dict[str, str]
@@ -174,9 +174,10 @@ class Project:
         return "folder" if entry.is_dir() else "file" if entry.is_file() else "unknown"
 
     def _walk(self) -> Tree:
+        from marktidy.workspace.git_ignores import index_file
         from marktidy.workspace.walking import markdown_files
 
-        tree = Tree([], [], [], {}, {})
+        tree, repositories = Tree([], [], [], {}, {}), []
 
         def enter(folder: str, entries: Mapping[str, os.DirEntry[str]]) -> None:
             pause_point()
@@ -188,6 +189,9 @@ class Project:
                 ignore = posixpath.join(folder, ".gitignore")
                 tree.stamps[ignore] = stamp_of(ignore)
             start = folder.rstrip("/") + "/"
+            if ".git" in entries and (index := index_file(start)) and os.path.isfile(index):
+                tree.stamps[index] = stamp_of(index)
+                repositories.append(start)
             tree.files.extend(
                 start + name
                 for name in sorted(entries)
@@ -207,7 +211,26 @@ class Project:
                 f"{self.root} has more than {MAX_PAGES:,} pages or {MAX_FOLDERS:,} folders, "
                 "too many to follow links across"
             ) from None
+        for top in repositories:
+            self._add_tracked_pages(tree, top)
         return tree
+
+    def _add_tracked_pages(self, tree: Tree, top: str) -> None:
+        """Git publishes what it tracks, whatever a `.gitignore` says."""
+        from marktidy.workspace.git_ignores import tracked_paths
+        from marktidy.workspace.walking import NEVER_ENTERED
+
+        tracked = {top + path for path in tracked_paths(top) if is_markdown(path)}
+        for page in sorted(tracked.difference(tree.pages)):
+            path, kind = top[:-1], "folder"
+            # Only as the disk spells it, or the walk's pages would come a second time.
+            for name in page[len(top) :].split("/"):
+                if kind != "folder" or name in NEVER_ENTERED:
+                    break
+                tree.stamps.setdefault(path, stamp_of(path))
+                path, kind = f"{path}/{name}", (self.listing(path) or {}).get(name, "missing")
+            if (path, kind) == (page, "file"):
+                tree.pages.append(page)
 
 
 class _PastLimit(Exception):

@@ -10,7 +10,7 @@ from marktidy.workspace.files import naming
 from marktidy.workspace.git_ignores import Ignores, ignores_above
 from marktidy.workspace.names import is_junction
 
-_NEVER_ENTERED = frozenset({".git", ".hg", ".svn", ".venv", "node_modules"})
+NEVER_ENTERED = frozenset({".git", ".hg", ".svn", ".venv", "node_modules"})
 
 _OnFolder = Callable[[str, dict[str, os.DirEntry[str]]], object]
 # A file's path through no linked folder, and its entry.
@@ -57,7 +57,7 @@ def _walk(
         for entry in sorted(entries.values(), key=attrgetter("name")):
             if entry.is_dir(follow_symlinks=False) and not is_junction(entry):
                 inner = real + entry.name + os.sep
-                if entry.name not in _NEVER_ENTERED and not ignores.cover(inner):
+                if entry.name not in NEVER_ENTERED and not ignores.cover(inner):
                     yield from walk(entry.path, inner, ignores)
             elif (
                 is_markdown(entry.name)
