@@ -2,42 +2,37 @@
 
 from collections.abc import Iterator, Mapping
 
-from marktidy.from_html.page import HEADINGS
-from marktidy.from_html.sources.css import style_of
+from marktidy.from_html.css import style_of
+from marktidy.from_html.page import HEADINGS, names
 from marktidy.html.addresses import image_kind, is_allowed_link
 from marktidy.html.tree import Element
-
-
-def _names(names: str) -> frozenset[str]:
-    return frozenset(names.split())
-
 
 # What a clipboard puts around HTML, such as `<!--StartFragment-->`, goes by this name.
 PACKAGING = "!packaging"
 
-VOID = _names("area base br col embed hr img input link meta param source track wbr")
+VOID = names("area base br col embed hr img input link meta param source track wbr")
 # Their lines count, and their text is never Markdown.
-RAW = _names("pre script style textarea")
+RAW = names("pre script style textarea")
 # These make no sense outside their list, table or page.
-PARTS = _names("li dt dd tr td th thead tbody tfoot head body")
-HOLD_ONE_LINE = _names("td th").union(HEADINGS)
-HOLD_TEXT = HOLD_ONE_LINE | _names("p li dt dd summary")
+PARTS = names("li dt dd tr td th thead tbody tfoot head body")
+HOLD_ONE_LINE = names("td th").union(HEADINGS)
+HOLD_TEXT = HOLD_ONE_LINE | names("p li dt dd summary")
 _SAID_BLOCKS = (
     PARTS
     | HOLD_TEXT
-    | _names("""address article aside blockquote caption center col colgroup details div dl
+    | names("""address article aside blockquote caption center col colgroup details div dl
         figcaption figure footer header hr html main menu nav ol pre section table ul""")
     | {PACKAGING}
 )
 # At the start of a line, each of these opens a block of HTML.
-BLOCKS = _SAID_BLOCKS | RAW | _names("base dialog fieldset form iframe link meta noscript title")
-_SAID_INLINES = _names(
+BLOCKS = _SAID_BLOCKS | RAW | names("base dialog fieldset form iframe link meta noscript title")
+_SAID_INLINES = names(
     """a b br cite code del dfn em font i img input ins kbd mark o:p q rp rt ruby s samp span strike
     strong sub sup tt var wbr"""
 )
-_UNSAID_INLINES = _names("abbr bdi bdo big data label small time u")
+_UNSAID_INLINES = names("abbr bdi bdo big data label small time u")
 # What may stand in a `pre` that becomes a fence.
-IN_CODE = _names("pre code span div br font")
+IN_CODE = names("pre code span div br font")
 
 _SAID_ATTRIBUTES = {
     "a": ("href", "title"),

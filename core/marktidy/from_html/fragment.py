@@ -40,8 +40,7 @@ def _path(node: Node, body: Element) -> list[Node]:
 
 
 def _title(document: Document) -> str:
-    head = head_of(document)
-    title = head.select_one("title") if head else None
+    title = head_of(document).select_one("title")
     return title.text.strip() if title else ""
 
 

@@ -2,21 +2,26 @@
 
 import re
 from collections.abc import Collection, Iterable
-from typing import Literal
 
 from marktidy.errors import MarktidyError
-from marktidy.html.tree import Document, Element, Node, Text
+from marktidy.from_html.css import style_of
+from marktidy.html.tree import Axis, Document, Element, Node, Text
+
+
+def names(spaced: str) -> frozenset[str]:
+    return frozenset(spaced.split())
+
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-NEVER_SHOWN = frozenset(
+ANY_HEADING = ", ".join(HEADINGS)
+NEVER_SHOWN = names(
     """script style iframe object embed applet noscript noembed noframes template title datalist
     canvas desc metadata defs symbol annotation annotation-xml xml
-    clipboard-copy mat-icon tool-tip""".split()  # noqa: SIM905
+    clipboard-copy mat-icon tool-tip"""
 )
-_LISTED_TAGS = NEVER_SHOWN.union(
-    HEADINGS,
-    ("math", "mjx-container", "math-renderer", "select", "dialog", "button", "font", "table"),
-    ("img", "video", "audio", "pre", "ol", "nav", "header", "footer", "mark"),
+_LISTED_TAGS = NEVER_SHOWN | names(
+    """h1 h2 h3 h4 h5 h6 math mjx-container math-renderer select dialog button font table
+    img video audio pre ol nav header footer mark"""
 )
 
 _HOLD_A_LINE = frozenset({"p", "div", *HEADINGS})
@@ -32,24 +37,24 @@ class Page:
     """Each search walks the whole tree, so what many clean-ups look for is listed once.
 
     The lists are of the page as it was read, and may hold elements that have since been removed.
+    `document.select` is the quickest search for a selector that ends in one tag's name: it is
+    answered from an index, which lasts until the tree next changes.
     """
 
     def __init__(self, document: Document, base_url: str) -> None:
         self.document = document
         self.body = body_of(document)
         self.base_url = base_url
-        head = head_of(document)
-        named = head.select_one("meta[name=generator i]") if head else None
+        # Only a template could hold what a search of the document would find outside the body.
+        named = head_of(document).remove("template").select_one("meta[name=generator i]")
         self.generator = (named.attr("content") or "") if named else ""
         values = document.xpath("descendant::*/@class")
         assert isinstance(values, list)
         self.classes = set(" ".join(map(str, set(values))).split())
-        self._attributed = self.body.select("[style], [hidden], [role], [data-tag], [data-testid]")
-        self.styled = self.with_attribute("style")
+        self.with_role = self.body.select("[role]")
         self._tagged = [(one.tag, one) for one in self.body.iter_elements(_LISTED_TAGS)]
         self._tags = {tag for tag, _ in self._tagged}
-        if len(self.styled) + len(self._tagged) > _MAX_LISTED:
-            raise MarktidyError(f"the HTML is over the limit of {_MAX_LISTED:,} {_LISTED}")
+        self.read_styles()
         # What clean-ups have found out, for later ones and for the caller.
         self.is_from_code_editor = False
         self.word_processor_text: list[Element] = []
@@ -58,23 +63,29 @@ class Page:
         # For each heading that the page links to, the addresses of those links.
         self.links_to_headings: dict[Element, list[str]] = {}
 
+    def read_styles(self) -> None:
+        styled = self.body.select("[style]")
+        if len(styled) + len(self._tagged) > _MAX_LISTED:
+            raise MarktidyError(f"the HTML is over the limit of {_MAX_LISTED:,} {_LISTED}")
+        self.styled = [(one, style_of(one)) for one in styled]
+
     def with_tag(self, tags: Collection[str]) -> list[Element]:
         assert _LISTED_TAGS.issuperset(tags)
         if self._tags.isdisjoint(tags):
             return []
         return [element for tag, element in self._tagged if tag in tags]
 
-    def with_attribute(
-        self, name: Literal["style", "hidden", "role", "data-tag", "data-testid"]
-    ) -> list[Element]:
-        return [element for element in self._attributed if element.attr(name) is not None]
+    def with_class(self, classes: Collection[str]) -> list[Element]:
+        if self.classes.isdisjoint(classes):
+            return []
+        return self.body.select(self.selector_for(classes))
 
-    def with_class(self, names: Iterable[str]) -> list[Element]:
-        present = self.classes.intersection(names)
-        return self.body.select(", ".join("." + name for name in present)) if present else []
+    def selector_for(self, classes: Collection[str]) -> str:
+        """For those of the classes that the page has. It is empty if there are none."""
+        return ", ".join(["." + name for name in self.classes.intersection(classes)])
 
-    def remove_classes(self, names: Iterable[str]) -> None:
-        for element in self.with_class(names):
+    def remove_classes(self, classes: Collection[str]) -> None:
+        for element in self.with_class(classes):
             element.extract()
 
 
@@ -87,8 +98,8 @@ def body_of(document: Document) -> Element:
     return document.find("body") or Element("body")
 
 
-def head_of(document: Document) -> Element | None:
-    return document.find("head")
+def head_of(document: Document) -> Element:
+    return document.find("head") or Element("head")
 
 
 def classes_of(element: Element) -> list[str]:
@@ -107,8 +118,14 @@ def parent_of(node: Node) -> Element | None:
     return parent if isinstance(parent, Element) else None
 
 
-def child_elements(parent: Node) -> list[Element]:
-    return [child for child in parent if type(child) is Element]
+def child_elements(parent: Node, *tags: str) -> list[Element]:
+    """Those with one of the tags, or all."""
+    return parent.find_all([*tags] or None, axis=Axis.CHILDREN)
+
+
+def has_substance(node: Node) -> bool:
+    """Whether the node is an element, or text that is more than whitespace."""
+    return type(node) is Element or (type(node) is Text and bool(node.data.strip()))
 
 
 def texts_in(parent: Node) -> list[Text]:
@@ -136,7 +153,7 @@ def outermost(elements: Iterable[Element]) -> list[Element]:
 def insert_at_start(block: Element, node: Node) -> None:
     """Puts the node on the block's first line, which may be that of a block inside it."""
     while True:
-        first = next((one for one in block if type(one) is Element or one.text.strip()), None)
+        first = next(filter(has_substance, block), None)
         if type(first) is not Element or first.tag not in _HOLD_A_LINE:
             block.insert(0, node)
             return

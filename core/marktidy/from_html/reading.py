@@ -49,8 +49,7 @@ def read_page(html: str | bytes, settings: Settings, base_url: str | None) -> Pa
             base = named[1]
     document = _parse_within_limit(_with_tables_around_rows(source))
     keep_only_fragment(document, source, has_clipboard_header=bool(header))
-    head = head_of(document)
-    if head is not None and (element := head.select_one("base[href]")) is not None:
+    if element := head_of(document).select_one("base[href]"):
         declared = (element.attr("href") or "").strip()
         if _can_be_base(declared) and not (base_url and _is_on_the_web(declared)):
             base = urljoin(base, declared)

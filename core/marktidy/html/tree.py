@@ -1,10 +1,10 @@
 """The one place that asks turbohtml to parse HTML."""
 
-from turbohtml import Comment, Document, Element, Node, Text, parse
+from turbohtml import Axis, Comment, Document, Element, Node, Text, parse
 
 from marktidy.html.characters import without_surrogates
 
-__all__ = ["Comment", "Document", "Element", "Node", "Text", "decode_html", "parse_html"]
+__all__ = ["Axis", "Comment", "Document", "Element", "Node", "Text", "decode_html", "parse_html"]
 
 
 def parse_html(source: str | bytes) -> Document:

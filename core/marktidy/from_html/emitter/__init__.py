@@ -2,11 +2,12 @@
 
 from marktidy.from_html.emitter import blocks, inlines, lists, tables, vocabulary
 from marktidy.from_html.emitter.writer import Handler
+from marktidy.from_html.page import HEADINGS
 
 # Any other element is a plain block if the writer knows it as one, and otherwise just its content.
 HANDLERS: dict[str, Handler] = {
     "p": blocks.paragraph,
-    **dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6"), blocks.heading),
+    **dict.fromkeys(HEADINGS, blocks.heading),
     **dict.fromkeys(("pre", "listing", "xmp", "plaintext"), blocks.code_block),
     "blockquote": blocks.quote,
     "hr": blocks.rule,

@@ -9,7 +9,8 @@ from marktidy.from_html.emitter.joining import CLOSED, PARAGRAPH, QUOTE, SET_OFF
 from marktidy.from_html.emitter.marks import BREAK
 from marktidy.from_html.emitter.spans import fence_for, tex_lines
 from marktidy.from_html.emitter.writer import Writer
-from marktidy.html.tree import Element
+from marktidy.from_html.page import child_elements
+from marktidy.html.tree import Element, Text
 
 _CLOSING_HASHES = re.compile(r"(?:^|(?<= ))#+$")
 _LAST_HASH = re.compile(r"(?<!\\)((?:\\\\)*+)\\?#$")
@@ -61,7 +62,7 @@ def code_block(writer: Writer, element: Element) -> None:
             if number:
                 writer.parts.append(BREAK)
             if line.strip():
-                inlines.add_code(writer, line)
+                inlines.code(writer, Element("code", None, [Text(line)]))
         writer.end_run()
     elif code.strip() or element.select_one("code"):
         found = _LANGUAGE.match(element.attr(vocabulary.LANGUAGE) or "")
@@ -126,7 +127,7 @@ def details(writer: Writer, element: Element) -> None:
         " open" * (element.attr("open") is not None) + ' markdown="1"' * spelling.python_markdown
     )
     opening = f"<details{attributes}>"
-    summary = next((one for one in element if type(one) is Element and one.tag == "summary"), None)
+    summary = next(iter(child_elements(element, "summary")), None)
     if summary is not None:
         summary.extract()
         if spelling.mdx or spelling.python_markdown:

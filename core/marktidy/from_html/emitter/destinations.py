@@ -27,8 +27,9 @@ class Addresses:
     def __init__(self, base_url: str, keep_picture: KeepPicture | None = None) -> None:
         self.base_url = base_url
         self._keep_picture = keep_picture
-        # The links to the page's own headings, and where each leads in the Markdown.
-        self.moved: dict[str, str] = {}
+        self.moved: set[str] = set()
+        # How the address of each link so far is written.
+        self._written: dict[str, str] = {}
         self._refused: dict[str, dict[str, None]] = {"link": {}, "image": {}}
 
     def resolve(self, address: str, kind: str) -> str | None:
@@ -56,15 +57,21 @@ class Addresses:
 
     def end_of_link(self, href: str, title: str | None) -> str | None:
         """What follows a link's text, or None where the address may not stay."""
-        if moved := self.moved.get(href):
-            return f"]({destination(moved, title) if title else moved})"
-        if not self.base_url and _PLAIN_ADDRESS.fullmatch(href):
-            if not title:
-                return f"]({href})"
-            if not _TITLE_NEEDS_CARE.search(title):
-                return f']({href} "{title}")'
-        address = self.resolve(href, "link")
-        return None if address is None else f"]({destination(address, title)})"
+        address = self._written.get(href)
+        if address is None:
+            if not self.base_url and _PLAIN_ADDRESS.fullmatch(href):
+                address = href
+            elif (address := self.resolve(href, "link")) is None:
+                return None
+            else:
+                address = destination(address, None)
+            self._written[href] = address
+        return f"]({_with_title(address, title)})" if title else f"]({address})"
+
+    def move(self, href: str, fragment: str) -> None:
+        """Makes the links to `href` lead to one of the page's own headings."""
+        self.moved.add(href)
+        self._written[href] = fragment
 
     def notes(self) -> list[str]:
         return [_note(kind, list(refused)) for kind, refused in self._refused.items() if refused]
@@ -79,8 +86,10 @@ def destination(address: str, title: str | None) -> str:
             address = f"<{address}>"
         elif not _BALANCED.fullmatch(address):
             address = address.replace("(", "\\(").replace(")", "\\)")
-    if not title:
-        return address
+    return _with_title(address, title) if title else address
+
+
+def _with_title(address: str, title: str) -> str:
     if _TITLE_NEEDS_CARE.search(title):
         title = _escape_entities(title.replace("\\", "\\\\"))
         title = _CONTROL.sub(lambda found: f"&#{ord(found[0])};", title.replace('"', '\\"'))

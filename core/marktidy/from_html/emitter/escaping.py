@@ -73,11 +73,11 @@ _LINE_START = re.compile(
 _FENCE_START = re.compile(rf"(?:^|(?<={BREAK}))(?:`{{3,}}|~{{3,}})")
 
 
-def escape_text(text: str, marked: bool, crowded: bool, labels: Container[str]) -> str:
+def escape_text(text: str, crowded: bool, labels: Container[str]) -> str:
     """`crowded` says that text which is not seen here will share the paragraph."""
     if _MAY_BE_SYNTAX.search(text):
-        text = _escape_syntax(text, marked, crowded or MARKDOWN in text, labels)
-    if marked and FOOTNOTE in text:
+        text = _escape_syntax(text, crowded or MARKDOWN in text, labels)
+    if FOOTNOTE in text:
         text = _AFTER_FOOTNOTE.sub(r"\\\g<0>", text)
     if ("/" in text and "://" in text) or ("." in text and "www." in text):
         text = _BARE_ADDRESS.sub(_guard_bare_address, text)
@@ -87,22 +87,26 @@ def escape_text(text: str, marked: bool, crowded: bool, labels: Container[str]) 
 def escape_line_starts(text: str) -> str:
     if "```" in text or "~~~" in text:
         text = _FENCE_START.sub(_escape_each, text)
+    if BREAK not in text and not _LINE_START.match(text):
+        return text
     return _LINE_START.sub(r"\g<0>\\", text)
 
 
 def escape_entities(text: str, ampersand: str = "\\&") -> str:
+    if "&" not in text:
+        return text
     return _ENTITY.sub(lambda found: ampersand if found[1] or found[2] in html5 else "&", text)
 
 
 def escape_description(text: str) -> str:
     """The text between the brackets of an image."""
-    return _escape_syntax(LINK + text + END_LINK, True, True, ())[1:-1]
+    return _escape_syntax(LINK + text + END_LINK, True, ())[1:-1]
 
 
-def _escape_syntax(text: str, marked: bool, crowded: bool, labels: Container[str]) -> str:
+def _escape_syntax(text: str, crowded: bool, labels: Container[str]) -> str:
     if "\\" in text:
         text = _BACKSLASH.sub(r"\\\\", text)
-    emphasized = marked and (EM in text or STRONG in text or DEL in text)
+    emphasized = EM in text or STRONG in text or DEL in text
     for delimiter in "*_~":
         if delimiter in text:
             text = _escape_delimiters(text, delimiter, crowded or emphasized)
@@ -112,11 +116,10 @@ def _escape_syntax(text: str, marked: bool, crowded: bool, labels: Container[str
         text = text.replace("$", "\\$")
     if "<" in text and (crowded or ">" in text or _ANY_MARK.search(text)):
         text = _ANGLE_BRACKET.sub(r"\\<", text)
-    if "&" in text:
-        text = escape_entities(text)
+    text = escape_entities(text)
     if "[" in text or "]" in text:
         text = _escape_brackets(text, crowded, labels)
-    if marked and "!" in text:
+    if "!" in text:
         text = _BEFORE_LINK.sub(r"\\!", text)
     return text
 

@@ -17,9 +17,9 @@ def move_heading_links(writer: Writer, page: Page, rule: Anchors) -> None:
     numbering = Numbering(rule, writer.place.anchors)
     for heading in page.body.iter_elements(HEADINGS):
         if not heading.closest("td, th"):
-            fragment = "#" + as_fragment(numbering.unique(_slug(writer, heading, rule)))
+            anchor = numbering.unique(_slug(writer, heading, rule))
             for address in page.links_to_headings.get(heading, ()):
-                writer.addresses.moved[address] = fragment
+                writer.addresses.move(address, "#" + as_fragment(anchor))
 
 
 def _slug(writer: Writer, heading: Element, rule: Anchors) -> str:

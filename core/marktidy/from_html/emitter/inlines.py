@@ -9,6 +9,7 @@ from marktidy.from_html.emitter.escaping import SYNTAX, escape_description
 from marktidy.from_html.emitter.marks import ATOM, BREAK, END_LINK, LINK, SPAN, Pair
 from marktidy.from_html.emitter.spans import code_span, tex_lines
 from marktidy.from_html.emitter.writer import Writer
+from marktidy.from_html.page import texts_in
 from marktidy.html.tree import Element, Text
 
 _EM = (marks.EM, marks.END_EM, "", "")
@@ -73,63 +74,49 @@ def kept_tag(writer: Writer, element: Element) -> None:
 
 
 def code(writer: Writer, element: Element) -> None:
-    if len(element) == 1 and type(only := element[0]) is Text:
-        if text := only.data:
-            add_code(writer, text)
+    if len(element) != 1 or type(only := element[0]) is not Text:
+        # A code span holds only text, so links and emphasis go around the pieces of it.
+        for text in texts_in(element.strip_tags("code, tt, samp")):
+            text.wrap(Element("code"))
+        element.tag = "span"
+        writer.walk(element)
+    elif not (data := only.data):
         return
-    # A code span holds only text, so links and emphasis go around the pieces of it.
-    element.strip_tags("code, tt, samp")
-    for node in list(element.descendants):
-        if type(node) is Text:
-            node.wrap(Element("code"))
-    element.tag = "span"
-    writer.walk(element)
-
-
-def add_code(writer: Writer, text: str) -> None:
-    # At the start of a paragraph, such a link would be read as a definition.
-    could_define = writer.in_link and "]:" in text
-    # The backslash that a cell's pipe gets would show.
-    has_cell_pipe = writer.one_line and writer.dialect.has_pipes_in_code and "|" in text
-    if could_define or has_cell_pipe:
-        writer.walk_between(_CODE_TAG, Element("code", None, [Text(text)]))
+    # At the start of a paragraph, such a link would be read as a definition. In a cell, the
+    # backslash that a pipe gets would show.
+    elif (writer.in_link and "]:" in data) or (
+        "|" in data and writer.one_line and writer.dialect.has_pipes_in_code
+    ):
+        writer.walk_between(_CODE_TAG, element)
     else:
-        writer.marked = True
         writer.parts.append(SPAN)
-        writer.atoms.append(code_span(text))
+        writer.atoms.append(code_span(data))
 
 
 def link(writer: Writer, element: Element) -> None:
     href, title = element.attr("href"), element.attr("title")
-    addresses, parts = writer.addresses, writer.parts
-    if href is None or writer.in_link or not (closing := addresses.end_of_link(href, title)):
+    if href is None or writer.in_link or not (closing := writer.addresses.end_of_link(href, title)):
         writer.walk(element)
         return
-    if addresses.base_url:
+    if writer.addresses.base_url:
         writer.count_copied(len(closing))
-    count = len(element)
     # Most links hold a few plain words or some code, and need no more work than this.
-    whole = ""
-    if count == 1:
-        only = element[0]
-        if type(only) is Text:
-            text = only.data
-            is_address = text in href and not title and _can_be_autolink(text, href)
-            if is_address and not writer.dialect.spelling.mdx:
-                whole = f"<{text}>"
-            elif text.isalnum() or _PLAIN_WORDS.fullmatch(text):
-                whole = f"[{text}{closing}"
-        elif type(only) is Element and only.tag == "code" and len(only) == 1:
-            text = inner.data if type(inner := only[0]) is Text else ""
-            whole = (
-                f"[{code_span(text)}{closing}"
-                if text and "]" not in text and "|" not in text
-                else ""
-            )
-    elif not count and _is_all_of_a_paragraph(element):
-        whole = "[" + closing
-    if whole and not (parts and whole[0] == "[" and "!" in parts[-1]):
-        writer.marked = True
+    whole, parts = "", writer.parts
+    if len(element) != 1:
+        if not len(element) and _is_all_of_a_paragraph(element):
+            whole = "[" + closing
+    elif type(only := element[0]) is Text:
+        text = only.data
+        is_address = text in href and not title and _can_be_autolink(text, href)
+        if is_address and not writer.dialect.spelling.mdx:
+            whole = f"<{text}>"
+        elif text.isalnum() or _PLAIN_WORDS.fullmatch(text):
+            whole = f"[{text}{closing}"
+    elif type(only) is Element and only.tag == "code" and len(only) == 1:
+        text = inner.data if type(inner := only[0]) is Text else ""
+        if text and "]" not in text and "|" not in text:
+            whole = f"[{code_span(text)}{closing}"
+    if whole and not (parts and "!" in parts[-1] and whole[0] == "["):
         parts.append(SPAN)
         writer.atoms.append(whole)
     else:

@@ -27,7 +27,8 @@ from marktidy.from_html.emitter.marks import (
 from marktidy.from_html.emitter.place import Place
 from marktidy.from_html.emitter.spans import code_span, code_text
 
-_SPACES_IN_A_ROW = re.compile("  +")
+# Two plain spaces at the start let the search skip along.
+_SPACES_IN_A_ROW = re.compile("   *")
 _TRAILING_SPACES = re.compile(f"(?<![ \xa0])[ \xa0]++(?={BREAK}|$)")
 _SPACES_AT_BREAK = re.compile(f" ?{BREAK} ?")
 _MARK = re.compile(f"([{marks.ALL}])")
@@ -49,79 +50,89 @@ _NEEDS_CARE = re.compile(
     )""",
     re.VERBOSE,
 )
+_TOO_LONG_TO_RECUR = 60
 _CLOSER_OF = dict(zip(OPENERS, CLOSERS, strict=True))
 _MAY_START_A_BLOCK = frozenset("#>-+*_=~`|:<[$0123456789")
 
 
-def finish_run(
-    text: str,
-    atoms: list[str] | None,
-    place: Place,
-    dialect: Dialect,
-    one_line: bool,
-    crowded: bool,
-) -> str:
-    """`atoms` is None where the text holds no marks. The result is empty where nothing shows."""
-    text = text.replace("\n", " ")
-    if has_neighbours := place.before or place.after:
-        if text.endswith("\xa0"):
-            text = text.rstrip("\xa0 ") + " "
-        text = place.before + text + place.after
-    # Most runs need neither tidying nor escapes, and one search says so.
-    if _NEEDS_CARE.search(text) or "www." in text:
-        text, atoms = _tidy_and_escape(text, atoms, place, one_line, crowded)
-    else:
-        text = text.strip(" ")
-        if "  " in text:
-            # There is no other whitespace here, or the search would have found it.
-            text = " ".join(text.split())
-        if text[:1] in _MAY_START_A_BLOCK and not one_line:
+class Runs:
+    """Finishes the runs of one conversion.
+
+    Without their atoms, many short runs are alike, such as a name and its type. Each is worked
+    out once.
+    """
+
+    def __init__(self, place: Place, dialect: Dialect) -> None:
+        self._place, self._dialect = place, dialect
+        self._has_neighbours = bool(place.before or place.after)
+        self._known: dict[tuple[str, bool, bool], str] = {}
+
+    def finish(self, run: str, atoms: list[str], one_line: bool, crowded: bool) -> str:
+        """The result is empty where nothing shows."""
+        key = (run, one_line, crowded) if len(run) < _TOO_LONG_TO_RECUR else None
+        if key and (text := self._known.get(key)):
+            return _with_atoms(text, atoms) if atoms else text
+        text = run.replace("\n", " ")
+        if self._has_neighbours:
+            text = _between_neighbours(text, self._place)
+        # Most runs need neither tidying nor escapes, and one search says so.
+        if _NEEDS_CARE.search(text) or "www." in text:
+            text = text.replace("\t", " ")
+            if _UNTIDY.search(text):
+                # What merges depends on the atoms.
+                (text, atoms), key = _tidy_pairs(text, atoms), None
+            text = escape_text(_tidy_spaces(text), crowded, self._place.labels)
+        else:
+            text = (_SPACES_IN_A_ROW.sub(" ", text) if "  " in text else text).strip(" ")
+        if text and not one_line and (text[0] in _MAY_START_A_BLOCK or BREAK in text):
             text = escape_line_starts(text)
-    text = dialect.respell(text)
-    if BREAK in text:
-        text = text.replace(BREAK, dialect.break_tag if one_line else dialect.hard_break)
-    if atoms is not None:
+        dialect = self._dialect
+        text = dialect.respell(text)
+        if BREAK in text:
+            text = text.replace(BREAK, dialect.break_tag if one_line else dialect.hard_break)
         if EM in text or STRONG in text or DEL in text:
             text = write_emphasis(text)
-        if len(atoms) == 1 and SPAN in text:
-            text = text.replace(SPAN, atoms[0])
-        elif atoms:
-            text = _with_atoms(text, atoms)
-    if has_neighbours:
-        return text[len(place.before) : len(text) - len(place.after)].replace(EDGE, "")
-    return text
-
-
-def _tidy_and_escape(
-    text: str, atoms: list[str] | None, place: Place, one_line: bool, crowded: bool
-) -> tuple[str, list[str] | None]:
-    text = text.replace("\t", " ")
-    if atoms is not None and _UNTIDY.search(text):
-        text, atoms = _tidy_pairs(text, atoms)
-    if "\xa0" in text:
-        text = _TRAILING_SPACES.sub("", text)
-    if "  " in text:
-        text = _SPACES_IN_A_ROW.sub(" ", text)
-    if has_break := BREAK in text:
-        text = _SPACES_AT_BREAK.sub(BREAK, text).strip(BREAK)
-    text = text.strip(" ")
-    if not text or (text[0] in _INVISIBLE and not text.strip(_INVISIBLE)):
-        return "", None
-    text = escape_text(text, atoms is not None, crowded, place.labels)
-    if not one_line and (has_break or text[0] in _MAY_START_A_BLOCK):
-        text = escape_line_starts(text)
-    return text, atoms
+        if self._has_neighbours:
+            text = _without_neighbours(text, self._place)
+        if LINK in text:
+            text = text.replace(LINK, "[").replace(END_LINK, SPAN)
+        if key:
+            self._known[key] = text
+        return _with_atoms(text, atoms) if atoms else text
 
 
 def _with_atoms(text: str, atoms: list[str]) -> str:
-    if LINK in text:
-        text = text.replace(LINK, "[").replace(END_LINK, SPAN)
+    if len(atoms) == 1 and SPAN in text:
+        return text.replace(SPAN, atoms[0])
     texts = text.split(SPAN)
     if len(texts) <= len(atoms):
         texts = PLACEHOLDER.split(text)
     pieces = texts + atoms
     pieces[::2], pieces[1::2] = texts, atoms
     return "".join(pieces)
+
+
+def _between_neighbours(text: str, place: Place) -> str:
+    if text.endswith("\xa0"):
+        text = text.rstrip("\xa0 ") + " "
+    return place.before + text + place.after
+
+
+def _without_neighbours(text: str, place: Place) -> str:
+    """A neighbour's space may have gone already, beside a break."""
+    text = text[len(place.before.strip()) : len(text) - len(place.after.strip())]
+    text = text.removeprefix(" ") if " " in place.before else text
+    return (text.removesuffix(" ") if " " in place.after else text).replace(EDGE, "")
+
+
+def _tidy_spaces(text: str) -> str:
+    if "\xa0" in text:
+        text = _TRAILING_SPACES.sub("", text)
+    if "  " in text:
+        text = _SPACES_IN_A_ROW.sub(" ", text)
+    if BREAK in text:
+        text = _SPACES_AT_BREAK.sub(BREAK, text).strip(BREAK)
+    return text.strip(" ") if text.strip(_INVISIBLE) else ""
 
 
 def _tidy_pairs(text: str, atoms: list[str]) -> tuple[str, list[str]]:

@@ -8,23 +8,22 @@ from marktidy.from_html.emitter.escaping import escape_text
 from marktidy.from_html.emitter.joining import PARAGRAPH, TABLE
 from marktidy.from_html.emitter.marks import BREAK, CONTROLS
 from marktidy.from_html.emitter.writer import Writer
-from marktidy.from_html.page import number_of
-from marktidy.html.tree import Element, Node
+from marktidy.from_html.page import child_elements, number_of
+from marktidy.html.tree import Element
 from marktidy.tables.layout import draw_table
 
 # Browsers take no larger span.
 _MAX_COLUMN_SPAN = 1000
 _TEXT_ALIGN = re.compile(r"(?<![\w-])text-align\s*:\s*(?:-\w+-)?(\w+)", re.IGNORECASE)
 _ALIGNMENTS = {"left": "left", "center": "center", "right": "right", "end": "right"}
-_SECTION_ORDER = {"thead": 0, "tbody": 1, "tfoot": 2}
+_SECTIONS = ("thead", "tbody", "tfoot")
 
 
 def table(writer: Writer, element: Element) -> None:
     writer.end_run()
-    for child in element:
-        if type(child) is Element and child.tag == "caption":
-            writer.walk(child)
-            writer.end_run()
+    for caption in child_elements(element, "caption"):
+        writer.walk(caption)
+        writer.end_run()
     if writer.one_line:
         rows = [" / ".join(filter(None, row)) for row in _read_cells(writer, element)[0]]
         writer.blocks += [(PARAGRAPH, row) for row in rows if row]
@@ -47,18 +46,18 @@ def text_to_cell(text: str, dialect: Dialect) -> str:
     if not text.isprintable():
         text = text.replace("\r\n", "\n").translate(CONTROLS).strip("\t\n ")
         text = text.replace("\t", " ").replace("\n", BREAK)
-    text = dialect.respell(escape_text(text.strip(" "), False, False, ()))
+    text = dialect.respell(escape_text(text.strip(" "), False, ()))
     return text.replace(BREAK, dialect.break_tag).replace("|", "\\|")
 
 
 def sections_of(element: Element) -> list[list[Element]]:
     """The table's own rows, section by section, in the order shown."""
-    sections = sorted(_children(element, *_SECTION_ORDER), key=lambda one: _SECTION_ORDER[one.tag])
-    return [_children(section, "tr") for section in [*sections, element]]
+    sections = sorted(child_elements(element, *_SECTIONS), key=lambda one: _SECTIONS.index(one.tag))
+    return [child_elements(section, "tr") for section in [*sections, element]]
 
 
 def cells_of(row: Element) -> list[Element]:
-    return _children(row, "td", "th")
+    return child_elements(row, "td", "th")
 
 
 def alignment_of(element: Element) -> str:
@@ -107,7 +106,3 @@ def _read_cells(writer: Writer, element: Element) -> tuple[list[list[str]], list
 
 def _column_alignment(header: str, body: set[str]) -> str:
     return (len(body) == 1 and body.pop()) or header
-
-
-def _children(parent: Node, *tags: str) -> list[Element]:
-    return [child for child in parent if type(child) is Element and child.tag in tags]

@@ -8,15 +8,16 @@ from marktidy.from_html.emitter.dialect import Dialect
 from marktidy.from_html.emitter.joining import PARAGRAPH, SET_OFF, Block
 from marktidy.from_html.emitter.marks import OPENERS, SPAN, Pair
 from marktidy.from_html.emitter.place import Place
-from marktidy.from_html.emitter.runs import finish_run
+from marktidy.from_html.emitter.runs import Runs
+from marktidy.from_html.page import names
 from marktidy.html.tree import Element, Node, Text
 from marktidy.settings import Settings, flavor_of
 
 Handler = Callable[["Writer", Element], None]
 
-PLAIN_BLOCKS = frozenset(
+PLAIN_BLOCKS = names(
     """address article aside body caption center dd dialog div dl fieldset figcaption figure footer
-    form header hgroup legend main nav search section summary tbody td tfoot th thead tr""".split()  # noqa: SIM905
+    form header hgroup legend main nav search section summary tbody td tfoot th thead tr"""
 )
 
 # Indenting and repeating can make the Markdown many times larger than its HTML.
@@ -53,8 +54,7 @@ class Writer:
         self.atoms: list[str] = []
         self.open: list[Pair] = []
         self.in_link = False
-        # Whether the run holds any marks.
-        self.marked = False
+        self._runs = Runs(place, self.dialect)
         # The container being gathered.
         self.blocks: list[Block] = []
         self.depth = 0
@@ -74,7 +74,7 @@ class Writer:
             if type(node) is Text:
                 # Skipping the indentation between blocks saves ending an empty run.
                 text = node.data
-                if parts or text[:1] != "\n" or text.strip(" \t\n"):
+                if parts or (text != "\n" and (text[:1] != "\n" or text.strip(" \t\n"))):
                     parts.append(text)
             elif type(node) is Element:
                 if handler := self.handlers.get(tag := node.tag):
@@ -90,7 +90,6 @@ class Writer:
 
     def walk_between(self, pair: Pair, parent: Node) -> None:
         opener, closer, opening_atom, closing_atom = pair
-        self.marked = True
         self.parts.append(opener)
         if opening_atom:
             self.atoms.append(opening_atom)
@@ -105,7 +104,6 @@ class Writer:
             self.atoms.append(closing_atom)
 
     def add_atom(self, placeholder: str, markdown: str) -> None:
-        self.marked = True
         self.parts.append(placeholder)
         self.atoms.append(markdown)
 
@@ -139,8 +137,7 @@ class Writer:
 
     def keep_apart_from(self, *kinds: str) -> None:
         """Python-Markdown makes one of two lists or quotes with only blank lines between them."""
-        follows = self.blocks and self.blocks[-1][0] in kinds
-        if follows and self.dialect.spelling.python_markdown:
+        if self.dialect.spelling.python_markdown and self.blocks and self.blocks[-1][0] in kinds:
             self.blocks.append((SET_OFF, "<!-- -->"))
 
     def run_is_empty(self) -> bool:
@@ -153,11 +150,7 @@ class Writer:
             return
         text = "".join(parts)
         parts.clear()
-        if not self.marked:
-            if not text.isspace():
-                self._add_paragraph(text, None)
-            return
-        atoms = self.atoms
+        atoms, self.atoms = self.atoms, []
         if self.open:
             # Markdown's inline syntax cannot span blocks, so it is repeated in each.
             self.atoms = [atom for _, _, atom, _ in self.open if atom]
@@ -167,16 +160,11 @@ class Writer:
             text += "".join([closer for _, closer, _, _ in reversed(self.open)])
             atoms += [atom for _, _, _, atom in reversed(self.open) if atom]
             self.count_copied(sum(map(len, atoms)))
-        else:
-            self.atoms = []
-            self.marked = False
         if text.rstrip("\n") == SPAN:
             self.blocks.append((PARAGRAPH, atoms[0]))
-        else:
-            self._add_paragraph(text, atoms)
-
-    def _add_paragraph(self, run: str, atoms: list[str] | None) -> None:
-        if text := finish_run(run, atoms, self.place, self.dialect, self.one_line, self.crowded):
+        elif text.isspace():
+            return
+        elif text := self._runs.finish(text, atoms, self.one_line, self.crowded):
             self.blocks.append((PARAGRAPH, text))
 
     def count_copied(self, characters: int) -> None:
@@ -188,10 +176,12 @@ class Writer:
         if "\n" not in text:
             return text
         self.count_copied(len(text) + text.count("\n") * len(prefix))
-        text = text.replace("\n", "\n" + prefix)
+        lines = text.replace("\n", "\n" + prefix)
+        if "\n\n" not in text:
+            return lines
         blank, bare = f"\n{prefix}\n", f"\n{prefix.rstrip()}\n"
         # Twice, because blank lines in a row share their line ends.
-        return text.replace(blank, bare).replace(blank, bare)
+        return lines.replace(blank, bare).replace(blank, bare)
 
 
 def check_copied(characters: int) -> None:

@@ -57,11 +57,11 @@ CLEAN_UPS: tuple[Callable[[Page], None], ...] = (
     links.remove_citation_counters,
     inner_links.find_link_targets,
     styles.remove_spans,
-    list_layout.tighten_lists,
     list_layout.join_sublists,
     list_layout.spell_out_markers,
-    list_layout.split_renumbered_lists,
     images.find_real_images,
     links.unwrap_redirects,
     links.link_only_titles,
+    list_layout.tighten_lists,
+    list_layout.split_renumbered_lists,
 )

@@ -2,8 +2,8 @@
 
 import re
 
+from marktidy.from_html.css import style_of
 from marktidy.from_html.page import Page, child_elements, element_before, parent_of
-from marktidy.from_html.sources.css import style_of
 from marktidy.from_html.sources.flat_lists import Level, add_item
 from marktidy.html.tree import Element
 
@@ -14,7 +14,7 @@ _INDENT = re.compile(r"margin-left\s*:\s*([0-9]{1,4})")
 
 
 def find_tasks(page: Page) -> None:
-    for item in page.body.select(_EDITORS_TASKS):
+    for item in page.document.select(_EDITORS_TASKS):
         if item.select_one("input") is None:
             states = map(item.attr, ("data-checked", "data-list", "aria-checked"))
             is_done = item.has_class("checked") or not {"true", "checked"}.isdisjoint(states)
@@ -30,10 +30,10 @@ def check_box(is_checked: bool) -> Element:
 
 def _find_onenote_tasks(page: Page) -> None:
     levels: list[Level] = []
-    for element in page.with_attribute("data-tag"):
+    for element in page.body.select("[data-tag*=to-do]"):
         tags = (element.attr("data-tag") or "").replace(" ", "").split(",")
         task = next((tag for tag in tags if tag.startswith("to-do")), None)
-        if task is None or element.parent is None:
+        if task is None:
             continue
         element.insert(0, check_box(task.endswith(":completed")))
         if element.tag == "p" and not element.closest("li"):
@@ -51,9 +51,8 @@ def _find_apple_tasks(page: Page) -> None:
         is_open = marker in ("circle", "'◦'") and (outer is None or outer in tasks)
         if not (is_open or "✓" in marker):
             continue
-        for item in child_elements(element):
-            if item.tag == "li":
-                item.insert(0, check_box(not is_open))
+        for item in child_elements(element, "li"):
+            item.insert(0, check_box(not is_open))
         before = element_before(element)
         if before in tasks:
             before.extend(list(element))

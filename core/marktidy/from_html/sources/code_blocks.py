@@ -2,20 +2,29 @@
 
 from marktidy.from_html.emitter.vocabulary import LANGUAGE
 from marktidy.from_html.emitter.writer import PLAIN_BLOCKS
-from marktidy.from_html.page import HEADINGS, Page, outermost, parent_of, replace
+from marktidy.from_html.page import (
+    HEADINGS,
+    Page,
+    has_substance,
+    names,
+    outermost,
+    parent_of,
+    replace,
+)
 from marktidy.from_html.sources.code_gutters import remove_gutter_beside, remove_numbers_in_lines
 from marktidy.from_html.sources.code_languages import language_of
 from marktidy.from_html.sources.code_toolbars import remove_toolbars_around
-from marktidy.from_html.sources.css import style_of
 from marktidy.from_html.sources.monospace import unwrap_source_lines
 from marktidy.html.tree import Element, Text
 
 # These are never anything but a gutter or a toolbar.
-_FURNITURE = """linenos linenodiv lineno rouge-gutter hljs-ln-numbers blob-num line-numbers-rows
+_FURNITURE = names(
+    """linenos linenodiv lineno rouge-gutter hljs-ln-numbers blob-num line-numbers-rows
     line-numbers-wrapper react-syntax-highlighter-line-number cm-gutters CodeMirror-gutters
     CodeMirror-gutter-wrapper CodeMirror-measure pre-numbering code-snippet__line-index
     zeroclipboard-container copybtn copybutton md-clipboard md-code__nav hljs-button
-    copy-code-button""".split()  # noqa: SIM905
+    copy-code-button"""
+)
 # These are only within a block.
 _FURNITURE_INSIDE = ("ln", "lnt", "gutter", "linenumber", "line-num", "toolbar", "copy-button")
 _TOOLBAR_SIGNS = (
@@ -32,15 +41,9 @@ _TOOLBAR_SIGNS = (
     "language-name",
 )
 # Code that is laid out in table cells or lines, with no `pre` around it all.
-_CODE_LAYOUTS = (
-    "highlighttable",
-    "rouge-table",
-    "lntable",
-    "syntaxhighlighter",
-    "js-file-line-container",
-    "cm-content",
-    "CodeMirror-code",
-    "ql-code-block-container",
+_CODE_LAYOUTS = names(
+    """highlighttable rouge-table lntable syntaxhighlighter js-file-line-container cm-content
+    CodeMirror-code ql-code-block-container"""
 )
 _LINE_TAGS = frozenset({"div", "p", "li", "tr", "tbody", "pre"})
 _ROW_HOLDERS = ("tr", "tbody", "table", "ol")
@@ -54,14 +57,15 @@ def tidy_code_blocks(page: Page) -> None:
     page.remove_classes(_FURNITURE)
     _find_blocks_without_pre(page)
     # Line numbers that a highlighter styles inline are marked only by this.
-    for element in page.styled:
-        is_gutter = not style_of(element).is_selectable and not element.text.strip("0123456789 \n")
+    for element, style in page.styled:
+        is_gutter = not style.is_selectable and not element.text.strip("0123456789 \n")
         if is_gutter and element.closest("pre"):
             element.extract()
+    if not (blocks := page.document.select("pre")):
+        return
     has_toolbars = _may_have_toolbars(page)
-    furniture = ", ".join("." + name for name in page.classes.intersection(_FURNITURE_INSIDE))
-    lines = ", ".join(f".{name}" for name in page.classes.intersection(_LINE_CLASSES))
-    blocks = page.body.select("pre")
+    furniture = page.selector_for(_FURNITURE_INSIDE)
+    lines = page.selector_for(_LINE_CLASSES)
     for block in blocks:
         remove_gutter_beside(block)
     for block in blocks:
@@ -106,17 +110,17 @@ def _gather_layouts(page: Page) -> None:
 
 def _may_have_toolbars(page: Page) -> bool:
     """Looking around every block is slow, and most pages can be ruled out at once."""
-    names = f" {' '.join(page.classes).lower()} "
-    has_sign = any(sign in names for sign in _TOOLBAR_SIGNS)
+    classes = f" {' '.join(page.classes).lower()} "
+    has_sign = any(sign in classes for sign in _TOOLBAR_SIGNS)
     return has_sign or len(page.classes) < 20 or bool(page.with_tag(("button",)))
 
 
 def _find_blocks_without_pre(page: Page) -> None:
-    styled = [one for one in page.styled if one.tag == "code" and style_of(one).keeps_line_ends]
+    styled = [one for one, style in page.styled if one.tag == "code" and style.keeps_line_ends]
     for element in (*page.with_class(("hljs", "code-block")), *styled):
         if element.tag == "code" and "\n" in element.text.strip() and not element.closest("pre, p"):
             element.wrap(Element("pre"))
-    for element in dict.fromkeys(filter(None, map(parent_of, page.body.select("code > br")))):
+    for element in dict.fromkeys(filter(None, map(parent_of, page.document.select("code > br")))):
         if not element.closest("pre") and _stands_alone(element):
             unwrap_source_lines(element)
             element.wrap(Element("pre"))
@@ -125,7 +129,7 @@ def _find_blocks_without_pre(page: Page) -> None:
 def _stands_alone(code: Element) -> bool:
     """Whether the code has several lines, and shares none of them with a sentence."""
     for siblings in (code.previous_siblings, code.next_siblings):
-        near = next((one for one in siblings if type(one) is Element or one.text.strip()), None)
+        near = next(filter(has_substance, siblings), None)
         if near is not None and not (type(near) is Element and near.tag in _ENDS_A_LINE):
             return False
     parent = parent_of(code)

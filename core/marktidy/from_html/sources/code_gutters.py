@@ -2,9 +2,9 @@
 
 from itertools import islice, pairwise
 
-from marktidy.from_html.page import element_before, parent_of
-from marktidy.from_html.sources.css import style_of
-from marktidy.html.tree import Element, Node, Text
+from marktidy.from_html.css import style_of
+from marktidy.from_html.page import element_before, has_substance, parent_of
+from marktidy.html.tree import Element, Node
 
 _BOXES = ("div", "td", "pre", "code")
 
@@ -41,7 +41,7 @@ def remove_numbers_in_lines(block: Element) -> None:
 
 
 def _shown_children(node: Node) -> list[Node]:
-    return [one for one in node if type(one) is Element or (type(one) is Text and one.data.strip())]
+    return list(filter(has_substance, node))
 
 
 def _is_set_apart(start: list[Node]) -> bool:

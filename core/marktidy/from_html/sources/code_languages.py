@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from itertools import islice
 
+from marktidy.from_html.page import names
 from marktidy.html.tree import Element
 
 _ATTRIBUTES = (
@@ -20,13 +21,13 @@ _CLASS = re.compile(
 _BRUSH = re.compile(r"brush:\s*([\w+#-]+)")
 _NOT_LANGUAGES = frozenset({"default", "none", "undefined", "auto", "override", "null"})
 # Names that may stand alone, as a class or as the label above a block.
-KNOWN_LANGUAGES = frozenset(
+KNOWN_LANGUAGES = names(
     """bash bat c c# c++ clojure cmake cmd console cpp csharp css csv dart diff docker dockerfile
     elixir erlang fsharp go golang graphql groovy haskell hcl html http ini java javascript js json
     jsonc jsx julia kotlin latex less lisp lua makefile markdown matlab md mermaid nginx objc
     objective-c ocaml perl php plaintext powershell protobuf ps1 py python r rb ruby rust sass scala
     scheme scss sh shell solidity sql svelte swift terraform tex text toml ts tsx txt typescript vb
-    vba vbnet vim vue xml yaml yml zig zsh""".split()  # noqa: SIM905
+    vba vbnet vim vue xml yaml yml zig zsh"""
 )
 _SHORT_NAMES = {
     "javascript": "js",

@@ -2,8 +2,8 @@
 
 from itertools import islice
 
+from marktidy.from_html.css import style_of
 from marktidy.from_html.page import Page, child_elements, parent_of
-from marktidy.from_html.sources.css import style_of
 from marktidy.html.tree import Element, Node, Text
 
 _OWN_LINE = frozenset({"block", "flex", "grid", "list-item", "table", "table-row", "flow-root"})
@@ -13,8 +13,7 @@ STRUCTURES = frozenset({"table", "thead", "tbody", "tfoot", "tr", "ul", "ol", "d
 
 
 def apply_display(page: Page) -> None:
-    for element in page.styled:
-        style = style_of(element)
+    for element, style in page.styled:
         if not (display := style.display) or (parent := parent_of(element)) is None:
             continue
         if display in _OWN_LINE and not _is_row(parent):
@@ -25,7 +24,7 @@ def apply_display(page: Page) -> None:
             for child in child_elements(element):
                 _give_own_line(child)
     # A box within a line that holds a single piece of text does not break the line.
-    for box in filter(_is_box_of_words, page.styled):
+    for box in filter(_is_box_of_words, [one for one, style in page.styled if style.display]):
         if len(list(islice(box.stripped_strings, 2))) == 1 and not box.closest("pre"):
             for inner in box.select("div"):
                 inner.tag = "span"
@@ -40,8 +39,7 @@ def _give_own_line(element: Element) -> None:
 
 def set_boxes_apart(page: Page) -> None:
     """Boxes that stand side by side have a gap between them, and no space in the source."""
-    for element in page.styled:
-        style = style_of(element)
+    for element, style in page.styled:
         if not style.display or element.closest("pre, code"):
             continue
         if style.lays_out_children and element.tag not in STRUCTURES:

@@ -2,19 +2,12 @@
 
 import re
 
-from marktidy.from_html.page import HEADINGS, Page, element_before, outermost
+from marktidy.from_html.page import HEADINGS, Page, element_before, names, outermost
 from marktidy.html.tree import Element, Text
 
 _WIKI_LINKS = ("mw-editsection", "mw-jump-link")
-_PERMALINKS = (
-    "hash-link",
-    "header-anchor",
-    "heading-anchor",
-    "anchor",
-    "anchor-link",
-    "doc-anchor",
-    "mark",
-    "permalink",
+_PERMALINKS = names(
+    """hash-link header-anchor heading-anchor anchor anchor-link doc-anchor mark permalink"""
 )
 # A link in a heading that has one of these for its text, and whose tag tells its purpose.
 _LINK_LABELS = frozenset({"permalink", "link", "anchor", "edit", "编辑", "編集"})

@@ -6,6 +6,7 @@ Word and Outlook on the web write such lists, and so do Slack and Quill, the edi
 import re
 from typing import NamedTuple
 
+from marktidy.from_html.css import style_of
 from marktidy.from_html.page import (
     Page,
     child_elements,
@@ -14,7 +15,6 @@ from marktidy.from_html.page import (
     outermost,
     replace,
 )
-from marktidy.from_html.sources.css import style_of
 from marktidy.html.tree import Element
 
 _QUILL_INDENT = re.compile(r"\bql-indent-([0-9])\b")
@@ -74,22 +74,15 @@ def add_item(
 
 
 def _nest_office_lists(wrapper: Element, levels: list[Level]) -> None:
-    lists = [one for one in child_elements(wrapper) if one.tag in ("ul", "ol")]
+    lists = child_elements(wrapper, "ul", "ol")
     if not lists or wrapper.tag != "div":
         return
     replace(wrapper, *wrapper)
     for element in lists:
         start = number_of(element, "start", 1) if element.tag == "ol" else None
         for item in _release_items(element):
-            name = item.attr("data-listid") or ""
-            add_item(
-                item,
-                number_of(item, "data-aria-level", 1),
-                name,
-                start,
-                levels,
-                style_of(element).list_marker,
-            )
+            depth, name = number_of(item, "data-aria-level", 1), item.attr("data-listid") or ""
+            add_item(item, depth, name, start, levels, style_of(element).list_marker)
 
 
 def _nest_quill_list(element: Element, levels: list[Level]) -> None:
@@ -111,6 +104,6 @@ def _nest_slack_list(element: Element, levels: list[Level]) -> None:
 
 
 def _release_items(element: Element) -> list[Element]:
-    items = [one for one in child_elements(element) if one.tag == "li"]
+    items = child_elements(element, "li")
     replace(element, *element)
     return items

@@ -3,20 +3,21 @@
 import re
 
 from marktidy.from_html.emitter.vocabulary import DISPLAY_MATH, INLINE_MATH
-from marktidy.from_html.page import Page, classes_of, element_before, outermost, replace, texts_in
+from marktidy.from_html.page import (
+    Page,
+    classes_of,
+    element_before,
+    names,
+    outermost,
+    replace,
+    texts_in,
+)
 from marktidy.from_html.sources.mathml import mathml_to_tex
 from marktidy.html.tree import Element, Text
 
-_WRAPPER_CLASSES = (
-    "katex-display",
-    "katex",
-    "mwe-math-element",
-    "math",
-    "math-inline",
-    "math-block",
-    "math-display",
-    "ztext-math",
-    "arithmatex",
+_WRAPPER_CLASSES = names(
+    """katex-display katex mwe-math-element math math-inline math-block math-display ztext-math
+    arithmatex"""
 )
 _FORMULA_TAGS = ("math", "mjx-container", "math-renderer", "script")
 _TEX_ATTRIBUTES = ("data-math", "data-tex", "data-latex", "alttext")

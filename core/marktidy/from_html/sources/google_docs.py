@@ -11,8 +11,9 @@ _INDENTATION = re.compile(r"\A\n\t*|\n\t*\Z")
 
 
 def tidy_google_docs(page: Page) -> None:
-    if not any("font-" in (one.attr("style") or "") for one in page.styled):
+    if not any("font-" in (one.attr("style") or "") for one, _ in page.styled):
         return
+    tasks = []
     for wrapper in outermost(page.body.select("[id^=docs-internal-guid]")):
         if wrapper.tag == "b":
             wrapper.tag = "span"
@@ -20,8 +21,11 @@ def tidy_google_docs(page: Page) -> None:
             if "\n" in (data := text.data):
                 text.data = _INDENTATION.sub("", data).replace("\n", " ")
         page.word_processor_text.append(wrapper)
-        for item in wrapper.select("li[role=checkbox]"):
-            _make_task(item)
+        tasks += wrapper.select("li[role=checkbox]")
+    for item in tasks:
+        _make_task(item)
+    if tasks:
+        page.read_styles()
 
 
 def _make_task(item: Element) -> None:

@@ -1,7 +1,7 @@
 """Removes what a reader of the page does not see, and controls that are no part of its text."""
 
+from marktidy.from_html.css import style_of
 from marktidy.from_html.page import NEVER_SHOWN, Page, replace
-from marktidy.from_html.sources.css import style_of
 from marktidy.from_html.sources.icons import UNSEEN_LABELS
 from marktidy.html.tree import Element
 
@@ -20,21 +20,20 @@ def remove_hidden(page: Page) -> None:
         # Tailwind shows these again on a wide screen.
         if "not-sr-only" not in (element.attr("class") or ""):
             element.extract()
-    for element in page.with_attribute("role"):
+    for element in page.with_role:
         if element.attr("role") == "tooltip":
             element.extract()
-    for element in page.with_attribute("hidden"):
+    for element in page.body.select("[hidden]"):
         # A tab that is not in front, or a folded section, is content all the same.
         is_content = element.attr("hidden") == "until-found" or element.attr("role") == "tabpanel"
         if not (is_content or style_of(element).display):
             element.extract()
-    for element in page.styled:
-        style = style_of(element)
+    for element, style in page.styled:
         if style.hidden:
             element.extract()
         elif style.visible is False:
             _remove_invisible(element)
-    page.styled = [element for element in page.styled if element.parent is not None]
+    page.styled = [(one, style) for one, style in page.styled if one.parent is not None]
 
 
 def _remove_invisible(element: Element) -> None:

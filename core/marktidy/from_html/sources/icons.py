@@ -2,24 +2,15 @@
 
 import re
 
-from marktidy.from_html.page import Page, classes_of, outermost
-from marktidy.from_html.sources.css import style_of
+from marktidy.from_html.css import style_of
+from marktidy.from_html.page import Page, classes_of, names, outermost
 from marktidy.html.tree import Element, Text
 
 # Words that are there for screen readers alone, or that an icon font draws as a picture.
-UNSEEN_LABELS = (
-    "sr-only",
-    "visually-hidden",
-    "visuallyhidden",
-    "screen-reader-text",
-    "screen-reader-only",
-    "cdk-visually-hidden",
-    "show-for-sr",
-    "material-icons",
-    "material-icons-outlined",
-    "material-symbols-outlined",
-    "material-symbols-rounded",
-    "google-symbols",
+UNSEEN_LABELS = names(
+    """sr-only visually-hidden visuallyhidden screen-reader-text screen-reader-only
+    cdk-visually-hidden show-for-sr material-icons material-icons-outlined material-symbols-outlined
+    material-symbols-rounded google-symbols"""
 )
 _CELLS = "td, th, [role=cell], [role=gridcell]"
 _NEVER_READ = frozenset({"script", "style", "template", "noscript"})
@@ -31,8 +22,9 @@ _NOT_ICON_NAMES = frozenset({"solid", "regular", "light", "brands", "fw", "xs", 
 
 def name_icons_in_cells(page: Page) -> None:
     """Yes and no must not both become an empty cell."""
-    by_role = [one for one in page.with_attribute("role") if one.attr("role") in ("table", "grid")]
-    tables = page.with_tag(("table",)) + by_role
+    by_role = [one for one in page.with_role if one.attr("role") in ("table", "grid")]
+    if not (tables := page.with_tag(("table",)) + by_role):
+        return
     signs = ["svg", "mat-icon", "i:empty", "span:empty", "[aria-label]"]
     signs += ["." + name for name in page.classes.intersection(UNSEEN_LABELS)]
     icons = [icon for table in outermost(tables) for icon in table.select(", ".join(signs))]
@@ -84,9 +76,9 @@ def _words(icon: Element) -> str:
 
 
 def _holds_unseen_words(element: Element) -> bool:
-    return element.tag == "mat-icon" or any(name in UNSEEN_LABELS for name in classes_of(element))
+    return element.tag == "mat-icon" or not UNSEEN_LABELS.isdisjoint(classes_of(element))
 
 
 def _class_name(icon: Element) -> str:
-    names = (found[1] for found in map(_ICON_CLASS.fullmatch, classes_of(icon)) if found)
-    return icon.attr("data-icon") or next((one for one in names if one not in _NOT_ICON_NAMES), "")
+    named = (found[1] for found in map(_ICON_CLASS.fullmatch, classes_of(icon)) if found)
+    return icon.attr("data-icon") or next((one for one in named if one not in _NOT_ICON_NAMES), "")

@@ -4,10 +4,9 @@ from itertools import chain, islice
 from urllib.parse import unquote
 
 from marktidy.from_html.emitter.vocabulary import ANCHOR
-from marktidy.from_html.page import HEADINGS, Page, parent_of
+from marktidy.from_html.page import ANY_HEADING, HEADINGS, Page, parent_of
 from marktidy.html.tree import Element, Node, Text
 
-_HEADING = ", ".join(HEADINGS)
 # An anchor cannot stand inside these.
 _SEALED = "pre, code, a[href], summary"
 # How far an empty anchor may be from what it marks.
@@ -22,15 +21,16 @@ def find_link_targets(page: Page) -> None:
     if not links:
         return
     targets = {_name(address): heading for address, heading in page.permalinks.items()}
-    for attribute, selector in (("name", "a[name]"), ("id", "[id]")):
-        for element in reversed(page.body.select(selector)):
+    named = {"name": page.document.select("a[name]"), "id": page.body.select("[id]")}
+    for attribute, found in named.items():
+        for element in reversed(found):
             targets[(element.attr(attribute) or "").removeprefix(_GITHUB_PREFIX)] = element
     for name, addresses in links.items():
         if not name or name not in targets:
             continue
         target = targets[name]
         shown = target if target.tag in HEADINGS else _first_shown(target)
-        if heading := shown.closest(_HEADING):
+        if heading := shown.closest(ANY_HEADING):
             page.links_to_headings.setdefault(heading, []).extend(addresses)
         # A heading in a cell has no anchor. A link that leads to the web lives without one.
         needs_anchor = heading is None or heading.closest("td, th")
@@ -43,7 +43,7 @@ def _links_by_name(page: Page) -> dict[str, list[str]]:
     own = {address.partition("#")[0] for address in ("", page.base_url, *page.permalinks)}
     links: dict[str, list[str]] = {}
     selector = "a[href^='#']" if own == {""} else "a[href*='#']"
-    for address in dict.fromkeys(link.attr("href") or "" for link in page.body.select(selector)):
+    for address in {link.attr("href") or "": None for link in page.document.select(selector)}:
         if address.partition("#")[0] in own:
             links.setdefault(_name(address), []).append(address)
     return links
@@ -55,7 +55,7 @@ def _name(address: str) -> str:
 
 def _first_shown(target: Element) -> Node:
     """Where a reader who follows the link starts to read."""
-    if target.tag == "img" or target.closest(_HEADING):
+    if target.tag == "img" or target.closest(ANY_HEADING):
         return target
     for node in islice(chain(target.descendants, target.following), _MOST_NODES):
         if (type(node) is Text and node.data.strip()) or (

@@ -4,18 +4,16 @@ import re
 from itertools import islice
 
 from marktidy.from_html.emitter.tables import cells_of, sections_of
-from marktidy.from_html.page import Page, child_elements
+from marktidy.from_html.page import ANY_HEADING, Page, child_elements
 from marktidy.html.tree import Element
 
-_HEADINGS = "h1, h2, h3, h4, h5, h6"
-_BLOCKS = f"{_HEADINGS}, table, ul, ol, pre, blockquote, hr"
+_BLOCKS = f"{ANY_HEADING}, table, ul, ol, pre, blockquote, hr"
 _BORDER = re.compile(r"border[\w-]*\s*:[^;]*\bsolid")
 
 
 def unwrap_layout_tables(page: Page) -> None:
-    for table in [
-        one for one in page.with_tag(("table",)) if one.tag == "table" and is_layout(one)
-    ]:
+    tables = [one for one in page.with_tag(("table",)) if one.tag == "table" and is_layout(one)]
+    for table in tables:
         rows = [row for section in sections_of(table) for row in section]
         cells = [cell for row in rows for cell in cells_of(row)]
         for element in (table, *rows, *cells):
@@ -25,7 +23,7 @@ def unwrap_layout_tables(page: Page) -> None:
 def is_layout(table: Element) -> bool:
     if table.attr("role") in ("presentation", "none") or table.has_class("hlist"):
         return True
-    if any(child.tag in ("thead", "caption") for child in child_elements(table)):
+    if child_elements(table, "thead", "caption"):
         return False
     rows = [cells for section in sections_of(table) for cells in map(cells_of, section) if cells]
     cells = [cell for row in rows for cell in row]
@@ -54,7 +52,7 @@ def _is_header(cell: Element) -> bool:
 
 
 def _holds_part_of_a_page(cell: Element) -> bool:
-    inner = cell.select_one(f"{_HEADINGS}, table")
+    inner = cell.select_one(f"{ANY_HEADING}, table")
     if inner is None:
         return False
     return inner.tag == "table" or bool(cell.attr("colspan")) or _length(inner) < _length(cell)

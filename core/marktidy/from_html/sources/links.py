@@ -16,7 +16,7 @@ _COUNTER = re.compile(r"\+[0-9]+")
 
 def unwrap_redirects(page: Page) -> None:
     """Google and Outlook send each click through an address of their own, to count or check it."""
-    for link in page.body.select("a:is([href*='url'], [title*='://'])"):
+    for link in page.document.select("a:is([href*='url'], [title*='://'])"):
         if found := _REDIRECT.match(link.attr("href") or ""):
             link.attrs["href"] = unquote(found[1])
         # Such a tooltip only tells where the link leads.
@@ -26,16 +26,15 @@ def unwrap_redirects(page: Page) -> None:
 
 def remove_citation_counters(page: Page) -> None:
     """A chat assistant's citation names one source, and counts the others that a click shows."""
-    for pill in page.with_attribute("data-testid"):
-        if "citation" in (pill.attr("data-testid") or ""):
-            for text in texts_in(pill):
-                if _COUNTER.fullmatch(text.data):
-                    text.extract()
+    for pill in page.body.select("[data-testid*=citation]"):
+        for text in texts_in(pill):
+            if _COUNTER.fullmatch(text.data):
+                text.extract()
 
 
 def link_only_titles(page: Page) -> None:
     """A link around several blocks is a card. Markdown would repeat the link in each of them."""
-    for card in page.body.select("a[href]:has(> div, > p)"):
+    for card in page.document.select("a[href]:has(> div, > p)"):
         lines = [
             one for one in card.select(_BLOCKS) if one.text.strip() and not one.select_one(_BLOCKS)
         ]

@@ -3,20 +3,20 @@
 import re
 from string import ascii_lowercase
 
+from marktidy.from_html.css import style_of
 from marktidy.from_html.page import (
     Page,
     child_elements,
-    classes_of,
     element_before,
     insert_at_start,
     number_of,
     parent_of,
 )
-from marktidy.from_html.sources.css import style_of
 from marktidy.html.tree import Element, Text
 
 # Sphinx's, Confluence's and ProseMirror's.
 _TIGHT_LISTS = "ul.simple, ol.simple, .ak-ul, .ak-ol, [data-pm-slice], [aria-level], [data-checked]"
+_RENUMBERED = ":scope > li ~ li[value]"
 _LETTERS = re.compile(r"(lower|upper)-?(alpha|latin|roman)")
 _ROMAN = {"m": 1000, "cm": 900, "d": 500, "cd": 400, "c": 100, "xc": 90, "l": 50, "xl": 40}
 _ROMAN |= {"x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1}
@@ -26,7 +26,7 @@ _NESTED_ITEM = re.compile(r"\A[a-z][\w-]*nested-?listitem\Z", re.IGNORECASE)
 
 def tighten_lists(page: Page) -> None:
     """A paragraph that Markdown made has no attribute but `dir`; an editor's have others."""
-    for paragraph in page.body.select("li > p"):
+    for paragraph in page.document.select("li > p"):
         attributes = paragraph.attrs
         if (attributes and list(attributes) != ["dir"]) or paragraph.closest(_TIGHT_LISTS):
             paragraph.tag = "div"
@@ -34,26 +34,21 @@ def tighten_lists(page: Page) -> None:
 
 def join_sublists(page: Page) -> None:
     """Editors give a sublist an item of its own, whose marker they hide."""
-    for item in page.styled + page.with_class(filter(_NESTED_ITEM.match, page.classes)):
+    unmarked = [one for one, style in page.styled if style.list_marker.startswith("none")]
+    nesting = set(filter(_NESTED_ITEM.match, page.classes))
+    for item in unmarked + page.with_class(nesting):
         if item.tag != "li" or element_before(item) is None:
             continue
-        is_marked = style_of(item).list_marker.startswith("none") or any(
-            map(_NESTED_ITEM.match, classes_of(item))
-        )
         inner = child_elements(item)
         is_only_a_list = len(inner) == 1 and inner[0].tag in ("ul", "ol")
-        if is_marked and is_only_a_list and inner[0].text.strip() == item.text.strip():
+        if is_only_a_list and inner[0].text.strip() == item.text.strip():
             item.unwrap()
 
 
 def split_renumbered_lists(page: Page) -> None:
     """Markdown counts on from a list's first number, so an item that jumps starts a new list."""
     for element in page.with_tag(("ol",)):
-        if (
-            element.tag != "ol"
-            or element.parent is None
-            or not element.select_one(":scope > li ~ li[value]")
-        ):
+        if element.tag != "ol" or not element.parent or not element.select_one(_RENUMBERED):
             continue
         current, expected = element, None
         for child in list(element):
@@ -70,12 +65,11 @@ def split_renumbered_lists(page: Page) -> None:
 
 def spell_out_markers(page: Page) -> None:
     """Markdown only counts up in digits, so any other label starts the text of a bullet."""
-    lists = page.body.select("ol") if page.styled else page.with_tag(("ol",))
-    for element in lists:
+    for element in page.document.select("ol"):
         counting, is_reversed = _counting_of(element), element.attr("reversed") is not None
-        if element.tag != "ol" or (counting == "1" and not is_reversed):
+        if counting == "1" and not is_reversed:
             continue
-        items = [child for child in child_elements(element) if child.tag == "li"]
+        items = child_elements(element, "li")
         number = number_of(element, "start", len(items) if is_reversed else 1)
         for item in items:
             number = number_of(item, "value", number)

@@ -5,7 +5,8 @@ As bare text, x² would read "x2".
 
 import re
 
-from marktidy.html.tree import Element, Text
+from marktidy.from_html.page import has_substance
+from marktidy.html.tree import Element
 
 _LAYOUTS = {
     "msup": "{0}^{1}",
@@ -36,8 +37,7 @@ def mathml_to_tex(element: Element) -> str:
         return ""
     parts = [
         mathml_to_tex(child) if type(child) is Element else _token(tag, child.text)
-        for child in element
-        if type(child) is Element or (type(child) is Text and child.data.strip())
+        for child in filter(has_substance, element)
     ]
     if tag in ("munder", "mover") and len(parts) == 2:
         if tag == "mover" and parts[1] in _ACCENTS:

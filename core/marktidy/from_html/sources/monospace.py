@@ -1,22 +1,26 @@
 """Code that is only a font: copied from an editor, or typed in a word processor or a mail."""
 
+from marktidy.from_html.css import Style, is_monospace, style_of
 from marktidy.from_html.page import (
     Page,
     element_after,
+    has_substance,
     outermost,
     parent_of,
     texts_in,
 )
-from marktidy.from_html.sources.css import is_monospace, style_of
 from marktidy.html.tree import Element, Node
 
 _NOT_IN_CODE = "img, table, ul, ol, pre, h1, h2, h3, h4, h5, h6, blockquote, p, div, a[href]"
 
 
 def find_monospace_blocks(page: Page) -> None:
-    fonts = list(filter(_says_monospace, (*page.styled, *page.with_tag(("font",)))))
+    if not (page.styled or page.with_tag(("font",))):
+        return
+    fonts = [one for one, style in page.styled if style.monospace or one.tag == "font"]
+    fonts = list(filter(_says_monospace, (*fonts, *page.with_tag(("font",)))))
     # Whatever font VS Code is set to, it copies this.
-    panels = [one for one in page.styled if one.tag == "div" and _is_editors_panel(one)]
+    panels = [one for one, style in page.styled if _is_editors_panel(style) and one.tag == "div"]
     for element in outermost(fonts) + panels:
         style = style_of(element)
         is_block = element.tag in ("div", "pre") or "\n" in element.text.strip()
@@ -38,8 +42,7 @@ def _says_monospace(element: Element) -> bool | None:
     return is_monospace(face) if face else style_of(element).monospace
 
 
-def _is_editors_panel(element: Element) -> bool:
-    style = style_of(element)
+def _is_editors_panel(style: Style) -> bool:
     return style.white_space == "pre" and style.monospace is False and not style.is_computed
 
 
@@ -61,7 +64,7 @@ def _is_line_of_code(line: Element) -> bool:
 def _with_wrappers(line: Element) -> Element:
     """Word on the web puts each paragraph in a `div` of its own."""
     while (parent := parent_of(line)) and parent.tag == "div":
-        if any(one != line and (type(one) is Element or one.text.strip()) for one in parent):
+        if any(one != line and has_substance(one) for one in parent):
             break
         line = parent
     return line

@@ -18,7 +18,7 @@ _GENERIC = ("div", "span", "p")
 
 
 def apply_roles(page: Page) -> None:
-    for element in page.with_attribute("role"):
+    for element in page.with_role:
         if element.tag not in _GENERIC:
             continue
         role = element.attr("role")

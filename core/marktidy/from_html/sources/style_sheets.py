@@ -3,7 +3,6 @@
 import re
 
 from marktidy.from_html.page import Page, classes_of, head_of
-from marktidy.html.tree import Element
 
 _GENERATED_CLASS = re.compile(r"(?:xl|font|ul|[cspPT])[0-9]{1,6}")
 _RULE = re.compile(rf"\s*[a-z]*\.({_GENERATED_CLASS.pattern})\s*\{{([^{{]{{0,1000}})")
@@ -16,7 +15,7 @@ def inline_generated_classes(page: Page) -> None:
     # Pygments has such classes too, but always under a parent: `.highlight .c1`.
     rules = {
         found[1]: found[2]
-        for sheet in (*_sheets_in_head(page), *page.with_tag(("style",)))
+        for sheet in (*head_of(page.document).select("style"), *page.with_tag(("style",)))
         for rule in sheet.text.replace("<!--", "").split("}")
         if (found := _RULE.fullmatch(rule))
     }
@@ -25,9 +24,4 @@ def inline_generated_classes(page: Page) -> None:
     for element in page.body.select("[class]"):
         if styles := [rules[name] for name in classes_of(element)[:8] if name in rules]:
             element.attrs["style"] = ";".join([*styles, element.attr("style") or ""])
-    page.styled = page.body.select("[style]")
-
-
-def _sheets_in_head(page: Page) -> list[Element]:
-    head = head_of(page.document)
-    return head.select("style") if head else []
+    page.read_styles()

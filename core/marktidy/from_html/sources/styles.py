@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from marktidy.from_html.css import Style, is_monospace, style_of
 from marktidy.from_html.page import (
     HEADINGS,
     Page,
@@ -11,7 +12,6 @@ from marktidy.from_html.page import (
     element_before,
     parent_of,
 )
-from marktidy.from_html.sources.css import Style, is_monospace, style_of
 from marktidy.from_html.sources.display import STRUCTURES
 from marktidy.html.tree import Element, Text
 
@@ -34,7 +34,7 @@ def apply_styles(page: Page) -> None:
     for element in page.with_tag(("font",)):
         if is_monospace(element.attr("face") or "") and not element.select_one("p, div, table"):
             element.tag = "code"
-    styled = [(element, style_of(element)) for element in page.styled if not element.closest("pre")]
+    styled = [(one, style) for one, style in page.styled if not one.closest("pre")]
     if any(style.is_computed for _, style in styled):
         for element in page.body.select("span:not([class], [style])"):
             if len(element) == 1 and type(element[0]) is Text and element.text == "\xa0":
@@ -47,6 +47,8 @@ def apply_styles(page: Page) -> None:
         if element.tag in ("span", "font"):
             _apply_font(element, style)
     _tidy_highlights(page)
+    if not page.styled:
+        return
     # Later wrappers go around earlier ones.
     _wrap("s", [one for one, style in styled if style.struck], [])
     _wrap(
@@ -62,14 +64,13 @@ def apply_styles(page: Page) -> None:
     for element, style in styled:
         if style.bold and style.italic:
             _keep_bold_going(element)
+    # Editors pile these up. Without the span, they would seem nested on purpose.
+    for element in page.document.select("strong > span > strong"):
+        element.tag = "b"
 
 
 def remove_spans(page: Page) -> None:
     """They are most of a page's elements, and the parser drops them far quicker than a walk."""
-    if page.styled:
-        # Editors pile these up. Without the span, they would seem nested on purpose.
-        for element in page.body.select("strong > span > strong"):
-            element.tag = "b"
     page.body.strip_tags("span, font" if page.with_tag(("font",)) else "span")
 
 

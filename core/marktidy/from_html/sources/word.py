@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 from unicodedata import numeric
 
-from marktidy.from_html.page import Page, classes_of
+from marktidy.from_html.page import HEADINGS, Page, classes_of
 from marktidy.from_html.sources.flat_lists import Level, add_item
 from marktidy.html.tree import Comment, Element, Node, Text
 
@@ -26,7 +26,7 @@ def tidy_word(page: Page) -> None:
         page.word_processor_text = [page.body]
         _apply_web_styles(page)
     is_from_word = any(name.startswith("Mso") for name in page.classes)
-    if not is_from_word and not any("mso-" in (one.attr("style") or "") for one in page.styled):
+    if not is_from_word and not any("mso-" in (one.attr("style") or "") for one, _ in page.styled):
         return
     page.word_processor_text = [page.body]
     page.remove_classes(_DELETIONS)
@@ -36,7 +36,7 @@ def tidy_word(page: Page) -> None:
     levels: list[Level] = []
     for paragraph in page.body.select("[style*=mso-list i]"):
         found = _LIST_LEVEL.search(paragraph.attr("style") or "")
-        if found is None or paragraph.tag not in ("p", "div", "h1", "h2", "h3", "h4", "h5", "h6"):
+        if found is None or paragraph.tag not in ("p", "div", *HEADINGS):
             continue
         marker = _take_marker(paragraph)
         if paragraph.tag.startswith("h"):
