@@ -31,7 +31,7 @@ LINKS = [
     "[ref]: @", "[ref]:\n@", "[a\nb]: @", "[a\\]]: @ (t)", "[a {b[0]}]: @", "[^n]: [ref]: @",
     '<a href="@">', "<img SRC='@'>", "<a\nhref\n=@>", '<a/href="@">', '<img srcset="@ 2x">',
     '<A to="@" b={c} />', '<video poster = "@">', "<@>", "[[@]]", '{{< relref "@" >}}',
-    "{{#include @}}", "import A from './@'",
+    "![[@|x]]", "{{#include @}}", "import A from './@'",
 ]  # fmt: skip
 OTHERS = [
     "\n## In\n", "## In ##", "## A {#set}", "# a $$", "\n[ref]: b.md\n", "\n[^n]: a\n", "[a][ref]",
@@ -40,7 +40,7 @@ OTHERS = [
     "| a |\n|-|\n| b | c |", "a|b\n-|-|-", "| a |\n|-|\nprose", "a 【4†source】", "~~~",
     "\ufeff# In", "{{< highlight >}}\n# In\n{{< /highlight >}}", "%%\n# In\n%%",
 ]  # fmt: skip
-PREFIXES = [*[""] * 14, " ", "  ", "   ", "    ", "\t", "> ", "- ", "1. ", ": ", "[^m]: "]
+PREFIXES = [*[""] * 14, " ", "  ", "   ", "    ", "\t", "> ", "- ", "1. ", ": ", "[^m]: ", "\ufeff"]
 
 
 def random_page(chance):

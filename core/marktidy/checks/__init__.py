@@ -41,7 +41,8 @@ def findings(
 ) -> list[Finding]:
     """In document order, at the levels that the settings give, less those that a comment silences.
 
-    Without a look at the project, links to other files are not judged.
+    Without a look at the project, links to other files are not judged. `screening.checks_for`
+    gives fewer `checks` with the same findings, and must be told of a new one.
     """
     found = []
     ignored: dict[str, list[range]] = {}

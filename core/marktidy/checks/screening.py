@@ -14,6 +14,7 @@ from marktidy.checks.finding import Finding
 from marktidy.checks.leaked_markup import leaked_markup
 from marktidy.checks.undefined_reference import possible_labels, undefined_reference
 from marktidy.document import Document
+from marktidy.document.blocks import find
 from marktidy.document.guards import may_be_refused
 from marktidy.document.skimming import skim
 from marktidy.document.source_map import SourceMap
@@ -29,6 +30,8 @@ from marktidy.workspace.look import Look
 
 # Hyphens alone underline a heading.
 _DELIMITER_ROW = re.compile(r"\n(?=[> \t\v\f|:]*+-)[-> \t]*+[|:\v\f][-|: \t\v\f]*+$", re.M)
+# Outside tags, only these links and autolinks can be blocked, and only for their scheme.
+_IN_MARKDOWN = ("link", "image", "definition")
 _ODD_AUTOLINK = re.compile(r"<(?!https?:)[\w+.-]++:")
 
 
@@ -46,11 +49,11 @@ def checks_for(document: Document, settings: Settings, look: Look | None) -> Ite
     sighted = list(sightings(text, syntax))
     if (
         may_have_blocked_tag(text, syntax, settings.preview.raw_html == "escape")
-        or any(written is None or ":" in written for _, _, written in sighted)
+        or any(kind in _IN_MARKDOWN and (not plain or ":" in plain) for _, kind, plain in sighted)
         or _ODD_AUTOLINK.search(text)
     ):
         yield blocked_content
-    if any(sign in whole for sign in SIGNS):
+    if any(find(sign, whole) >= 0 for sign in SIGNS):
         yield leaked_markup
     if not possible_labels(text) <= labels:
         yield partial(undefined_reference, look=look)

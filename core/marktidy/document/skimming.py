@@ -42,13 +42,15 @@ _EXPRESSION = r"\{(?:/\*[^*\n]*+\*/|[^{}\"'`/\\\n]*+)\}"
 _TAG = rf"</?[A-Za-z][\w.]*+(?:\s++[\w:-]++(?:={_STRING}|={_EXPRESSION})?+)*+\s*+/?>"
 _JSX = rf"(?:(?:{_TAG}|{_EXPRESSION})[ \t]*+)++(?![<{{])|<!--(?=.*-->)"
 _IMPORT = rf"import[ ](?:[\w ,*]++|\{{[\w\s,]*+\}})*+{_STRING};?$"
+_RAW_TAG_SIGN = re.compile(r"(?:\{[{%]|%%).*")
 
 
 class Skimmed(NamedTuple):
     # The page's lines, joined with line feeds, and with spaces for what is certainly code.
     text: str
-    # The source of some of its headings, and the labels of some of its definitions.
-    headings: list[str]
+    # Where some of its headings end, with their source.
+    headings: list[tuple[int, str]]
+    # The labels of some of its definitions.
     labels: set[str]
 
 
@@ -79,19 +81,20 @@ def _skim(document: Document, _revision: int) -> Skimmed:
             labels.update(map(normalized, _DEFINED_LABEL.findall(found["defined"])))
         elif kind == "doubt":
             break
-    prose = "".join(parts) + text[done:]
-    limit = _first_raw_tag(prose, syntax.raw_tag) if headings else 0
-    certain = [each for end, each in headings if end <= limit and _is_plain_heading(each)]
-    return Skimmed(prose, certain, labels)
+    return Skimmed("".join(parts) + text[done:], headings, labels)
 
 
-def _is_plain_heading(source: str) -> bool:
-    return not (source.endswith("#") or "$$" in source)
+def certain_headings(document: Document) -> list[str]:
+    """The source of some of the headings that a reader sees."""
+    text, headings, _ = skim(document)
+    limit = _first_raw_tag(text, document.flavor.syntax.raw_tag)
+    above = (source for end, source in headings if end <= limit)
+    return [source for source in above if not (source.endswith("#") or "$$" in source)]
 
 
 def _first_raw_tag(text: str, raw_tag: str) -> int:
     """From there on, a heading may be in what `verbatim` finds. A code span may hide a closer."""
-    for sign in re.finditer(r"[{%](?:(?<=\{)\{|%).*", text):
+    for sign in _RAW_TAG_SIGN.finditer(text) if "{" in text or "%" in text else ():
         line = text[text.rfind("\n", 0, sign.start()) + 1 : sign.end()]
         if re.search(raw_tag, line) or ("`" in line and "%%" in line):
             return sign.start()
@@ -100,6 +103,7 @@ def _first_raw_tag(text: str, raw_tag: str) -> int:
 
 @cache
 def _steps(is_mdx: bool) -> re.Pattern[str]:
+    """Finds the next code, heading or definitions, what is stepped over, or a line in doubt."""
     if is_mdx:
         passed = rf"{_PREFIX}(?:{_JSX})|{_IMPORT}(?:\n{_IMPORT})*+{_AT_BLANK_LINE}"
         doubt = rf"{_PREFIX}(?:{_FENCE}|[<{{])|(?:import|export)[ \t{{]"

@@ -19,10 +19,11 @@ _LINK = re.compile(rf"\]\({_NOT_ON_THE_WEB}(?:({_PLAIN})[ )])?")
 _PICTURE = re.compile(r"!(?<!\\!)\[[^\[\]`<>{}\\]*+\]")
 # A site's code in the label may hide brackets.
 _DEFINITION = re.compile(
-    r"\n(?:[-\t >*+0-9.)]++|\[\^[^\] \t\n]++\]:)*+\[(?=(?:[^\[\]\\{%]++|\\(?s:.))*+"
+    r"\n(?:[-\t >*+0-9.)\ufeff]++|\[\^[^\] \t\n]++\]:)*+\[(?=(?:[^\[\]\\{%]++|\\(?s:.))*+"
     rf"(?:[{{%]|\]:[ \t]*+{_NOT_ON_THE_WEB}(?:({_PLAIN})(?![^ \n]))?))"
 )
 _ATTRIBUTE_VALUE = re.compile(rf"""={_NOT_ON_THE_WEB}(?=(?:(["'])([^"'&\n\0]*+)\1)?)""")
+_WIKI_LINK = re.compile(r"\[(?=\[(?:([^\[\]|\\`$<%{\n]++)[\]|])?)")
 # A shortcode's name, as in `{{< relref "page" >}}`.
 _PAGE_REFERENCE = re.compile(r"ref(?<!href)\s")
 _LOOKED_BACK = 40
@@ -40,12 +41,13 @@ def sightings(text: str, syntax: Syntax) -> Iterator[Sighting]:
             yield at, "image", found[1]
     for found in _DEFINITION.finditer("\n" + text) if "]:" in text else ():
         yield found.start(), "definition", found[1]
-    if "<" in text:
+    if "=" in text and "<" in text:
         yield from _in_attributes(text)
     for found in _PAGE_REFERENCE.finditer(text) if syntax.page_reference else ():
         yield found.start(), "ref", None
-    for found in re.finditer(r"\[\[", text) if syntax.wiki_links else ():
-        yield found.start(), "wiki", None
+    for found in _WIKI_LINK.finditer(text) if syntax.wiki_links else ():
+        at = found.start()
+        yield at, "embed" if text[at - 1 : at] == "!" else "wiki", found[1]
 
 
 def includes(text: str, syntax: Syntax) -> Iterator[Sighting]:

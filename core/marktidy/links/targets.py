@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from marktidy.document import Block, Document, Span
 from marktidy.document.definitions import definitions, footnote_references
 from marktidy.document.queries import query
-from marktidy.document.skimming import skim
+from marktidy.document.skimming import certain_headings
 from marktidy.document.source_map import source_map, span_in
 from marktidy.flavors.flavor import Anchors
 from marktidy.headings.headings import headings
@@ -148,7 +148,7 @@ def skimmed_names(document: Document) -> frozenset[str]:
 
     A heading's slug is always an anchor: its own, or that of whatever took it first.
     """
-    rule, sources = document.flavor.anchors, skim(document).headings
+    rule, sources = document.flavor.anchors, certain_headings(document)
     titles = (markdown_title(source, rule) for source in sources if "[" not in source)
     return frozenset(title.fixed_anchor or title.slug for title in titles)
 

@@ -1,24 +1,26 @@
 """The values in a page's YAML or TOML front matter. Nothing in it is ever run."""
 
+import os
 from collections.abc import Mapping
 from functools import lru_cache
-from itertools import islice
 
-from marktidy.document.lines import BOM
+from marktidy.document.lines import BOM, split_lines
 from marktidy.document.structure import front_matter_closer
 
 # Front matter that is longer is taken for none.
 _MAX_LINES = 2000
+_MAX_BYTES = 1_000_000
 
 
 def read_front_matter(page: str, lines: list[str] | None = None) -> Mapping[str, object]:
     """Empty where there is none, or it cannot be read. `lines` are those of a page that is open."""
     if lines is None:
         try:
-            with open(page, encoding="utf-8", errors="replace") as stream:
-                lines = [line.rstrip("\n") for line in islice(stream, _MAX_LINES)] or [""]
+            with open(page, "rb", buffering=0) as stream:
+                content = stream.read(min(os.fstat(stream.fileno()).st_size, _MAX_BYTES))
         except OSError:
             return {}
+        lines = split_lines(content.decode(errors="replace"))[0]
     if page.endswith((".json", ".yml", ".yaml")):
         return _values("\n".join(lines).removeprefix(BOM), page[page.rindex(".") :])
     closer = front_matter_closer(lines, 1, min(len(lines), _MAX_LINES))

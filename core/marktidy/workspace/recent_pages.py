@@ -1,7 +1,5 @@
 """Keeps closed pages parsed, for when they are asked for again."""
 
-from pathlib import Path
-
 from marktidy.document import Document
 
 
@@ -10,16 +8,17 @@ class RecentPages:
 
     def __init__(self, most_bytes: int) -> None:
         self._room = most_bytes
-        self._pages: dict[Path | None, Document] = {}
+        self._pages: dict[str, Document] = {}
 
     def shared(self, document: Document) -> Document:
         """The same text as it was parsed earlier, or else this document."""
-        if known := self._pages.pop(document.path, None):
+        page = str(document.path)
+        if known := self._pages.pop(page, None):
             self._room += known.size
             if (known.flavor, known.lines) == (document.flavor, document.lines):
                 document = known
         self._room -= document.size
         while self._room < 0 and self._pages:
             self._room += self._pages.pop(next(iter(self._pages))).size
-        self._pages[document.path] = document
+        self._pages[page] = document
         return document

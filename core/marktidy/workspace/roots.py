@@ -30,4 +30,5 @@ def _home_and_above() -> frozenset[Path]:
 
 @lru_cache(maxsize=256)
 def _markers_above(folder: Path) -> list[tuple[str, Path]]:
-    return [(str(each / ".git"), each) for each in (folder, *folder.parents) if not is_home(each)]
+    own = [] if is_home(folder) else [(os.path.join(folder, ".git"), folder)]
+    return own if folder.parent == folder else own + _markers_above(folder.parent)
