@@ -33,7 +33,7 @@ _DEFINED_LABEL = re.compile(r"\n *\[([^\]]++)")
 
 # These kinds of HTML go on past a blank line.
 _LONG_HTML = r"<(?:[?!]|(?i:pre|script|style|textarea)\b)"
-_COMMENT = r"<!--(?:[^-<`~]++|-(?!->)|`(?!``))*+-->.*+"
+_COMMENT = rf"<!--(?:[^-\n]++|-(?!->)|\n(?!{_PREFIX}(?:{_FENCE}|<)))*+-->.*+"
 _IN_HTML = rf"{_PREFIX}(?:<!--(?=.*-->)|(?!{_FENCE}|{_LONG_HTML})).*+"
 _HTML = rf"{_COMMENT}|(?!{_LONG_HTML})<.*+(?:\n(?![ \t]*+$){_IN_HTML})*+{_AT_BLANK_LINE}"
 
@@ -42,7 +42,8 @@ _EXPRESSION = r"\{(?:/\*[^*\n]*+\*/|[^{}\"'`/\\\n]*+)\}"
 _TAG = rf"</?[A-Za-z][\w.]*+(?:\s++[\w:-]++(?:={_STRING}|={_EXPRESSION})?+)*+\s*+/?>"
 _JSX = rf"(?:(?:{_TAG}|{_EXPRESSION})[ \t]*+)++(?![<{{])|<!--(?=.*-->)"
 _IMPORT = rf"import[ ](?:[\w ,*]++|\{{[\w\s,]*+\}})*+{_STRING};?$"
-_RAW_TAG_SIGN = re.compile(r"(?:\{[{%]|%%).*")
+# As one pattern, they would be found ten times as slowly.
+_RAW_TAG_SIGNS = (re.compile(r"\{[{%].*"), re.compile(r"%%.*"))
 
 
 class Skimmed(NamedTuple):
@@ -94,7 +95,8 @@ def certain_headings(document: Document) -> list[str]:
 
 def _first_raw_tag(text: str, raw_tag: str) -> int:
     """From there on, a heading may be in what `verbatim` finds. A code span may hide a closer."""
-    for sign in _RAW_TAG_SIGN.finditer(text) if "{" in text or "%" in text else ():
+    signs = (sign for pattern in _RAW_TAG_SIGNS for sign in pattern.finditer(text))
+    for sign in sorted(signs, key=re.Match.start):
         line = text[text.rfind("\n", 0, sign.start()) + 1 : sign.end()]
         if re.search(raw_tag, line) or ("`" in line and "%%" in line):
             return sign.start()

@@ -15,7 +15,7 @@ Sighting = tuple[int, str, str | None]
 _NOT_ON_THE_WEB = r"""(?![<"']?https?://)"""
 # An address with nothing to unescape.
 _PLAIN = r"[^\s<>\\()&\]]++"
-_LINK = re.compile(rf"\]\({_NOT_ON_THE_WEB}(?:({_PLAIN})[ )])?")
+_LINK = re.compile(rf"\]\((?!\)){_NOT_ON_THE_WEB}(?:({_PLAIN})[ )])?")
 _PICTURE = re.compile(r"!(?<!\\!)\[[^\[\]`<>{}\\]*+\]")
 # A site's code in the label may hide brackets.
 _DEFINITION = re.compile(
