@@ -9,7 +9,7 @@ from pathlib import Path
 import html_to_markdown as rust
 import turbohtml
 
-from marktidy import html_to_markdown
+from marktidy import html_to_markdown, markdown_to_html
 from tests.bench.measure import print_table, side_by_side
 from tests.from_html.judging import visible_text
 from tests.lsp.client import Client, at, between
@@ -53,6 +53,9 @@ def run():
     for name, (folder, pattern, step) in SITES.items():
         if pages := [path.read_text("utf-8") for path in sorted(folder.glob(pattern))[::step]]:
             rows.append([name, *_throughputs(pages)])
+    rendered = [markdown_to_html(path.read_text("utf-8")) for path in SHARED.glob("corpus/*.md")]
+    if rendered:
+        rows.append(["Real pages from md2html", *_throughputs(rendered)])
     header = ["Pages", "MB", *CONVERTERS, "turndown", "× html-to-markdown", "× turndown"]
     print_table("HTML to Markdown (MB per CPU second)", [*header, "Words kept, %"], rows)
     with Client() as client:

@@ -46,11 +46,11 @@ _PLAIN = Style()
 
 def style_of(element: Element) -> Style:
     text = element.attr("style")
-    return _read(text) if text else _PLAIN
+    return read_style(text) if text else _PLAIN
 
 
 @lru_cache(maxsize=512)
-def _read(text: str) -> Style:
+def read_style(text: str) -> Style:
     declarations = (one.partition(":") for one in text.lower().split(";"))
     values = {name.strip(): value.partition("!")[0].strip() for name, _, value in declarations}
     font = values.get("font", "")

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 
-from marktidy.from_html.css import style_of
+from marktidy.from_html.css import read_style
 from marktidy.from_html.page import HEADINGS, names
 from marktidy.html.addresses import image_kind, is_allowed_link
-from marktidy.html.tree import Element
 
 # What a clipboard puts around HTML, such as `<!--StartFragment-->`, goes by this name.
 PACKAGING = "!packaging"
@@ -72,10 +71,7 @@ def is_beyond_markdown(name: str, attributes: Mapping[str, str]) -> bool:
         return True
     if "title" in attributes and name in BLOCKS:
         return True
-    return (
-        "hidden" in attributes
-        or style_of(Element(name, {"style": attributes.get("style", "")})).hidden
-    )
+    return "hidden" in attributes or read_style(attributes.get("style", "")).hidden
 
 
 def keeps_its_tags(name: str, attributes: Mapping[str, str]) -> bool:

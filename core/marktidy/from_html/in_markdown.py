@@ -169,11 +169,8 @@ class HtmlInMarkdown:
             for inline in found[first:last]:
                 start, end = offset + inline.start, offset + inline.end
                 is_bare = inline.kind == "autolink" and self._text[start] != "<"
-                if (
-                    inline.kind not in ("html", "comment", "dollar")
-                    and not is_bare
-                    and end <= stretch.end
-                ):
+                is_markdown = inline.kind not in ("html", "comment", "dollar") and not is_bare
+                if is_markdown and end <= stretch.end:
                     yield Markdown(start, end, source(start, end))
         patterns = [_JSX_EXPRESSION if self._document.flavor.spelling.mdx else _TEMPLATE]
         if is_mixed and not stretch.is_block:

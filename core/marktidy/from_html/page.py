@@ -152,12 +152,9 @@ def outermost(elements: Iterable[Element]) -> list[Element]:
 
 def insert_at_start(block: Element, node: Node) -> None:
     """Puts the node on the block's first line, which may be that of a block inside it."""
-    while True:
-        first = next(filter(has_substance, block), None)
-        if type(first) is not Element or first.tag not in _HOLD_A_LINE:
-            block.insert(0, node)
-            return
+    while (first := _first_element(block)) and first.tag in _HOLD_A_LINE:
         block = first
+    block.insert(0, node)
 
 
 def replace(node: Node, *others: Node) -> None:

@@ -76,16 +76,13 @@ def quote(writer: Writer, element: Element) -> None:
     writer.end_run()
     blocks = writer.blocks_of(element)
     alert = element.attr(vocabulary.ALERT) or ""
-    if (
-        alert in vocabulary.ALERTS
-        and writer.dialect.spelling.admonition != ">"
-        and not writer.one_line
-    ):
+    is_alert = alert in vocabulary.ALERTS
+    if is_alert and writer.dialect.spelling.admonition != ">" and not writer.one_line:
         writer.blocks.append((SET_OFF, _admonition(writer, alert, join_blocks(blocks))))
         return
     # GitHub shows an alert only at the top level.
-    shows_alert = alert in vocabulary.ALERTS and not (writer.depth or writer.one_line)
-    if alert in vocabulary.ALERTS and not shows_alert:
+    shows_alert = is_alert and not (writer.depth or writer.one_line)
+    if is_alert and not shows_alert:
         blocks.insert(0, (PARAGRAPH, f"**{alert.title()}**"))
     if writer.one_line:
         writer.blocks += blocks
@@ -123,15 +120,12 @@ def details(writer: Writer, element: Element) -> None:
         return
     spelling = writer.dialect.spelling
     # Python-Markdown reads Markdown inside HTML only where it is told to.
-    attributes = (
-        " open" * (element.attr("open") is not None) + ' markdown="1"' * spelling.python_markdown
-    )
-    opening = f"<details{attributes}>"
+    told = ' markdown="1"' * spelling.python_markdown
+    opening = f"<details{' open' * (element.attr('open') is not None)}{told}>"
     summary = next(iter(child_elements(element, "summary")), None)
     if summary is not None:
         summary.extract()
         if spelling.mdx or spelling.python_markdown:
-            told = ' markdown="1"' * spelling.python_markdown
             opening += f"\n<summary{told}>{writer.line_of(summary)}</summary>"
         elif summary.select_one("*") is None:
             opening += f"\n<summary>{escape(' '.join(summary.text.split()), False)}</summary>"
@@ -172,9 +166,6 @@ def display_math(writer: Writer, element: Element) -> None:
 def markdown(writer: Writer, element: Element) -> None:
     writer.end_run()
     if kept := inlines.kept_markdown(writer, element):
-        text = (
-            writer.dialect.break_tag.join(filter(None, kept.split("\n")))
-            if writer.one_line
-            else kept
-        )
-        writer.blocks.append((SET_OFF, text))
+        if writer.one_line:
+            kept = writer.dialect.break_tag.join(filter(None, kept.split("\n")))
+        writer.blocks.append((SET_OFF, kept))

@@ -25,7 +25,6 @@ from marktidy.from_html.emitter.marks import (
 
 _MARKS = EMPHASIS_OPENERS + EMPHASIS_CLOSERS
 _TAGS = {EM: "em", STRONG: "strong", DEL: "del"}
-_WIDTHS = {EM: 1, STRONG: 2, DEL: 2}
 # So many are not worth several attempts to save a tag.
 _MANY_MARKS = 200
 _MARK = re.compile(f"([{_MARKS}])")
@@ -129,7 +128,7 @@ def _spelling(marks: str, texts: tuple[str, ...]) -> tuple[str, ...]:
             break
     written = [""] * len(marks)
     for start, end, _ in pairs:
-        delimiter, tag = best[start] * _WIDTHS[marks[start]], _TAGS[marks[start]]
+        delimiter, tag = best[start] * _width(marks[start]), _TAGS[marks[start]]
         written[start], written[end] = delimiter or f"<{tag}>", delimiter or f"</{tag}>"
     return tuple(written)
 
@@ -172,7 +171,7 @@ def _misread(marks: str, texts: tuple[str, ...], chosen: list[str], on_github: b
     if unable:
         return unable
     for character, indices, can_open, can_close in runs:
-        left = length = sum(map(_width, (marks[index] for index in indices)))
+        left = length = sum(_width(marks[index]) for index in indices)
         kind = (character, length % 3)
         if character == "~" and length != 2:
             return {indices[-1]}

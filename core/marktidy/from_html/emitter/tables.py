@@ -1,6 +1,7 @@
 """Reads a table into a grid of Markdown cells, for the one aligner to draw."""
 
 import re
+from collections import defaultdict
 
 from marktidy.document.limits import check_table_area
 from marktidy.from_html.emitter.dialect import Dialect
@@ -68,7 +69,7 @@ def alignment_of(element: Element) -> str:
 def _read_cells(writer: Writer, element: Element) -> tuple[list[list[str]], list[str]]:
     rows: list[list[str]] = []
     header: dict[int, str] = {}
-    body: dict[int, set[str]] = {}
+    body: dict[int, set[str]] = defaultdict(set)
     sections = sections_of(element)
     height, width = sum(map(len, sections)), 0
     for section in sections:
@@ -92,7 +93,7 @@ def _read_cells(writer: Writer, element: Element) -> tuple[list[list[str]], list
                 if columns == 1 and not rows:
                     header[column] = alignment
                 elif columns == 1 and text:
-                    body.setdefault(column, set()).add(alignment)
+                    body[column].add(alignment)
                 if column >= width:
                     width = column + 1
                     check_table_area(height, width)
@@ -101,7 +102,7 @@ def _read_cells(writer: Writer, element: Element) -> tuple[list[list[str]], list
                 rows.append(row)
     # A span that reaches past every cell makes no columns of its own.
     rows = [row[:width] for row in rows]
-    return rows, [_column_alignment(header.get(at, ""), body.get(at, set())) for at in range(width)]
+    return rows, [_column_alignment(header.get(at, ""), body[at]) for at in range(width)]
 
 
 def _column_alignment(header: str, body: set[str]) -> str:

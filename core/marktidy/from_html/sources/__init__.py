@@ -44,9 +44,9 @@ CLEAN_UPS: tuple[Callable[[Page], None], ...] = (
     flat_lists.nest_flat_lists,
     notion.tidy_notion,
     slack.restore_blank_lines,
-    check_lists.find_tasks,
     roles.apply_roles,
     callouts.find_callouts,
+    check_lists.find_tasks,
     monospace.find_monospace_blocks,
     display.apply_display,
     # Code is plain text from here on, so that its colours do not become emphasis.

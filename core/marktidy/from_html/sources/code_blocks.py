@@ -63,7 +63,7 @@ def tidy_code_blocks(page: Page) -> None:
             element.extract()
     if not (blocks := page.document.select("pre")):
         return
-    has_toolbars = _may_have_toolbars(page)
+    has_toolbars, has_numbers = _may_have_toolbars(page), "line-number" in page.classes
     furniture = page.selector_for(_FURNITURE_INSIDE)
     lines = page.selector_for(_LINE_CLASSES)
     for block in blocks:
@@ -73,8 +73,11 @@ def tidy_code_blocks(page: Page) -> None:
             continue
         language = language_of(block)
         label = remove_toolbars_around(block, language) if has_toolbars else ""
-        if furniture or has_toolbars or "line-number" in page.classes:
-            _remove_furniture(block, furniture)
+        if furniture or has_toolbars or has_numbers:
+            block.remove(", ".join(filter(None, ("button, input", furniture))))
+        for number in block.select(".line-number") if has_numbers else ():
+            if number.text.strip().isdigit():
+                number.extract()
         if block.text.lstrip()[:1].isdecimal():
             remove_numbers_in_lines(block)
         has_line_spans = bool(lines and block.select_one(lines))
@@ -135,13 +138,6 @@ def _stands_alone(code: Element) -> bool:
     parent = parent_of(code)
     is_in_block = parent is not None and parent.tag in PLAIN_BLOCKS | {"p", "li", "blockquote"}
     return is_in_block and len(list(code.stripped_strings)) > 1
-
-
-def _remove_furniture(block: Element, by_class: str) -> None:
-    block.remove(", ".join(filter(None, ("button, input", by_class))))
-    for number in block.select(".line-number"):
-        if number.text.strip().isdigit():
-            number.extract()
 
 
 def _reduce_to_text(block: Element, has_line_spans: bool) -> str:

@@ -1,9 +1,9 @@
 """Line numbers, which are known by counting the lines beside them, whatever their class."""
 
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
 
 from marktidy.from_html.css import style_of
-from marktidy.from_html.page import element_before, has_substance, parent_of
+from marktidy.from_html.page import element_before, has_substance
 from marktidy.html.tree import Element, Node
 
 _BOXES = ("div", "td", "pre", "code")
@@ -11,15 +11,11 @@ _BOXES = ("div", "td", "pre", "code")
 
 def remove_gutter_beside(code: Element) -> None:
     """Removes a column of numbers that stands before the code, or before a wrapper of it."""
-    column: Element | None = code
-    for _ in range(4):
-        if column is None:
-            return
+    for column in islice(chain([code], code.ancestors), 4):
         if (gutter := element_before(column)) is not None:
             if _counts_lines_of(gutter, column):
                 gutter.extract()
             return
-        column = parent_of(column)
 
 
 def remove_numbers_in_lines(block: Element) -> None:

@@ -13,6 +13,7 @@ UNSEEN_LABELS = names(
     material-symbols-rounded google-symbols"""
 )
 _CELLS = "td, th, [role=cell], [role=gridcell]"
+_ICONS = "svg, mat-icon, i:empty, span:empty, [aria-label]"
 _NEVER_READ = frozenset({"script", "style", "template", "noscript"})
 _ICON_CLASS = re.compile(
     r"(?:fa|bi|icon|glyphicon|octicon|mdi|lucide|ti|ri|codicon)-([a-z-]{1,40})"
@@ -25,9 +26,8 @@ def name_icons_in_cells(page: Page) -> None:
     by_role = [one for one in page.with_role if one.attr("role") in ("table", "grid")]
     if not (tables := page.with_tag(("table",)) + by_role):
         return
-    signs = ["svg", "mat-icon", "i:empty", "span:empty", "[aria-label]"]
-    signs += ["." + name for name in page.classes.intersection(UNSEEN_LABELS)]
-    icons = [icon for table in outermost(tables) for icon in table.select(", ".join(signs))]
+    signs = ", ".join(filter(None, (_ICONS, page.selector_for(UNSEEN_LABELS))))
+    icons = [icon for table in outermost(tables) for icon in table.select(signs)]
     for cell in dict.fromkeys(icon.closest(_CELLS) for icon in icons):
         drawn: list[Element] = []
         if cell is not None and _gather_icons(cell, drawn):

@@ -28,9 +28,11 @@ def find_link_targets(page: Page) -> None:
     for name, addresses in links.items():
         if not name or name not in targets:
             continue
-        target = targets[name]
-        shown = target if target.tag in HEADINGS else _first_shown(target)
-        if heading := shown.closest(ANY_HEADING):
+        shown: Node = targets[name]
+        if not (heading := shown.closest(ANY_HEADING)):
+            shown = _first_shown(shown)
+            heading = shown.closest(ANY_HEADING)
+        if heading:
             page.links_to_headings.setdefault(heading, []).extend(addresses)
         # A heading in a cell has no anchor. A link that leads to the web lives without one.
         needs_anchor = heading is None or heading.closest("td, th")
@@ -55,12 +57,9 @@ def _name(address: str) -> str:
 
 def _first_shown(target: Element) -> Node:
     """Where a reader who follows the link starts to read."""
-    if target.tag == "img" or target.closest(ANY_HEADING):
-        return target
-    for node in islice(chain(target.descendants, target.following), _MOST_NODES):
-        if (type(node) is Text and node.data.strip()) or (
-            type(node) is Element and node.tag == "img"
-        ):
+    for node in islice(chain([target], target.descendants, target.following), _MOST_NODES):
+        is_picture = type(node) is Element and node.tag == "img"
+        if is_picture or (type(node) is Text and node.data.strip()):
             return node
     return target
 

@@ -1,7 +1,7 @@
 """Tables that only place things, as in mail and on old pages, become plain blocks."""
 
 import re
-from itertools import islice
+from itertools import chain, islice
 
 from marktidy.from_html.emitter.tables import cells_of, sections_of
 from marktidy.from_html.page import ANY_HEADING, Page, child_elements
@@ -14,7 +14,7 @@ _BORDER = re.compile(r"border[\w-]*\s*:[^;]*\bsolid")
 def unwrap_layout_tables(page: Page) -> None:
     tables = [one for one in page.with_tag(("table",)) if one.tag == "table" and is_layout(one)]
     for table in tables:
-        rows = [row for section in sections_of(table) for row in section]
+        rows = list(chain(*sections_of(table)))
         cells = [cell for row in rows for cell in cells_of(row)]
         for element in (table, *rows, *cells):
             element.tag = "div"
@@ -25,13 +25,16 @@ def is_layout(table: Element) -> bool:
         return True
     if child_elements(table, "thead", "caption"):
         return False
-    rows = [cells for section in sections_of(table) for cells in map(cells_of, section) if cells]
-    cells = [cell for row in rows for cell in row]
+    rows: list[list[Element]] = []
+    headers: list[Element] = []
+    for row in filter(None, map(cells_of, chain(*sections_of(table)))):
+        rows.append(row)
+        headers += islice(filter(_is_header, row), 2)
+        if len(rows) > 1 and (len(headers) > 1 or headers == rows[0]):
+            return False
+    cells = list(chain(*rows))
     if len(cells) <= 1:
         return True
-    headers = list(islice(filter(_is_header, cells), 2))
-    if len(rows) > 1 and (len(headers) == 2 or headers == rows[0]):
-        return False
     is_borderless = table.attr("border") == "0" or table.attr("cellspacing") == "0"
     is_borderless = is_borderless and table.attr("border") in (None, "0")
     is_borderless = is_borderless and not _BORDER.search(cells[0].attr("style") or "")

@@ -71,11 +71,8 @@ def _with_wrappers(line: Element) -> Element:
 
 
 def _is_in_monospace(node: Node) -> bool:
-    while (parent := parent_of(node)) is not None:
-        if (says := _says_monospace(parent)) is not None:
-            return says
-        node = parent
-    return False
+    said = (_says_monospace(one) for one in node.ancestors if type(one) is Element)
+    return next((says for says in said if says is not None), False)
 
 
 def _gather_block(first: Element, lines: dict[Element, None]) -> None:
