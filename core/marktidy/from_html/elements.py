@@ -30,6 +30,7 @@ _SAID_INLINES = names(
     strong sub sup tt var wbr"""
 )
 _UNSAID_INLINES = names("abbr bdi bdo big data label small time u")
+_KNOWN = _SAID_BLOCKS | _SAID_INLINES | _UNSAID_INLINES
 # What may stand in a `pre` that becomes a fence.
 IN_CODE = names("pre code span div br font")
 
@@ -52,8 +53,10 @@ def is_beyond_markdown(name: str, attributes: Mapping[str, str]) -> bool:
     """Whether the element would lose more than its look: an embed, a component, hidden text."""
     if name == "meta":
         return "charset" not in attributes and "http-equiv" not in attributes
-    if name not in _SAID_BLOCKS and name not in _SAID_INLINES and name not in _UNSAID_INLINES:
+    if name not in _KNOWN:
         return True
+    if not attributes:
+        return name in ("img", "input")
     # Handlers, Vue's directives and JSX's expressions.
     if any(
         key.startswith(("on", ":", "@", "v-")) or value[:1] == "{"

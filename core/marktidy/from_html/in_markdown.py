@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import pairwise
 from operator import attrgetter
+from typing import NamedTuple
 
-from marktidy.document import Block, Document, Edit, Position, Span
+from marktidy.document import Block, Document, Edit, Node, Position, Span
 from marktidy.document.blocks import CONTAINERS
 from marktidy.document.inline_syntax import ESCAPE
 from marktidy.document.inlines import inlines, unprefixed
@@ -39,8 +40,18 @@ _ESCAPE_OR_EMPHASIS = re.compile(
 _TEMPLATE = re.compile(r"\{\{[^{}\n]*+\}\}|\{%[^{}\n]*%\}")
 _JSX_EXPRESSION = re.compile(r"\{[^{}\n]*+\}")
 _LEADING_BLANK_LINES = re.compile(r"\A\s*\n")
+_HOLD_ONLY_TEXT = elements.HOLD_TEXT - {"li", "dd", "td", "th"}
 _START = attrgetter("start")
 _PACKAGING = re.compile(r"<!--(?:Start|End)Fragment-->|<!doctype", re.IGNORECASE)
+
+
+class _Place(NamedTuple):
+    """What the tags of a line, or of a whole block of HTML, have in common."""
+
+    end: int
+    is_html: bool
+    is_verbatim: bool
+    container: Node | None
 
 
 class HtmlInMarkdown:
@@ -67,11 +78,15 @@ class HtmlInMarkdown:
         return self._map.span(stretch.start, stretch.end, self._first_line)
 
     def tags(self) -> Iterator[Tag]:
-        done = self._start
+        done, place = self._start, _Place(0, False, False, None)
         for block, offset in self._blocks_in(self._span):
             for token, context in self._tokens_in(block):
-                tag = self._tag(token, offset, context)
-                if tag and done <= tag.start and tag.end <= len(self._text):
+                if offset + token.start >= place.end:
+                    place = self._place_at(offset + token.start)
+                if place.is_verbatim:
+                    continue
+                tag = self._tag(token, offset, context, place)
+                if done <= tag.start and tag.end <= len(self._text):
                     done = tag.end
                     yield tag
 
@@ -139,10 +154,11 @@ class HtmlInMarkdown:
         self, stretch: Stretch, source: Callable[[int, int], str], settings: Settings
     ) -> Iterator[Markdown]:
         """Between block tags, whole lines after a blank one are Markdown, as in `<details>`."""
+        if not BLANK_LINE.search(self._text, stretch.start, stretch.end):
+            return
         for above, below in pairwise(tag for tag in stretch.tags if tag.is_block):
-            holds_only_text = above.name in elements.HOLD_TEXT - {"li", "dd", "td", "th"}
             blank = BLANK_LINE.search(self._text, above.end, below.start)
-            if blank is None or (holds_only_text and not above.is_end):
+            if blank is None or (above.name in _HOLD_ONLY_TEXT and not above.is_end):
                 continue
             lines = source(blank.start(), below.start)
             text = _LEADING_BLANK_LINES.sub("", lines).rstrip()
@@ -210,15 +226,20 @@ class HtmlInMarkdown:
         )
         return "html" if self._is_selection and starts_indented else "indented"
 
-    def _tag(self, token: Token, offset: int, context: Context) -> Tag | None:
-        name, start, end = token.name, offset + token.start, offset + token.end
-        line = self._map.position(start, self._first_line).line
+    def _place_at(self, offset: int) -> _Place:
+        line = self._map.position(offset, self._first_line).line
         nodes = self._document.nodes_at(line)
-        if nodes and nodes[-1].kind == "html_block":
-            context = "html"
-        elif verbatim(self._document).at(line):
-            return None
-        if _PACKAGING.match(self._text, start):
+        is_html = bool(nodes) and nodes[-1].kind == "html_block"
+        return _Place(
+            self._offset(Position(nodes[-1].end if is_html else line + 1, 0)),
+            is_html,
+            not is_html and bool(verbatim(self._document).at(line)),
+            next((node for node in reversed(nodes) if node.kind in CONTAINERS), None),
+        )
+
+    def _tag(self, token: Token, offset: int, context: Context, place: _Place) -> Tag:
+        name, start, end = token.name, offset + token.start, offset + token.end
+        if name in (COMMENT, DECLARATION) and _PACKAGING.match(self._text, start):
             name = elements.PACKAGING
         elif name == COMMENT and not self._map.text.endswith("-->", start, end):
             # A blank line has ended the block of HTML, but not the comment.
@@ -228,7 +249,7 @@ class HtmlInMarkdown:
         is_whole = (
             not (token.is_start or token.is_end) or token.self_closing or name in elements.VOID
         )
-        container = next((node for node in reversed(nodes) if node.kind in CONTAINERS), None)
+        context, container = "html" if place.is_html else context, place.container
         return Tag(name, start, end, token.attributes, token.is_end, is_whole, context, container)
 
     def _offset(self, position: Position) -> int:

@@ -66,7 +66,8 @@ class OwnHtml:
         for index, piece in enumerate(pieces):
             if piece.start < done or (isinstance(piece, Markdown) and self._is_in_code()):
                 continue
-            self._add_text(source(done, piece.start))
+            if done < piece.start:
+                self._add_text(source(done, piece.start))
             if isinstance(piece, Markdown):
                 self._keep(piece.text, piece.is_block)
                 done = piece.end
@@ -124,29 +125,34 @@ class OwnHtml:
         return tag.end
 
     def _convert(self, tag: Tag) -> None:
-        name, attributes = tag.name, dict(tag.attributes)
-        for naming in ("id", "name") if name == "a" else ("id",):
-            if anchor := attributes.pop(naming, ""):
-                self._waiting_anchors.append(f'<a {naming}="{escape(anchor)}"></a>')
+        name, is_block = tag.name, tag.is_block
+        written = self._attributes_of(tag) if tag.attributes or name in ("center", "font") else ""
         # An anchor goes before the first thing that shows, and after a task's box.
-        if tag.is_end or name in ("pre", "hr") or not (tag.is_block or name == "input"):
+        if tag.is_end or name in ("pre", "hr") or not (is_block or name == "input"):
             self._place_anchors()
-        self.presentation |= dict.fromkeys(elements.presentation_of(name, attributes))
-        self._wording += (attributes.get(key, "") for key in ("src", "alt", "title"))
-        self._addresses.append(attributes.get("href", ""))
-        written = "".join(
-            f' {key}="{escape(value)}"'
-            for key, value in attributes.items()
-            if self._styled or elements.is_needed(name, key, value)
-        )
         self._parts.append(f"</{name}>" if tag.is_end else f"<{name}{written}>")
         if name in elements.HOLD_ONE_LINE or name in ("tr", "table"):
             # End tags may be left out, so these are not counted.
             self._open["line"] = not tag.is_end and name in elements.HOLD_ONE_LINE
         elif not tag.is_whole:
             self._open[name] = max(0, self._open[name] + (-1 if tag.is_end else 1))
-        if tag.is_block or name in ("br", "img"):
+        if is_block or name in ("br", "img"):
             self._line_is_empty = name != "img"
+
+    def _attributes_of(self, tag: Tag) -> str:
+        """Those that the converter is to see. It notes what becomes of the others."""
+        name, attributes = tag.name, dict(tag.attributes)
+        for naming in ("id", "name") if name == "a" else ("id",):
+            if anchor := attributes.pop(naming, ""):
+                self._waiting_anchors.append(f'<a {naming}="{escape(anchor)}"></a>')
+        self.presentation |= dict.fromkeys(elements.presentation_of(name, attributes))
+        self._wording += (attributes.get(key, "") for key in ("src", "alt", "title"))
+        self._addresses.append(attributes.get("href", ""))
+        return "".join(
+            f' {key}="{escape(value)}"'
+            for key, value in attributes.items()
+            if self._styled or elements.is_needed(name, key, value)
+        )
 
     def _keep_whole(self, tag: Tag, end: int) -> None:
         # A row or an item cannot stay HTML by itself.
@@ -171,8 +177,8 @@ class OwnHtml:
         self._line_is_empty = is_block
 
     def _place_anchors(self) -> None:
-        if anchors := "".join(self._waiting_anchors):
-            self._waiting_anchors.clear()
+        if self._waiting_anchors:
+            anchors, self._waiting_anchors = "".join(self._waiting_anchors), []
             self._keep(anchors, is_block=False)
 
 

@@ -28,11 +28,10 @@ def find_link_targets(page: Page) -> None:
     for name, addresses in links.items():
         if not name or name not in targets:
             continue
-        shown: Node = targets[name]
-        if not (heading := shown.closest(ANY_HEADING)):
-            shown = _first_shown(shown)
-            heading = shown.closest(ANY_HEADING)
-        if heading:
+        target = targets[name]
+        heading = target.closest(ANY_HEADING)
+        shown = target if heading else _first_shown(target)
+        if heading := heading or shown.closest(ANY_HEADING):
             page.links_to_headings.setdefault(heading, []).extend(addresses)
         # A heading in a cell has no anchor. A link that leads to the web lives without one.
         needs_anchor = heading is None or heading.closest("td, th")
