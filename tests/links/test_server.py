@@ -243,6 +243,19 @@ def test_an_ignored_page_counts_for_as_long_as_it_is_tracked_and_there(tmp_path)
     assert pages_mended() == 0
 
 
+def test_the_background_looks_at_the_disk_only_while_requests_are_likely(tmp_path, monkeypatch):
+    look = Workspace().look(write_project(tmp_path, {"a.md": ""}) / "a.md")
+    known = index.complete_index(look)
+    (tmp_path / "b.md").touch()
+    known.keep_trusted(look.again())
+    assert len(known.current(look)) == 1
+    monkeypatch.setattr(index, "_AWAITED_SECONDS", 1000)
+    known.refresh(look.again())
+    (tmp_path / "c.md").touch()
+    known.keep_trusted(look.again())
+    assert len(known.current(look)) == 3
+
+
 def test_a_change_that_the_disk_does_not_show_is_not_written_over(tmp_path, monkeypatch):
     write_project(tmp_path, {"a.md": "[x](b.md)\n", "b.md": ""})
     monkeypatch.setattr(index, "stamp_of", lambda path: (1, 1, 1, 1))

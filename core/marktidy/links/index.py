@@ -25,6 +25,8 @@ from marktidy.workspace.project import Stamp, stamp_of
 # With more pages, a request that changes nothing trusts a look at the disk for this long.
 _FEW_PAGES = 100
 _TRUSTED_SECONDS = 1.0
+# After such a request more are likely, as while a symbol's name is typed.
+_AWAITED_SECONDS = 5.0
 # A link to such a page may name its folder alone.
 _FOLDER_PAGES = ("readme", "index", "_index")
 
@@ -58,6 +60,7 @@ class Index:
         self._reaching: dict[str, dict[str, list[WrittenLink]]] = {}
         self._resolved_at = -1
         self._swept_at: float | None = None
+        self._awaited_until = 0.0
 
     def update(
         self,
@@ -69,12 +72,12 @@ class Index:
         pages, errors = look.tree.pages, list(look.tree.errors)
         entries, is_open = self._entries, look.workspace.open_pages
         for done, page in enumerate(pages):
+            pause_point()
             entry, stamp = entries.get(page), stamp_of(page)
             try:
                 flavor = look.flavor_of(page)
                 if entry and stamp and entry.stamp == stamp and entry.flavor == flavor:
                     continue
-                pause_point()
                 self.forget(page)
                 if is_wanted is None or is_wanted(page, flavor):
                     entries[page] = read_entry(look, page, stamp)
@@ -91,12 +94,18 @@ class Index:
 
     def refresh(self, look: Look, about: str | None = None) -> None:
         """Enough of an update for a request that changes nothing, about one file or all."""
+        self._awaited_until = time.monotonic() + _AWAITED_SECONDS
         if self._swept_at is None:
             # The background has not read everything yet, and most pages never name the file.
             self.update(look, is_wanted=_may_name(look, about) if about else None)
         elif (
             len(self._entries) <= _FEW_PAGES or time.monotonic() > self._swept_at + _TRUSTED_SECONDS
         ):
+            self.update(look)
+
+    def keep_trusted(self, look: Look) -> None:
+        """Called once a second, it spares the next request of a series its look at the disk."""
+        if self._swept_at is not None and time.monotonic() < self._awaited_until:
             self.update(look)
 
     def distrust(self) -> None:

@@ -20,12 +20,12 @@ _tokens = count()
 
 
 def register(server: Server) -> None:
-    started: set[object] = set()
+    started: dict[object, Look] = {}
 
     def start(opened: OpenDocument) -> None:
         look = server.look(opened)
         if look and look.project.is_walked and look.project not in started:
-            started.add(look.project)
+            started[look.project] = look
             server.background.schedule(look.project, 0, partial(_build, look, _Progress(server)))
 
     def distrust(opened: OpenDocument) -> None:
@@ -35,6 +35,14 @@ def register(server: Server) -> None:
         if look := server.look(opened):
             index_of(look).distrust()
 
+    def keep_trusted() -> None:
+        for look in started.values():
+            from marktidy.links.index import index_of
+
+            with suppress(MarktidyError):
+                index_of(look).keep_trusted(look.again())
+
+    server.background.chores.append(keep_trusted)
     server.on_closed(distrust)
     # After the page's own diagnostics.
     server.on_settled(start, delay=0.3)
