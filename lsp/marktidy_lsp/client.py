@@ -13,10 +13,11 @@ from typing import Any
 
 from pygls.uris import to_fs_path
 
+from marktidy.patterns import regex
 from marktidy.workspace.names import as_on_disk, system_path
 
 _ENCODINGS = ("utf-8", "utf-16", "utf-32")
-_SPLITS_ONLY_AT_LINE_FEED = re.compile("vim|eglot|emacs|helix", re.IGNORECASE)
+_SPLITS_ONLY_AT_LINE_FEED = regex("vim|eglot|emacs|helix", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)

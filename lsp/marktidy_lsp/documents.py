@@ -1,6 +1,5 @@
 """Our copy of a document that is open in the editor."""
 
-import re
 from itertools import count
 
 from lsprotocol import types
@@ -8,12 +7,13 @@ from lsprotocol import types
 from marktidy.document import Document
 from marktidy.document.limits import check_size
 from marktidy.errors import MarktidyError
+from marktidy.patterns import regex
 from marktidy.settings import DEFAULTS, flavor_of
 from marktidy.workspace.settings_files import FileSettings
 from marktidy_lsp.client import Client, path_of
 from marktidy_lsp.positions import Positions
 
-_LONE_CARRIAGE_RETURN = re.compile(r"\r(?!\n)")
+_LONE_CARRIAGE_RETURN = regex(r"\r(?!\n)")
 _revisions = count()
 
 

@@ -12,9 +12,10 @@ from marktidy.document.blocks import CONTAINERS
 from marktidy.document.prefixes import CONTAINER_MARKER, container_prefix
 from marktidy.document.queries import per_block
 from marktidy.document.verbatim import verbatim
+from marktidy.patterns import regex
 
-_MARKER = re.compile(rf"({CONTAINER_MARKER})[ \t]*")
-_BOX = re.compile(r"\[[ xX]\](?:[ \t]+|$)")
+_MARKER = regex(rf"({CONTAINER_MARKER})[ \t]*")
+_BOX = regex(r"\[[ xX]\](?:[ \t]+|$)")
 
 
 class Item(NamedTuple):

@@ -8,10 +8,11 @@ from marktidy.document.inlines import Inline, inlines_at
 from marktidy.document.prefixes import container_prefix
 from marktidy.document.source_map import source_map
 from marktidy.document.verbatim import is_literal
+from marktidy.patterns import regex
 
-_CLOSED_CODE = re.compile(f"{ESCAPE}|{CODE_SPAN}")
+_CLOSED_CODE = regex(f"{ESCAPE}|{CODE_SPAN}")
 # What is being typed before the cursor, and means nothing to the parser yet.
-_LEFT_OPEN = re.compile(
+_LEFT_OPEN = regex(
     r"""`                                        # code
       | (?<!\S)\$\$?$                            # math
       | ^\[(?!\^)[^\[\]]++\]:[ \t]*+\S*+$      # a definition

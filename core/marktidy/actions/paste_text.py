@@ -13,11 +13,12 @@ from marktidy.from_html.emitter.destinations import destination
 from marktidy.from_html.fitting import prefix_at
 from marktidy.from_html.list_items import prefixed
 from marktidy.html.addresses import runs_code
+from marktidy.patterns import regex
 
-_ADDRESS = re.compile(r"\s*+(?:[a-z][a-z0-9+.-]*+://|mailto:)\S++\s*+", re.IGNORECASE)
-_MARKERS = re.compile(r"(?:#{1,6}[ \t]+|\[[ xX]\] )?")
+_ADDRESS = regex(r"\s*+(?:[a-z][a-z0-9+.-]*+://|mailto:)\S++\s*+", re.IGNORECASE)
+_MARKERS = regex(r"(?:#{1,6}[ \t]+|\[[ xX]\] )?")
 _LINKS = ("link", "autolink", "reference", "wiki", "definition")
-_BRACKET = re.compile(r"(?<!\\)[\[\]]")
+_BRACKET = regex(r"(?<!\\)[\[\]]")
 
 
 def is_address(text: str) -> bool:

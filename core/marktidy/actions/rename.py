@@ -18,11 +18,12 @@ from marktidy.links.navigation import Destination, destination_at, link_at
 from marktidy.links.resolving import Reader
 from marktidy.links.spelling import fragment_span
 from marktidy.links.targets import targets
+from marktidy.patterns import regex
 from marktidy.workspace.changes import PageEdits, editable
 
-_LINE_BREAK = re.compile(r"[ \t]*[\r\n]+[ \t>]*")
+_LINE_BREAK = regex(r"[ \t]*[\r\n]+[ \t>]*")
 # The characters that would make a list, a quote or a closing `#` of a name.
-_BLOCK_SYNTAX = re.compile(r"\A\d*+(?=[!-/:-@\[-`{-~])|(?<=[ \t])(?=#+\Z)")
+_BLOCK_SYNTAX = regex(r"\A\d*+(?=[!-/:-@\[-`{-~])|(?<=[ \t])(?=#+\Z)")
 
 
 class Renamable(NamedTuple):

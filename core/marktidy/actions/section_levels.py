@@ -23,10 +23,11 @@ from marktidy.document.source_map import span_of
 from marktidy.errors import MarktidyError
 from marktidy.headings.headings import Heading
 from marktidy.headings.outline import sections
+from marktidy.patterns import regex
 
-_HASHES = re.compile("#+")
+_HASHES = regex("#+")
 # After a space, these would close a heading that starts with `#`.
-_CLOSING_HASHES = re.compile(r"(?<![^ \t])#+$")
+_CLOSING_HASHES = regex(r"(?<![^ \t])#+$")
 
 
 def promote_section(context: Context) -> Offer | None:

@@ -25,9 +25,10 @@ from marktidy.actions.section_edit import is_wanted, rewritten
 from marktidy.document import Document, Edit, Span
 from marktidy.headings.headings import Heading
 from marktidy.headings.outline import depths, sections
+from marktidy.patterns import regex
 
 # Empty anchors, and then any number that has text after it. A year or `1.0` is none.
-_NUMBER = re.compile(
+_NUMBER = regex(
     r"""(?P<anchors> (?:<a\ [^<>\n]*+></a>[ \t]*+)*+ )
     (?: (?P<number> [1-9][0-9]{0,2} (?:\.[1-9][0-9]{0,2})*+ )
         (?: (?P<dot> \\?\.(?![!-~]) | 、 ) [ \t\u3000]*+ | [ \t\u3000]++ ) (?=[^\n]) )?""",

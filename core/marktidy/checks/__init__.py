@@ -27,8 +27,10 @@ CHECKS = (*TABLE_CHECKS, *TOC_CHECKS, blocked_content, leaked_markup)
 LINK_CHECKS = (undefined_reference, broken_links)
 
 
-def all_checks(look: Look | None) -> list[Check]:
-    return [*CHECKS, *(partial(check, look=look) for check in LINK_CHECKS)]
+def all_checks(look: Look | None) -> dict[object, Check]:
+    """Each check by its function."""
+    checks: dict[object, Check] = {check: check for check in CHECKS}
+    return checks | {check: partial(check, look=look) for check in LINK_CHECKS}
 
 
 def findings(
@@ -42,11 +44,11 @@ def findings(
     """In document order, at the levels that the settings give, less those that a comment silences.
 
     Without a look at the project, links to other files are not judged. `screening.checks_for`
-    gives fewer `checks` with the same findings, and must be told of a new one.
+    gives fewer `checks` with the same findings.
     """
     found = []
     ignored: dict[str, list[range]] = {}
-    for check in all_checks(look) if checks is None else checks:
+    for check in all_checks(look).values() if checks is None else checks:
         for finding in check(document, settings):
             pause_point()
             code = finding.code

@@ -16,6 +16,7 @@ from marktidy.links.mentions import Link, links
 from marktidy.links.resolving import Reader
 from marktidy.links.spelling import fragment_edit, path_edit
 from marktidy.links.targets import Targets, clearly_meant
+from marktidy.patterns import regex
 from marktidy.settings import Settings
 from marktidy.toc.refresh import stale_tocs
 from marktidy.workspace.look import Look
@@ -23,8 +24,8 @@ from marktidy.workspace.look import Look
 # Looking for what was meant is slow, and nobody reads further.
 _MOST_GUESSES = 200
 _MOST_NAMES_COMPARED = 2000
-_FRAME = re.compile(r"<(?i:iframe|embed)")
-_LIKE_A_PATH = re.compile(r"\w[./]\w|\A[./]+\w|#\w")
+_FRAME = regex(r"<(?i:iframe|embed)")
+_LIKE_A_PATH = regex(r"\w[./]\w|\A[./]+\w|#\w")
 
 
 def broken_links(document: Document, settings: Settings, look: Look | None) -> Iterator[Finding]:

@@ -9,7 +9,7 @@ from functools import cache, partial
 
 from marktidy.checks import TABLE_CHECKS, TOC_CHECKS, Check, all_checks
 from marktidy.checks.blocked_content import blocked_content
-from marktidy.checks.broken_links import broken_among, may_be_broken
+from marktidy.checks.broken_links import broken_among, broken_links, may_be_broken
 from marktidy.checks.finding import Finding
 from marktidy.checks.leaked_markup import leaked_markup
 from marktidy.checks.undefined_reference import possible_labels, undefined_reference
@@ -23,43 +23,39 @@ from marktidy.links.addresses import parse_address
 from marktidy.links.mentions import links_of_blocks
 from marktidy.links.resolving import Reader
 from marktidy.links.sightings import Sighting, includes, sightings
+from marktidy.patterns import regex
 from marktidy.render.blocked import may_have_blocked_tag
 from marktidy.screening import may_have_toc
 from marktidy.settings import Settings
 from marktidy.workspace.look import Look
 
 # Hyphens alone underline a heading.
-_DELIMITER_ROW = re.compile(r"\n(?=[> \t\v\f|:]*+-)[-> \t]*+[|:\v\f][-|: \t\v\f]*+$", re.M)
+_DELIMITER_ROW = regex(r"\n(?=[> \t\v\f|:]*+-)[-> \t]*+[|:\v\f][-|: \t\v\f]*+$", re.M)
 # Outside tags, only these links and autolinks can be blocked, and only for their scheme.
 _IN_MARKDOWN = ("link", "image", "definition")
-_ODD_AUTOLINK = re.compile(r"<(?!https?:)[\w+.-]++:")
+_ODD_AUTOLINK = regex(r"<(?!https?:)[\w+.-]++:")
 
 
-def checks_for(document: Document, settings: Settings, look: Look | None) -> Iterator[Check]:
-    """Those that may find something, in the order in which `findings` runs them all."""
-    whole = "\n".join(document.lines)
+def checks_for(document: Document, settings: Settings, look: Look | None) -> list[Check]:
+    """Those that may find something, in their usual order. One without a test here always runs."""
+    whole, checks = "\n".join(document.lines), all_checks(look)
     if may_be_refused(whole, settings):
-        yield from all_checks(look)
-        return
+        return list(checks.values())
     (text, _, labels), syntax = skim(document), document.flavor.syntax
-    if _DELIMITER_ROW.search(text):
-        yield from TABLE_CHECKS
-    if may_have_toc(text):
-        yield from TOC_CHECKS
     sighted = list(sightings(text, syntax))
-    if (
-        may_have_blocked_tag(text, syntax, settings.preview.raw_html == "escape")
+    is_needed: dict[object, object] = {
+        **dict.fromkeys(TABLE_CHECKS, _DELIMITER_ROW.search(text)),
+        **dict.fromkeys(TOC_CHECKS, may_have_toc(text)),
+        blocked_content: may_have_blocked_tag(text, syntax, settings.preview.raw_html == "escape")
         or any(kind in _IN_MARKDOWN and (not plain or ":" in plain) for _, kind, plain in sighted)
-        or _ODD_AUTOLINK.search(text)
-    ):
-        yield blocked_content
-    if any(find(sign, whole) >= 0 for sign in SIGNS):
-        yield leaked_markup
-    if not possible_labels(text) <= labels:
-        yield partial(undefined_reference, look=look)
-    # A generator fills in an include in code too.
-    if sighted := sighted + list(includes(whole, syntax)):
-        yield partial(_broken_links, look=look, sighted=sighted)
+        or _ODD_AUTOLINK.search(text),
+        leaked_markup: any(find(sign, whole) >= 0 for sign in SIGNS),
+        undefined_reference: not possible_labels(text) <= labels,
+        # A generator fills in an include in code too.
+        broken_links: (sighted := sighted + list(includes(whole, syntax))),
+    }
+    checks[broken_links] = partial(_broken_links, look=look, sighted=sighted)
+    return [check for key, check in checks.items() if is_needed.get(key, True)]
 
 
 def _broken_links(

@@ -1,6 +1,5 @@
 """Prose right under a table, which GitHub shows as one more row."""
 
-import re
 from collections.abc import Iterator
 from functools import partial
 
@@ -9,13 +8,14 @@ from marktidy.document import Block, Document, Edit, Node, Span
 from marktidy.document.editing import replace_lines
 from marktidy.document.queries import needing, per_block
 from marktidy.document.verbatim import verbatim
+from marktidy.patterns import regex
 from marktidy.settings import Settings
 from marktidy.tables.rows import PIPE, read_alignments
 from marktidy.tables.table import row_prefix, rows_end, starts_with_pipe
 
 # Template tags, attribute lists, directive fences and snippets are for other site generators,
 # where they belong right under the table.
-_NOT_PROSE = re.compile(r"\{|<%|:::|///|\^\^\^|--8<--|\^$")
+_NOT_PROSE = regex(r"\{|<%|:::|///|\^\^\^|--8<--|\^$")
 
 
 def swallowed_line(document: Document, settings: Settings) -> Iterator[Finding]:

@@ -15,16 +15,17 @@ from marktidy.document.verbatim import verbatim
 from marktidy.links.clues import clues
 from marktidy.links.resolving import Reader
 from marktidy.links.targets import clearly_meant
+from marktidy.patterns import regex
 from marktidy.settings import Settings
 from marktidy.workspace.look import Look
 
 _MOST_LABELS_COMPARED = 200
 # `grid[i][j]`, `f(x)[0][1]` and `a[1][2][3]` are indexes.
-_BEFORE_AN_INDEX = re.compile(r"[A-Za-z0-9_\])\\]")
+_BEFORE_AN_INDEX = regex(r"[A-Za-z0-9_\])\\]")
 # Citations, as in `[1][2]`, and the classes of a regular expression, as in `[a-z][0-9]`.
-_NO_WORDS = re.compile(r"(?:[a-zA-Z0-9]-[a-zA-Z0-9]|\\\w|[\W\d_])++")
-_POSSIBLE_LABEL = re.compile(r"\[(?:(?<=\]\[)([^\[\]]++)|([^\[\]]++(?=\]\[\])|\^[^\[\]]++))")
-_FOOTNOTE_NAME = re.compile(r"\^(?!(?:\w-\w)+\Z)[\w-]+")
+_NO_WORDS = regex(r"(?:[a-zA-Z0-9]-[a-zA-Z0-9]|\\\w|[\W\d_])++")
+_POSSIBLE_LABEL = regex(r"\[(?:(?<=\]\[)([^\[\]]++)|([^\[\]]++(?=\]\[\])|\^[^\[\]]++))")
+_FOOTNOTE_NAME = regex(r"\^(?!(?:\w-\w)+\Z)[\w-]+")
 
 
 def undefined_reference(

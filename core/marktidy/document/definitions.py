@@ -9,8 +9,9 @@ from marktidy.document.document import Document
 from marktidy.document.inline_syntax import LABEL, normalized
 from marktidy.document.inlines import Inline, defined_in, inlines
 from marktidy.document.queries import needing, per_block, query
+from marktidy.patterns import regex
 
-_NOT_LITERAL_IN_DEFINITION = re.compile(r'[\\<>"&\n]')
+_NOT_LITERAL_IN_DEFINITION = regex(r'[\\<>"&\n]')
 
 
 class Definition(NamedTuple):

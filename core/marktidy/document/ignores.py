@@ -6,7 +6,6 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from marktidy.document import Block, Document
-from marktidy.document.inlines import comments
 from marktidy.document.queries import needing, per_block
 from marktidy.document.source_map import source_map
 from marktidy.document.verbatim import verbatim
@@ -88,6 +87,9 @@ def _ranges(document: Document, own_only: bool, code: str) -> list[range]:
 def _comments_in(block: Block) -> list[_Comment]:
     if not _LIKELY.search(block.text_of("html_block")):
         return []
+    # Imported here because a save that comes this way seldom needs it.
+    from marktidy.document.inlines import comments
+
     found = []
     for node, comment in comments(block):
         text = source_map(block).text[comment.start : comment.end]

@@ -22,13 +22,14 @@ from marktidy.document.markdown_parser import inline_places
 from marktidy.document.pausing import pause_point
 from marktidy.flavors.flavor import Syntax
 from marktidy.html.tokens import COMMENT, Token, tokens
+from marktidy.patterns import regex
 
 _RUNS_IN_ONE_PARSE = 200
 # Encoding leaves "?" for all that is not ASCII. "%" can make no tag, and may stand in any address.
 _STAND_INS = bytes.maketrans(b"?\1\0\n", b"%?% ")
 _is_plain_address = re.compile(r"[^\s<>\\()&]*+").fullmatch
-_BRACKET = re.compile(r"\\.|[\[\]]")
-_DOLLAR_OR_MASK = rf"\\.|(?P<math>\$\0++\$|{FORMULA})|\$|%++"
+_BRACKET = regex(r"\\.|[\[\]]")
+_DOLLAR_OR_MASK = regex(rf"\\.|(?P<math>\$\0++\$|{FORMULA})|\$|%++")
 _SHOWN_AS_WRITTEN = ("pre", "code")
 
 
@@ -112,9 +113,9 @@ def read_site_code(text: str, start: int, end: int, syntax: Syntax) -> Iterator[
 
 def read_definitions(text: str, offset: int, *, only_at_start: bool) -> Iterator[Inline]:
     """`text` starts at `offset`, and has spaces for the markers of containers."""
-    pattern, done = re.compile(DEFINITION), 0
+    done = 0
     while done < len(text):
-        found = pattern.match(text, done)
+        found = DEFINITION.match(text, done)
         if found and (label := normalized(found["label"])):
             start, end = found.span("whole")
             yield _with_address("definition", start, end, found, offset)._replace(
@@ -141,9 +142,9 @@ def _inline(text: str, name: str, start: int, end: int) -> Inline | None:
     closer = text.rfind("](", start, end)
     if _is_plain_address(text, closer + 2, end - 1):
         return Inline(name, start, end, closer + 2, end - 1, text[closer + 2 : end - 1], "", closer)
-    pattern, opener = re.compile(LINK_TAIL), start
+    opener = start
     while (opener := text.find("](", opener + 1, end)) > 0:
-        if tail := pattern.fullmatch(text, opener, end):
+        if tail := LINK_TAIL.fullmatch(text, opener, end):
             return _with_address(name, start, end, tail)._replace(text_end=opener)
     # A line ends inside its angle brackets, which the one line that comrak saw hid.
     return None
@@ -179,7 +180,7 @@ def _with_math(text: str, start: int, end: int, inlines: list[Inline]) -> list[I
     # Only an address's first character is masked, where the search can stop and skip the rest.
     masks = [each._replace(end=each.start + 1) if each.start in bare else each for each in inlines]
     run, found, done = _without(text, start, end, masks), [], 0
-    while mark := re.compile(_DOLLAR_OR_MASK).search(run, done):
+    while mark := _DOLLAR_OR_MASK.search(run, done):
         if mark[0][0] == "$":
             kind = "math" if mark["math"] else "dollar"
             found.append(Inline(kind, start + mark.start(), start + mark.end()))
@@ -193,7 +194,7 @@ def _with_brackets(
     if syntax.wiki_links and text.find("[[", start, end) >= 0:
         literal = [each for each in inlines if each.kind in ("code", "math", "comment")]
         links = []
-        for found in re.finditer(WIKI_LINK, _without(text, start, end, literal)):
+        for found in WIKI_LINK.finditer(_without(text, start, end, literal)):
             first, last, left, right = (start + at for at in (*found.span(), *found.span(2)))
             links.append(
                 Inline("embed" if found[1] else "wiki", first, last, left, right, found[2])

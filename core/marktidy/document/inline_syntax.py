@@ -2,8 +2,10 @@
 
 import re
 
+from marktidy.patterns import regex
+
 # As on GitHub, any backslash before a pipe escapes it, even one that is itself escaped.
-PIPE = re.compile(r"(?<!\\)\|")
+PIPE = regex(r"(?<!\\)\|")
 ESCAPE = r"\\[!-/:-@\[-`{-~]"
 # 80 backticks are GitHub's limit.
 CODE_SPAN = r"(?<!`)(?P<ticks>`{1,80}+)(?!`).+?(?<!`)(?P=ticks)(?!`)"
@@ -26,20 +28,20 @@ _ADDRESS = rf"(?:<(?P<bracketed>(?:[^<>\n\\]|\\.)*+)>|(?!<)(?P<bare>{_BARE_ADDRE
 _TITLE = r"""(?P<title>"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|\((?:[^()\\]|\\.)*+\))"""
 _GAP = r"[ \t]*+\n?+[ \t]*+"
 # From the end of a link's text to the end of the link.
-LINK_TAIL = rf"(?s)\]\([ \t\n]*+{_ADDRESS}(?:[ \t\n]++{_TITLE})?[ \t\n]*+\)"
-DEFINITION = (
+LINK_TAIL = regex(rf"(?s)\]\([ \t\n]*+{_ADDRESS}(?:[ \t\n]++{_TITLE})?[ \t\n]*+\)")
+DEFINITION = regex(
     rf"(?s)[ \t]*+(?P<whole>\[(?P<label>{LABEL})\]:{_GAP}(?=\S){_ADDRESS}"
     rf"(?:(?=[ \t\n]){_GAP}{_TITLE})?)[ \t]*+(?:\n|\Z)"
 )
 # In a table the pipe before the text is escaped.
-WIKI_LINK = r"(!?)\[\[([^\[\]|\0]+?)(?:\\?\|[^\[\]]*+)?\]\]"
+WIKI_LINK = regex(r"(!?)\[\[([^\[\]|\0]+?)(?:\\?\|[^\[\]]*+)?\]\]")
 
-_ESCAPE_OR_ENTITY = rf"{ESCAPE}|&(?:#([0-9]{{1,7}})|#[xX]([0-9a-fA-F]{{1,6}})|(\w+));"
+_ESCAPE_OR_ENTITY = regex(rf"{ESCAPE}|&(?:#([0-9]{{1,7}})|#[xX]([0-9a-fA-F]{{1,6}})|(\w+));")
 
 
 def unescaped(text: str) -> str:
     """An address or a title, without its backslash escapes and entities."""
-    return re.sub(_ESCAPE_OR_ENTITY, _character, text) if "\\" in text or "&" in text else text
+    return _ESCAPE_OR_ENTITY.sub(_character, text) if "\\" in text or "&" in text else text
 
 
 def normalized(label: str) -> str:

@@ -22,12 +22,13 @@ from marktidy.document.lines import BOM, Position
 from marktidy.document.prefixes import container_prefix
 from marktidy.document.queries import per_block
 from marktidy.document.source_map import source_map
+from marktidy.patterns import regex
 
 __all__ = ["Inline", "comments", "defined_in", "inlines", "inlines_at", "masked", "unprefixed"]
 
 # Text without any of these has no inlines.
 _may_hold_inlines = re.compile(r"[`<\[$]|://|www\.").search
-_FOOTNOTE_MARKER = re.compile(r"\[(\^[^\] \t]+)\]:")
+_FOOTNOTE_MARKER = regex(r"\[(\^[^\] \t]+)\]:")
 _START = attrgetter("start")
 
 

@@ -8,25 +8,26 @@ import re
 from collections.abc import Iterator
 
 from marktidy.flavors.flavor import Syntax
+from marktidy.patterns import regex
 
 # In the list of containers, a list item is the width by which it indents its content.
 _QUOTE = 0
-_QUOTE_MARK = re.compile(r" *+> ?")
-_ITEM_MARK = re.compile(r" *+(?:[-+*]|([0-9]{1,9})[.)])(?: ++(?=\S)|(?= *+$))")
-_FOOTNOTE_MARK = re.compile(r" *+\[\^[^\] \t]++\]: *+")
-_CODE_FENCE = re.compile(r"`{3,}+(?!.*`)|~{3,}+")
-_RULE = re.compile(r" *+([-*_])(?: *+\1){2,}+ *+$")
-_HEADING = re.compile(r"#{1,6}(?: |$)")
-_UNDERLINE = re.compile(r" *+(?:=++|-++) *+$")
-_MODULE = re.compile(r"(?:import|export)[ {]")
-_TAG_START = re.compile(r"</?(?:[A-Za-z_$][\w$.:-]*+(?=[\s/>]|\Z)|(?=>))")
+_QUOTE_MARK = regex(r" *+> ?")
+_ITEM_MARK = regex(r" *+(?:[-+*]|([0-9]{1,9})[.)])(?: ++(?=\S)|(?= *+$))")
+_FOOTNOTE_MARK = regex(r" *+\[\^[^\] \t]++\]: *+")
+_CODE_FENCE = regex(r"`{3,}+(?!.*`)|~{3,}+")
+_RULE = regex(r" *+([-*_])(?: *+\1){2,}+ *+$")
+_HEADING = regex(r"#{1,6}(?: |$)")
+_UNDERLINE = regex(r" *+(?:=++|-++) *+$")
+_MODULE = regex(r"(?:import|export)[ {]")
+_TAG_START = regex(r"</?(?:[A-Za-z_$][\w$.:-]*+(?=[\s/>]|\Z)|(?=>))")
 # The attributes of a tag, up to its end or to an expression.
-_ATTRIBUTES = re.compile(r"""(?:[\w$\s.:/-]++|=\s*+(?:"[^"]*+"?|'[^']*+'?)?)*+""")
-_IN_SCRIPT = re.compile(
+_ATTRIBUTES = regex(r"""(?:[\w$\s.:/-]++|=\s*+(?:"[^"]*+"?|'[^']*+'?)?)*+""")
+_IN_SCRIPT = regex(
     r"""(?s)\\.|/\*.*?(?:\*/|\Z)|(?<!\S)//[^\n]*+|`(?:[^`\\]|\\.)*+`?"""
     r"""|"(?:[^"\\\n]|\\.)*+"|(?<!\w)'(?:[^'\\\n]|\\.)*+'|[{}]|[(\[)\]]|\n(?=[ \t]*+(?:\n|\Z))"""
 )
-_SPACES = re.compile(r" *+")
+_SPACES = regex(r" *+")
 
 
 def as_commonmark(source: str, syntax: Syntax) -> str:

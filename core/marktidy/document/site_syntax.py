@@ -16,8 +16,9 @@ import re
 
 from marktidy.document.prefixes import container_prefix
 from marktidy.flavors.flavor import Syntax
+from marktidy.patterns import regex
 
-_TIGHT_HEADING = re.compile(r"^#{1,6}+(?=[^\s#])", re.MULTILINE)
+_TIGHT_HEADING = regex(r"^#{1,6}+(?=[^\s#])", re.MULTILINE)
 
 
 def as_commonmark(source: str, syntax: Syntax) -> str:

@@ -13,6 +13,7 @@ from marktidy.document.inline_syntax import normalized
 from marktidy.document.lines import BOM
 from marktidy.document.queries import query
 from marktidy.document.structure import front_matter_closer
+from marktidy.patterns import regex
 
 # Quotes are left out: what opens in one ends with the first line that has no `>`.
 _PREFIX = r"[ \t]*+(?:(?:[-+*:]|[0-9]++[.)])[ \t]++|\[\^[^\]\n]++\]:[ \t]*+)*+"
@@ -29,7 +30,7 @@ _DEFINITION = rf"\n[ ]{{0,3}}+{_LABEL}:[ ]++(?:[^\0- <>()\\{{%]++|%(?!%))++[ ]*+
 _DEFINITIONS = (
     rf"(?P<defined>(?:{_DEFINITION})++{_AT_BLANK_LINE}|\n\[\^[\w-]{{1,200}}+\]:(?=[ ]\w))"
 )
-_DEFINED_LABEL = re.compile(r"\n *\[([^\]]++)")
+_DEFINED_LABEL = regex(r"\n *\[([^\]]++)")
 
 # These kinds of HTML go on past a blank line.
 _LONG_HTML = r"<(?:[?!]|(?i:pre|script|style|textarea)\b)"
@@ -43,7 +44,7 @@ _TAG = rf"</?[A-Za-z][\w.]*+(?:\s++[\w:-]++(?:={_STRING}|={_EXPRESSION})?+)*+\s*
 _JSX = rf"(?:(?:{_TAG}|{_EXPRESSION})[ \t]*+)++(?![<{{])|<!--(?=.*-->)"
 _IMPORT = rf"import[ ](?:[\w ,*]++|\{{[\w\s,]*+\}})*+{_STRING};?$"
 # As one pattern, they would be found ten times as slowly.
-_RAW_TAG_SIGNS = (re.compile(r"\{[{%].*"), re.compile(r"%%.*"))
+_RAW_TAG_SIGNS = (regex(r"\{[{%].*"), regex(r"%%.*"))
 
 
 class Skimmed(NamedTuple):

@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from marktidy.document.blocks import LITERAL, PROSE, Block
 from marktidy.document.document import Document
-from marktidy.document.inlines import inlines
 from marktidy.document.prefixes import container_prefix
 from marktidy.document.queries import needing, per_block, query
 from marktidy.document.source_map import source_map
@@ -82,6 +81,9 @@ def _fences_in(block: Block) -> list[_Fence]:
     raw_tag = re.compile(block.flavor.syntax.raw_tag)
     if not (_MAY_BE_FENCE.search(source) or raw_tag.search(source)):
         return []
+    # Imported here because a save that comes this way seldom needs it.
+    from marktidy.document.inlines import inlines
+
     fences = []
     characters, starts = list(source), source_map(block).starts
     for code in inlines(block) if "`" in source else ():

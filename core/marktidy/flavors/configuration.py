@@ -8,10 +8,11 @@ from functools import cache
 from typing import Any
 
 from marktidy.flavors.routes import joined
+from marktidy.patterns import regex
 
-_LOCAL_IMPORT = re.compile(r"""(?:\bfrom |\brequire\()['"](\.\.?/[^'"\n]+)""")
+_LOCAL_IMPORT = regex(r"""(?:\bfrom |\brequire\()['"](\.\.?/[^'"\n]+)""")
 # What a host's redirect may have in place of a name, and at its end in place of many.
-_WILDCARD = re.compile(r"[*(].*|:\w+\W*")
+_WILDCARD = regex(r"[*(].*|:\w+\W*")
 
 
 class Configuration:

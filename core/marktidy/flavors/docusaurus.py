@@ -21,13 +21,14 @@ from marktidy.flavors.site_routes import (
     is_file_name,
     with_slashes,
 )
+from marktidy.patterns import regex
 
 # `01-intro`, but neither a date nor a version.
-_NUMBER_PREFIX = re.compile(r"\A(?!\d+[-_.]\d)\d+\s*[-_.]+\s*(?=[^-_.\s])")
-_DATED_POST = re.compile(r"(.*?)(\d{4})[-/](\d\d?)[-/](\d\d?)[-/]?(.*?)(?:/index)?")
+_NUMBER_PREFIX = regex(r"\A(?!\d+[-_.]\d)\d+\s*[-_.]+\s*(?=[^-_.\s])")
+_DATED_POST = regex(r"(.*?)(\d{4})[-/](\d\d?)[-/](\d\d?)[-/]?(.*?)(?:/index)?")
 # Each kind of content: its usual folder and URL.
 _CONTENT = {"docs": ("docs", "docs"), "blog": ("blog", "blog"), "pages": ("src/pages", "/")}
-_GENERATING_PLUGINS = re.compile(r"typedoc|openapi|redoc|graphql|remote-content|addRoute|changelog")
+_GENERATING_PLUGINS = regex(r"typedoc|openapi|redoc|graphql|remote-content|addRoute|changelog")
 _LISTINGS = r"(?:.*/)?(?:tags|category)(?:/.*)?|/search"
 _BLOG_LISTINGS = r"(?:/archive|/(?:page|authors)(?:/.*)?)?"
 

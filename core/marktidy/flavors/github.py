@@ -1,13 +1,13 @@
 """GitHub, the reference for every page that belongs to no site."""
 
-import re
 import unicodedata
 
 from marktidy.flavors.flavor import Anchors, Flavor
+from marktidy.patterns import regex
 
 _WORD_CATEGORIES = frozenset({"Lu", "Ll", "Lt", "Lm", "Lo", "Mn", "Mc", "Me", "Nd", "Nl", "Pc"})
 # Letters in circles and squares are symbols by category, yet Unicode counts them as alphabetic.
-_ENCLOSED_LETTER = "[Ⓐ-ⓩ🄰-🅉🅐-🅩🅰-🆉]"
+_ENCLOSED_LETTER = regex("[Ⓐ-ⓩ🄰-🅉🅐-🅩🅰-🆉]")
 
 
 class _Characters(dict[int, str]):
@@ -17,7 +17,7 @@ class _Characters(dict[int, str]):
         character = chr(code)
         category = unicodedata.category(character)
         stays = category in _WORD_CATEGORIES or (
-            category == "So" and re.match(_ENCLOSED_LETTER, character)
+            category == "So" and _ENCLOSED_LETTER.match(character)
         )
         kept = self[code] = character if stays else ""
         return kept

@@ -21,9 +21,10 @@ from marktidy.flavors.hugo_routes import HugoRoutes
 from marktidy.flavors.patterns import DESCRIPTION, MEDIA, SCRIPT_SCHEMES, line_of, with_dashes
 from marktidy.flavors.site_routes import Root, base_of, elsewhere, with_slashes
 from marktidy.flavors.unmodelled import UnmodelledRoutes
+from marktidy.patterns import regex
 
 _SHORTCODE = r"""\{\{[<%](?:"(?:[^"\\\n]|\\.)*+"|`[^`]*+`|(?![>%]\}\}|\{\{)(?s:.))*+[>%]\}\}"""
-_SHORTCODE_NAME = re.compile(r"\{\{[<%]\s*(/?)\s*([\w./-]*)")
+_SHORTCODE_NAME = regex(r"\{\{[<%]\s*(/?)\s*([\w./-]*)")
 # Those that give no ids.
 _PLAIN_SHORTCODES = f"{MEDIA}|gist|instagram|param|qr|ref|relref|tweet|x"
 _RAW_SHORTCODES = (
@@ -40,7 +41,7 @@ _CLUES = (
     + _SHORTCODE
     + r"""|\{\{[<%]\s*+/(?!\*)[\w ./-]++|^layout *[:=] *["']?\w)"""
 )
-_CONFIGURATION = re.compile(r"(?:hugo|config)\.(?:toml|ya?ml|json)")
+_CONFIGURATION = regex(r"(?:hugo|config)\.(?:toml|ya?ml|json)")
 
 
 def _slug(text: str, style: str = "github") -> str:
@@ -88,8 +89,8 @@ FLAVOR = Flavor(
             r"(?!\{\{[<%] *+(?:rel)?ref\b)\{\{[<%](?:(?![>%]\}\}).)*+[>%]\}\}"
             r"|\{ *+(?:[#.]|[\w-]++=)[^{}\n]*+\}"
         ),
-        code_span=re.compile(_SHORTCODE),
-        page_reference=re.compile(
+        code_span=regex(_SHORTCODE),
+        page_reference=regex(
             r"""\{\{[<%]\s*+(?:rel)?ref\s++(?:path=)?["`]?"""
             r"""(?P<path>(?<=["`])[^"`]++|[^\s"`=>%]++)["`]?\s*+[>%]\}\}(?P<fragment>#[\w%-]++)?"""
         ),

@@ -9,9 +9,10 @@ from dataclasses import dataclass
 from marktidy.flavors.configuration import at, flag_at, text_at, texts_at
 from marktidy.flavors.routes import UNKNOWN, Files, Route, is_markdown, joined, relative, route_to
 from marktidy.flavors.site_routes import SiteRoutes, first_file, is_file_name, with_slashes
+from marktidy.patterns import regex
 
 _OTHER_CONTENT = (".html", ".htm", ".adoc", ".org", ".rst", ".pdc", ".pandoc")
-_DATE = re.compile(r"(\d{4})-(\d\d)-(\d\d)")
+_DATE = regex(r"(\d{4})-(\d\d)-(\d\d)")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

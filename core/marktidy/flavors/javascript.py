@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from marktidy.patterns import regex
+
 COMPUTED = object()
 
-_TOKEN = re.compile(
+_TOKEN = regex(
     r"""(?sx) //[^\n]*+ | /\*.*?(?:\*/|\Z)
     | (   "(?:[^"\\\n]|\\.)*+" | '(?:[^'\\\n]|\\.)*+' | `(?:[^`\\]|\\.)*+`
         | (?:(?<![\w)\]<])(?<![\w)\]]\ )|(?<=return\ )) /(?:[^/\\\n\[]|\\.|\[[^\]\n]*+\])++/

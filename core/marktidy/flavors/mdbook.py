@@ -12,12 +12,13 @@ from marktidy.flavors.patterns import SCRIPT_SCHEMES, line_of, with_dashes
 from marktidy.flavors.routes import Files, Route, is_within, joined, route_to
 from marktidy.flavors.site_routes import Root, SiteRoutes, base_of, elsewhere, outside
 from marktidy.flavors.unmodelled import UnmodelledRoutes
+from marktidy.patterns import regex
 
 _HELPER = r"(?<!\\)\{\{ *+#[^{}\n]*+\}\}"
 # The summary's own syntax allows nothing but these links.
-_CHAPTER = re.compile(r"\]\(<?([^<>\n]+?\.md)>?\)")
+_CHAPTER = regex(r"\]\(<?([^<>\n]+?\.md)>?\)")
 _VOWEL_CLASSES = frozenset({0, *range(10, 37), 103, 118, 129, 130, 132})
-_GENERATING_PREPROCESSORS = re.compile(r"summary|autogen|generate|sitemap|chapter-list")
+_GENERATING_PREPROCESSORS = regex(r"summary|autogen|generate|sitemap|chapter-list")
 
 
 def _slug(text: str) -> str:
@@ -86,8 +87,8 @@ FLAVOR = Flavor(
     ),
     Syntax(
         code_line=line_of(_HELPER),
-        code_span=re.compile(_HELPER),
-        file_reference=re.compile(
+        code_span=regex(_HELPER),
+        file_reference=regex(
             r"\{\{(?<!\\..) *+#(?:include|rustdoc_include|playground) ++(?P<path>[^\s:{}]++)"
         ),
         includes=r"\{\{",

@@ -7,6 +7,7 @@ from marktidy.flavors import github
 from marktidy.flavors.flavor import ANY, Anchors, Flavor, Syntax
 from marktidy.flavors.patterns import COLON_FENCE, MEDIA, SCRIPT_SCHEMES
 from marktidy.flavors.unmodelled import UnmodelledRoutes
+from marktidy.patterns import regex
 
 _IN_BRACES = r"""/\*(?s:.*?)\*/|"[^"\n]*+"|'[^'\n]*+'|[^{}]"""
 _EXPRESSION = rf"\{{(?:{_IN_BRACES})*+\}}"
@@ -20,7 +21,7 @@ CLUES = (
     r"|^[ \t]*+<[A-Z](?:[^<>]*+></|\w*)|^(?:[ \t]*+#++ [^{\n]*+)?(?<!\\)\{(?![#/'\"]))|</[A-Z]\w*"
 )
 # The packages whose components give no ids that a writer would link to.
-_THEMES = re.compile(r"""['"](?:@theme/(?!Heading|MDX)|@docusaurus/|@astrojs/|astro[:/])""")
+_THEMES = regex(r"""['"](?:@theme/(?!Heading|MDX)|@docusaurus/|@astrojs/|astro[:/])""")
 
 
 def implied(clues: Sequence[str]) -> Iterable[str]:

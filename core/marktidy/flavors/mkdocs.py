@@ -23,19 +23,20 @@ from marktidy.flavors.patterns import (
 from marktidy.flavors.routes import Files, Route, is_markdown, is_within, joined
 from marktidy.flavors.site_routes import Root, SiteRoutes, base_of, elsewhere, first_file, outside
 from marktidy.flavors.unmodelled import UnmodelledRoutes
+from marktidy.patterns import regex
 
-_NUMBERED = re.compile(r"(.*)_([0-9]{1,18})")
+_NUMBERED = regex(r"(.*)_([0-9]{1,18})")
 # `!!! note`, `??? note` and `=== "Tab"`.
-_ADMONITION = re.compile(rf"{PREFIX}(?:(?:!!!|\?\?\?\+?) ?[\w\"]|===[+!]{{0,2}} +\").*", re.M)
+_ADMONITION = regex(rf"{PREFIX}(?:(?:!!!|\?\?\?\+?) ?[\w\"]|===[+!]{{0,2}} +\").*", re.M)
 _TAB = r'===[+!]* *".*"|/// *tab *\|.*'
 # A snippet, an object for mkdocstrings, and the includes of three plugins.
 _INCLUDE = r"-+8<-+.*|::: ?[\w./].*|\{!.*!\}|\{%.*%\}|\{\{.*\}\}"
 # What hooks and plugins replace, as in `<!-- md:flag -->` and `<!-- material/tags -->`.
 _PLACEHOLDER = r"<!-- *(?!markdownlint|prettier|marktidy|toc|https?:)[a-z][\w-]*[:/]\w.*?-->"
-_SYMBOLS = r"\((?:tm|c|r)\)|\bc/o\b|\+/-|<-->|-->|<--"
+_SYMBOLS = regex(r"\((?:tm|c|r)\)|\bc/o\b|\+/-|<-->|-->|<--")
 # One with a path for a name puts a whole list there.
-_LISTING = re.compile(r"<!-- *[\w-]+/")
-_GENERATING_PLUGINS = re.compile(
+_LISTING = regex(r"<!-- *[\w-]+/")
+_GENERATING_PLUGINS = regex(
     r"gen-?files|mono-?repo|multi-?repo|auto-?api|api-autonav|mkapi|mkdoxy|gallery|simple|projects"
     r"|techdocs|typedoc|.*(?:ez|auto|roam|wiki)links|pub-|obsidian|alias|nbconvert|quarto"
 )
@@ -155,7 +156,7 @@ FLAVOR = Flavor(
         pipes_in_code=True,
         container_fence=fence("/{3,}+", r" *+(?P<name>[\w-]++) *+(?:\| *+(?P<title>.*))?"),
         code_line=line_of(r"-+8<-+.*|::: ?[\w./].*|\{!.*!\}|\{%.*%\}|\*\[[^\]\n]++\]:.*"),
-        code_span=re.compile(f"{TEMPLATE_TAG}|{TEMPLATE_VALUE}"),
+        code_span=regex(f"{TEMPLATE_TAG}|{TEMPLATE_VALUE}"),
         tag_line=line_of(r"<[a-z]++\b[^<>\n]*? markdown\b[^<>\n]*+>"),
         description=DESCRIPTION,
         tight_headings=True,
@@ -231,7 +232,7 @@ def _anchors(extensions: dict[str, Any]) -> Anchors:
 
     def typography(text: str) -> str:
         text = EMOJI.sub("", text) if "emoji" in extensions else text
-        text = re.sub(_SYMBOLS, "", text) if "smartsymbols" in extensions else text
+        text = _SYMBOLS.sub("", text) if "smartsymbols" in extensions else text
         return re.sub("--+", "", text) if "smarty" in extensions else text
 
     return FLAVOR.anchors._replace(

@@ -20,12 +20,13 @@ from marktidy.flavors.routes import (
     relative,
     route_to,
 )
+from marktidy.patterns import regex
 
 # A symbolic link to a folder above would make a vault endless.
 _MOST_FOLDERS = 5000
 # What a link to a heading cannot hold, and what Obsidian passes over when it follows one.
-_UNWRITABLE = re.compile(r"[:#|^\\\n]|%%|\[\[|\]\]")
-_PUNCTUATION = re.compile(r"""[!"#$%&()*+,.:;<=>?@^`{|}~/\[\]\\]""")
+_UNWRITABLE = regex(r"[:#|^\\\n]|%%|\[\[|\]\]")
+_PUNCTUATION = regex(r"""[!"#$%&()*+,.:;<=>?@^`{|}~/\[\]\\]""")
 
 
 def _slug(text: str) -> str:
@@ -149,7 +150,7 @@ FLAVOR = Flavor(
     ),
     Syntax(
         wiki_links=True,
-        code_span=re.compile(r"(?s:%%.*?%%|<%.*?%>)"),
+        code_span=regex(r"(?s:%%.*?%%|<%.*?%>)"),
         raw_tag=r"(?m)^(?:(?!%%).)*+(?P<either>%%)(?!.*%%)",
         trusts_html=True,
         emoji=False,

@@ -2,9 +2,11 @@
 
 import re
 
+from marktidy.patterns import regex
+
 # The start of a line in any quotes and list items.
 PREFIX = r"^([ \t>]*+)"
-EMOJI = re.compile(r":(?:[a-z][a-z0-9_+-]*+|[+-]1|100):")
+EMOJI = regex(r":(?:[a-z][a-z0-9_+-]*+|[+-]1|100):")
 # A link that runs a script is one more of a site's scripts.
 SCRIPT_SCHEMES = frozenset({"javascript"})
 # The name of a component or a shortcode that shows a picture or a sign, and no section.
@@ -28,7 +30,7 @@ COLON_FENCE = fence(
     ":{3,}+", r"[ \t]*+\{?(?P<name>[\w-]++)\}?[ \t]*+\[?(?P<title>.*?)\]?(?:\{[^{}\n]*+\})?"
 )
 # One that starts with another block, or may be a row of a table, is left as text.
-DESCRIPTION = re.compile(rf"{PREFIX}:(?= ++(?![-+*] |[0-9]++[.)] |[#>]|```|~~~)[^|\n]++$)", re.M)
+DESCRIPTION = regex(rf"{PREFIX}:(?= ++(?![-+*] |[0-9]++[.)] |[#>]|```|~~~)[^|\n]++$)", re.M)
 
 
 def with_dashes(text: str) -> str:

@@ -19,10 +19,11 @@ from marktidy.flavors.routes import (
     relative,
     route_to,
 )
+from marktidy.patterns import regex
 
 # Feeds, sitemaps and the like, which generators and their plugins write.
 _GENERATED_FILE = r".*\.(?:xml|rss|atom|webmanifest)|.*/(?:llms[\w-]*|robots)\.txt|/404(?:\.html)?"
-_EXTENSION = re.compile(r"\.(?!html?\Z)[a-zA-Z][a-zA-Z0-9]{0,7}\Z|\.7z\Z")
+_EXTENSION = regex(r"\.(?!html?\Z)[a-zA-Z][a-zA-Z0-9]{0,7}\Z|\.7z\Z")
 
 
 class Root(NamedTuple):

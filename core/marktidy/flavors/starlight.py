@@ -20,13 +20,14 @@ from marktidy.flavors.site_routes import (
     is_file_name,
     with_slashes,
 )
+from marktidy.patterns import regex
 
-_GENERATING_PLUGINS = re.compile(
+_GENERATING_PLUGINS = regex(
     r"starlight-(?:blog|typedoc|openapi|versions|obsidian|changelogs|tags|site-graph)|injectRoute"
 )
 # The plugins that turn a link to a Markdown file into one to its page.
-_LINK_PLUGINS = re.compile(r"(?i)(?:remark|rehype)[\w-]*link(?<!autolink)(?<!external-link)")
-_LANGUAGE = re.compile(r"[a-z]{2}(?:-[a-zA-Z]{2,4})?")
+_LINK_PLUGINS = regex(r"(?i)(?:remark|rehype)[\w-]*link(?<!autolink)(?<!external-link)")
+_LANGUAGE = regex(r"[a-z]{2}(?:-[a-zA-Z]{2,4})?")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

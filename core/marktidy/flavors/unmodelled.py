@@ -24,6 +24,7 @@ from marktidy.flavors.routes import (
     is_within,
     joined,
 )
+from marktidy.patterns import regex
 
 # For the marks that other tools use too: what the file holds if it is the generator's.
 _PROOFS = {
@@ -41,7 +42,7 @@ _PAGE_FOLDERS = {
     "Docusaurus 1": ("../docs", "blog", "versioned_docs"),
 }
 # Of other files, a build may write any.
-_SOURCE_FILE = re.compile(r"\.(?i:mdx?|markdown|rst|ipynb|png|jpe?g|gif|svg|webp|avif|pdf|mp4)\Z")
+_SOURCE_FILE = regex(r"\.(?i:mdx?|markdown|rst|ipynb|png|jpe?g|gif|svg|webp|avif|pdf|mp4)\Z")
 
 
 class UnmodelledRoutes(NamedTuple):
@@ -86,7 +87,7 @@ _ANCHORS = github.FLAVOR.anchors._replace(explicit_ids=True, prefix="", generate
 _SYNTAX = Syntax(
     container_fence=COLON_FENCE,
     code_line=line_of(rf"{TEMPLATE_TAG}|\{{:[^{{}}\n]*+\}}".replace("[^%]", r"[^%\n]")),
-    code_span=re.compile(f"{TEMPLATE_TAG}|{TEMPLATE_VALUE}"),
+    code_span=regex(f"{TEMPLATE_TAG}|{TEMPLATE_VALUE}"),
     labels=ANY,
     trusts_html=True,
     loose_alerts=True,

@@ -20,9 +20,10 @@ from marktidy.flavors.patterns import (
 from marktidy.flavors.routes import UNKNOWN, Files, Route, joined
 from marktidy.flavors.site_routes import Root, SiteRoutes, base_in, elsewhere, first_file
 from marktidy.flavors.unmodelled import UnmodelledRoutes
+from marktidy.patterns import regex
 
-_SEPARATORS = re.compile(r"""[\s~`!@#$%^&*()\-_+=\[\]{}|\\;:"'“”‘’<>,.?/]+""")
-_SCRIPT = re.compile(r".*\.[cm]?[jt]s")
+_SEPARATORS = regex(r"""[\s~`!@#$%^&*()\-_+=\[\]{}|\\;:"'“”‘’<>,.?/]+""")
+_SCRIPT = regex(r".*\.[cm]?[jt]s")
 _INCLUDE = r"<!--\s*@(?:include:|content\b)"
 # A component that stands alone, a bound id, an expression in a heading, and a layout.
 _GENERATED = (
@@ -30,7 +31,7 @@ _GENERATED = (
     r"(?:(?<=/)>|>\s*+</(?P=tag)>)|\s:id=|^#.*\{\{|^layout: *+(?!doc\b|home\b))"
 )
 # `:name`, `:name*` and `:name(.*)` in a rewrite.
-_PARAMETER = re.compile(r":(\w+)(\(\.\*\)|[*+])?")
+_PARAMETER = regex(r":(\w+)(\(\.\*\)|[*+])?")
 
 
 def _slug(text: str) -> str:
@@ -110,8 +111,8 @@ FLAVOR = Flavor(
     Syntax(
         container_fence=COLON_FENCE,
         code_line=line_of(r"<<< .*|\[\[(?:toc|TOC)\]\]"),
-        code_span=re.compile(TEMPLATE_VALUE),
-        file_reference=re.compile(r"(?m)(?:<!--\s*@include:\s*|^<<< +)(?P<path>\.[^\s#{>]*\w)"),
+        code_span=regex(TEMPLATE_VALUE),
+        file_reference=regex(r"(?m)(?:<!--\s*@include:\s*|^<<< +)(?P<path>\.[^\s#{>]*\w)"),
         includes=_INCLUDE,
         trusts_html=True,
         loose_alerts=True,

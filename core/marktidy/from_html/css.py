@@ -1,16 +1,16 @@
 """What an inline style says about an element, as far as Markdown cares."""
 
-import re
 from functools import lru_cache
 from typing import NamedTuple
 
 from marktidy.html.tree import Element
+from marktidy.patterns import regex
 
-_MONOSPACE = re.compile(
+_MONOSPACE = regex(
     r"mono(?:space)?\b|courier|consolas|menlo|monaco|lucida console|cascadia|source code|fira code"
 )
-_FAR_OFF = re.compile(r"-[0-9]{4,}(?:px|em)")
-_WEIGHT = re.compile(r"(?<![\w.])(?:bold|bolder|[6-9]00)(?![\w.%])")
+_FAR_OFF = regex(r"-[0-9]{4,}(?:px|em)")
+_WEIGHT = regex(r"(?<![\w.])(?:bold|bolder|[6-9]00)(?![\w.%])")
 
 
 class Style(NamedTuple):

@@ -1,6 +1,5 @@
 """Writes a page so that it fits a place in a document: its line, list, quote or table cell."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import takewhile
@@ -19,11 +18,12 @@ from marktidy.from_html.emitter.place import Place
 from marktidy.from_html.list_items import as_items, prefixed
 from marktidy.from_html.page import Page
 from marktidy.headings.headings import headings
+from marktidy.patterns import regex
 from marktidy.settings import Settings
 
-_COULD_PAIR = re.compile(r"[*_~`\[\]<>]")
-_LAST_ITEM_MARKER = re.compile(r"(?:[-+*]|[0-9]+[.)]) +$")
-_EMPTY_TASK = re.compile(r"[-+*>0-9.) \t]+\[[ xX]\] ")
+_COULD_PAIR = regex(r"[*_~`\[\]<>]")
+_LAST_ITEM_MARKER = regex(r"(?:[-+*]|[0-9]+[.)]) +$")
+_EMPTY_TASK = regex(r"[-+*>0-9.) \t]+\[[ xX]\] ")
 
 
 def fit(

@@ -4,9 +4,10 @@ import re
 
 from marktidy.from_html.page import body_of, head_of
 from marktidy.html.tree import Comment, Document, Element, Node, Text
+from marktidy.patterns import regex
 
-_OPENS_A_PAGE = re.compile(r"\ufeff?\s*(?:<![^<>]*>\s*)?<(?:html|body)[\s>]", re.IGNORECASE)
-_LEADING_LINE_END = re.compile(r"\A[ \t]*\n[ \t\n]*")
+_OPENS_A_PAGE = regex(r"\ufeff?\s*(?:<![^<>]*>\s*)?<(?:html|body)[\s>]", re.IGNORECASE)
+_LEADING_LINE_END = regex(r"\A[ \t]*\n[ \t\n]*")
 # The copied part refers to these.
 _STILL_NEEDED = "style, [style*=note-list]"
 

@@ -28,21 +28,22 @@ from marktidy.from_html.stretches import (
     is_no_text,
 )
 from marktidy.html.tokens import COMMENT, DECLARATION, Token, tokens
+from marktidy.patterns import regex
 from marktidy.settings import Settings
 
 # The inline Markdown that the document does not list.
-_ESCAPE_OR_EMPHASIS = re.compile(
+_ESCAPE_OR_EMPHASIS = regex(
     rf"""{ESCAPE}
       | (\*{{1,3}}+|~~)(?!\s)[^*~<\n]++(?<!\s)\1
       | (?<!\w)(_{{1,3}}+)(?!\s)[^_<\n]++(?<!\s)\2(?!\w)""",
     re.VERBOSE,
 )
-_TEMPLATE = re.compile(r"\{\{[^{}\n]*+\}\}|\{%[^{}\n]*%\}")
-_JSX_EXPRESSION = re.compile(r"\{[^{}\n]*+\}")
-_LEADING_BLANK_LINES = re.compile(r"\A\s*\n")
+_TEMPLATE = regex(r"\{\{[^{}\n]*+\}\}|\{%[^{}\n]*%\}")
+_JSX_EXPRESSION = regex(r"\{[^{}\n]*+\}")
+_LEADING_BLANK_LINES = regex(r"\A\s*\n")
 _HOLD_ONLY_TEXT = elements.HOLD_TEXT - {"li", "dd", "td", "th"}
 _START = attrgetter("start")
-_PACKAGING = re.compile(r"<!--(?:Start|End)Fragment-->|<!doctype", re.IGNORECASE)
+_PACKAGING = regex(r"<!--(?:Start|End)Fragment-->|<!doctype", re.IGNORECASE)
 
 
 class _Place(NamedTuple):

@@ -7,10 +7,11 @@ from marktidy.document import Document, Span
 from marktidy.document.lines import BOM, is_blank
 from marktidy.document.prefixes import container_prefix, continuation_prefix
 from marktidy.from_html.emitter.writer import check_copied
+from marktidy.patterns import regex
 
-_ITEM_START = re.compile(r"^((?:[-+*]|[0-9]{1,9}[.)])(?: {1,4}|$))", re.MULTILINE)
-_LAST_MARKER = re.compile(r"(?P<number>[0-9]{1,9})?(?P<sign>(?(number)[.)]|[-+*]))(?P<gap> {0,4})$")
-_BOX = re.compile(r"\[[ xX]\] ")
+_ITEM_START = regex(r"^((?:[-+*]|[0-9]{1,9}[.)])(?: {1,4}|$))", re.MULTILINE)
+_LAST_MARKER = regex(r"(?P<number>[0-9]{1,9})?(?P<sign>(?(number)[.)]|[-+*]))(?P<gap> {0,4})$")
+_BOX = regex(r"\[[ xX]\] ")
 
 
 class _Marker(NamedTuple):

@@ -3,7 +3,6 @@
 What Markdown cannot say is set aside as it is written, and a stand-in takes its place.
 """
 
-import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable
@@ -14,11 +13,12 @@ from marktidy.from_html import elements
 from marktidy.from_html.emitter.vocabulary import MARKDOWN_BLOCK, MARKDOWN_INLINE
 from marktidy.from_html.stretches import Stretch, Tag, pair, stays_whole
 from marktidy.html.tokens import COMMENT
+from marktidy.patterns import regex
 
-_WORD = re.compile(r"[^\W_]+")
-_LINE_BREAK = re.compile(r"[ \t]*\n\s*")
+_WORD = regex(r"[^\W_]+")
+_LINE_BREAK = regex(r"[ \t]*\n\s*")
 # Quotes, tables and list items put these into the lines that they take in.
-_LAYOUT = re.compile(r"[\s>\\]+")
+_LAYOUT = regex(r"[\s>\\]+")
 
 
 class Markdown(NamedTuple):

@@ -1,11 +1,11 @@
 """The parsed HTML, with a quick way to tell what is in it."""
 
-import re
 from collections.abc import Collection, Iterable
 
 from marktidy.errors import MarktidyError
 from marktidy.from_html.css import style_of
 from marktidy.html.tree import Axis, Document, Element, Node, Text
+from marktidy.patterns import regex
 
 
 def names(spaced: str) -> frozenset[str]:
@@ -25,7 +25,7 @@ _LISTED_TAGS = NEVER_SHOWN | names(
 )
 
 _HOLD_A_LINE = frozenset({"p", "div", *HEADINGS})
-_NUMBER = re.compile(r"\s*\+?0*([0-9]{1,9})")
+_NUMBER = regex(r"\s*\+?0*([0-9]{1,9})")
 
 MAX_ELEMENTS = 600_000
 # Each of these is several times the work of a plain element.

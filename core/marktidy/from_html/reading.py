@@ -10,23 +10,24 @@ from marktidy.from_html.fragment import keep_only_fragment
 from marktidy.from_html.page import MAX_ELEMENTS, Page, check_element_count, head_of, texts_in
 from marktidy.html.addresses import is_allowed_link
 from marktidy.html.tree import Document, decode_html, parse_html
+from marktidy.patterns import regex
 from marktidy.settings import Settings
 
 # Windows puts these lines before the HTML. Their offsets are often wrong, and are not needed.
-_CLIPBOARD_HEADER = re.compile(
+_CLIPBOARD_HEADER = regex(
     r"\ufeff?Version:[0-9.]+[ \t]*[\r\n]+(?=Start|End|Source)"
     r"(?:(?:(?:Start|End)(?:HTML|Fragment|Selection):[ \t]*-?[0-9]+[ \t]*|SourceURL:[^\r\n<]*)"
     r"[\r\n]*)++"
 )
-_SOURCE_URL = re.compile(r"SourceURL:[ \t]*([^\s<]*)")
+_SOURCE_URL = regex(r"SourceURL:[ \t]*([^\s<]*)")
 _UTF8_MARK = b"\xef\xbb\xbf"
 
 _TOO_SHORT_TO_COUNT = 100_000
-_START_TAG = re.compile("<[A-Za-z]")
-_WHOLE_PAGE = re.compile(r"\s*<!doctype html>\s*(?:<html[^<>]*>\s*)?<head>", re.IGNORECASE)
+_START_TAG = regex("<[A-Za-z]")
+_WHOLE_PAGE = regex(r"\s*<!doctype html>\s*(?:<html[^<>]*>\s*)?<head>", re.IGNORECASE)
 # Outside a table, a parser drops these tags and runs the cells' text together.
-_TABLE_TAG = re.compile(r"<(table|t[rdh]|thead|tbody|tfoot|caption|colgroup|col)[\s>/]", re.I)
-_TABLE_TAG_OR_RAW_TEXT = re.compile(
+_TABLE_TAG = regex(r"<(table|t[rdh]|thead|tbody|tfoot|caption|colgroup|col)[\s>/]", re.I)
+_TABLE_TAG_OR_RAW_TEXT = regex(
     r"<!--.*?(?:-->|\Z)|<(script|style|textarea|title)\b.*?(?:</\1|\Z)"
     r"|<(?P<end>/?)(?P<tag>table|t[rdh]|thead|tbody|tfoot|caption|colgroup|col)(?=[\s>/])[^<>]*>?",
     re.IGNORECASE | re.DOTALL,

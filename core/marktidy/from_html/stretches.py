@@ -1,15 +1,15 @@
 """Gathers the tags of a Markdown text into stretches: whole elements that convert together."""
 
-import re
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 from marktidy.document import Node
 from marktidy.from_html import elements
+from marktidy.patterns import regex
 
-BLANK_LINE = re.compile(r"\n[ \t>]*\n")
+BLANK_LINE = regex(r"\n[ \t>]*\n")
 # A `>` at the start of a line is that of a quote.
-_NO_TEXT = re.compile(r"[\ufeff \t]*+(?:\n[ \t>]*+)*+")
+_NO_TEXT = regex(r"[\ufeff \t]*+(?:\n[ \t>]*+)*+")
 
 # An "indented" tag is code, unless an element is open.
 Context = Literal["html", "markdown", "indented"]

@@ -4,34 +4,36 @@ import re
 from typing import Literal
 from urllib.parse import quote
 
+from marktidy.patterns import regex
+
 _ALLOWED_SCHEMES = frozenset({"http", "https", "mailto"})
 
 # Whatever comes before a colon that is ahead of the path, the query and the fragment.
-_BEFORE_COLON = re.compile(r"([^:/?#]*):")
+_BEFORE_COLON = regex(r"([^:/?#]*):")
 
 # Browsers skip tabs, line ends and leading controls in an address, and older ones skipped more.
 # Judging by the printable ASCII alone sees through all such padding.
-_PADDING = re.compile(r"[^!-~]+")
+_PADDING = regex(r"[^!-~]+")
 
-_SCHEME = re.compile(r"[a-z][a-z0-9+.\-]*")
+_SCHEME = regex(r"[a-z][a-z0-9+.\-]*")
 
 # An entity, a percent escape or a backslash could spell a scheme to a reader that decodes twice.
-_ENCODED = re.compile(r"&#?\w|%[0-7][0-9a-f]|\\")
-_ENTITY_BEFORE_PATH = re.compile(r"[^/?#:]*&(?:#|colon;|tab;|newline;)", re.IGNORECASE)
+_ENCODED = regex(r"&#?\w|%[0-7][0-9a-f]|\\")
+_ENTITY_BEFORE_PATH = regex(r"[^/?#:]*&(?:#|colon;|tab;|newline;)", re.IGNORECASE)
 
 # SVG is left out because it can hold scripts.
-_INLINE_RASTER_IMAGE = re.compile(
+_INLINE_RASTER_IMAGE = regex(
     r"\s*data:image/(?:png|apng|jpe?g|gif|webp|avif|bmp)[;,]", re.IGNORECASE | re.ASCII
 )
 
 # Browsers skip these anywhere in an address, and read a backslash as a slash.
-_SKIPPED = re.compile(r"[\x00-\x20]+")
-_REMOTE = re.compile(r"https?:|[/\\]{2}", re.IGNORECASE)
-_HAS_SCHEME = re.compile(r"[^/?#]*:")
-_RUNS_CODE = re.compile(r"(?:javascript|vbscript|livescript|data(?!:(?:image|audio|video)/)):")
+_SKIPPED = regex(r"[\x00-\x20]+")
+_REMOTE = regex(r"https?:|[/\\]{2}", re.IGNORECASE)
+_HAS_SCHEME = regex(r"[^/?#]*:")
+_RUNS_CODE = regex(r"(?:javascript|vbscript|livescript|data(?!:(?:image|audio|video)/)):")
 
 # What would end or change a link's destination, and the variation selectors, which nobody can see.
-_UNFIT_IN_LINK = re.compile(r"[\s\x00-\x1f\x7f\"'%&()<>\\`|$\ufe00-\ufe0f]")
+_UNFIT_IN_LINK = regex(r"[\s\x00-\x1f\x7f\"'%&()<>\\`|$\ufe00-\ufe0f]")
 
 ImageKind = Literal["inline", "local", "remote", "blocked"]
 

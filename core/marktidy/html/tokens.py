@@ -6,12 +6,13 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from marktidy.html.characters import without_surrogates
+from marktidy.patterns import regex
 
 COMMENT = "!--"
 DECLARATION = "!"
 
 # The tokenizer gives the attributes' values, but not where they stand.
-_ATTRIBUTE = re.compile(
+_ATTRIBUTE = regex(
     r"""[\s/]*+(?P<name>[^\s/>][^\s/>=]*+)
     (?:\s*+=\s*+(?:"(?P<double>[^"]*)"|'(?P<single>[^']*)'|(?P<bare>[^\s>]*)))?""",
     re.VERBOSE | re.ASCII,

@@ -4,8 +4,10 @@ import re
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from marktidy.patterns import regex
+
 # Another site or program, or something that a template fills in.
-_NO_PATH = re.compile(r"[a-zA-Z][a-zA-Z0-9+.\-]*:|[/\\]{2}|.*(?:\{\{|\{%|\$\{|<%|<\?)", re.DOTALL)
+_NO_PATH = regex(r"[a-zA-Z][a-zA-Z0-9+.\-]*:|[/\\]{2}|.*(?:\{\{|\{%|\$\{|<%|<\?)", re.DOTALL)
 
 
 class Address(NamedTuple):

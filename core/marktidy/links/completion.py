@@ -19,22 +19,23 @@ from marktidy.html.addresses import as_fragment
 from marktidy.links.addresses import Address, parse_address
 from marktidy.links.resolving import Reader
 from marktidy.links.spelling import spelled_name
+from marktidy.patterns import regex
 
 # How far from the cursor a line is searched, however long it is.
 _REACH = 2000
-_OPEN_ADDRESS = re.compile(
+_OPEN_ADDRESS = regex(
     r"""(?: (?:\]\(|\]:)\ *+ (?: <(?P<enclosed>[^<>]*+)
                                 | (?P<bare>(?:[^\s()<>"']|\([^\s()]*+\))*+) )
           | \b(?P<attribute>href|src)=["'] (?P<html>[^<>"']*+) )\Z""",
     re.VERBOSE,
 )
-_OPEN_WIKI_LINK = re.compile(r"(!?)\[\[([^\[\]|]*+)\Z")
-_OPEN_LABEL = re.compile(r"(?:\]\[(?!\^)|\[(?=\^))([^\[\]]*+)\Z")
-_OPEN_FOOTNOTE_DEFINITION = re.compile(r"\[\^[^\[\]]*+\]: *\S*\Z")
-_OPEN_IMAGE = re.compile(r"!\[[^\[\]]*+\]\([^()]*+\Z")
+_OPEN_WIKI_LINK = regex(r"(!?)\[\[([^\[\]|]*+)\Z")
+_OPEN_LABEL = regex(r"(?:\]\[(?!\^)|\[(?=\^))([^\[\]]*+)\Z")
+_OPEN_FOOTNOTE_DEFINITION = regex(r"\[\^[^\[\]]*+\]: *\S*\Z")
+_OPEN_IMAGE = regex(r"!\[[^\[\]]*+\]\([^()]*+\Z")
 # Only in a link that is closed does the rest of the word belong to it, and not to the sentence.
-_REST_OF_FRAGMENT = re.compile(r"""[^\s()<>"'\[\]|]*+(?=[)>"'\]|])""")
-_REST_OF_NAME = re.compile(r"""[^\s()<>"'\[\]|/#?]*+(?=[)>"'\]|/#?])""")
+_REST_OF_FRAGMENT = regex(r"""[^\s()<>"'\[\]|]*+(?=[)>"'\]|])""")
+_REST_OF_NAME = regex(r"""[^\s()<>"'\[\]|/#?]*+(?=[)>"'\]|/#?])""")
 
 
 class Completion(NamedTuple):

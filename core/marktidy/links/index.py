@@ -20,7 +20,7 @@ from marktidy.links.resolving import Origin
 from marktidy.workspace.changes import PageEdits
 from marktidy.workspace.files import check_writable, naming
 from marktidy.workspace.look import Look
-from marktidy.workspace.project import Stamp, stamp_of
+from marktidy.workspace.stamps import Stamp, stamp_of
 
 # With more pages, a request that changes nothing trusts a look at the disk for this long.
 _FEW_PAGES = 100

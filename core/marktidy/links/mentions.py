@@ -14,6 +14,7 @@ from marktidy.document.verbatim import verbatim
 from marktidy.headings.titles import ids_in_attribute_lists
 from marktidy.html.tokens import attribute_places
 from marktidy.links.addresses import Address, parse_address
+from marktidy.patterns import regex
 
 _WITH_ADDRESS = frozenset({"link", "image", "definition", "wiki", "embed", "ref"})
 # The attributes that hold each tag's addresses.
@@ -27,22 +28,22 @@ _ADDRESS_ATTRIBUTES = {
 _COMPONENT_ATTRIBUTES = ("href", "to")
 ATTRIBUTE_KINDS = {"href": "href", "to": "link", "src": "src", "srcset": "src", "poster": "src"}
 # One picture, with its size. What a template fills in is passed over.
-_IN_SRCSET = re.compile(r"\S*\{.*|(?P<address>(?!,)\S*[^\s,])(?:,|[^,]*+)", re.DOTALL)
+_IN_SRCSET = regex(r"\S*\{.*|(?P<address>(?!,)\S*[^\s,])(?:,|[^,]*+)", re.DOTALL)
 # A link to the web is of no interest here, and most blocks have no other.
 _SIGNS_OF_LINKS = (
-    re.compile(r"\](?:\(|:\s*+)(?!https?://)"),
-    re.compile(rf"<(?i:{'|'.join(_ADDRESS_ATTRIBUTES)})[\s/]"),
+    regex(r"\](?:\(|:\s*+)(?!https?://)"),
+    regex(rf"<(?i:{'|'.join(_ADDRESS_ATTRIBUTES)})[\s/]"),
     "[[",
-    re.compile(r"<[A-Z]"),
+    regex(r"<[A-Z]"),
     "{{",
     "@include",
     "<<< ",
-    re.compile(r"""from ['"]\."""),
+    regex(r"""from ['"]\."""),
 )
 _SIGNS_OF_ANCHORS = (
-    re.compile(r"=(?:(?<=[iI][dD]=)|(?<=(?i:name)=))"),
-    re.compile(r"<[a-zA-Z][^<>]*?\s(?i:id|name)\s"),
-    re.compile(r"\{:? *[#.]"),
+    regex(r"=(?:(?<=[iI][dD]=)|(?<=(?i:name)=))"),
+    regex(r"<[a-zA-Z][^<>]*?\s(?i:id|name)\s"),
+    regex(r"\{:? *[#.]"),
     "^",
 )
 

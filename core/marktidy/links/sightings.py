@@ -3,11 +3,11 @@
 Each link that `mentions.links` finds is sighted, and so is whatever merely looks like one.
 """
 
-import re
 from collections.abc import Iterator
 
 from marktidy.flavors.flavor import Syntax
 from marktidy.links.mentions import ATTRIBUTE_KINDS
+from marktidy.patterns import regex
 
 # An offset in the link's block, the link's kind, and its address if that is plainly written.
 Sighting = tuple[int, str, str | None]
@@ -15,17 +15,17 @@ Sighting = tuple[int, str, str | None]
 _NOT_ON_THE_WEB = r"""(?![<"']?https?://)"""
 # An address with nothing to unescape.
 _PLAIN = r"[^\s<>\\()&\]]++"
-_LINK = re.compile(rf"\]\((?!\)){_NOT_ON_THE_WEB}(?:({_PLAIN})[ )])?")
-_PICTURE = re.compile(r"!(?<!\\!)\[[^\[\]`<>{}\\]*+\]")
+_LINK = regex(rf"\]\((?!\)){_NOT_ON_THE_WEB}(?:({_PLAIN})[ )])?")
+_PICTURE = regex(r"!(?<!\\!)\[[^\[\]`<>{}\\]*+\]")
 # A site's code in the label may hide brackets.
-_DEFINITION = re.compile(
+_DEFINITION = regex(
     r"\n(?:[-\t >*+0-9.)\ufeff]++|\[\^[^\] \t\n]++\]:)*+\[(?=(?:[^\[\]\\{%]++|\\(?s:.))*+"
     rf"(?:[{{%]|\]:[ \t]*+{_NOT_ON_THE_WEB}(?:({_PLAIN})(?![^ \n]))?))"
 )
-_ATTRIBUTE_VALUE = re.compile(rf"""={_NOT_ON_THE_WEB}(?=(?:(["'])([^"'&\n\0]*+)\1)?)""")
-_WIKI_LINK = re.compile(r"\[(?=\[(?:([^\[\]|\\`$<%{\n]++)[\]|])?)")
+_ATTRIBUTE_VALUE = regex(rf"""={_NOT_ON_THE_WEB}(?=(?:(["'])([^"'&\n\0]*+)\1)?)""")
+_WIKI_LINK = regex(r"\[(?=\[(?:([^\[\]|\\`$<%{\n]++)[\]|])?)")
 # A shortcode's name, as in `{{< relref "page" >}}`.
-_PAGE_REFERENCE = re.compile(r"ref(?<!href)\s")
+_PAGE_REFERENCE = regex(r"ref(?<!href)\s")
 _LOOKED_BACK = 40
 
 

@@ -9,10 +9,11 @@ from marktidy.document.source_map import SourceMap
 from marktidy.errors import MarktidyError
 from marktidy.html.addresses import as_fragment
 from marktidy.links.mentions import WrittenLink
+from marktidy.patterns import regex
 
 # `&#35;` is a character, and starts no fragment.
-_AFTER_PATH = re.compile(r"\\?\?|\\?(?<!&)#")
-_BEFORE_FRAGMENT = re.compile(r"(?<!&)#")
+_AFTER_PATH = regex(r"\\?\?|\\?(?<!&)#")
+_BEFORE_FRAGMENT = regex(r"(?<!&)#")
 # What would end the address or its table cell, or be read as something else.
 _NEVER_PLAIN = r"[\x00-\x1f\x7f\"#%<>?\\`|$]|&(?=#?\w+;)|\{(?=[{%])"
 _NOT_PLAIN_IN = {

@@ -16,10 +16,11 @@ from marktidy.headings.headings import headings
 from marktidy.headings.titles import markdown_title
 from marktidy.links.clues import clues
 from marktidy.links.mentions import anchors
+from marktidy.patterns import regex
 
 # The top of the page, a route of a single-page site, or a text to find.
-_NEEDS_NO_ANCHOR = re.compile(r"|(?i:top)|[/!].*|.*:~:.*", re.DOTALL)
-_FOOTNOTE = re.compile(r"(?:user-content-)?fn(?:ref)?(?:\d+|\d*[-:].+)")
+_NEEDS_NO_ANCHOR = regex(r"|(?i:top)|[/!].*|.*:~:.*", re.DOTALL)
+_FOOTNOTE = regex(r"(?:user-content-)?fn(?:ref)?(?:\d+|\d*[-:].+)")
 
 # Comparing each broken link with each anchor would be quadratic, so in a long document only the
 # anchors that start or end most like the link are compared.

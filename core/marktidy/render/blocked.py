@@ -12,6 +12,7 @@ from marktidy.document.queries import needing, per_block
 from marktidy.flavors.flavor import Flavor, Syntax
 from marktidy.html.addresses import image_kind, is_allowed_link, runs_code
 from marktidy.html.tokens import COMMENT, DECLARATION, Token, attribute_places
+from marktidy.patterns import regex
 from marktidy.render.policy import TAGS
 from marktidy.render.slices import as_table, table_slices
 
@@ -19,11 +20,11 @@ Offsets = tuple[int, int]
 
 # These two only spare the blocks that have nothing to find. An address that may have a scheme
 # other than the web's, which a file's plain name has not:
-_ODD_LINK = re.compile(
+_ODD_LINK = regex(
     r"\](?::|\((?![\w.%-]++[) ]))\s*+(?!https?://)(?:[^/?#\n]{0,99}?[:&\\\n]|[^/?#]{99})"
 )
 # The start of a tag, and its name if the tag is whole and has only attributes that are never named.
-_TAG = re.compile(
+_TAG = regex(
     r"""<(?=[a-zA-Z/])(?:/?([a-z0-9]++)(?: (?:align|class|id|name)="[^"<>\n]*+")*+ ?/?>)?"""
 )
 _ALWAYS_ACTIVE = frozenset({"script", "iframe"})

@@ -1,6 +1,5 @@
 """Blocks as HTML, each kept until it or what it takes from the others changes."""
 
-import re
 from collections.abc import Callable
 from functools import lru_cache, partial
 from html import escape
@@ -12,6 +11,7 @@ from marktidy.document.lines import BOM
 from marktidy.document.markdown_parser import parse_events
 from marktidy.document.queries import per_block, query
 from marktidy.html.characters import without_surrogates
+from marktidy.patterns import regex
 from marktidy.render.callouts import Callout
 from marktidy.render.fragments import Fragment
 from marktidy.render.highlighting import code_html
@@ -31,8 +31,8 @@ from marktidy.render.writer import Writer
 
 _SHORT_HTML = 200
 # HTML, dollars, alerts, footnotes and definitions.
-_NOT_PLAIN = re.compile(r"<|\$|\[[!^]|\]:")
-_TICKED_TASK = re.compile(r"(?<=[-+*.)] )\[[xX]\](?= )")
+_NOT_PLAIN = regex(r"<|\$|\[[!^]|\]:")
+_TICKED_TASK = regex(r"(?<=[-+*.)] )\[[xX]\](?= )")
 
 
 class BlockRenderer(NamedTuple):

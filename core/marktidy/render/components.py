@@ -8,16 +8,17 @@ import re
 from marktidy.document import Block, Document
 from marktidy.document.queries import needing, per_block, query
 from marktidy.html.tokens import Token
+from marktidy.patterns import regex
 from marktidy.render.callouts import Callout, callout_html
 from marktidy.render.embedded_html import OWN_CLASS
 from marktidy.render.policy import TAGS
 from marktidy.render.writer import title_html
 
-_NAME = re.compile(r"</?([\w.:-]+)")
-_SHORTCODE = re.compile(
+_NAME = regex(r"</?([\w.:-]+)")
+_SHORTCODE = regex(
     r"(?s)\{\{[<%]\s*(?P<closes>/)?\s*(?P<label>(?P<name>[\w.-][\w./-]*).*?)\s*(?P<is_empty>/)?[>%]\}\}"
 )
-_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~\n]")
+_PUNCTUATION = regex(r"[!-/:-@\[-`{-~\n]")
 _TITLES = ("title", "label", "text", "summary", "value", "name")
 # The components that are known to be callouts, and their kind unless a `type` says another.
 _CALLOUTS = {

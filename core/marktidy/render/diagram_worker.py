@@ -12,11 +12,13 @@ from contextlib import suppress
 from typing import Any
 from xml.etree.ElementTree import fromstring
 
+from marktidy.patterns import regex
+
 _MAX_SVG_CHARACTERS = 2_000_000
 _MAX_MEMORY_BYTES = 2 << 30
 # The parent ends a drawing that hangs. This is for one whose parent has gone.
 _ORPHAN_SECONDS = 30
-_OWN_THEME = re.compile(r"""(?:^[ \t]+|[{,]\s*)["']?theme["']?\s*:\s*["']?([\w-]+)""", re.MULTILINE)
+_OWN_THEME = regex(r"""(?:^[ \t]+|[{,]\s*)["']?theme["']?\s*:\s*["']?([\w-]+)""", re.MULTILINE)
 
 
 def main() -> None:

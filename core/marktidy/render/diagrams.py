@@ -20,6 +20,7 @@ from threading import Timer
 from time import monotonic
 from typing import NamedTuple
 
+from marktidy.patterns import regex
 from marktidy.render.options import MAX_EMBEDDED_BYTES
 
 # Mermaid's own limit.
@@ -27,7 +28,7 @@ MAX_DIAGRAM_CHARACTERS = 50_000
 _SECONDS_FOR_ONE = 5.0
 _WORKER = [sys.executable, "-P", str(Path(__file__).with_name("diagram_worker.py"))]
 # A document's own HTML has no classes, so only the writer can have written this.
-_AS_CODE = re.compile(
+_AS_CODE = regex(
     r'(?<=<div class="diagram">)<pre><code class="language-mermaid">([^<]*)</code></pre>'
 )
 

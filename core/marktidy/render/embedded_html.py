@@ -5,7 +5,6 @@ was. `balanced` then parses the result as a browser would and applies the allowl
 """
 
 import os
-import re
 from collections.abc import Iterator
 from functools import cache, partial
 from html import escape, unescape
@@ -15,6 +14,7 @@ from turbohtml.clean import Policy, Sanitizer
 
 from marktidy.html.addresses import is_allowed_link
 from marktidy.html.tokens import COMMENT, Token, tokens
+from marktidy.patterns import regex
 from marktidy.render.emoji import LITERAL_TAGS, with_emoji
 from marktidy.render.images import attributes_html, image_html, placeholder, source_attribute
 from marktidy.render.mathml import MATH_ATTRIBUTES, MATH_TAGS
@@ -27,8 +27,8 @@ OWN_CLASS = f"class-{os.urandom(8).hex()}"
 _RAW_TEXT_TAGS = frozenset({"script", "style", "iframe", "noembed", "noframes", "xmp", "plaintext"})
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _escaped = partial(escape, quote=False)
-_START_OF_TAG = re.compile(r"^<\w+")
-_ONE_CANDIDATE = re.compile(r"\s*([^\s,]+)(?:\s+[\d.]+[wx])?\s*(?:,|$)")
+_START_OF_TAG = regex(r"^<\w+")
+_ONE_CANDIDATE = regex(r"\s*([^\s,]+)(?:\s+[\d.]+[wx])?\s*(?:,|$)")
 
 
 def sanitized(

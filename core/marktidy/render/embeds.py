@@ -8,6 +8,7 @@ from urllib.parse import unquote
 from marktidy.document import Document
 from marktidy.errors import MarktidyError
 from marktidy.links.targets import targets
+from marktidy.patterns import regex
 from marktidy.render.options import Options
 from marktidy.render.reach import Reach
 from marktidy.render.sections import Rendering
@@ -15,8 +16,8 @@ from marktidy.workspace.local_files import version_of
 
 # Past this, the embeds of a section stay links.
 _MAX_CHARACTERS = 5_000_000
-_EMBED = re.compile(r'<span class="embed">(<a href="([^"]*)">[^<]*</a>)</span>')
-_ID = re.compile(r'(<\w+[^<>]*?) id="[^"]*"')
+_EMBED = regex(r'<span class="embed">(<a href="([^"]*)">[^<]*</a>)</span>')
+_ID = regex(r'(<\w+[^<>]*?) id="[^"]*"')
 
 
 class Embeds:

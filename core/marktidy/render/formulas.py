@@ -10,6 +10,7 @@ from html import escape
 from typing import TYPE_CHECKING
 
 from marktidy.document.pausing import pause_point
+from marktidy.patterns import regex
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
@@ -17,14 +18,14 @@ if TYPE_CHECKING:
 MAX_FORMULA_CHARACTERS = 20_000
 _MAX_EXPANDED_TOKENS = 100_000
 
-_ENVIRONMENT = re.compile(r"\\(begin|end)\s*\{([^{}]*)\}")
-_KNOWN_ENVIRONMENT = re.compile(r"[pbBvV]?matrix\*?|smallmatrix|array|cases|split|align\*?")
+_ENVIRONMENT = regex(r"\\(begin|end)\s*\{([^{}]*)\}")
+_KNOWN_ENVIRONMENT = regex(r"[pbBvV]?matrix\*?|smallmatrix|array|cases|split|align\*?")
 _NEAREST_ENVIRONMENT = {
     "aligned": "align*",
     "dcases": "cases",
     **dict.fromkeys(("gathered", "gather", "gather*", "equation", "equation*"), "displaylines"),
 }
-_COMMAND = re.compile(r"\\label\s*\{[^{}]*\}|\\[a-zA-Z]+|\\.")
+_COMMAND = regex(r"\\label\s*\{[^{}]*\}|\\[a-zA-Z]+|\\.")
 # What the converter does not know, or draws wrongly, in terms that it does.
 _SPELLINGS = {
     r"\arg": r"\operatorname{arg}",
@@ -37,7 +38,7 @@ _SPELLINGS = {
     r"\allowbreak": "",
 }
 # The converter takes only letters for an operator's name.
-_SPACED_OPERATOR = re.compile(r"(\\operatorname\*?\s*\{)([^{}]*[^{}a-zA-Z ][^{}]*)\}")
+_SPACED_OPERATOR = regex(r"(\\operatorname\*?\s*\{)([^{}]*[^{}a-zA-Z ][^{}]*)\}")
 _UNNUMBERED = {r"\notag": "", r"\nonumber": ""}
 
 

@@ -1,6 +1,5 @@
 """Code in the few colours that GitHub uses."""
 
-import re
 from functools import cache, lru_cache
 from html import escape, unescape
 from itertools import groupby
@@ -8,6 +7,7 @@ from time import thread_time
 from typing import TYPE_CHECKING, Any
 
 from marktidy.document.pausing import pause_point
+from marktidy.patterns import regex
 from marktidy.render.options import Options
 
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ MAX_CODE_CHARACTERS = 100_000
 MAX_LINE_CHARACTERS = 2_000
 # Some lexers take quadratic time on text that is not their language.
 _MAX_SECONDS = 1.0
-_LANGUAGE = re.compile(r"\{?\s*\.?([\w+#.-]*)")
+_LANGUAGE = regex(r"\{?\s*\.?([\w+#.-]*)")
 
 # The most specific kind of token that is listed decides.
 _CLASSES = {

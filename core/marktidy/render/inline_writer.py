@@ -1,6 +1,5 @@
 """Writes the HTML of what stands inside a line. `writer.py` adds the blocks around it."""
 
-import re
 from collections.abc import Callable
 from html import escape, unescape
 from urllib.parse import quote
@@ -12,6 +11,7 @@ from marktidy.document.markdown_parser import (
     verbatim_value,
 )
 from marktidy.html.addresses import is_allowed_link
+from marktidy.patterns import regex
 from marktidy.render.emoji import LITERAL_TAGS
 from marktidy.render.footnotes import reference_html
 from marktidy.render.formulas import formula_html
@@ -21,7 +21,7 @@ from marktidy.render.options import Options
 from marktidy.render.placement import Placement
 from marktidy.render.policy import BLOCK_TAGS
 
-_NOT_AN_ELEMENT = re.compile(r"<[^>]*>")
+_NOT_AN_ELEMENT = regex(r"<[^>]*>")
 
 
 class InlineWriter:

@@ -1,17 +1,16 @@
 """Puts top-level lists together again from their items, each of which is a block of its own."""
 
-import re
-
 from marktidy.document import Block
 from marktidy.document.lines import is_blank
 from marktidy.document.markdown_parser import parse_events
 from marktidy.document.queries import per_block
+from marktidy.patterns import regex
 from marktidy.render.placement import Placement
 from marktidy.render.rewriting import markdown_of
 
 # The character that all markers of one list share.
-_DELIMITER = re.compile(r"\ufeff?[ \t]*[0-9]*(.)")
-_LINK_DEFINITION = re.compile(r" {0,3}\[")
+_DELIMITER = regex(r"\ufeff?[ \t]*[0-9]*(.)")
+_LINK_DEFINITION = regex(r" {0,3}\[")
 
 
 def list_end(blocks: list[Block], start: int) -> int:

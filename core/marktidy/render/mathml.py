@@ -10,6 +10,8 @@ from html import escape, unescape
 from itertools import pairwise, zip_longest
 from typing import TYPE_CHECKING
 
+from marktidy.patterns import regex
+
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
 
@@ -25,14 +27,14 @@ MATH_ATTRIBUTES = frozenset(
     | {"mathvariant", "maxsize", "minsize", "movablelimits", "notation", "rspace", "scriptlevel"}
     | {"separator", "stretchy", "voffset", "width", "columnlines", "rowlines"}
 )
-_PLAIN_VALUE = re.compile(r"[\w #%.+-]*")
+_PLAIN_VALUE = regex(r"[\w #%.+-]*")
 _TOKENS = frozenset({"mi", "mn", "mo", "mtext"})
 _CHILDREN = dict.fromkeys(("mfrac", "mover", "mroot", "msub", "msup", "munder"), 2)
 _CHILDREN |= {"msubsup": 3, "munderover": 3}
 _TAKES_LIMITS = frozenset({"lim", "max", "min", "sup", "inf"})
-_ESCAPED_IN_TEXT = re.compile(r"\\([_%&#$ \xa0{}])")
+_ESCAPED_IN_TEXT = regex(r"\\([_%&#$ \xa0{}])")
 # The converter passes on what it does not understand: a command, math in text, a stray `&` or `}`.
-_LEFT_AS_TEX = re.compile(r"\\.|\$.*\$|^[&}]$")
+_LEFT_AS_TEX = regex(r"\\.|\$.*\$|^[&}]$")
 _LINE = "&#x02015;"
 _LINES = {"mover": "top", "munder": "bottom"}
 _NEGATION = "\u29f8"

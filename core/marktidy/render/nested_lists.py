@@ -1,6 +1,5 @@
 """Takes a long list out of the item that holds it, so that its items are blocks of their own."""
 
-import re
 from typing import NamedTuple
 from weakref import WeakValueDictionary
 
@@ -11,11 +10,12 @@ from marktidy.document.pausing import pause_point
 from marktidy.document.queries import per_block
 from marktidy.document.structure import parse_window
 from marktidy.flavors import Flavor
+from marktidy.patterns import regex
 from marktidy.render.lists import is_loose
 from marktidy.render.regions import as_one_block
 from marktidy.render.slices import LONG, cuts
 
-_MARKER = re.compile(r"([ \t]+)[0-9]*([-+*.)])")
+_MARKER = regex(r"([ \t]+)[0-9]*([-+*.)])")
 
 
 class _Slice(list[Block]):

@@ -10,9 +10,10 @@ from marktidy.document.prefixes import container_prefix, continuation_prefix
 from marktidy.document.queries import per_block, query
 from marktidy.document.structure import parse_window
 from marktidy.document.verbatim import Region, verbatim
+from marktidy.patterns import regex
 
 _FENCE = "~" * 12
-_LANGUAGE = re.compile(r"""(?:highlight\s+["']?|\s(?=mermaid|math))([\w+#-]+)""")
+_LANGUAGE = regex(r"""(?:highlight\s+["']?|\s(?=mermaid|math))([\w+#-]+)""")
 
 
 def joined_blocks(document: Document) -> list[tuple[Block, Block, Block]]:

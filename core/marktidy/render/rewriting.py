@@ -1,21 +1,20 @@
 """A block as the Markdown that comrak parses to what the reader sees, line for line."""
 
-import re
-
 from marktidy.document import Block
 from marktidy.document.blocks import Node
 from marktidy.document.inlines import inlines
 from marktidy.document.lines import BOM
 from marktidy.document.prefixes import container_prefix, continuation_prefix
 from marktidy.flavors import Flavor
+from marktidy.patterns import regex
 from marktidy.render.callouts import Callout
 from marktidy.render.fragments import Replacement
 from marktidy.render.placement import Placement
 
 # MkDocs: `!!! note "Title"`, `??? note` or `=== "Title"`.
-_ADMONITION = re.compile(r'([ \t>]*)(!!!|\?\?\?\+?|===)[+!]* *([\w-]*)[^"]*(?:"(.*)")?')
+_ADMONITION = regex(r'([ \t>]*)(!!!|\?\?\?\+?|===)[+!]* *([\w-]*)[^"]*(?:"(.*)")?')
 _FOLDS = {"???": "-", "???+": "+"}
-_ALERT = re.compile(r"\[!([\w-]+)(?:\|[^\]]*)?\]([+-]?)(.*)")
+_ALERT = regex(r"\[!([\w-]+)(?:\|[^\]]*)?\]([+-]?)(.*)")
 _GITHUB_ALERTS = ("note", "tip", "important", "warning", "caution")
 
 

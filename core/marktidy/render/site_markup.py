@@ -15,6 +15,7 @@ from marktidy.document.inlines import Inline, inlines, masked
 from marktidy.document.prefixes import container_prefix
 from marktidy.document.source_map import source_map
 from marktidy.flavors import Flavor
+from marktidy.patterns import regex
 from marktidy.render.components import as_text, component_html, container_html, instruction_html
 from marktidy.render.embedded_html import OWN_CLASS
 from marktidy.render.fragments import Replacement
@@ -25,13 +26,13 @@ from marktidy.workspace.local_files import IMAGE_TYPES
 _LINE_OF_HTML = "<!---->"
 # One that starts so is prose.
 _NOTHING = "<span></span>"
-_MODULE = re.compile(r"(?:import|export)\b")
-_EXPRESSION_AS_VALUE = re.compile(r"\s(?:[\w:.-]+\s*=\s*)?\{[{\s]*")
-_EXTENSION = re.compile(r"\.[a-zA-Z]\w{0,5}\Z")
-_SIZE = re.compile(r"([0-9]{1,5})(?:x([0-9]{1,5}))?")
-_HIGHLIGHTED = re.compile(r"(?<![=\\])==(?=[^\s=])(?:[^=\n]|=(?!=))++(?<!\s)==(?!=)")
-_ATTRIBUTE_LIST = re.compile(r"\{:? *(?:[.#]|[\w-]+=)[^{}\n]*\}")
-_MARKER = re.compile(r"[-+*]|[0-9]+[.)]|\[\^[^\]]+\]:")
+_MODULE = regex(r"(?:import|export)\b")
+_EXPRESSION_AS_VALUE = regex(r"\s(?:[\w:.-]+\s*=\s*)?\{[{\s]*")
+_EXTENSION = regex(r"\.[a-zA-Z]\w{0,5}\Z")
+_SIZE = regex(r"([0-9]{1,5})(?:x([0-9]{1,5}))?")
+_HIGHLIGHTED = regex(r"(?<![=\\])==(?=[^\s=])(?:[^=\n]|=(?!=))++(?<!\s)==(?!=)")
+_ATTRIBUTE_LIST = regex(r"\{:? *(?:[.#]|[\w-]+=)[^{}\n]*\}")
+_MARKER = regex(r"[-+*]|[0-9]+[.)]|\[\^[^\]]+\]:")
 _START = attrgetter("start")
 _ADDRESSED = ("link", "image", "definition", "html", "autolink")
 

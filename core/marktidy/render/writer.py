@@ -13,6 +13,7 @@ from marktidy.document.markdown_parser import (
     verbatim_value,
 )
 from marktidy.document.pausing import pause_point
+from marktidy.patterns import regex
 from marktidy.render.callouts import Callout, callout_html
 from marktidy.render.emoji import with_emoji
 from marktidy.render.fragments import Fragment
@@ -34,8 +35,8 @@ _FIXED = {
 }
 _FIXED_STRICT = _FIXED | {"strikethrough": "~~", "/strikethrough": "~~"}
 _NOTE = Callout.named("note")
-_BARE_FENCE = re.compile(r"(`{3,}|~{3,})\s*$")
-_AROUND_TEXT = re.compile(r'<span (?:class="blocked"|data-line="\d+")>|</span>')
+_BARE_FENCE = regex(r"(`{3,}|~{3,})\s*$")
+_AROUND_TEXT = regex(r'<span (?:class="blocked"|data-line="\d+")>|</span>')
 
 
 class Writer(InlineWriter):

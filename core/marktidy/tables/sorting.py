@@ -11,7 +11,7 @@ from marktidy.html.tokens import tokens
 from marktidy.patterns import regex
 from marktidy.tables.quantities import quantities
 
-_LINK_TARGET = regex(rf"{LINK_TAIL}|\]\[{LABEL}\]")
+_LINK_TARGET = regex(rf"{LINK_TAIL.pattern}|\]\[{LABEL}\]")
 _MARKUP = regex(r"[*_`~\[\]]")
 _DIGITS = regex(r"([0-9]+)")
 _DATE = regex(

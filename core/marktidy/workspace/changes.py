@@ -1,7 +1,6 @@
 """Changes that reach past one document: edits to several pages, and files that move."""
 
 import os
-import re
 import sys
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
@@ -12,11 +11,12 @@ from typing import NamedTuple
 from marktidy.document import Document, Edit
 from marktidy.document.lines import BOM
 from marktidy.errors import MarktidyError
+from marktidy.patterns import regex
 from marktidy.settings import DEFAULTS
 from marktidy.workspace.files import check_writable, naming, replace_file
 from marktidy.workspace.look import Look
 
-_NOT_ON_WINDOWS = re.compile(r'[<>:"|?*]')
+_NOT_ON_WINDOWS = regex(r'[<>:"|?*]')
 
 
 class PageEdits(NamedTuple):

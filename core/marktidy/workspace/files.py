@@ -2,7 +2,6 @@
 
 import codecs
 import os
-import re
 import stat
 import sys
 from collections.abc import Iterator
@@ -12,9 +11,10 @@ from typing import BinaryIO
 
 from marktidy.document.limits import check_size
 from marktidy.errors import MarktidyError
+from marktidy.patterns import regex
 from marktidy.settings import Settings
 
-_LIKE_UTF16 = r"\n\0[^\0]\0|[^\0]\0\n\0"
+_LIKE_UTF16 = regex(r"\n\0[^\0]\0|[^\0]\0\n\0")
 
 
 def read_bytes(file: str, settings: Settings) -> bytes:
@@ -41,7 +41,7 @@ def decode(content: bytes, encoding: str = "utf-8") -> str:
             f"the text is not in the {encoding.upper()} encoding; name its encoding with --encoding"
         ) from error
     # UTF-16 without a byte order mark is valid UTF-8 as long as it holds only ASCII.
-    if "\0" in text and re.search(_LIKE_UTF16, text) and codecs.lookup(encoding).name == "utf-8":
+    if "\0" in text and _LIKE_UTF16.search(text) and codecs.lookup(encoding).name == "utf-8":
         raise MarktidyError(
             "the text looks like the UTF-16 encoding, not UTF-8; name its encoding with --encoding"
         )

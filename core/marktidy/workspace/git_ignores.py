@@ -6,11 +6,12 @@ from collections.abc import Container, Iterator
 from functools import lru_cache, reduce
 from typing import NamedTuple
 
+from marktidy.patterns import regex
 from marktidy.workspace.files import naming
 from marktidy.workspace.names import system_path
 
-_IGNORES_CASE = r"(?im)^\s*ignorecase\s*(=\s*(true|yes|on|1)\s*)?([#;].*)?$"
-_HAS_LONG_HASHES = r"(?im)^\s*objectformat\s*=\s*sha256"
+_IGNORES_CASE = regex(r"(?im)^\s*ignorecase\s*(=\s*(true|yes|on|1)\s*)?([#;].*)?$")
+_HAS_LONG_HASHES = regex(r"(?im)^\s*objectformat\s*=\s*sha256")
 # In version 4 of the index, a path starts with how much of the one before is dropped.
 _WHOLE_PATH = rb"()([^\0]*+)\0"
 _SHORTENED_PATH = rb"([\x80-\xff]{0,3}[\0-\x7f])([^\0]*+)\0"
@@ -45,7 +46,7 @@ class Ignores(NamedTuple):
         # The rules of a repository do not reach into another one inside it.
         if ".git" in names:
             git = _git_folder(folder)
-            ignores = Ignores((), bool(re.search(_IGNORES_CASE, _read(git, "config"))))
+            ignores = Ignores((), bool(_IGNORES_CASE.search(_read(git, "config"))))
             ignores = ignores._adding(folder, _read(git, "info/exclude"))
         if ".gitignore" in names:
             ignores = ignores._adding(folder, _read(folder, ".gitignore"))
@@ -99,7 +100,7 @@ def tracked_paths(top: str) -> Iterator[str]:
     except OSError:
         return
     version, count = int.from_bytes(index[4:8]), int.from_bytes(index[8:12])
-    is_sha256 = re.search(_HAS_LONG_HASHES, _read(_git_folder(top), "config"))
+    is_sha256 = _HAS_LONG_HASHES.search(_read(_git_folder(top), "config"))
     pattern = re.compile(_SHORTENED_PATH if version == 4 else _WHOLE_PATH)
     start, path = 12, b""
     for _ in range(count):

@@ -19,16 +19,12 @@ from marktidy.flavors.routes import FileKind, is_markdown, is_within
 from marktidy.settings import Settings, flavor_of
 from marktidy.workspace.files import decode, naming, read_bytes
 from marktidy.workspace.names import is_junction, system_path
+from marktidy.workspace.stamps import Stamp, stamp_of
 
 Result = TypeVar("Result")
-# Tells one state of a file or a folder from the next. None where that cannot be told.
-Stamp = tuple[int, int, int, int] | None
 
 MAX_PAGES = 50_000
 MAX_FOLDERS = 50_000
-# A clock's tick may hold two changes. Some file systems count whole seconds, or two.
-_TICK_NANOSECONDS = 20_000_000
-_COARSE_TICK_NANOSECONDS = 2_000_000_000
 _SETTINGS_SECONDS = 2.0
 
 
@@ -235,15 +231,3 @@ class Project:
 
 class _PastLimit(Exception):
     """Not a `MarktidyError`, which the walk would take for one folder's fault."""
-
-
-def stamp_of(path: str) -> Stamp:
-    try:
-        status = os.stat(system_path(path))
-    except OSError:
-        return None
-    changed = status.st_mtime_ns
-    tick = _TICK_NANOSECONDS if changed % 1_000_000_000 else _COARSE_TICK_NANOSECONDS
-    if 0 <= time.time_ns() - changed < tick:
-        return None
-    return changed, status.st_ctime_ns, status.st_size, status.st_ino

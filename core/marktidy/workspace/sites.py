@@ -16,8 +16,8 @@ from marktidy.flavors import LAST_RESORTS, SITE_MARKS, Flavor, for_mdx_file, rea
 from marktidy.flavors.routes import is_markdown, is_within
 from marktidy.patterns import regex
 from marktidy.workspace.names import folder_path, system_path
-from marktidy.workspace.project import Stamp, stamp_of
 from marktidy.workspace.roots import is_home
+from marktidy.workspace.stamps import Stamp, stamp_of
 
 _MAX_CONFIGURATION_BYTES = 2_000_000
 # The folders that may hold the configuration for pages beside them, as `website/` for `docs/`.

@@ -1,19 +1,19 @@
 """Previews in an editor's own panel, whose messages the editor carries."""
 
-import re
 from os.path import relpath
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 from marktidy.errors import MarktidyError
+from marktidy.patterns import regex
 from marktidy_lsp.documents import OpenDocument
 from marktidy_lsp.positions import Json
 from marktidy_lsp.preview.previews import Previews
 from marktidy_lsp.preview.views import View
 
 # What could end a directive or the attribute that holds the policy.
-_NOT_IN_A_SOURCE = re.compile(r'[^ -~]|[;,"<>]')
+_NOT_IN_A_SOURCE = regex(r'[^ -~]|[;,"<>]')
 
 
 class Panels:

@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import re
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from hmac import compare_digest
@@ -13,6 +12,7 @@ from urllib.parse import quote
 from aiohttp import WSMsgType, web
 
 from marktidy.errors import MarktidyError
+from marktidy.patterns import regex
 from marktidy.render.options import MAX_EMBEDDED_BYTES
 from marktidy.workspace.local_files import read_image
 from marktidy_lsp.positions import Json
@@ -21,7 +21,7 @@ from marktidy_lsp.preview.subjects import Subject
 from marktidy_lsp.preview.views import View
 
 # Any port, since SSH may forward ours to another. A rebound DNS name is neither of these hosts.
-_LOOPBACK_HOST = re.compile(r"(?:127\.0\.0\.1|localhost):\d{1,5}")
+_LOOPBACK_HOST = regex(r"(?:127\.0\.0\.1|localhost):\d{1,5}")
 _HEADERS = {
     "Cache-Control": "no-store",
     "Content-Security-Policy": "frame-ancestors 'none'",

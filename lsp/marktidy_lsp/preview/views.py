@@ -1,6 +1,5 @@
 """One page that shows a document."""
 
-import re
 from collections.abc import Callable, Iterable
 from html import unescape
 from itertools import islice
@@ -8,6 +7,7 @@ from pathlib import Path
 
 from marktidy.checks.blocked_content import blocked_content
 from marktidy.document.pausing import pause_point
+from marktidy.patterns import regex
 from marktidy.render.embeds import Embeds
 from marktidy.render.fragments import Section
 from marktidy.render.options import Options
@@ -20,7 +20,7 @@ from marktidy_lsp.preview.patches import html_in, patch_between
 from marktidy_lsp.preview.subjects import Subject
 
 _MAX_LISTED = 100
-_LOCAL_PICTURE = re.compile(r' data-src(?:set)?="([^"]*)"')
+_LOCAL_PICTURE = regex(r' data-src(?:set)?="([^"]*)"')
 
 # From a picture's written address, its file and that file's version to an address that loads.
 PictureAddress = Callable[[str, Path, str], str]

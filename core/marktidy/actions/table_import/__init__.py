@@ -1,6 +1,5 @@
 """Makes a table of an HTML table, text with pipes, TSV or CSV."""
 
-import re
 from typing import NamedTuple
 
 from marktidy.actions.table_import.delimited import read_delimited
@@ -9,13 +8,14 @@ from marktidy.actions.table_import.separators import NAMES, is_html, likely_sour
 from marktidy.document.limits import check_size, utf8_size
 from marktidy.document.lines import BOM
 from marktidy.errors import MarktidyError
+from marktidy.patterns import regex
 from marktidy.settings import Settings, flavor_of, with_options
 from marktidy.tables.layout import draw_table
 
 SOURCES = ("html", "pipes", "tsv", "csv")
 
 # As text is copied from a chat or a README.
-_OPENING_FENCE = re.compile(r"\s*+(```++|~~~++)[\w ]*+(?=[\r\n])")
+_OPENING_FENCE = regex(r"\s*+(```++|~~~++)[\w ]*+(?=[\r\n])")
 
 
 class Imported(NamedTuple):

@@ -22,15 +22,16 @@ from marktidy.document.limits import check_table_area
 from marktidy.document.lines import split_lines
 from marktidy.errors import MarktidyError
 from marktidy.flavors import Flavor
+from marktidy.patterns import regex
 from marktidy.tables.formula_guard import unguarded
 from marktidy.tables.rows import PADDING
 
 # Commas are last, as they also stand in prose and in numbers.
 _CSV_SEPARATORS = "\t;,"
 _NO_SEPARATOR = "\uffff"
-_EXCEL_SEPARATOR = re.compile(r"sep=(.)\r?\n")
-_TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
-_LOOSE_CELL = re.compile(
+_EXCEL_SEPARATOR = regex(r"sep=(.)\r?\n")
+_TERMINAL_COLOUR = regex(r"\x1b\[[0-9;]*m")
+_LOOSE_CELL = regex(
     r"""(?: "(?=(?:[^"\t\r\n]|"")*+[\r\n]) ((?:[^"\t]|"")*+) " | ([^\t\r\n]*+) )
     (\t|\r\n?|\n|\Z)""",
     re.VERBOSE,

@@ -1,10 +1,10 @@
 """The lines that database shells and grid tables draw between rows."""
 
-import re
+from marktidy.patterns import regex
 
 _STROKE = r":?(?:-++|=++):?"
 # `+---+===+`, `|---+---|` or `---+---`. With a space or a doubled plus, it is a row of signs.
-_GRID_LINE = re.compile(
+_GRID_LINE = regex(
     rf"\+(?:{_STROKE}\+)++|\|(?:{_STROKE}\+)++{_STROKE}\||(?:{_STROKE}\+)++{_STROKE}"
 )
 

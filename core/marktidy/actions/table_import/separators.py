@@ -8,13 +8,14 @@ from itertools import islice
 from typing import NamedTuple
 
 from marktidy.actions.table_import.grid_lines import is_grid_line
+from marktidy.patterns import regex
 from marktidy.tables.rows import read_alignments
 
 NAMES = {"html": "HTML", "pipes": "text with pipes", "tsv": "TSV", "csv": "CSV"}
 SEPARATOR_NAMES = {"\t": "tabs", "|": "pipes", ";": "semicolons", ",": "commas"}
 
 # Another tag follows, which it does not where a value only mentions the tag.
-_HTML_TABLE = re.compile(r"<(?:table|tr)(?:\s[^<>]*+)?>\s*+<", re.IGNORECASE)
+_HTML_TABLE = regex(r"<(?:table|tr)(?:\s[^<>]*+)?>\s*+<", re.IGNORECASE)
 _SAMPLE_ROWS = 50
 _SAMPLE_CHARACTERS = 100_000
 

@@ -1,13 +1,14 @@
 """Tells a table from what exports put around it: titles, details and empty margins."""
 
-import re
 from itertools import zip_longest
 from typing import NamedTuple
+
+from marktidy.patterns import regex
 
 _MAX_TITLES = 20
 _COMMENT = "# "
 # A year may well name a column.
-_VALUE = re.compile(r"(?!(?:19|20)\d\d$)[-+$€£¥]?\d[\d.,]*%?")
+_VALUE = regex(r"(?!(?:19|20)\d\d$)[-+$€£¥]?\d[\d.,]*%?")
 
 
 class ReadTable(NamedTuple):

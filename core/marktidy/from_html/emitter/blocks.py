@@ -1,6 +1,5 @@
 """Paragraphs, headings, code, quotes and the other blocks but lists and tables."""
 
-import re
 from html import escape
 
 from marktidy.from_html.emitter import inlines, vocabulary
@@ -11,11 +10,12 @@ from marktidy.from_html.emitter.spans import fence_for, tex_lines
 from marktidy.from_html.emitter.writer import Writer
 from marktidy.from_html.page import child_elements
 from marktidy.html.tree import Element, Text
+from marktidy.patterns import regex
 
-_CLOSING_HASHES = re.compile(r"(?:^|(?<= ))#+$")
-_LAST_HASH = re.compile(r"(?<!\\)((?:\\\\)*+)\\?#$")
-_COLONS = re.compile(":::+")
-_LANGUAGE = re.compile(r"[^\s`\x00-\x1f]+")
+_CLOSING_HASHES = regex(r"(?:^|(?<= ))#+$")
+_LAST_HASH = regex(r"(?<!\\)((?:\\\\)*+)\\?#$")
+_COLONS = regex(":::+")
+_LANGUAGE = regex(r"[^\s`\x00-\x1f]+")
 
 
 def paragraph(writer: Writer, element: Element) -> None:

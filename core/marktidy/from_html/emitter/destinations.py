@@ -1,21 +1,21 @@
 """Where links and images point: resolved, judged, and written as Markdown."""
 
-import re
 from collections.abc import Callable
 from urllib.parse import urljoin
 
 from marktidy.from_html.emitter.escaping import escape_entities
 from marktidy.html.addresses import is_allowed_link, is_inline_raster_image
+from marktidy.patterns import regex
 
 _CONTROLS_AND_SPACE = "".join(map(chr, range(0x21)))
 # Browsers drop tabs and line ends from an address, and percent-encode other controls.
 _CONTROLS = {code: f"%{code:02X}" for code in [*range(0x20), 0x7F]} | dict.fromkeys(b"\t\n\r", "")
-_NEEDS_CARE = re.compile(r"[ ()<>\\&`]")
-_PLAIN_ADDRESS = re.compile(r"(?:https?://)?+[A-Za-z0-9/#._?=%~+,-]++")
-_BALANCED = re.compile(r"(?:[^()]++|\([^()]*+\))*+")
-_TITLE_NEEDS_CARE = re.compile(r'[\\"&\x00-\x1f]')
-_CONTROL = re.compile(r"[\x00-\x1f]")
-_SCHEME = re.compile(r"[a-z][a-z0-9+.\-]{0,30}:")
+_NEEDS_CARE = regex(r"[ ()<>\\&`]")
+_PLAIN_ADDRESS = regex(r"(?:https?://)?+[A-Za-z0-9/#._?=%~+,-]++")
+_BALANCED = regex(r"(?:[^()]++|\([^()]*+\))*+")
+_TITLE_NEEDS_CARE = regex(r'[\\"&\x00-\x1f]')
+_CONTROL = regex(r"[\x00-\x1f]")
+_SCHEME = regex(r"[a-z][a-z0-9+.\-]{0,30}:")
 
 # Given a picture's address, the one to write in its place, or None to leave it.
 KeepPicture = Callable[[str], str | None]

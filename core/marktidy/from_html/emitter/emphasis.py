@@ -22,16 +22,17 @@ from marktidy.from_html.emitter.marks import (
     SPACES,
     STRONG,
 )
+from marktidy.patterns import regex
 
 _MARKS = EMPHASIS_OPENERS + EMPHASIS_CLOSERS
 _TAGS = {EM: "em", STRONG: "strong", DEL: "del"}
 # So many are not worth several attempts to save a tag.
 _MANY_MARKS = 200
-_MARK = re.compile(f"([{_MARKS}])")
+_MARK = regex(f"([{_MARKS}])")
 
 # Anything but a delimiter that plainly can only open, or only close.
 _TOUCHY = f"{_MARKS}{EDGE}{MARKDOWN}~"
-_IN_DOUBT = re.compile(
+_IN_DOUBT = regex(
     rf"""[{_MARKS}](?:
         (?<=[{EMPHASIS_OPENERS}]) (?: (?<=[^ ].) (?: (?<=[^(\[{LINK}].) | [\W_] ) | [{_TOUCHY}] )
       | (?<=[{EMPHASIS_CLOSERS}])

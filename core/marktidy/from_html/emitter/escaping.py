@@ -20,44 +20,45 @@ from marktidy.from_html.emitter.marks import (
     PLACEHOLDERS,
     STRONG,
 )
+from marktidy.patterns import regex
 
 _PUNCTUATION = r"!-/:-@\[-`{-~"
 # For a character class: all that can be syntax within a line.
 SYNTAX = r"\\*_~`$<&\[\]!"
-_MAY_BE_SYNTAX = re.compile(f"[{SYNTAX}]")
-_BACKSLASH = re.compile(rf"\\(?=[{_PUNCTUATION}{ALL}]|$)")
-_ENTITY = re.compile(r"&(?=(#[0-9]{1,8};|#[xX][0-9a-fA-F]{1,8};)|([A-Za-z][A-Za-z0-9]{1,31};))")
-_ANY_MARK = re.compile(f"[{ALL}]")
+_MAY_BE_SYNTAX = regex(f"[{SYNTAX}]")
+_BACKSLASH = regex(rf"\\(?=[{_PUNCTUATION}{ALL}]|$)")
+_ENTITY = regex(r"&(?=(#[0-9]{1,8};|#[xX][0-9a-fA-F]{1,8};)|([A-Za-z][A-Za-z0-9]{1,31};))")
+_ANY_MARK = regex(f"[{ALL}]")
 # A tag, or an e-mail address in angle brackets.
-_ANGLE_BRACKET = re.compile(rf"<(?=[A-Za-z/!?]|[^\s<>@{PLACEHOLDERS}]*+[@{PLACEHOLDERS}])")
-_LINK_TEXT = re.compile(f"({LINK}[^{END_LINK}]*)")
-_LABEL = re.compile(r"\[(?=([^\[\]]{1,999})\])")
-_BEFORE_LINK = re.compile(f"!(?=[{LINK}{FOOTNOTE}])")
-_AFTER_FOOTNOTE = re.compile(f"(?<={FOOTNOTE})[(\\[]|(?<=^{FOOTNOTE}):|(?<={BREAK}{FOOTNOTE}):")
+_ANGLE_BRACKET = regex(rf"<(?=[A-Za-z/!?]|[^\s<>@{PLACEHOLDERS}]*+[@{PLACEHOLDERS}])")
+_LINK_TEXT = regex(f"({LINK}[^{END_LINK}]*)")
+_LABEL = regex(r"\[(?=([^\[\]]{1,999})\])")
+_BEFORE_LINK = regex(f"!(?=[{LINK}{FOOTNOTE}])")
+_AFTER_FOOTNOTE = regex(f"(?<={FOOTNOTE})[(\\[]|(?<=^{FOOTNOTE}):|(?<={BREAK}{FOOTNOTE}):")
 
 # For each delimiter: a run that can neither open nor close, one that can open, one that can close.
 _DELIMITER_RUNS = {
     one[-1]: (
-        re.compile(rf"({one}(?:(?<= .){one}*+(?= ){within_a_word}))"),
-        re.compile(rf"{one}(?![ {one}])"),
-        re.compile(rf"{one}(?<![ {one}].)"),
+        regex(rf"({one}(?:(?<= .){one}*+(?= ){within_a_word}))"),
+        regex(rf"{one}(?![ {one}])"),
+        regex(rf"{one}(?<![ {one}].)"),
     )
     for one, within_a_word in ((r"\*", ""), ("~", ""), ("_", r"|(?<=[^\W_].)_*+(?=[^\W_])"))
 }
-_MATH_OPENER = re.compile(r"\$(?! )")
-_MATH_CLOSER = re.compile(r"(?<! )\$(?![0-9])|\$\$")
+_MATH_OPENER = regex(r"\$(?! )")
+_MATH_CLOSER = regex(r"(?<! )\$(?![0-9])|\$\$")
 
 # GitHub links a bare address by its source text, up to the next space.
-_BARE_ADDRESS = re.compile(
+_BARE_ADDRESS = regex(
     rf"{LINK}[^{END_LINK}]*|(?P<head>(?:https?|ftp)(?=://)|\bwww(?=\.)|(?<=_)www(?=\.))"
     rf"(?P<rest>[^ {BREAK}]*)(?P<break>{BREAK})?",
     re.IGNORECASE,
 )
-_ADDRESS_HEAD = re.compile(r"(https?(?=://)|ftp(?=://)|www(?=\.))", re.IGNORECASE)
-_NOT_OF_AN_ADDRESS = re.compile(rf"[\\<>{ALL}\u3000-\u303f\uff00-\uffef]")
+_ADDRESS_HEAD = regex(r"(https?(?=://)|ftp(?=://)|www(?=\.))", re.IGNORECASE)
+_NOT_OF_AN_ADDRESS = regex(rf"[\\<>{ALL}\u3000-\u303f\uff00-\uffef]")
 _LEFT_OFF_AN_ADDRESS = EMPHASIS_CLOSERS + "?!.,:"
 
-_LINE_START = re.compile(
+_LINE_START = regex(
     rf"""(?:^|(?<={BREAK})) (?:
         [0-9]{{1,9}} (?=[.)] (?:\ |$))                  # the number of a list item
       | (?= \#{{1,6}} (?:\ |$) | > | [-+*] (?:\ |$)     # a heading, a quote or a bullet
@@ -70,7 +71,7 @@ _LINE_START = re.compile(
       ))""",
     re.VERBOSE,
 )
-_FENCE_START = re.compile(rf"(?:^|(?<={BREAK}))(?:`{{3,}}|~{{3,}})")
+_FENCE_START = regex(rf"(?:^|(?<={BREAK}))(?:`{{3,}}|~{{3,}})")
 
 
 def escape_text(text: str, crowded: bool, labels: Container[str]) -> str:

@@ -11,6 +11,7 @@ from marktidy.from_html.emitter.spans import code_span, tex_lines
 from marktidy.from_html.emitter.writer import Writer
 from marktidy.from_html.page import texts_in
 from marktidy.html.tree import Element, Text
+from marktidy.patterns import regex
 
 _EM = (marks.EM, marks.END_EM, "", "")
 STRONG = (marks.STRONG, marks.END_STRONG, "", "")
@@ -30,15 +31,13 @@ _DEL_TAG = (marks.TAG, marks.END_TAG, "<del>", "</del>")
 _CODE_TAG = (marks.TAG, marks.END_TAG, "<code>", "</code>")
 _MAX_REPEATS = 4
 
-_PLAIN_WORDS = re.compile(
-    f"[^\t\n{marks.SPACES}{SYNTAX}{{]++(?: [^\t\n{marks.SPACES}{SYNTAX}{{]++)*+"
-)
-_AUTOLINK = re.compile(r"https?://[^\s<>\\`]+")
-_EMAIL = re.compile(r"[\w.+-]+@[a-zA-Z0-9]+(?:[.-][a-zA-Z0-9]+)*", re.ASCII)
-_ENTITY = re.compile(r"&#?\w+;")
-_SPACE_OR_CONTROL = re.compile(r"[\x00-\x20]+")
-_NOT_OF_AN_ID = re.compile(r"[^\w.:()-]")
-_NOT_OF_A_LABEL = re.compile(r"[^\w.:-]+")
+_PLAIN_WORDS = regex(f"[^\t\n{marks.SPACES}{SYNTAX}{{]++(?: [^\t\n{marks.SPACES}{SYNTAX}{{]++)*+")
+_AUTOLINK = regex(r"https?://[^\s<>\\`]+")
+_EMAIL = regex(r"[\w.+-]+@[a-zA-Z0-9]+(?:[.-][a-zA-Z0-9]+)*", re.ASCII)
+_ENTITY = regex(r"&#?\w+;")
+_SPACE_OR_CONTROL = regex(r"[\x00-\x20]+")
+_NOT_OF_AN_ID = regex(r"[^\w.:()-]")
+_NOT_OF_A_LABEL = regex(r"[^\w.:-]+")
 
 
 def emphasis(writer: Writer, element: Element) -> None:

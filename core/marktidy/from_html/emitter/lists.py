@@ -1,6 +1,5 @@
 """Lists, their items and their check boxes."""
 
-import re
 from collections.abc import Callable
 from functools import partial
 
@@ -17,9 +16,10 @@ from marktidy.from_html.emitter.joining import (
 from marktidy.from_html.emitter.writer import Item, Writer
 from marktidy.from_html.page import number_of
 from marktidy.html.tree import Element
+from marktidy.patterns import regex
 
 _LARGEST_NUMBER = 999_999_999
-_ONLY_BULLETS = re.compile(r"[-*](?: [-*])+(?:\n|$)")
+_ONLY_BULLETS = regex(r"[-*](?: [-*])+(?:\n|$)")
 _SHOWS_ITS_VALUE = frozenset({"text", "email", "url", "number"})
 
 

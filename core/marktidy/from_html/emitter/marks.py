@@ -4,7 +4,7 @@ With markup out of the way, whitespace and escapes are decided on the whole run 
 sees syntax that forms across elements and is far quicker than going node by node.
 """
 
-import re
+from marktidy.patterns import regex
 
 EM, END_EM = "\x01", "\x02"
 STRONG, END_STRONG = "\x03", "\x04"
@@ -30,7 +30,7 @@ OPENERS = EMPHASIS_OPENERS + LINK + TAG
 CLOSERS = EMPHASIS_CLOSERS + END_LINK + END_TAG
 PLACEHOLDERS = END_LINK + TAG + END_TAG + SPAN + MATH + FOOTNOTE + ATOM + MARKDOWN
 ALL = EMPHASIS_OPENERS + EMPHASIS_CLOSERS + LINK + BREAK + EDGE + PLACEHOLDERS
-PLACEHOLDER = re.compile(f"[{PLACEHOLDERS}]")
+PLACEHOLDER = regex(f"[{PLACEHOLDERS}]")
 
 # Text is translated by this table first. Control characters show nothing, and would forge marks.
 CONTROLS = {code: "" for code in [*range(0x20), 0x7F] if chr(code) not in "\t\n"}

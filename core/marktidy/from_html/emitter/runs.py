@@ -26,12 +26,13 @@ from marktidy.from_html.emitter.marks import (
 )
 from marktidy.from_html.emitter.place import Place
 from marktidy.from_html.emitter.spans import code_span, code_text
+from marktidy.patterns import regex
 
 # Two plain spaces at the start let the search skip along.
-_SPACES_IN_A_ROW = re.compile("   *")
-_TRAILING_SPACES = re.compile(f"(?<![ \xa0])[ \xa0]++(?={BREAK}|$)")
-_SPACES_AT_BREAK = re.compile(f" ?{BREAK} ?")
-_MARK = re.compile(f"([{marks.ALL}])")
+_SPACES_IN_A_ROW = regex("   *")
+_TRAILING_SPACES = regex(f"(?<![ \xa0])[ \xa0]++(?={BREAK}|$)")
+_SPACES_AT_BREAK = regex(f" ?{BREAK} ?")
+_MARK = regex(f"([{marks.ALL}])")
 _PADDING = SPACES + BREAK
 _INVISIBLE = _PADDING + "\x85\u200b\u200c\u200d\u2060\ufeff\xad\u034f"
 
@@ -40,10 +41,8 @@ _UNTIDY_PAIR = f"""
     (?<=[{OPENERS}]) [{_PADDING}{CLOSERS}]
   | (?<=[{CLOSERS}]) (?: [{OPENERS}] | (?<=[{_PADDING}].) )
 """
-_UNTIDY = re.compile(
-    f"[{OPENERS}{CLOSERS}{SPAN}] (?: (?<={SPAN}) {SPAN} | {_UNTIDY_PAIR} )", re.VERBOSE
-)
-_NEEDS_CARE = re.compile(
+_UNTIDY = regex(f"[{OPENERS}{CLOSERS}{SPAN}] (?: (?<={SPAN}) {SPAN} | {_UNTIDY_PAIR} )", re.VERBOSE)
+_NEEDS_CARE = regex(
     rf"""[{OPENERS}{CLOSERS}{SPAN}{SYNTAX}/\t{FOOTNOTE}{_INVISIBLE[1:]}](?:
         (?<={SPAN}) {SPAN} | (?<=[^{OPENERS}{CLOSERS}{SPAN}/_]) | (?<=:/) | {_UNTIDY_PAIR}
       | (?<=_) (?! (?<=[^\W_]_) [^\W_] )

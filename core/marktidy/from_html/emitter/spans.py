@@ -2,18 +2,20 @@
 
 import re
 
-_BACKTICKS = re.compile("`+")
-_WRAPPED_LINE = re.compile(r"(?<![ \t])[ \t]*+\n\s*", re.ASCII)
-_TEX_COMMENT = re.compile(r"(\\.)|%.*")
+from marktidy.patterns import regex
+
+_BACKTICKS = regex("`+")
+_WRAPPED_LINE = regex(r"(?<![ \t])[ \t]*+\n\s*", re.ASCII)
+_TEX_COMMENT = regex(r"(\\.)|%.*")
 # A renderer without math reads TeX as Markdown. Spaces mean nothing to TeX, and defuse tags
 # and links.
-_MARKUP_IN_TEX = re.compile(
+_MARKUP_IN_TEX = regex(
     r"""<(?= [!?] | /?[A-Za-z][A-Za-z0-9-]*+ (?: \s++[A-Za-z_:] | \s*+/?> )
            | [A-Za-z][A-Za-z0-9+.-]++: | [^\s<>@]*+@ )
       | \](?=[(:])""",
     re.VERBOSE,
 )
-_LINE_END_BEFORE_BLOCK_SYNTAX = re.compile(r"\n(?=[-+*=<>#_~|:$]|\d+[.)])")
+_LINE_END_BEFORE_BLOCK_SYNTAX = regex(r"\n(?=[-+*=<>#_~|:$]|\d+[.)])")
 
 
 def code_span(code: str) -> str:

@@ -11,11 +11,12 @@ from marktidy.from_html.emitter.marks import BREAK, CONTROLS
 from marktidy.from_html.emitter.writer import Writer
 from marktidy.from_html.page import child_elements, number_of
 from marktidy.html.tree import Element
+from marktidy.patterns import regex
 from marktidy.tables.layout import draw_table
 
 # Browsers take no larger span.
 _MAX_COLUMN_SPAN = 1000
-_TEXT_ALIGN = re.compile(r"(?<![\w-])text-align\s*:\s*(?:-\w+-)?(\w+)", re.IGNORECASE)
+_TEXT_ALIGN = regex(r"(?<![\w-])text-align\s*:\s*(?:-\w+-)?(\w+)", re.IGNORECASE)
 _ALIGNMENTS = {"left": "left", "center": "center", "right": "right", "end": "right"}
 _SECTIONS = ("thead", "tbody", "tfoot")
 

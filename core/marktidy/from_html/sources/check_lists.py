@@ -1,16 +1,15 @@
 """Check lists that have no `input`: those of rich text editors, OneNote and Apple's Notes."""
 
-import re
-
 from marktidy.from_html.css import style_of
 from marktidy.from_html.page import Page, child_elements, element_before, parent_of
 from marktidy.from_html.sources.flat_lists import Level, add_item
 from marktidy.html.tree import Element
+from marktidy.patterns import regex
 
 _EDITORS_TASKS = (
     "li:is([data-checked], [data-list$=checked], [data-inline-task-id], [aria-checked])"
 )
-_INDENT = re.compile(r"margin-left\s*:\s*([0-9]{1,4})")
+_INDENT = regex(r"margin-left\s*:\s*([0-9]{1,4})")
 
 
 def find_tasks(page: Page) -> None:

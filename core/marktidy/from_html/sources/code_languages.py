@@ -1,11 +1,11 @@
 """Where sites say what language a code block is in."""
 
-import re
 from functools import lru_cache
 from itertools import islice
 
 from marktidy.from_html.page import names
 from marktidy.html.tree import Element
+from marktidy.patterns import regex
 
 _ATTRIBUTES = (
     "data-language",
@@ -14,11 +14,11 @@ _ATTRIBUTES = (
     "data-code-language",
     "data-tagsearch-lang",
 )
-_CLASS = re.compile(
+_CLASS = regex(
     r"(?:language|lang|highlight-source|highlight-text|highlight|mw-highlight-lang|src)-(.+)"
 )
 # SyntaxHighlighter, which Confluence and MDN use.
-_BRUSH = re.compile(r"brush:\s*([\w+#-]+)")
+_BRUSH = regex(r"brush:\s*([\w+#-]+)")
 _NOT_LANGUAGES = frozenset({"default", "none", "undefined", "auto", "override", "null"})
 # Names that may stand alone, as a class or as the label above a block.
 KNOWN_LANGUAGES = names(

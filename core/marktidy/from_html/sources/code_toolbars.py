@@ -6,9 +6,10 @@ from itertools import islice
 from marktidy.from_html.page import HEADINGS, element_after, element_before, parent_of
 from marktidy.from_html.sources.code_languages import KNOWN_LANGUAGES, is_same_language
 from marktidy.html.tree import Element, Text
+from marktidy.patterns import regex
 
-_COPY = re.compile("copy|copi[aeé]|kopi|копир|复制|複製|コピー|복사", re.IGNORECASE)
-_TOOLBAR_WORD = re.compile(
+_COPY = regex("copy|copi[aeé]|kopi|копир|复制|複製|コピー|복사", re.IGNORECASE)
+_TOOLBAR_WORD = regex(
     r"copy(?: code| to clipboard| snippet)?|copied!?|edit|download|run|wrap|collapse|expand"
     r"|复制(?:代码)?|複製(?:程式碼)?|编辑|下载|运行|(?:コードを)?コピー(?:する)?|編集する|복사",
     re.IGNORECASE,

@@ -4,6 +4,7 @@ import re
 
 from marktidy.from_html.page import HEADINGS, Page, element_before, names, outermost
 from marktidy.html.tree import Element, Text
+from marktidy.patterns import regex
 
 _WIKI_LINKS = ("mw-editsection", "mw-jump-link")
 _PERMALINKS = names(
@@ -11,7 +12,7 @@ _PERMALINKS = names(
 )
 # A link in a heading that has one of these for its text, and whose tag tells its purpose.
 _LINK_LABELS = frozenset({"permalink", "link", "anchor", "edit", "编辑", "編集"})
-_LINK_PURPOSE = re.compile(r"perma|anchor|action=edit|/edit\b", re.IGNORECASE)
+_LINK_PURPOSE = regex(r"perma|anchor|action=edit|/edit\b", re.IGNORECASE)
 _PERMALINK_SIGNS = " \t\n\xa0\u200b#¶§🔗⚓\ufe0f\uf0c1"
 
 

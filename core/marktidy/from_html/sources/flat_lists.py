@@ -3,7 +3,6 @@
 Word and Outlook on the web write such lists, and so do Slack and Quill, the editor of many sites.
 """
 
-import re
 from typing import NamedTuple
 
 from marktidy.from_html.css import style_of
@@ -16,8 +15,9 @@ from marktidy.from_html.page import (
     replace,
 )
 from marktidy.html.tree import Element
+from marktidy.patterns import regex
 
-_QUILL_INDENT = re.compile(r"\bql-indent-([0-9])\b")
+_QUILL_INDENT = regex(r"\bql-indent-([0-9])\b")
 
 
 class Level(NamedTuple):

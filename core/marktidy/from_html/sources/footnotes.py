@@ -3,12 +3,12 @@
 A note becomes a footnote only where something refers to it, since Markdown hides any other.
 """
 
-import re
 from urllib.parse import unquote
 
 from marktidy.from_html.emitter.vocabulary import FOOTNOTE, FOOTNOTE_REFERENCE
 from marktidy.from_html.page import Page, element_before, parent_of, replace
 from marktidy.html.tree import Element
+from marktidy.patterns import regex
 
 # A class that the page has, and where its notes then are.
 _NOTES = {
@@ -26,7 +26,7 @@ _WAYS_BACK = (
     "a[href*='#_ftnref'], a[href*='#_ednref'], .sdfootnotesym, .sdendnotesym"
 )
 # GitHub and others keep the writer's own label in the note's id.
-_NAMED = re.compile(r"(?:user-content-)?fn[-:]([\w.-]+?)(?:-[0-9a-f]{32})?")
+_NAMED = regex(r"(?:user-content-)?fn[-:]([\w.-]+?)(?:-[0-9a-f]{32})?")
 
 
 def find_footnotes(page: Page) -> None:

@@ -14,6 +14,7 @@ from marktidy.from_html.page import (
 )
 from marktidy.from_html.sources.mathml import mathml_to_tex
 from marktidy.html.tree import Element, Text
+from marktidy.patterns import regex
 
 _WRAPPER_CLASSES = names(
     """katex-display katex mwe-math-element math math-inline math-block math-display ztext-math
@@ -26,12 +27,12 @@ _DISPLAY = (
     "div.arithmatex, math[display=block], mjx-container[display=true], [data-math-style=display], "
     ".mwe-math-fallback-image-display"
 )
-_DELIMITED = re.compile(
+_DELIMITED = regex(
     r"\\\((.*)\\\)|\\\[(.*)\\\]|\$\$(.*)\$\$|\$`(.*)`\$|\$(.*)\$|(\\begin\{.*\})", re.DOTALL
 )
 _FORMULAS = f"{DISPLAY_MATH}, {INLINE_MATH}"
-_EQUATION_NUMBER = re.compile(r"(?:\(([\w.]{1,10})\))?")
-_WIKIPEDIA_STYLE = re.compile(r"\{\\(?:display|text)style\s(.*)\}", re.DOTALL)
+_EQUATION_NUMBER = regex(r"(?:\(([\w.]{1,10})\))?")
+_WIKIPEDIA_STYLE = regex(r"\{\\(?:display|text)style\s(.*)\}", re.DOTALL)
 
 
 def find_formulas(page: Page) -> None:

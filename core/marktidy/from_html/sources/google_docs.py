@@ -1,13 +1,12 @@
 """Google Docs: its bold wrapper that is not bold, and its check lists."""
 
-import re
-
 from marktidy.from_html.page import Page, outermost, texts_in
 from marktidy.from_html.sources.check_lists import check_box
 from marktidy.html.tree import Element
+from marktidy.patterns import regex
 
 # Docs writes no line end in text, so these are a formatter's.
-_INDENTATION = re.compile(r"\A\n\t*|\n\t*\Z")
+_INDENTATION = regex(r"\A\n\t*|\n\t*\Z")
 
 
 def tidy_google_docs(page: Page) -> None:

@@ -1,10 +1,9 @@
 """Icons, which go, except where one is all that a table cell has to say."""
 
-import re
-
 from marktidy.from_html.css import style_of
 from marktidy.from_html.page import Page, classes_of, names, outermost
 from marktidy.html.tree import Element, Text
+from marktidy.patterns import regex
 
 # Words that are there for screen readers alone, or that an icon font draws as a picture.
 UNSEEN_LABELS = names(
@@ -15,9 +14,7 @@ UNSEEN_LABELS = names(
 _CELLS = "td, th, [role=cell], [role=gridcell]"
 _ICONS = "svg, mat-icon, i:empty, span:empty, [aria-label]"
 _NEVER_READ = frozenset({"script", "style", "template", "noscript"})
-_ICON_CLASS = re.compile(
-    r"(?:fa|bi|icon|glyphicon|octicon|mdi|lucide|ti|ri|codicon)-([a-z-]{1,40})"
-)
+_ICON_CLASS = regex(r"(?:fa|bi|icon|glyphicon|octicon|mdi|lucide|ti|ri|codicon)-([a-z-]{1,40})")
 _NOT_ICON_NAMES = frozenset({"solid", "regular", "light", "brands", "fw", "xs", "sm", "md", "lg"})
 
 

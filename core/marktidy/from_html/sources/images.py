@@ -1,10 +1,10 @@
 """The real address of a picture that loads lazily or comes in several sizes, and other media."""
 
-import re
 from itertools import islice
 
 from marktidy.from_html.page import Page, parent_of, replace
 from marktidy.html.tree import Element, Text
+from marktidy.patterns import regex
 
 _LAZY_SOURCES = (
     # GitHub shows a picture through its own proxy.
@@ -18,19 +18,15 @@ _LAZY_SOURCES = (
 )
 _LAZY_SOURCE_SETS = ("data-srcset", "data-lazy-srcset")
 # An address may hold commas, so only one at its end separates candidates.
-_CANDIDATE = re.compile(r"([^\s,]\S*+)(?:(?<=,)|\s*+(?:([0-9]+(?:\.[0-9]+)?)[wx])?[^,]*)")
-_PLACEHOLDER = re.compile(r"(?:placeholder|blank|spacer|transparent|loading|lazy)[\w-]{0,20}\.\w+$")
+_CANDIDATE = regex(r"([^\s,]\S*+)(?:(?<=,)|\s*+(?:([0-9]+(?:\.[0-9]+)?)[wx])?[^,]*)")
+_PLACEHOLDER = regex(r"(?:placeholder|blank|spacer|transparent|loading|lazy)[\w-]{0,20}\.\w+$")
 _LONGEST_PLACEHOLDER = 2000
-_SPACER = re.compile(
-    r"(?:^|/)(?:spacer|cleardot|(?:blank|clear|pixel|transparent|1x1)(?=\.gif))\.\w+$"
-)
-_HAIRLINE = re.compile(r"(?<![\w-])(?:width|height)\s*:\s*[01](?:px)?\s*(?:;|!|$)")
-_EMOJI_SIGN = re.compile("emoji|goomoji|smiley|emoticon")
-_SHORTCODE = re.compile(r"(?::[\w+-]+:)+")
+_SPACER = regex(r"(?:^|/)(?:spacer|cleardot|(?:blank|clear|pixel|transparent|1x1)(?=\.gif))\.\w+$")
+_HAIRLINE = regex(r"(?<![\w-])(?:width|height)\s*:\s*[01](?:px)?\s*(?:;|!|$)")
+_EMOJI_SIGN = regex("emoji|goomoji|smiley|emoticon")
+_SHORTCODE = regex(r"(?::[\w+-]+:)+")
 # Sets of emoji name each file by its code points.
-_CODE_POINTS = re.compile(
-    r"/((?:1f[0-9a-f]{3}|[23][0-9a-f]{3})(?:-1?[0-9a-cf][0-9a-f]{3})*)(?:@2x)?\."
-)
+_CODE_POINTS = regex(r"/((?:1f[0-9a-f]{3}|[23][0-9a-f]{3})(?:-1?[0-9a-cf][0-9a-f]{3})*)(?:@2x)?\.")
 
 
 def find_real_images(page: Page) -> None:

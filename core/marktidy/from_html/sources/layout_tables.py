@@ -1,14 +1,14 @@
 """Tables that only place things, as in mail and on old pages, become plain blocks."""
 
-import re
 from itertools import chain, islice
 
 from marktidy.from_html.emitter.tables import cells_of, sections_of
 from marktidy.from_html.page import ANY_HEADING, Page, child_elements
 from marktidy.html.tree import Element
+from marktidy.patterns import regex
 
 _BLOCKS = f"{ANY_HEADING}, table, ul, ol, pre, blockquote, hr"
-_BORDER = re.compile(r"border[\w-]*\s*:[^;]*\bsolid")
+_BORDER = regex(r"border[\w-]*\s*:[^;]*\bsolid")
 
 
 def unwrap_layout_tables(page: Page) -> None:

@@ -1,17 +1,17 @@
 """What applications add to a link: a redirect, a tooltip, a counter, or a whole card."""
 
-import re
 from urllib.parse import unquote
 
 from marktidy.from_html.page import HEADINGS, Page, texts_in
 from marktidy.html.tree import Element
+from marktidy.patterns import regex
 
-_REDIRECT = re.compile(
+_REDIRECT = regex(
     r"https?://(?:(?:www\.)?google\.[a-z.]{2,6}/url|\w+\.safelinks\.protection\.outlook\.com/)"
     r"\?(?:[^&]*&)*?(?:q|url)=([^&]+)"
 )
 _BLOCKS = ", ".join(("div", "p", "li", *HEADINGS))
-_COUNTER = re.compile(r"\+[0-9]+")
+_COUNTER = regex(r"\+[0-9]+")
 
 
 def unwrap_redirects(page: Page) -> None:

@@ -13,15 +13,16 @@ from marktidy.from_html.page import (
     parent_of,
 )
 from marktidy.html.tree import Element, Text
+from marktidy.patterns import regex
 
 # Sphinx's, Confluence's and ProseMirror's.
 _TIGHT_LISTS = "ul.simple, ol.simple, .ak-ul, .ak-ol, [data-pm-slice], [aria-level], [data-checked]"
 _RENUMBERED = ":scope > li ~ li[value]"
-_LETTERS = re.compile(r"(lower|upper)-?(alpha|latin|roman)")
+_LETTERS = regex(r"(lower|upper)-?(alpha|latin|roman)")
 _ROMAN = {"m": 1000, "cm": 900, "d": 500, "cd": 400, "c": 100, "xc": 90, "l": 50, "xl": 40}
 _ROMAN |= {"x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1}
 # Lexical's.
-_NESTED_ITEM = re.compile(r"\A[a-z][\w-]*nested-?listitem\Z", re.IGNORECASE)
+_NESTED_ITEM = regex(r"\A[a-z][\w-]*nested-?listitem\Z", re.IGNORECASE)
 
 
 def tighten_lists(page: Page) -> None:

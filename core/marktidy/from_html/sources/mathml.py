@@ -3,10 +3,9 @@
 As bare text, x² would read "x2".
 """
 
-import re
-
 from marktidy.from_html.page import has_substance
 from marktidy.html.tree import Element
+from marktidy.patterns import regex
 
 _LAYOUTS = {
     "msup": "{0}^{1}",
@@ -25,8 +24,8 @@ _FONTS = {"bold": "mathbf", "double-struck": "mathbb", "script": "mathcal", "fra
 _SYMBOLS = {"∑": "sum", "∏": "prod", "∫": "int", "⋃": "bigcup", "⋂": "bigcap", "∞": "infty"}
 _FUNCTIONS = frozenset({"sin", "cos", "tan", "log", "ln", "exp", "det", "lim", "max", "min"})
 _TAKE_LIMITS = frozenset({*_SYMBOLS.values(), "lim", "max", "min"})
-_COMMAND = re.compile(r"\\[a-z]+(?: |\{.\})")
-_SPECIAL = re.compile(r"[{}%#&_$\\]")
+_COMMAND = regex(r"\\[a-z]+(?: |\{.\})")
+_SPECIAL = regex(r"[{}%#&_$\\]")
 # Function application and the other operators that are not drawn.
 _INVISIBLE = dict.fromkeys(range(0x2061, 0x2065)) | {0x2212: "-"}
 

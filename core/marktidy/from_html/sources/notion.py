@@ -12,13 +12,14 @@ from marktidy.from_html.page import Page, element_after, element_before, texts_i
 from marktidy.from_html.sources.callouts import kind_of_icon
 from marktidy.from_html.sources.check_lists import check_box
 from marktidy.html.tree import Comment, Element, Node, Text
+from marktidy.patterns import regex
 
 _LISTS = ("bulleted-list", "numbered-list", "to-do-list", "toggle")
-_TASK = re.compile(r"\s*\[([ xX])\]\s+")
+_TASK = regex(r"\s*\[([ xX])\]\s+")
 # Prices are not math: no space stands just inside the dollars, and no digit after them.
-_INLINE_MATH = re.compile(r"(?<![\w$])\$(?!\s)([^$\n]+)(?<!\s)\$(?![0-9$])", re.ASCII)
+_INLINE_MATH = regex(r"(?<![\w$])\$(?!\s)([^$\n]+)(?<!\s)\$(?![0-9$])", re.ASCII)
 _INLINE = frozenset({"a", "code", "del", "em", "s", "strong", INLINE_MATH})
-_CALLOUT_START = re.compile(
+_CALLOUT_START = regex(
     r"\s*<aside>\s*(?:<img [^<>]*>|(?P<emoji>[^\w\s\x00-\x7f\u3000-\u303f]+|\u2139\ufe0f?))?"
 )
 

@@ -1,11 +1,10 @@
 """Excel, macOS's text system and Google Docs' export keep bold and italics in numbered classes."""
 
-import re
-
 from marktidy.from_html.page import Page, classes_of, head_of
+from marktidy.patterns import regex
 
-_GENERATED_CLASS = re.compile(r"(?:xl|font|ul|[cspPT])[0-9]{1,6}")
-_RULE = re.compile(rf"\s*[a-z]*\.({_GENERATED_CLASS.pattern})\s*\{{([^{{]{{0,1000}})")
+_GENERATED_CLASS = regex(r"(?:xl|font|ul|[cspPT])[0-9]{1,6}")
+_RULE = regex(rf"\s*[a-z]*\.({_GENERATED_CLASS.pattern})\s*\{{([^{{]{{0,1000}})")
 
 
 def inline_generated_classes(page: Page) -> None:

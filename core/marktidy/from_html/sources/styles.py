@@ -1,6 +1,5 @@
 """Turns inline styles into the elements that mean the same."""
 
-import re
 from collections.abc import Iterable
 
 from marktidy.from_html.css import Style, is_monospace, style_of
@@ -14,6 +13,7 @@ from marktidy.from_html.page import (
 )
 from marktidy.from_html.sources.display import STRUCTURES
 from marktidy.html.tree import Element, Text
+from marktidy.patterns import regex
 
 _ALREADY = {
     "b": ("b", "strong", "th", "dt", *HEADINGS),
@@ -21,10 +21,8 @@ _ALREADY = {
     "s": ("s", "del", "strike"),
 }
 _ALREADY_BOLD = ", ".join(("th", *HEADINGS))
-_TEXT_COLOUR = re.compile(r"\b(?:highlight|block-color)-[a-z]+(?!\S)")
-_NO_BACKGROUND = re.compile(
-    r"background(?:-color)?\s*:\s*(?:transparent|none|rgba\(0, ?0, ?0, ?0\))"
-)
+_TEXT_COLOUR = regex(r"\b(?:highlight|block-color)-[a-z]+(?!\S)")
+_NO_BACKGROUND = regex(r"background(?:-color)?\s*:\s*(?:transparent|none|rgba\(0, ?0, ?0, ?0\))")
 
 
 def apply_styles(page: Page) -> None:

@@ -7,12 +7,13 @@ from unicodedata import numeric
 from marktidy.from_html.page import HEADINGS, Page, classes_of
 from marktidy.from_html.sources.flat_lists import Level, add_item
 from marktidy.html.tree import Comment, Element, Node, Text
+from marktidy.patterns import regex
 
-_LIST_LEVEL = re.compile(r"mso-list:\s*(l\d+)\s+level(\d{1,2})(?:\s+(lfo\d+))?", re.IGNORECASE)
-_IGNORED = re.compile(r"mso-list:\s*ignore", re.IGNORECASE)
+_LIST_LEVEL = regex(r"mso-list:\s*(l\d+)\s+level(\d{1,2})(?:\s+(lfo\d+))?", re.IGNORECASE)
+_IGNORED = regex(r"mso-list:\s*ignore", re.IGNORECASE)
 # `o`, `l`, `n` and the like are bullets in Word's symbol fonts.
-_NUMBERED = re.compile(r"\d|\w+[.)、.)]|[①-⒛一二三四五六七八九十]")
-_LAST_NUMBER = re.compile(r"(\d{1,9})\D*$")
+_NUMBERED = regex(r"\d|\w+[.)、.)]|[①-⒛一二三四五六七八九十]")
+_LAST_NUMBER = regex(r"(\d{1,9})\D*$")
 _ROMAN = {"i": 1, "v": 5, "x": 10}
 _STYLES = {"MsoTitle": "h1", "MsoSubtitle": "h2"}
 _QUOTES = ("MsoQuote", "MsoIntenseQuote")

@@ -1,12 +1,11 @@
 """What word processors share: no-break spaces, paragraphs in cells, a quote for each paragraph."""
 
-import re
-
 from marktidy.from_html.emitter.tables import alignment_of
 from marktidy.from_html.page import Page, element_before, outermost, texts_in
+from marktidy.patterns import regex
 
 # One between two words is meant to hold them together.
-_PADDING = re.compile(r"(?<!\S)\xa0|\xa0(?!\S)")
+_PADDING = regex(r"(?<!\S)\xa0|\xa0(?!\S)")
 
 
 def tidy_spacing(page: Page) -> None:

@@ -1,0 +1,25 @@
+"""Tells one state of a file or a folder from the next, without reading it."""
+
+import os
+import time
+
+from marktidy.workspace.names import system_path
+
+# None where the states cannot be told apart.
+Stamp = tuple[int, int, int, int] | None
+
+# A clock's tick may hold two changes. Some file systems count whole seconds, or two.
+_TICK_NANOSECONDS = 20_000_000
+_COARSE_TICK_NANOSECONDS = 2_000_000_000
+
+
+def stamp_of(path: str) -> Stamp:
+    try:
+        status = os.stat(system_path(path))
+    except OSError:
+        return None
+    changed = status.st_mtime_ns
+    tick = _TICK_NANOSECONDS if changed % 1_000_000_000 else _COARSE_TICK_NANOSECONDS
+    if 0 <= time.time_ns() - changed < tick:
+        return None
+    return changed, status.st_ctime_ns, status.st_size, status.st_ino
