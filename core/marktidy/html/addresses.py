@@ -1,6 +1,7 @@
 """Which addresses may stay in a link or an image, for the converter and the preview alike."""
 
 import re
+from functools import lru_cache
 from typing import Literal
 from urllib.parse import quote
 
@@ -78,6 +79,7 @@ def runs_code(address: str) -> bool:
     return _RUNS_CODE.match(_SKIPPED.sub("", address).lower()) is not None
 
 
+@lru_cache(maxsize=4096)
 def as_fragment(anchor: str, *, ascii_only: bool = False) -> str:
     """The anchor as it is written after the `#` of a link."""
     if ascii_only:

@@ -12,7 +12,7 @@ from marktidy.document.queries import query
 from marktidy.document.skimming import certain_headings
 from marktidy.document.source_map import source_map, span_in
 from marktidy.flavors.flavor import Anchors
-from marktidy.headings.headings import headings
+from marktidy.headings.headings import Heading, headings
 from marktidy.headings.titles import markdown_title
 from marktidy.links.clues import clues
 from marktidy.links.mentions import anchors
@@ -52,21 +52,29 @@ class Targets:
     def __init__(
         self,
         rule: Anchors,
-        found: list[Target],
+        outline: list[Heading],
+        others: list[Target],
         names: dict[str, int],
         has_footnotes: bool,
         implied: frozenset[str],
     ) -> None:
-        # The headings in their order, and then the anchors.
-        self.all = found
+        self._outline, self._others = outline, others
         self._rule, self._names, self._has_footnotes = rule, names, has_footnotes
         # Patterns for the ids that the page may have, though its source does not show them.
         self._implied = implied
 
+    @cached_property
+    def all(self) -> list[Target]:
+        """The headings in their order, and then the anchors."""
+        return [
+            Target(each.anchor, each.index, each.level, each.text, each.block, each.written.text)
+            for each in self._outline
+        ] + self._others
+
     def detached(self) -> "Targets":
         """The same, without holding on to the document."""
         found = [each._replace(block=None, within_block=each.span) for each in self.all]
-        return Targets(self._rule, found, self._names, self._has_footnotes, self._implied)
+        return Targets(self._rule, [], found, self._names, self._has_footnotes, self._implied)
 
     def find(self, name: str) -> Target | None:
         if self._rule.has_paths and "#" in name and (found := self._along(name.split("#"))):
@@ -122,18 +130,15 @@ class Targets:
 @query
 def targets(document: Document) -> Targets:
     rule, all_headings = document.flavor.anchors, headings(document)
-    found = [
-        Target(each.anchor, each.index, each.level, each.text, each.block, each.written.text)
-        for each in all_headings
-    ]
+    found: list[Target] = []
     names: dict[str, int] = {}
     for block, inline in anchors(document):
         name = inline.label
         for spelling in (name, unquote(name), name.removeprefix(rule.prefix)):
-            names.setdefault(spelling, len(found))
+            names.setdefault(spelling, len(all_headings) + len(found))
         found.append(Target(name, None, 0, name, block, source_map(block).span(*inline[1:3])))
     for name, (block, line) in all_headings.terms.items():
-        names.setdefault(name, len(found))
+        names.setdefault(name, len(all_headings) + len(found))
         found.append(
             Target(name, None, 0, name, block, Span.on_line(line, 0, len(block.lines[line])))
         )
@@ -141,7 +146,7 @@ def targets(document: Document) -> Targets:
     defined = definitions(document) if footnote_references.everywhere(document) else ()
     has_footnotes = any(label.startswith("^") for label in defined)
     implied = frozenset(rule.implied(hints) if (hints := clues(document)) else ())
-    return Targets(rule, found, names, has_footnotes, implied)
+    return Targets(rule, all_headings.all, found, names, has_footnotes, implied)
 
 
 def skimmed_names(document: Document) -> frozenset[str]:
