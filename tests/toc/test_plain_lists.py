@@ -12,6 +12,7 @@ TITLES = [
     *("A", "A", "A 1", "AB", "B", "B b", "茶", "绿茶 😀", "`x()`", "*C*", "C", "D {#ID}", "!!!"),
     *("[E](e.md)", "![i](i.png) F", "G <!-- omit in toc -->", "top", "<a id='a'></a>H", "I]"),
 ]
+VIM = "<!-- vim-markdown-toc GFM -->", "<!-- vim-markdown-toc -->"
 OTHERS = ["text", "<a id='b'></a>", "> ## B", "<h2>A</h2>", "--8<-- 'part.md'"]
 
 
@@ -39,7 +40,7 @@ def test_the_short_cut_gives_what_planning_gives(monkeypatch, rounds=400):
         flavor, bullet = chance.choice(["gfm", "mkdocs", "hugo"]), chance.choice("-*")
         settings = with_options(flavor=flavor, bullet=bullet)
         prefix = chance.choice(["", "", "> "])
-        start, end = chance.choice([PAIRS[0], *PAIRS])
+        start, end = chance.choice([PAIRS[0], *PAIRS, VIM])
         body = [random_line(chance) for _ in range(chance.randint(1, 7))]
         head = f"{random_line(chance)}\n\n{prefix}{start}\n{prefix}{end}\n\n"
         head = refreshed(head + "\n\n".join(body), settings).removesuffix("\n\n".join(body))

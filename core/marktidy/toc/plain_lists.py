@@ -1,9 +1,10 @@
 """The short cut for a list that nobody has touched, which is written anew without being read."""
 
 import re
+from collections import Counter
 
 from marktidy.document import Document
-from marktidy.headings.headings import Heading, Headings
+from marktidy.headings.headings import Headings
 from marktidy.headings.titles import label_text
 from marktidy.links.targets import targets
 from marktidy.patterns import regex
@@ -27,28 +28,34 @@ def renewed_list(
     first = _FIRST_ITEM.match(old[0], len(toc.prefix)) if old else None
     if not first:
         return None
-    below = found.all[found.count_above(toc.body.stop) :]
-    chosen = listable(below, levels_asked(toc.options, settings))
-    style = ListStyle(document.flavor, [first[1]])
-    new = new_list(chosen, style, toc.prefix)
-    if new == old:
-        return new
-    # The old entries show the style, and with another tool's marker the levels too.
-    gone, step = set(old).difference(new), step_of(style)
-    if not (toc.tool is OURS or toc.options.has_levels) or len(gone) == len(old):
-        return None
-    item = re.compile(rf"{re.escape(toc.prefix)}(?:{step})*+\{first[1]} (.*)")
+    levels, texts = levels_asked(toc.options, settings), Counter([h.title.text for h in found])
+    if not (toc.tool is OURS or toc.options.has_levels):
+        # The list itself tells the levels. A namesake may have taken over an entry's anchor.
+        linked = (found.by_name.get(line.rpartition("](#")[2][:-1]) for line in old)
+        listed = {heading.level for heading in linked if heading and texts[heading.text] == 1}
+        levels = range(min(listed, default=0), max(listed, default=0) + 1)
+    style = ListStyle(document.flavor, [first[1]], toc.tool.indent)
+    new = new_list(
+        listable(found.all[found.count_above(toc.body.stop) :], levels), style, toc.prefix
+    )
+    kept, gone = set(old).intersection(new), set(old).difference(new)
+    if not (kept and gone):
+        return new if kept else None
+    # A dead entry that is deeper than all others tells of a level, or of another indentation.
+    step, start = step_of(style), len(toc.prefix)
+    deepest = (max(line.index(first[1], start) for line in kept) - start) // len(step)
+    item = re.compile(rf"{re.escape(toc.prefix)}(?:{step}){{0,{deepest}}}\{first[1]} (.*)")
     matches = map(item.fullmatch, gone)
-    return new if all(each and _is_dead(document, each[1], found.all) for each in matches) else None
+    return new if all(each and _is_dead(document, each[1], texts) for each in matches) else None
 
 
-def _is_dead(document: Document, content: str, found: list[Heading]) -> bool:
+def _is_dead(document: Document, content: str, texts: Counter[str]) -> bool:
     link = link_alone(content)
     text = link and label_text(link.label)
     return bool(
         link
         and text
+        and text not in texts
         and targets(document).lacks(link.fragment)
         and makes_its_anchor(link, None, document.flavor.anchors)
-        and text not in [heading.title.text for heading in found]
     )
