@@ -123,3 +123,10 @@ def test_workers_report_on_each_page_of_each_project_in_order(tmp_path):
     ).stdout.splitlines()
     places = [line.split()[0].replace("\\", "/") for line in lines]
     assert places == [f"{name}:3:21:" for name in names]
+
+
+@pytest.mark.parametrize("screened", [True, False])
+def test_a_blocked_autolink_is_found_where_html_is_trusted(screened):
+    settings = with_options(flavor="mkdocs")
+    found = outcome(Document("<ssh://host>\n", settings), settings, None, screened=screened)
+    assert [code for _, code, _ in found] == ["blocked-address"]

@@ -2,6 +2,8 @@
 
 import random
 
+import pytest
+
 from marktidy.document import Document
 from marktidy.settings import with_options
 from marktidy.toc import planning
@@ -68,3 +70,16 @@ def test_a_namesake_above_the_list_stays_unlisted_where_anchors_are_not_numbered
     text = "# A b\n\n<!-- toc -->\n- [A b](#A%20b)\n- [C d](#C%20d)\n<!-- tocstop -->\n\n## A b\n"
     expected = text.replace("- [C d](#C%20d)\n", "")
     assert refreshed(text, with_options(flavor="obsidian")) == expected
+
+
+@pytest.mark.parametrize(
+    ("above", "old", "new", "below"),
+    [
+        ("", "- [Z](#z)\n- [茶](#%E8%8C%B6)", "- [Z](#z)\n- [水](#%E6%B0%B4)", "## Z\n## 水"),
+        ("", "- [Z](#z)\n    - [A](#a)", "- [Z](#z)\n    - [B](#b)", "## Z\n### B"),
+        ("## A\n", "- [A](#a-1)\n- [Z](#z)", "- [A](#a)\n- [Z](#z)", "## Z"),
+    ],
+)
+def test_a_dead_entry_still_tells_how_the_list_is_written(above, old, new, below):
+    page = f"# T\n{above}<!-- toc -->\n{{}}\n<!-- tocstop -->\n{below}\n".format
+    assert refreshed(page(old), with_options()) == page(new)

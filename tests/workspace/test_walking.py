@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from marktidy.workspace.git_ignores import tracked_paths
+from marktidy.workspace.git_folders import tracked_paths
 from marktidy.workspace.walking import markdown_files
 from tests.support import program, write
 
@@ -54,6 +54,15 @@ def test_the_tracked_paths_are_those_that_git_lists(tmp_path, version, hashes):
     index = tmp_path / ".git/index"
     index.write_bytes(index.read_bytes()[:300])
     assert 0 < len(list(tracked_paths(str(tmp_path)))) < 5
+
+
+def test_a_split_index_is_read_with_its_shared_part(tmp_path):
+    git("init", cwd=tmp_path)
+    write(tmp_path, {"a.md": "", "b.md": ""})
+    git("add", "a.md", cwd=tmp_path)
+    git("update-index", "--split-index", cwd=tmp_path)
+    git("-c", "splitIndex.maxPercentChange=100", "add", "b.md", cwd=tmp_path)
+    assert set(tracked_paths(str(tmp_path))) == {"a.md", "b.md"}
 
 
 def test_a_worktree_has_the_rules_of_its_repository(tmp_path):

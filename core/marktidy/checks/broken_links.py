@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from marktidy.checks.finding import Finding, Fix, shown
 from marktidy.document import Document, Edit
-from marktidy.document.inlines import inlines
+from marktidy.document.definitions import used_labels
 from marktidy.document.pausing import pause_point
 from marktidy.document.source_map import source_map
 from marktidy.errors import MarktidyError
@@ -87,11 +87,7 @@ def _is_meant_as_link(document: Document, link: Link) -> bool:
     """`[Note]: later` is a remark, unless something refers to it."""
     if link.inline.kind != "definition" or _LIKE_A_PATH.search(link.inline.address):
         return True
-    return any(
-        each.label == link.inline.label and each.kind in ("reference", "shortcut")
-        for block in document.blocks
-        for each in inlines(block)
-    )
+    return link.inline.label in used_labels(document)
 
 
 def _is_in_stale_toc(document: Document, settings: Settings, link: Link) -> bool:

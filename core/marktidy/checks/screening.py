@@ -31,9 +31,8 @@ from marktidy.workspace.look import Look
 
 # Hyphens alone underline a heading.
 _DELIMITER_ROW = regex(r"\n(?=[> \t\v\f|:]*+-)[-> \t]*+[|:\v\f][-|: \t\v\f]*+$", re.M)
-# Outside tags, only these links and autolinks can be blocked, and only for their scheme.
+# Outside angle brackets, only these links can be blocked, and only for their scheme.
 _IN_MARKDOWN = ("link", "image", "definition")
-_ODD_AUTOLINK = regex(r"<(?!https?:)[\w+.-]++:")
 
 
 def checks_for(document: Document, settings: Settings, look: Look | None) -> list[Check]:
@@ -47,8 +46,7 @@ def checks_for(document: Document, settings: Settings, look: Look | None) -> lis
         **dict.fromkeys(TABLE_CHECKS, _DELIMITER_ROW.search(text)),
         **dict.fromkeys(TOC_CHECKS, may_have_toc(text)),
         blocked_content: may_have_blocked_tag(text, syntax, settings.preview.raw_html == "escape")
-        or any(kind in _IN_MARKDOWN and (not plain or ":" in plain) for _, kind, plain in sighted)
-        or _ODD_AUTOLINK.search(text),
+        or any(kind in _IN_MARKDOWN and (not plain or ":" in plain) for _, kind, plain in sighted),
         leaked_markup: any(find(sign, whole) >= 0 for sign in SIGNS),
         undefined_reference: not possible_labels(text) <= labels,
         # A generator fills in an include in code too.

@@ -64,6 +64,18 @@ def footnote_numbers(document: Document) -> dict[str, int]:
     return {label: number for number, label in enumerate(used, 1)}
 
 
+@query
+def used_labels(document: Document) -> set[str]:
+    """Those that a link or an image refers to."""
+    return {label for _, labels in _labels_used_in.everywhere(document) for label in labels}
+
+
+@needing("[")
+@per_block
+def _labels_used_in(block: Block) -> list[str]:
+    return [each.label for each in inlines(block) if each.kind in ("reference", "shortcut")]
+
+
 @needing("[^")
 @per_block
 def footnote_references(block: Block) -> list[str]:

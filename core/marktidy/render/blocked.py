@@ -18,11 +18,12 @@ from marktidy.render.slices import as_table, table_slices
 
 Offsets = tuple[int, int]
 
-# These two only spare the blocks that have nothing to find. An address that may have a scheme
+# These three only spare the blocks that have nothing to find. An address that may have a scheme
 # other than the web's, which a file's plain name has not:
 _ODD_LINK = regex(
     r"\](?::|\((?![\w.%-]++[) ]))\s*+(?!https?://)(?:[^/?#\n]{0,99}?[:&\\\n]|[^/?#]{99})"
 )
+_ODD_AUTOLINK = regex(r"<(?!https?:)[\w+.-]++:")
 # The start of a tag, and its name if the tag is whole and has only attributes that are never named.
 _TAG = regex(
     r"""<(?=[a-zA-Z/])(?:/?([a-z0-9]++)(?: (?:align|class|id|name)="[^"<>\n]*+")*+ ?/?>)?"""
@@ -48,8 +49,9 @@ class Blocked(NamedTuple):
 
 
 def may_have_blocked_tag(text: str, syntax: Syntax, strict: bool) -> bool:
+    """Or a blocked address between angle brackets."""
     names = () if syntax.trusts_html else (tag[1] for tag in _TAG.finditer(text))
-    return any(strict or name not in TAGS for name in names)
+    return any(strict or name not in TAGS for name in names) or bool(_ODD_AUTOLINK.search(text))
 
 
 @needing(_TAG, _ODD_LINK)

@@ -119,9 +119,11 @@ def _match_by_place(entries: list[Item], found: Headings, targeted: set[int]) ->
     by_text: dict[str | None, list[Heading]] = defaultdict(list)
     by_place: dict[tuple[str | None, Heading | None], list[Heading]] = defaultdict(list)
     path: list[Heading] = []
-    # A list that links to no heading above itself takes no namesake from there.
+    # A list that names no heading above itself takes no namesake from there.
     below = found.count_above(entries[0].line)
-    for heading in found.all[below if min(targeted, default=0) >= below else 0 :]:
+    dead = {label_text(entry.links[0].label) for entry in entries if not entry.target}
+    lists_above = any(each.index in targeted or each.text in dead for each in found.all[:below])
+    for heading in found.all[0 if lists_above else below :]:
         outer = [each for each in path if each.level < heading.level]
         parent = parents[heading] = outer[-1] if outer else None
         path = [*outer, heading] if heading.index in targeted else path

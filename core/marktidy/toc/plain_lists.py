@@ -6,6 +6,7 @@ from collections import Counter
 from marktidy.document import Document
 from marktidy.headings.headings import Headings
 from marktidy.headings.titles import label_text
+from marktidy.html.addresses import as_fragment
 from marktidy.links.targets import targets
 from marktidy.patterns import regex
 from marktidy.settings import TocSettings
@@ -56,6 +57,8 @@ def _is_dead(document: Document, content: str, texts: Counter[str]) -> bool:
         link
         and text
         and text not in texts
+        # Another spelling of the anchor is a style that new entries copy.
+        and content.endswith(f"(#{as_fragment(link.fragment)})")
         and targets(document).lacks(link.fragment)
         and makes_its_anchor(link, None, document.flavor.anchors)
     )

@@ -2,19 +2,15 @@
 
 import os
 import re
-from collections.abc import Container, Iterator
-from functools import lru_cache, reduce
+from collections.abc import Container
+from functools import lru_cache
 from typing import NamedTuple
 
 from marktidy.patterns import regex
-from marktidy.workspace.files import naming
+from marktidy.workspace.git_folders import git_folder, text_in
 from marktidy.workspace.names import system_path
 
 _IGNORES_CASE = regex(r"(?im)^\s*ignorecase\s*(=\s*(true|yes|on|1)\s*)?([#;].*)?$")
-_HAS_LONG_HASHES = regex(r"(?im)^\s*objectformat\s*=\s*sha256")
-# In version 4 of the index, a path starts with how much of the one before is dropped.
-_WHOLE_PATH = rb"()([^\0]*+)\0"
-_SHORTENED_PATH = rb"([\x80-\xff]{0,3}[\0-\x7f])([^\0]*+)\0"
 # How pathspec lets a pattern match all that is inside a folder. The walk does that for us.
 _OR_INSIDE = "(?:(?P<ps_d>/)|$)"
 _ONLY_INSIDE = "(?P<ps_d>/)"
@@ -45,11 +41,11 @@ class Ignores(NamedTuple):
         ignores = self
         # The rules of a repository do not reach into another one inside it.
         if ".git" in names:
-            git = _git_folder(folder)
-            ignores = Ignores((), bool(_IGNORES_CASE.search(_read(git, "config"))))
-            ignores = ignores._adding(folder, _read(git, "info/exclude"))
+            git = git_folder(folder)
+            ignores = Ignores((), bool(_IGNORES_CASE.search(text_in(git, "config"))))
+            ignores = ignores._adding(folder, text_in(git, "info/exclude"))
         if ".gitignore" in names:
-            ignores = ignores._adding(folder, _read(folder, ".gitignore"))
+            ignores = ignores._adding(folder, text_in(folder, ".gitignore"))
         return ignores
 
     def _adding(self, folder: str, text: str) -> "Ignores":
@@ -85,52 +81,6 @@ def is_ignored_by_git(root: str, path: str) -> bool:
         if ignores.cover(folder):
             return True
     return False
-
-
-def index_file(top: str) -> str:
-    """Where the repository lists the files that it tracks."""
-    return os.path.join(_own_git_folder(top), "index")
-
-
-def tracked_paths(top: str) -> Iterator[str]:
-    """From the repository's top. Git is not asked, since a repository can make it run programs."""
-    try:
-        with open(index_file(top), "rb") as stream:
-            index = stream.read()
-    except OSError:
-        return
-    version, count = int.from_bytes(index[4:8]), int.from_bytes(index[8:12])
-    is_sha256 = _HAS_LONG_HASHES.search(_read(_git_folder(top), "config"))
-    pattern = re.compile(_SHORTENED_PATH if version == 4 else _WHOLE_PATH)
-    start, path = 12, b""
-    for _ in range(count):
-        # An entry has times and sizes, a hash, one or two words of flags, and its path.
-        flags = start + 40 + (32 if is_sha256 else 20)
-        at = flags + (4 if int.from_bytes(index[flags : flags + 1]) & 0x40 else 2)
-        if not (found := pattern.match(index, at)):
-            return
-        dropped = reduce(lambda high, byte: (high + 1) << 7 | byte & 0x7F, found[1], -1)
-        path = (path[: len(path) - dropped] if version == 4 else b"") + found[2]
-        start = found.end() + (0 if version == 4 else (start - found.end()) % 8)
-        yield path.decode(errors="surrogateescape")
-
-
-def _own_git_folder(top: str) -> str:
-    """In a submodule or a worktree, `.git` is a file that says where the folder is."""
-    return os.path.join(top, _read(top, ".git").removeprefix("gitdir:").strip() or ".git")
-
-
-def _git_folder(top: str) -> str:
-    git = _own_git_folder(top)
-    return os.path.join(git, _read(git, "commondir").strip())
-
-
-def _read(folder: str, name: str) -> str:
-    file = os.path.join(folder, name)
-    if not os.path.isfile(file):
-        return ""
-    with naming(file), open(file, encoding="utf-8-sig", errors="surrogateescape") as stream:
-        return stream.read()
 
 
 @lru_cache(maxsize=64)

@@ -170,7 +170,7 @@ class Project:
         return "folder" if entry.is_dir() else "file" if entry.is_file() else "unknown"
 
     def _walk(self) -> Tree:
-        from marktidy.workspace.git_ignores import index_file
+        from marktidy.workspace.git_folders import index_file
         from marktidy.workspace.walking import markdown_files
 
         tree, repositories = Tree([], [], [], {}, {}), []
@@ -213,7 +213,7 @@ class Project:
 
     def _add_tracked_pages(self, tree: Tree, top: str) -> None:
         """Git publishes what it tracks, whatever a `.gitignore` says."""
-        from marktidy.workspace.git_ignores import tracked_paths
+        from marktidy.workspace.git_folders import tracked_paths
         from marktidy.workspace.walking import NEVER_ENTERED
 
         tracked = {top + path for path in tracked_paths(top) if is_markdown(path)}

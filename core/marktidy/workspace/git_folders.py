@@ -1,0 +1,65 @@
+"""Reads Git's own folder. Git is not asked, since a repository can make it run programs."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import reduce
+
+from marktidy.patterns import regex
+from marktidy.workspace.files import naming
+
+_HAS_LONG_HASHES = regex(r"(?im)^\s*objectformat\s*=\s*sha256")
+# In version 4 of the index, a path starts with how much of the one before is dropped.
+_WHOLE_PATH = rb"()([^\0]*+)\0"
+_SHORTENED_PATH = rb"([\x80-\xff]{0,3}[\0-\x7f])([^\0]*+)\0"
+
+
+def index_file(top: str) -> str:
+    """Where the repository lists the files that it tracks."""
+    return os.path.join(_own_git_folder(top), "index")
+
+
+def tracked_paths(top: str) -> Iterator[str]:
+    """From the repository's top. Of a split index, some may be tracked no longer."""
+    folder = _own_git_folder(top)
+    is_sha256 = bool(_HAS_LONG_HASHES.search(text_in(git_folder(top), "config")))
+    with suppress(OSError):
+        for name in os.listdir(folder):
+            if name == "index" or name.startswith("sharedindex."):
+                with open(os.path.join(folder, name), "rb") as stream:
+                    yield from filter(None, _paths_in(stream.read(), is_sha256))
+
+
+def _paths_in(index: bytes, is_sha256: bool) -> Iterator[str]:
+    version, count = int.from_bytes(index[4:8]), int.from_bytes(index[8:12])
+    pattern = re.compile(_SHORTENED_PATH if version == 4 else _WHOLE_PATH)
+    start, path = 12, b""
+    for _ in range(count):
+        # An entry has times and sizes, a hash, one or two words of flags, and its path.
+        flags = start + 40 + (32 if is_sha256 else 20)
+        at = flags + (4 if int.from_bytes(index[flags : flags + 1]) & 0x40 else 2)
+        if not (found := pattern.match(index, at)):
+            return
+        dropped = reduce(lambda high, byte: (high + 1) << 7 | byte & 0x7F, found[1], -1)
+        path = (path[: len(path) - dropped] if version == 4 else b"") + found[2]
+        start = found.end() + (0 if version == 4 else (start - found.end()) % 8)
+        yield path.decode(errors="surrogateescape")
+
+
+def _own_git_folder(top: str) -> str:
+    """In a submodule or a worktree, `.git` is a file that says where the folder is."""
+    return os.path.join(top, text_in(top, ".git").removeprefix("gitdir:").strip() or ".git")
+
+
+def git_folder(top: str) -> str:
+    git = _own_git_folder(top)
+    return os.path.join(git, text_in(git, "commondir").strip())
+
+
+def text_in(folder: str, name: str) -> str:
+    file = os.path.join(folder, name)
+    if not os.path.isfile(file):
+        return ""
+    with naming(file), open(file, encoding="utf-8-sig", errors="surrogateescape") as stream:
+        return stream.read()
