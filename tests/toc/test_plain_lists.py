@@ -4,11 +4,9 @@ import random
 
 import pytest
 
-from marktidy.document import Document
-from marktidy.settings import with_options
 from marktidy.toc import planning
-from marktidy.toc.refresh import refresh_edits
 from tests.toc.test_properties import PAIRS
+from tests.toc.texts import refreshed
 
 TITLES = [
     *("A", "A", "A 1", "AB", "B", "B b", "茶", "绿茶 😀", "`x()`", "*C*", "C", "D {#ID}", "!!!"),
@@ -25,11 +23,6 @@ def random_line(chance):
     return f"{'#' * chance.choice([1, 2, 2, 3, 3, 4])} {title}"
 
 
-def refreshed(text, settings):
-    document = Document(text, settings)
-    return document.text_after(refresh_edits(document, settings))
-
-
 def test_the_short_cut_gives_what_planning_gives(monkeypatch, rounds=400):
     chance, short_cut, taken = random.Random(5), planning.renewed_list, []
 
@@ -40,36 +33,36 @@ def test_the_short_cut_gives_what_planning_gives(monkeypatch, rounds=400):
 
     for _ in range(rounds):
         flavor, bullet = chance.choice(["gfm", "mkdocs", "hugo"]), chance.choice("-*")
-        settings = with_options(flavor=flavor, bullet=bullet)
         prefix = chance.choice(["", "", "> "])
         start, end = chance.choice([PAIRS[0], *PAIRS, VIM])
         body = [random_line(chance) for _ in range(chance.randint(1, 7))]
         head = f"{random_line(chance)}\n\n{prefix}{start}\n{prefix}{end}\n\n"
-        head = refreshed(head + "\n\n".join(body), settings).removesuffix("\n\n".join(body))
+        text = refreshed(head + "\n\n".join(body), flavor=flavor, bullet=bullet)
+        head = text.removesuffix("\n\n".join(body))
         for _ in range(chance.randint(0, 3)):
             at = chance.randrange(len(body) + 1)
             new = chance.choice([[], [random_line(chance)], [line + "x" for line in body[at:][:1]]])
             body[at : at + chance.randint(0, 1)] = new
         if chance.random() < 0.1:
             chance.shuffle(body)
-        text, settings = head + "\n\n".join(body), with_options(flavor=flavor)
+        text = head + "\n\n".join(body)
         monkeypatch.setattr(planning, "renewed_list", lambda *_: None)
-        planned = refreshed(text, settings)
+        planned = refreshed(text, flavor=flavor)
         monkeypatch.setattr(planning, "renewed_list", noted)
-        assert refreshed(text, settings) == planned, (flavor, text)
+        assert refreshed(text, flavor=flavor) == planned, (flavor, text)
     assert sum(taken) > rounds / 20
 
 
 def test_an_entry_under_a_renamed_one_takes_no_namesake_from_above_the_list():
     entries = "- [B](#b) why\n- [Old](#old)\n  - [A](#a-1)"
     text = f"## A\n\n<!-- toc -->\n{entries}\n<!-- tocstop -->\n\n## B\n\n## New\n\n### A\n"
-    assert refreshed(text, with_options()) == text.replace("[Old](#old)", "[New](#new)")
+    assert refreshed(text) == text.replace("[Old](#old)", "[New](#new)")
 
 
 def test_a_namesake_above_the_list_stays_unlisted_where_anchors_are_not_numbered():
     text = "# A b\n\n<!-- toc -->\n- [A b](#A%20b)\n- [C d](#C%20d)\n<!-- tocstop -->\n\n## A b\n"
     expected = text.replace("- [C d](#C%20d)\n", "")
-    assert refreshed(text, with_options(flavor="obsidian")) == expected
+    assert refreshed(text, flavor="obsidian") == expected
 
 
 @pytest.mark.parametrize(
@@ -82,4 +75,4 @@ def test_a_namesake_above_the_list_stays_unlisted_where_anchors_are_not_numbered
 )
 def test_a_dead_entry_still_tells_how_the_list_is_written(above, old, new, below):
     page = f"# T\n{above}<!-- toc -->\n{{}}\n<!-- tocstop -->\n{below}\n".format
-    assert refreshed(page(old), with_options()) == page(new)
+    assert refreshed(page(old)) == page(new)

@@ -17,8 +17,8 @@ from marktidy.flavors import Flavor
 from marktidy.headings.headings import headings
 from marktidy.links.mentions import WrittenLink, links
 from marktidy.links.resolving import Origin
-from marktidy.workspace.changes import PageEdits
-from marktidy.workspace.files import check_writable, naming
+from marktidy.workspace.changes import PageEdits, check_page_is_writable
+from marktidy.workspace.files import naming
 from marktidy.workspace.look import Look
 from marktidy.workspace.stamps import Stamp, stamp_of
 
@@ -173,8 +173,7 @@ def page_edits(look: Look, page: str, entry: Entry, edits: list[Edit]) -> PageEd
     """The edits to an entry's links, if its page can be changed and is byte for byte the same."""
     if page in look.workspace.open_pages:
         return PageEdits.of(page, look.document(page), edits)
-    with naming(look.project.shown(page)):
-        check_writable(page)
+    check_page_is_writable(look, page)
     content = look.project.content_of(page)
     if crc32(content) != entry.checksum:
         # That refuses a page in another encoding.

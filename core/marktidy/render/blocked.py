@@ -49,7 +49,7 @@ class Blocked(NamedTuple):
 
 
 def may_have_blocked_tag(text: str, syntax: Syntax, strict: bool) -> bool:
-    """Or a blocked address between angle brackets."""
+    """False only where no tag is blocked, and no address between angle brackets."""
     names = () if syntax.trusts_html else (tag[1] for tag in _TAG.finditer(text))
     return any(strict or name not in TAGS for name in names) or bool(_ODD_AUTOLINK.search(text))
 

@@ -48,7 +48,8 @@ def style_of(lists: list[Item], entries: list[Item], default: ListStyle) -> List
 
 
 def new_list(chosen: list[Heading], style: ListStyle, prefix: str = "") -> list[str]:
-    leads = [f"{prefix}{step_of(style) * depth}{style.bullets[0]} " for depth in range(6)]
+    step = step_of(style)
+    leads = [f"{prefix}{step * depth}{style.bullets[0]} " for depth in range(6)]
     return [
         leads[depth] + _entry(_label(heading, style.flavor), heading, style)
         for heading, depth in zip(chosen, depths(chosen), strict=True)

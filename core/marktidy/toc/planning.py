@@ -66,9 +66,8 @@ def _planned(
     style = style_of(lists, entries, usual)
     body, blank = old.copy(), toc.prefix.rstrip()
     if missing and not groups:
-        _add_list(
-            body, new_list([each for each in found if each in missing], usual, toc.prefix), blank
-        )
+        in_order = [heading for heading in found if heading in missing]
+        _add_list(body, new_list(in_order, usual, toc.prefix), blank)
     elif missing:
         _add_entries(groups, missing, found)
     for whole in reversed(lists):

@@ -36,9 +36,13 @@ class PageEdits(NamedTuple):
 def editable(look: Look, page: str) -> Document:
     """The page to make edits from. Refuses, by name, one that could not be read or written."""
     if page not in look.workspace.open_pages:
-        with naming(look.project.shown(page)):
-            check_writable(page)
+        check_page_is_writable(look, page)
     return look.document(page)
+
+
+def check_page_is_writable(look: Look, page: str) -> None:
+    with naming(look.project.shown(page)):
+        check_writable(page)
 
 
 def check_move(old: str, new: str) -> None:
