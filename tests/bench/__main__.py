@@ -13,6 +13,7 @@ SECTIONS = [
     "flavors",
     "conversion",
     "preview",
+    "pictures",
     "streams",
     "shapes",
 ]

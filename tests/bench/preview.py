@@ -28,7 +28,7 @@ _NEXT_CHANGE = """() => {
 
 def run():
     pages = {name: aligned_page(size) for name, size in SIZES.items()}
-    drawn = {"1 diagram": _diagrams(1), "100 diagrams": _diagrams(100)}
+    drawn = {"1 diagram": diagrams(1), "100 diagrams": diagrams(100)}
     print_table(
         "Markdown to HTML (ms)",
         ["Page", "markdown_to_html", "marktidy md2html"],
@@ -69,7 +69,7 @@ def _rendering(text):
     ).values()
 
 
-def _diagrams(count):
+def diagrams(count):
     return "".join(
         f"```mermaid\nflowchart LR\n  A[登录 {n}] --> B{{OK?}} --> C & D\n```\n\n"
         for n in range(count)
