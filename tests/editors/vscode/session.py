@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlencode
 
+from playwright.sync_api import TimeoutError as StepTimeout
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support import PYTHON_BIN, ROOT, TOOLS, required
@@ -100,12 +101,12 @@ def until(condition, seconds=PATIENCE):
 
 
 def eventually(check, seconds=PATIENCE):
-    """Repeats `check` until none of its assertions fails."""
+    """Repeats `check` until none of its assertions fails and none of its steps times out."""
     deadline = time.monotonic() + seconds
     while True:
         try:
             return check()
-        except AssertionError:
+        except (AssertionError, StepTimeout):
             if time.monotonic() > deadline:
                 raise
             time.sleep(0.05)
@@ -139,12 +140,23 @@ class Window:
         return path
 
     def pick(self, key, typed, label):
-        if key:
-            self.press(key)
-        self.page.locator(".quick-input-box input").fill(typed)
-        expect(self.page.locator(".quick-input-list .focused .label-name").first).to_have_text(
-            label
-        )
+        """Picks from the list that `key` opens or, without a key, from the one that is opening."""
+        self._ask(key, typed, re.compile(f"^{re.escape(label)}$"))
+
+    def _ask(self, key, typed, label):
+        """An editor that is still opening takes the keyboard, which shuts the list: try again."""
+        box = self.page.locator(".quick-input-box input")
+        chosen = self.page.locator(".quick-input-list .focused .label-name").first
+        patience = 3000 if key else PATIENCE * 1000
+
+        def choose():
+            if key and not box.is_visible():
+                self.press(key)
+            box.fill(typed, timeout=patience)
+            expect(chosen).to_have_text(label, timeout=patience)
+            expect(box).to_be_focused(timeout=patience)
+
+        eventually(choose)
         self.press("Enter")
 
     def run(self, title):
@@ -158,10 +170,7 @@ class Window:
         self.page.keyboard.type(text)
 
     def go_to(self, line, column=1):
-        self.press("Control+g")
-        self.page.locator(".quick-input-box input").fill(f":{line}:{column}")
-        expect(self.page.locator(".quick-input-list .focused")).to_contain_text(f"line {line}")
-        self.press("Enter")
+        self._ask("Control+g", f":{line}:{column}", re.compile(f"line {line}"))
         self.expect_cursor(f"Ln {line}, Col {column}")
 
     def save(self):
