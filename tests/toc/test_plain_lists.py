@@ -4,8 +4,12 @@ import random
 
 import pytest
 
+from marktidy.document import Document, Position, Span
+from marktidy.headings.headings import headings
+from marktidy.settings import with_options
 from marktidy.toc import planning
-from tests.toc.test_properties import PAIRS
+from marktidy.toc.refresh import refresh_edits
+from tests.toc.test_properties import PAIRS, answers
 from tests.toc.texts import refreshed
 
 TITLES = [
@@ -14,6 +18,12 @@ TITLES = [
 ]
 VIM = "<!-- vim-markdown-toc GFM -->", "<!-- vim-markdown-toc -->"
 OTHERS = ["text", "<a id='b'></a>", "> ## B", "<h2>A</h2>", "--8<-- 'part.md'"]
+NOTES = [
+    *[""] * 8,
+    *("\n**Contents** *by [a tool](https://example.com)*\n", "\n## Contents\n", "\nwords"),
+    *("\n<details>\n", "\n\n</details>", "\n\n  more", "\n\n[Top](#a)", "\n\n> said", "\n```\n"),
+    *("\n\n- note\n", "\n<!--\n"),
+]
 
 
 def random_line(chance):
@@ -32,13 +42,16 @@ def test_the_short_cut_gives_what_planning_gives(monkeypatch, rounds=400):
         return new
 
     for _ in range(rounds):
-        flavor, bullet = chance.choice(["gfm", "mkdocs", "hugo"]), chance.choice("-*")
+        flavor, bullet = chance.choice(["gfm", "mkdocs", "hugo", "obsidian"]), chance.choice("-*")
         prefix = chance.choice(["", "", "> "])
         start, end = chance.choice([PAIRS[0], *PAIRS, VIM])
         body = [random_line(chance) for _ in range(chance.randint(1, 7))]
         head = f"{random_line(chance)}\n\n{prefix}{start}\n{prefix}{end}\n\n"
         text = refreshed(head + "\n\n".join(body), flavor=flavor, bullet=bullet)
         head = text.removesuffix("\n\n".join(body))
+        above, below = (chance.choice(NOTES).replace("\n", "\n" + prefix) for _ in range(2))
+        head = head.replace(start, start + above, 1).removesuffix(f"\n{prefix}{end}\n\n")
+        head += f"{below}\n{prefix}{end}\n\n"
         for _ in range(chance.randint(0, 3)):
             at = chance.randrange(len(body) + 1)
             new = chance.choice([[], [random_line(chance)], [line + "x" for line in body[at:][:1]]])
@@ -53,14 +66,59 @@ def test_the_short_cut_gives_what_planning_gives(monkeypatch, rounds=400):
     assert sum(taken) > rounds / 20
 
 
+@pytest.mark.parametrize("flavor", ["gfm", "mkdocs", "hugo", "obsidian"])
+def test_typing_in_headings_gives_the_answers_of_a_fresh_document(flavor, rounds=25):
+    chance, settings = random.Random(flavor), with_options(flavor=flavor)
+    for _ in range(rounds):
+        body = [random_line(chance) + chance.choice(["", "\n", "\n"]) for _ in range(8)]
+        text = "\n".join(["# T", *chance.choice(PAIRS), "", *body, "<!-- omit in toc -->\n## Z"])
+        document = Document(refreshed(text, flavor=flavor), settings)
+        for _ in range(20):
+            heading = chance.choice(headings(document).all)
+            start, end = heading.text_span
+            span, typed = chance.choice(
+                [
+                    (Span.caret(end), chance.choice(["B", " 1", "-1", "_1", "\n"])),
+                    (Span(start, end), chance.choice([*TITLES[:11], "Z"])),
+                    (Span.caret(Position(start.line, 0)), "#" * (heading.level < 6)),
+                ]
+            )
+            document.replace(span, typed)
+            fresh = Document(document.text, settings)
+            assert answers(document, settings) == answers(fresh, settings), document.text
+            assert headings(document).texts == headings(fresh).texts
+            assert named(document) == named(fresh), document.text
+            if chance.random() < 0.4:
+                document.apply(refresh_edits(document, settings))
+                refresh_edits(document, settings)
+
+
+def named(document):
+    return {name: heading.text_span for name, heading in headings(document).by_name.items()}
+
+
+def test_a_key_in_a_heading_leaves_the_others_as_they_were():
+    document = Document("# A\n\n## B\n\n## C\n")
+    before = headings(document)
+    document.replace(Span.on_line(2, 4, 4), "x")
+    assert [new is old for old, new in zip(before, headings(document), strict=True)] == [
+        True,
+        False,
+        True,
+    ]
+    assert [heading.anchor for heading in before] == ["a", "b", "c"]
+
+
 def test_an_entry_under_a_renamed_one_takes_no_namesake_from_above_the_list():
     entries = "- [B](#b) why\n- [Old](#old)\n  - [A](#a-1)"
     text = f"## A\n\n<!-- toc -->\n{entries}\n<!-- tocstop -->\n\n## B\n\n## New\n\n### A\n"
     assert refreshed(text) == text.replace("[Old](#old)", "[New](#new)")
 
 
-def test_a_namesake_above_the_list_stays_unlisted_where_anchors_are_not_numbered():
+@pytest.mark.parametrize("note", ["", "- a note\n"])
+def test_a_namesake_above_the_list_stays_unlisted_where_anchors_are_not_numbered(note):
     text = "# A b\n\n<!-- toc -->\n- [A b](#A%20b)\n- [C d](#C%20d)\n<!-- tocstop -->\n\n## A b\n"
+    text = text.replace("<!-- tocstop", note + "<!-- tocstop")
     expected = text.replace("- [C d](#C%20d)\n", "")
     assert refreshed(text, flavor="obsidian") == expected
 
@@ -76,3 +134,13 @@ def test_a_namesake_above_the_list_stays_unlisted_where_anchors_are_not_numbered
 def test_a_dead_entry_still_tells_how_the_list_is_written(above, old, new, below):
     page = f"# T\n{above}<!-- toc -->\n{{}}\n<!-- tocstop -->\n{below}\n".format
     assert refreshed(page(old)) == page(new)
+
+
+@pytest.mark.parametrize("markers", PAIRS)
+def test_headings_that_share_an_anchor_keep_an_entry_each(markers):
+    text = "\n".join([*markers, "# A", "## C", "## C", "## A", "# B {x:y}"])
+    entries = "- [A](#A)\n  - [C](#C)\n  - [C](#C)\n  - [A](#A)\n- [B {x:y}](#B%20%7Bx%20y%7D)\n"
+    listed = refreshed(text, flavor="obsidian")
+    assert entries in listed
+    noted = listed.replace(entries, entries + "- a note\n")
+    assert refreshed(noted, flavor="obsidian") == noted

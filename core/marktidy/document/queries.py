@@ -13,18 +13,17 @@ from itertools import accumulate
 from typing import TYPE_CHECKING, Any, Concatenate, Generic, NamedTuple, ParamSpec, TypeVar
 
 from marktidy.document.blocks import Block, Sign, find
-from marktidy.document.pausing import pause_point
+from marktidy.document.surveys import Change, Survey
 
 if TYPE_CHECKING:
     from marktidy.document.document import Document
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
-_Change = tuple[list[Block], list[Block]]
+Reviser = TypeVar("Reviser", bound=Callable[..., Any])
 
 # A survey that nobody reads must not keep replaced blocks alive.
 _MAX_WAITING_CHANGES = 8
-_BLOCKS_BETWEEN_PAUSES = 16
 
 
 class per_block(Generic[Arguments, Result]):
@@ -48,13 +47,13 @@ class per_block(Generic[Arguments, Result]):
     ) -> list[tuple[Block, Result]]:
         """The blocks whose result is not empty, in order. Only new blocks are read.
 
-        It is the same list until such a block comes or goes.
+        It is the same list until such a block comes or goes, and each pair is until its own does.
         """
         blocks, memory = document.blocks, document.memory
         survey = memory.surveys.get(self)
         if survey is None or survey.arguments != arguments:
             likely = memory.blocks_with(self.signs, document) if self.signs else blocks
-            survey = memory.surveys[self] = _Survey(self._read, self.signs, arguments, likely)
+            survey = memory.surveys[self] = Survey(self._read, self.signs, arguments, likely)
             survey.taken = len(memory.changes)
         elif survey.taken < len(memory.changes):
             survey.take(memory.changes)
@@ -89,6 +88,20 @@ class query(Generic[Arguments, Result]):
 
     def __init__(self, compute: Callable[Concatenate["Document", Arguments], Result]) -> None:
         self._compute: Callable[..., Result] = compute
+        self._revisions: dict[object, Callable[..., Result | None]] = {}
+
+    def revised_for(self, ask: Callable[..., object]) -> Callable[[Reviser], Reviser]:
+        """For a function that mends the last result where `ask` gives something new.
+
+        It takes the document, that result, the old and the new answer, and the query's arguments.
+        It may ask only what the query did. None means that the query has to be computed again.
+        """
+
+        def register(revise: Reviser) -> Reviser:
+            self._revisions[ask] = revise
+            return revise
+
+        return register
 
     def __call__(
         self, document: "Document", *arguments: Arguments.args, **_: Arguments.kwargs
@@ -109,12 +122,8 @@ class query(Generic[Arguments, Result]):
     def _renewed(
         self, document: "Document", kept: "_Kept | None", arguments: tuple[object, ...]
     ) -> "_Kept":
-        if kept and kept.arguments == arguments:
-            for ask, asked_with, result in kept.answers:
-                if ask(document, *asked_with) is not result:
-                    break
-            else:
-                return _Kept(arguments, kept.result, kept.answers, document.revision)
+        if kept and kept.arguments == arguments and (revised := self._revised(document, kept)):
+            return revised
         answers = document.memory.asked = []
         result = self._compute(document, *arguments)
         if kept and kept.result == result:
@@ -123,15 +132,26 @@ class query(Generic[Arguments, Result]):
         distinct = {(answer.ask, id(answer.result)): answer for answer in answers}
         return _Kept(arguments, result, list(distinct.values()), document.revision)
 
+    def _revised(self, document: "Document", kept: "_Kept") -> "_Kept | None":
+        arguments, result, answers, _ = kept
+        for index, (ask, asked_with, old) in enumerate(answers):
+            if (new := ask(document, *asked_with)) is not old:
+                revise = self._revisions.get(ask)
+                result = revise and revise(document, result, old, new, *arguments)
+                if result is None:
+                    return None
+                answers = [*answers[:index], _Answer(ask, asked_with, new), *answers[index + 1 :]]
+        return _Kept(arguments, result, answers, document.revision)
+
 
 class Memory:
     """All that one document keeps."""
 
     def __init__(self) -> None:
-        self.surveys: dict[object, _Survey] = {}
+        self.surveys: dict[object, Survey] = {}
         self.results: dict[object, _Kept] = {}
         # Blocks removed and added. A keystroke pays only for the surveys that it reads.
-        self.changes: list[_Change] = []
+        self.changes: list[Change] = []
         # What the query that is being computed has asked so far.
         self.asked: list[_Answer] | None = None
         # The whole text, and where each block ends in it.
@@ -178,79 +198,3 @@ class _Kept(NamedTuple):
     result: Any
     answers: list[_Answer]
     revision: int
-
-
-class _Survey:
-    """What one function finds in all blocks."""
-
-    __slots__ = (
-        "_entries",
-        "_found",
-        "_read",
-        "_signs",
-        "_unchecked",
-        "_unread",
-        "arguments",
-        "taken",
-    )
-
-    def __init__(
-        self,
-        read: Callable[..., Any],
-        signs: tuple[Sign, ...],
-        arguments: tuple[object, ...],
-        blocks: Iterable[Block],
-    ) -> None:
-        self._read, self._signs = read, signs
-        self.arguments = arguments
-        self._unread = dict.fromkeys(blocks)
-        # New blocks, which have not been searched for the signs.
-        self._unchecked: dict[Block, None] = {}
-        # How many of the memory's changes it has looked at.
-        self.taken = 0
-        self._found: dict[Block, Any] = {}
-        self._entries: list[tuple[Block, Any]] | None = None
-
-    def entries(self) -> list[tuple[Block, Any]]:
-        for block in self._unchecked:
-            if not self._signs or block.has_any(self._signs):
-                self._unread[block] = None
-        self._unchecked.clear()
-        if self._unread:
-            self._read_new_blocks()
-        if self._entries is None:
-            self._entries = sorted(self._found.items(), key=lambda entry: entry[0].start)
-        return self._entries
-
-    def copy(self, copies: dict[Block, Block]) -> "_Survey":
-        copy = _Survey(
-            self._read, self._signs, self.arguments, map(copies.__getitem__, self._unread)
-        )
-        copy._unchecked = dict.fromkeys(map(copies.__getitem__, self._unchecked))
-        copy._found = {copies[block]: found for block, found in self._found.items()}
-        return copy
-
-    def take(self, changes: list[_Change]) -> None:
-        for removed, added in changes[self.taken :]:
-            for block in removed:
-                self._unread.pop(block, None)
-                self._unchecked.pop(block, None)
-                if self._found.pop(block, None) is not None:
-                    self._entries = None
-            for block in added:
-                self._unchecked[block] = None
-        self.taken = len(changes)
-
-    def _read_new_blocks(self) -> None:
-        unread, read, arguments = list(self._unread), self._read, self.arguments
-        done = 0
-        try:
-            while done < len(unread):
-                if done:
-                    pause_point()
-                for block in unread[done : done + _BLOCKS_BETWEEN_PAUSES]:
-                    if found := read(block, *arguments):
-                        self._found[block], self._entries = found, None
-                done += _BLOCKS_BETWEEN_PAUSES
-        finally:
-            self._unread = dict.fromkeys(unread[done:])

@@ -60,7 +60,9 @@ class Numbering:
 
     def __init__(self, anchors: Anchors, explicit_ids: Iterable[str] = ()) -> None:
         self._numbered, self._displace = anchors.numbered, anchors.ids_displace
-        self._taken = set(explicit_ids if self._displace == "all" else ())
+        # The anchors that more than one heading may want.
+        self.contested = set(explicit_ids)
+        self._taken = set(self.contested if self._displace == "all" else ())
         self._counts: dict[str, int] = {}
 
     def fixed(self, explicit_id: str) -> str:
@@ -69,10 +71,11 @@ class Numbering:
         return explicit_id
 
     def unique(self, slug: str) -> str:
-        if self._numbered is None:
-            return slug
-        count = self._counts.get(slug, 0)
-        while (anchor := self._numbered(slug, count)) in self._taken:
+        count, numbered = self._counts.get(slug, 0), self._numbered
+        while (anchor := numbered(slug, count) if numbered else slug) in self._taken:
+            self.contested.add(anchor)
+            if not numbered:
+                break
             count += 1
         self._counts[slug] = count
         self._taken.add(anchor)

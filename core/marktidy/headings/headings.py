@@ -1,15 +1,15 @@
 """A document's headings with their anchors, for the TOC, the preview and the link checks alike."""
 
 from bisect import bisect_left, bisect_right
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from urllib.parse import unquote
 
 from marktidy.document import Block, Document, Span
 from marktidy.document.definitions import addresses_by_label, context_for, footnote_numbers
-from marktidy.document.lines import is_blank
+from marktidy.document.lines import is_blank, only_difference
 from marktidy.document.pausing import pause_point
 from marktidy.document.queries import per_block, query
 from marktidy.document.source_map import span_in
@@ -17,7 +17,9 @@ from marktidy.document.verbatim import Place, verbatim
 from marktidy.flavors.flavor import Numbering
 from marktidy.headings.terms import terms
 from marktidy.headings.titles import Title
-from marktidy.headings.written import Written, headings_in, title_of
+from marktidy.headings.written import BlockHeadings, Written, headings_in, title_of
+
+_ByBlock = list[tuple[Block, BlockHeadings]]
 
 
 @dataclass(slots=True)
@@ -76,6 +78,8 @@ class Headings:
     all: list[Heading]
     # The anchors of terms, which share the headings' numbers.
     terms: dict[str, Place]
+    # The anchors on which another heading's may depend.
+    contested: set[str] = field(compare=False)
 
     def __iter__(self) -> Iterator[Heading]:
         return iter(self.all)
@@ -96,13 +100,39 @@ class Headings:
     @cached_property
     def by_name(self) -> dict[str, Heading]:
         """Each heading under its anchor and its aliases."""
-        names = {
+        return self.by_alias | {h.anchor: h for h in reversed(self.all) if h.anchor is not None}
+
+    @cached_property
+    def by_alias(self) -> dict[str, Heading]:
+        return {
             name: heading
             for heading in reversed(self.all)
             for alias in heading.aliases
             for name in (alias, unquote(alias))
         }
-        return names | {h.anchor: h for h in reversed(self.all) if h.anchor is not None}
+
+    @cached_property
+    def texts(self) -> Counter[str | None]:
+        """How many headings have each text."""
+        return Counter([heading.title.text for heading in self.all])
+
+    @cached_property
+    def wording(self) -> list[tuple[Written, Title]]:
+        """It stays equal when only the text around the headings changes."""
+        return [(heading.written, heading.title) for heading in self.all]
+
+    def replacing(self, old: Heading, new: Heading) -> "Headings":
+        """A copy with one other heading. Each of the two has its anchor to itself, and no alias."""
+        copy = Headings(self.all.copy(), self.terms, self.contested)
+        copy.by_name, copy.by_alias = self.by_name.copy(), self.by_alias
+        copy.texts, copy.wording = self.texts.copy(), self.wording.copy()
+        copy.wording[new.index] = new.written, new.title
+        del copy.by_name[old.anchor or ""]
+        copy.all[new.index] = copy.by_name[new.anchor or ""] = new
+        copy.texts[new.text] += 1
+        if others := copy.texts.pop(old.text) - 1:
+            copy.texts[old.text] = others
+        return copy
 
 
 @query
@@ -134,7 +164,36 @@ def headings(document: Document) -> Headings:
             anchor = numbering.unique(title.slug)
         all_headings.append(Heading(index, block, written, title, anchor))
     number_terms_above(len(document.lines))
-    return Headings(all_headings, term_anchors)
+    return Headings(all_headings, term_anchors, numbering.contested)
+
+
+@headings.revised_for(headings_in.everywhere)
+def _with_one_edited(
+    document: Document, found: Headings, before: _ByBlock, after: _ByBlock
+) -> Headings | None:
+    """Typing in a heading changes no other, unless two of them want the same anchor."""
+    at = only_difference(before, after)
+    if at is None or found.terms or (at and before[at - 1][1].preamble):
+        return None
+    (old_block, was), (block, now) = before[at], after[at]
+    if not (_is_one_plain(was) and _is_one_plain(now)) or verbatim(document).at(block.start):
+        return None
+    old = found.by_name.get(was.titled[0][1].slug)
+    if not (old and old.block is old_block) or old.anchor in found.contested:
+        return None
+    written, title = now.titled[0]
+    anchor = Numbering(document.flavor.anchors).unique(title.slug)
+    if old.anchor in found.by_alias or found.by_name.get(anchor, old) is not old:
+        return None
+    return found.replacing(old, Heading(old.index, block, written, title, anchor))
+
+
+def _is_one_plain(found: BlockHeadings) -> bool:
+    """Whether the block opens with its only heading, which has no name but that of its words."""
+    if len(found.titled) != 1 or found.preamble or "[" in found.source:
+        return False
+    written, title = found.titled[0]
+    return not (written.start or written.is_html or title.fixed_anchor or title.aliases)
 
 
 def _visible(document: Document) -> Iterator[tuple[Block, Written, Title]]:

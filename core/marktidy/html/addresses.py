@@ -33,8 +33,9 @@ _REMOTE = regex(r"https?:|[/\\]{2}", re.IGNORECASE)
 _HAS_SCHEME = regex(r"[^/?#]*:")
 _RUNS_CODE = regex(r"(?:javascript|vbscript|livescript|data(?!:(?:image|audio|video)/)):")
 
-# What would end or change a link's destination, and the variation selectors, which nobody can see.
-_UNFIT_IN_LINK = regex(r"[\s\x00-\x1f\x7f\"'%&()<>\\`|$\ufe00-\ufe0f]")
+# What would end or change a link's destination or make a template of it, and the variation
+# selectors, which nobody can see.
+_UNFIT_IN_LINK = regex(r"[\s\x00-\x1f\x7f\"'%&(){}<>\\`|$\ufe00-\ufe0f]")
 
 ImageKind = Literal["inline", "local", "remote", "blocked"]
 

@@ -12,7 +12,7 @@ from marktidy.document.queries import query
 from marktidy.document.skimming import certain_headings
 from marktidy.document.source_map import source_map, span_in
 from marktidy.flavors.flavor import Anchors
-from marktidy.headings.headings import Heading, headings
+from marktidy.headings.headings import Headings, headings
 from marktidy.headings.titles import markdown_title
 from marktidy.links.clues import clues
 from marktidy.links.mentions import anchors
@@ -27,6 +27,7 @@ _FOOTNOTE = regex(r"(?:user-content-)?fn(?:ref)?(?:\d+|\d*[-:].+)")
 _NEIGHBOURS = 8
 _FEW_ANCHORS = 200
 _COMPARED_LENGTH = 100
+_NO_HEADINGS = Headings([], {}, set())
 
 
 class Target(NamedTuple):
@@ -52,14 +53,14 @@ class Targets:
     def __init__(
         self,
         rule: Anchors,
-        outline: list[Heading],
+        outline: Headings,
         others: list[Target],
         names: dict[str, int],
         has_footnotes: bool,
         implied: frozenset[str],
     ) -> None:
         self._outline, self._others = outline, others
-        self._rule, self._names, self._has_footnotes = rule, names, has_footnotes
+        self._rule, self._other_names, self._has_footnotes = rule, names, has_footnotes
         # Patterns for the ids that the page may have, though its source does not show them.
         self._implied = implied
 
@@ -74,16 +75,19 @@ class Targets:
     def detached(self) -> "Targets":
         """The same, without holding on to the document."""
         found = [each._replace(block=None, within_block=each.span) for each in self.all]
-        return Targets(self._rule, [], found, self._names, self._has_footnotes, self._implied)
+        return Targets(
+            self._rule, _NO_HEADINGS, found, self._names, self._has_footnotes, self._implied
+        )
 
     def find(self, name: str) -> Target | None:
         if self._rule.has_paths and "#" in name and (found := self._along(name.split("#"))):
             return found
-        index = self._names.get(name)
+        index = self._index_of(name)
         if index is None and self._rule.prefix:
             # Tools disagree on zero-width joiners.
             name = name.removeprefix(self._rule.prefix)
-            index = self._names.get(name, self._names.get(name.lower().replace("\u200d", "")))
+            if (index := self._index_of(name)) is None:
+                index = self._index_of(name.lower().replace("\u200d", ""))
         if index is None and self._rule.compared_as:
             index = self._names_as_compared.get(self._rule.compared_as(name))
         return None if index is None else self.all[index]
@@ -103,6 +107,10 @@ class Targets:
             return as_slug
         return clearly_meant(name, self._candidates(name.lower()))
 
+    def _index_of(self, name: str) -> int | None:
+        heading = self._outline.by_name.get(name)
+        return heading.index if heading else self._other_names.get(name)
+
     def _along(self, names: list[str]) -> Target | None:
         """The last of several headings, each of which is looked for below the one before."""
         compared_as, below, found = self._rule.compared_as or str, iter(self.all), None
@@ -115,6 +123,11 @@ class Targets:
         if len(forward) <= _FEW_ANCHORS:
             return forward
         return _around(forward, name) + [each[::-1] for each in _around(backward, name[::-1])]
+
+    @cached_property
+    def _names(self) -> dict[str, int]:
+        of_headings = {name: heading.index for name, heading in self._outline.by_name.items()}
+        return self._other_names | of_headings
 
     @cached_property
     def _names_as_compared(self) -> dict[str, int]:
@@ -142,11 +155,10 @@ def targets(document: Document) -> Targets:
         found.append(
             Target(name, None, 0, name, block, Span.on_line(line, 0, len(block.lines[line])))
         )
-    names |= {name: heading.index for name, heading in all_headings.by_name.items()}
     defined = definitions(document) if footnote_references.everywhere(document) else ()
     has_footnotes = any(label.startswith("^") for label in defined)
     implied = frozenset(rule.implied(hints) if (hints := clues(document)) else ())
-    return Targets(rule, all_headings.all, found, names, has_footnotes, implied)
+    return Targets(rule, all_headings, found, names, has_footnotes, implied)
 
 
 def skimmed_names(document: Document) -> frozenset[str]:

@@ -16,7 +16,7 @@ from marktidy.headings.headings import Heading, Headings
 from marktidy.links.addresses import parse_address
 from marktidy.patterns import regex
 
-_ITEM = regex(r"([ \t>]*+)([-+*]|[0-9]{1,9}[.)])([ \t]++)(.*)", re.DOTALL)
+ITEM = regex(r"([ \t>]*+)([-+*]|[0-9]{1,9}[.)])([ \t]++)(.*)", re.DOTALL)
 _OPENS_LITERAL = regex(r"[ \t>]*(?:```|~~~|<(?:pre|script|style|textarea)\b)", re.IGNORECASE)
 _is_plain_fragment = re.compile(r"[^\s()&\\]++\)").fullmatch
 # Not a task box, a number or an `:emoji:`.
@@ -94,7 +94,7 @@ def read_lists(document: Document, found: Headings, lines: range, prefix: str) -
     literal = _literal_lines(document, lines)
     for number in lines:
         text = document.lines[number].removeprefix(BOM)
-        match = number not in literal and len(path) < _MAX_DEPTH and _ITEM.match(text)
+        match = number not in literal and len(path) < _MAX_DEPTH and ITEM.match(text)
         if match:
             lead, bullet, gap, content = match.groups()
             item = Item(number, lead, bullet, gap, content, blanks, width(lead + bullet + gap))

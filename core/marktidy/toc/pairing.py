@@ -1,6 +1,6 @@
 """Finds the heading that each entry stands for, and tells generated entries from the writer's."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection
 
 from marktidy.document import Document
@@ -26,11 +26,15 @@ _SUFFIX = regex(r"[-_][0-9]+\Z")
 
 
 def pair_up(
-    document: Document, found: Headings, lists: list[Item], ways_back: Collection[Heading] = ()
+    document: Document,
+    found: Headings,
+    lists: list[Item],
+    ways_back: Collection[Heading] = (),
+    lists_above: bool = False,
 ) -> Groups:
     """A link in other words to one of `ways_back`, as in "Back to top", is no entry."""
     groups = Groups()
-    texts = Counter([heading.title.text for heading in found])
+    texts = found.texts
     # The groups in which an entry's link alone does not settle its heading.
     doubtful = set()
     # Who writes `{#id}` publishes where it works, whatever the flavor says.
@@ -40,9 +44,12 @@ def pair_up(
         if "{" in heading.title.text
         for name, _, _ in ids_in_attribute_lists(heading.text)
     } | found.by_name
+    sharers = _sharing_anchors(found, lists, lists_above) if lists and found.contested else {}
 
     def is_entry(item: Item, link: Link, group: Item) -> bool:
         target = names.get(link.fragment)
+        if waiting := sharers.get((link.fragment, link.label)) or sharers.get((link.fragment,)):
+            target = waiting.pop() if link.is_alone and len(waiting) > 1 else waiting[-1]
         if target is None:
             other = targets(document).find(link.fragment)
             if other and other.heading is not None:
@@ -81,6 +88,26 @@ def pair_up(
         for group in groups.values():
             _match_reworded(group, found, listed)
     return groups
+
+
+def _sharing_anchors(
+    found: Headings, lists: list[Item], lists_above: bool
+) -> dict[tuple[str, ...], list[Heading]]:
+    """Headings may share an anchor, as in Obsidian. Their entries then take them in turn.
+
+    They stand under their anchor, with their label and without it, and the first comes last.
+    Those above the list count only if it has another from there.
+    """
+    above = found.count_above(lists[0].line)
+    linked = {link.fragment for each in lists for item in each.descendants() for link in item.links}
+    only_above = {each.anchor for each in found.all[:above]} - found.contested
+    candidates = found.all[0 if lists_above or linked & only_above else above :]
+    sharers: dict[tuple[str, ...], list[Heading]] = defaultdict(list)
+    for heading in filter(is_listable, reversed(candidates)):
+        if heading.anchor in found.contested:
+            sharers[heading.anchor, heading.title.label].append(heading)
+            sharers[(heading.anchor,)].append(heading)
+    return sharers
 
 
 def says(label: str, heading: Heading) -> bool:

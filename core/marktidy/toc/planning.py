@@ -18,7 +18,7 @@ from marktidy.toc.drawing import ListStyle, draw_list, new_list, style_of
 from marktidy.toc.entries import Item, Link, is_empty_line, read_lists
 from marktidy.toc.markers import Toc
 from marktidy.toc.pairing import Groups, pair_up, says
-from marktidy.toc.plain_lists import renewed_list
+from marktidy.toc.plain_lists import list_in, renewed_list
 from marktidy.toc.selection import choose_headings, title_and_caption
 
 
@@ -32,11 +32,11 @@ def plan_change(
     document: Document, toc: Toc, found: Headings, settings: TocSettings
 ) -> Change | None:
     old = document.lines[toc.body.start : toc.body.stop]
-    start = len(list(takewhile(is_empty_line, old)))
-    end = len(old) - len(list(takewhile(is_empty_line, reversed(old))))
-    if new := renewed_list(document, toc, old[start:end], found, settings):
-        body = [*old[:start], *new, *old[end:]]
-        return None if body == old else Change(body, range(start, end))
+    if (lines := list_in(document, toc, old)) and (
+        new := renewed_list(document, toc, old[lines.start : lines.stop], found, settings)
+    ):
+        body = old[: lines.start] + new + old[lines.stop :]
+        return None if body == old else Change(body, lines)
     return _planned(document, toc, old, found, settings)
 
 
@@ -53,7 +53,9 @@ def _planned(
     if not has_links and not toc.options.linked and (not linked or toc.tool.name == "Sublime"):
         _link_titles(items, found)
         linked = linked and not any(item.links for item in items)
-    groups = pair_up(document, found, lists, title_and_caption(found, toc))
+    groups = pair_up(
+        document, found, lists, title_and_caption(found, toc), toc.tool.lists_headings_above
+    )
     entries = [entry for group in groups.values() for entry in group]
     chosen = choose_headings(found, toc, entries, settings)
     for entry in entries:

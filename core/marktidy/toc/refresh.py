@@ -48,7 +48,7 @@ def stale_tocs(document: Document, settings: Settings) -> list[StaleToc]:
     outline = headings(document)
     places = [toc.body for toc in found]
     bodies = [(outline.count_above(at.start), document.lines[at.start : at.stop]) for at in places]
-    stale = _stale(document, found, _Inputs(bodies, _wording(document), outline), settings.toc)
+    stale = _stale(document, found, _Inputs(bodies, outline.wording, outline), settings.toc)
     ignored = ignored_lines(document, own_only=True) if stale else []
     return [
         each
@@ -62,15 +62,8 @@ class _Inputs:
     """What the lists follow from. It stays equal when the text around a heading changes."""
 
     bodies: list[tuple[int, list[str]]]
-    wording: list[object]
+    wording: object
     headings: "Headings" = field(compare=False)
-
-
-@query
-def _wording(document: Document) -> list[object]:
-    from marktidy.headings.headings import headings
-
-    return [(heading.written, heading.title) for heading in headings(document)]
 
 
 @query
