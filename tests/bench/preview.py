@@ -45,6 +45,8 @@ def run():
         + "".join(f"  - Now item {n} {'word ' * 18}\n" for n in range(9_500)),
         "1 MB, one table of links": "a | b\n--|--\n"
         + "".join(f"Now {n} | {f'[word](page{n}.md) ' * 5}\n" for n in range(9_800)),
+        "1 MB, one table of blocked links": "a | b\n--|--\n"
+        + "".join(f"Now {n} | {'word ' * 15} [call](tel:{n})\n" for n in range(9_800)),
         "1 MB, one table": "a | b\n--|--\n"
         + "".join(f"Now {n} | {'word ' * 18}\n" for n in range(9_800)),
     }

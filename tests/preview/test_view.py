@@ -141,7 +141,7 @@ def test_pictures_fit_the_window_and_the_theme(tab, preview):
 
 
 def test_long_lists_and_tables_are_patched_in_parts(tab, client, preview):
-    items = "".join(f"{'   ' * (n > 300)}1. item {n}\n" for n in range(600))
+    items = "".join(f"{'   ' * (n > 300)}1{'.)'[n == 300]} item {n}\n" for n in range(600))
     rows = "".join(f"row {n} | <b>x</b>\n" for n in range(1100))
     uri, url = preview(f"turn\n\n{items}\na | b\n--|--\n{rows}")
     tab.goto(url)

@@ -58,6 +58,7 @@ def fixed(text):
         ("[a]\n\n[a]: javascript:x 't'", "javascript:x", "warning", "[a]\n\n[a]: # 't'"),
         ("-\t<iframe src=a></iframe>", "<iframe src=a>", "warning", "-\t"),
         ("<svg onload=x><g/></svg> a", "<svg onload=x>", "warning", " a"),
+        ("a|b\n-|-\n<svg>x</svg>|c\nd|e", "<svg>", "hint", "a|b\n-|-\n|c\nd|e"),
         ("[call](tel:123)", "[call](tel:123)", "hint", "call"),
         ("![a](file:///a.png)", "![a](file:///a.png)", "hint", "a"),
         ("a List<Object>", "<Object>", "hint", "a List"),
@@ -93,6 +94,10 @@ def test_a_long_table_is_searched_in_every_slice_and_below_its_rows(unsafe):
     table = "a | b\n-|-\n" + "".join(f"[a](mailto:{n}) | <a href=b.md>\n" for n in range(300))
     assert findings(table) == []
     assert [found.code for found in findings(table + unsafe)] == ["blocked-address"]
+
+
+def test_a_fix_keeps_the_rows_between_two_tags():
+    assert fixed("a|b\n-|-\nc|<video>\nd|e\nf|</video>") == "a|b\n-|-\nc|\nd|e\nf|</video>"
 
 
 def test_real_documentation_has_no_warnings_but_for_its_scripts():

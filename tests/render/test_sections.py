@@ -1,10 +1,8 @@
 """After any edits, what was kept and what was rendered again add up to a fresh rendering."""
 
 import re
-from unittest.mock import patch
 
 from hypothesis import given, settings, strategies
-from turbohtml import parse_fragment
 
 from marktidy import markdown_to_html
 from marktidy.document import Document, Position, Span
@@ -80,61 +78,3 @@ def test_a_paused_update_can_be_taken_up_again():
             pauses += 1
     pause_wanted.reset(token)
     assert pauses and sections == Rendering().update(Document(text), LIVE)
-
-
-def test_the_parts_of_long_lists_and_tables_hold_what_the_whole_would():
-    items = "".join(f"- <b>{n}</b> [a] $5 `$x`\n" for n in range(300))
-    rows = "".join(f"{n} | <i>[a]\n" for n in range(1100))
-    text = f"<details>\n\n{items}\nx | y\n-|-\n{rows}\n</details>\n\n{items}\n[a]: /b\n"
-    sections = Rendering().update(Document(text), LIVE)
-    assert sum(bool(section.parts) for section in sections) == 2
-    html = "".join(
-        section.html.replace('class="parts">', ">" + "".join(part.html for part in section.parts))
-        for section in sections
-    )
-    assert sum(map(int, re.findall(r"<!--(\d+)-->", html))) == text.count("\n") + 1
-    whole = parse_fragment(markdown_to_html(text))
-    assert parse_fragment(html).text.split() == whole.text.split()
-    assert html.count("<a ") == len(whole.select("a")) == 1700
-
-
-def with_parts(sections):
-    """The HTML, with each part in its place and each line counted from the document's start."""
-    html, line = "", 0
-    for section in sections:
-        parts = "".join(part.html for part in section.parts)
-        html += section.html.replace('<div class="parts"></div>', parts)
-
-    def counted(mark):
-        nonlocal line
-        line += int(mark[1] or 0)
-        return f'data-line="{line + int(mark[2])}"' if mark[2] else ""
-
-    return parse_fragment(re.sub(r'<!--(-?\d+)-->|data-line="(\d+)"', counted, html)).html, line
-
-
-@settings(max_examples=30)
-@given(
-    strategies.sampled_from(["  - ", "   * ", "\t- ", "    7. "]),
-    strategies.lists(strategies.sampled_from(PLAIN_LINES), max_size=4),
-    strategies.sampled_from([0, 1, 20, 39, 40]),
-)
-def test_a_nested_list_in_parts_is_what_it_would_be_whole(marker, inserted, at):
-    indent = marker[: -len(marker.lstrip())]
-    items = [f"{marker}item {n}" for n in range(40)]
-    items[at:at] = [line and indent + line for line in inserted]
-    text = "\n".join(["- above", "- all", "", *items, "", "  end", "- below"])
-    whole = Rendering().update(Document(text), LIVE)
-    with patch("marktidy.render.nested_lists.LONG", 9), patch("marktidy.render.sections.LONG", 9):
-        sliced = Rendering().update(Document(text), LIVE)
-    assert with_parts(sliced) == with_parts(whole)
-    assert inserted or sliced[0].parts
-
-
-def test_a_keystroke_in_a_long_nested_list_leaves_the_other_parts_untouched():
-    document = Document("- all\n" + "".join(f"  - item {n}\n" for n in range(400)))
-    rendering = Rendering()
-    before = rendering.update(document, LIVE)[0].parts
-    document.replace(Span.caret(Position(200, 4)), "new\n  - ")
-    after = rendering.update(document, LIVE)[0].parts
-    assert len(after) > 5 and 1 <= len(set(map(id, after)) - set(map(id, before))) <= 2

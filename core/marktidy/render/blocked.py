@@ -2,19 +2,19 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
-from marktidy.document import Block
+from marktidy.document import Block, Document
 from marktidy.document.inlines import Inline, inlines, unprefixed
 from marktidy.document.pausing import pause_point
-from marktidy.document.queries import needing, per_block
-from marktidy.flavors.flavor import Flavor, Syntax
+from marktidy.document.queries import needing, per_block, query
+from marktidy.document.source_map import source_map
+from marktidy.flavors.flavor import Syntax
 from marktidy.html.addresses import image_kind, is_allowed_link, runs_code
 from marktidy.html.tokens import COMMENT, DECLARATION, Token, attribute_places
 from marktidy.patterns import regex
 from marktidy.render.policy import TAGS
-from marktidy.render.slices import as_table, table_slices
+from marktidy.render.slices import table_slices
 
 Offsets = tuple[int, int]
 
@@ -36,7 +36,7 @@ _REMOVED_WHOLE = _ALWAYS_ACTIVE | {"applet", "audio", "math", "object", "style",
 
 
 class Blocked(NamedTuple):
-    """Places are offsets in the block."""
+    """Places are offsets in the block, or in the slice of a long table."""
 
     place: Offsets
     code: str
@@ -48,25 +48,49 @@ class Blocked(NamedTuple):
     replacement: str = ""
 
 
+class Searched(NamedTuple):
+    """A block, or a slice with the line of its table at which its own lines would start."""
+
+    block: Block
+    line: int
+    found: list[Blocked]
+
+
 def may_have_blocked_tag(text: str, syntax: Syntax, strict: bool) -> bool:
     """False only where no tag is blocked, and no address between angle brackets."""
     names = () if syntax.trusts_html else (tag[1] for tag in _TAG.finditer(text))
     return any(strict or name not in TAGS for name in names) or bool(_ODD_AUTOLINK.search(text))
 
 
+@query
+def blocked_in(document: Document, strict: bool) -> list[tuple[Block, list[Searched]]]:
+    """Its last result holds an edited table's slices until the new table has taken them."""
+    return _searched.everywhere(document, strict)
+
+
 @needing(_TAG, _ODD_LINK)
 @per_block
-def blocked_in(block: Block, strict: bool) -> list[Blocked]:
+def _searched(block: Block, strict: bool) -> list[Searched]:
+    searched, line = [], 0
+    for own in table_slices(block):
+        searched.append(Searched(own, line, _found_in(own, strict)))
+        line += len(own.lines) - 2
+    if not searched and (found := _found_in(block, strict)):
+        return [Searched(block, 0, found)]
+    return searched
+
+
+@per_block
+def _found_in(block: Block, strict: bool) -> list[Blocked]:
+    pause_point()
     text, syntax = "\n".join(block.lines), block.flavor.syntax
     if not (may_have_blocked_tag(text, syntax, strict) or _ODD_LINK.search(text)):
         return []
-    if slices := table_slices(block):
-        around = block.lines[: block.nodes[0].start] + block.lines[block.nodes[0].end :]
-        is_clear = not any(_is_blocked_in(lines, block.flavor, strict) for lines in slices)
-        if is_clear and not _ODD_LINK.search("\n".join([*around, ""])):
-            return []
     found: list[Blocked] = []
-    tags, described_until = [], 0
+    # An element ends with its table's row. The tags outside tables are under None.
+    tags: dict[int | None, list[Token]] = {}
+    rows = {n for node in block.nodes if node.kind == "table" for n in range(node.start, node.end)}
+    described_until = 0
     for inline in inlines(block):
         if inline.kind == "image":
             described_until = max(described_until, inline.end)
@@ -76,14 +100,11 @@ def blocked_in(block: Block, strict: bool) -> list[Blocked]:
         elif syntax.trusts_html:
             continue
         elif inline.token.name not in (COMMENT, DECLARATION) and inline.start >= described_until:
-            tags.append(inline.token)
-    return sorted([*found, *_html(tags, unprefixed(block), strict)])
-
-
-@lru_cache(maxsize=4096)
-def _is_blocked_in(lines: tuple[str, ...], flavor: Flavor, strict: bool) -> bool:
-    pause_point()
-    return bool(blocked_in(as_table(lines, flavor), strict))
+            line = source_map(block).position(inline.start).line
+            tags.setdefault(line if line in rows else None, []).append(inline.token)
+    for together in tags.values():
+        found += _html(together, unprefixed(block), strict)
+    return sorted(found)
 
 
 def _link(text: str, inline: Inline) -> Iterator[Blocked]:

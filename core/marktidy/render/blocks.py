@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import lru_cache, partial
 from html import escape
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from marktidy.document import Block, Document
 from marktidy.document.definitions import addresses_by_label, context_for
@@ -58,6 +58,19 @@ class BlockRenderer(NamedTuple):
 
             paired = paired_shortcodes(document)
         return cls(options, _context_finder(document), anchors, references, originals, paired)
+
+    def between(self, first: Block, last: Block) -> "BlockRenderer":
+        """For these blocks alone, so that it stays equal when a heading elsewhere changes."""
+
+        def own(by_block: dict[Block, Any]) -> dict[Block, Any]:
+            lines = range(first.start, last.end)
+            return {block: found for block, found in by_block.items() if block.start in lines}
+
+        return self._replace(
+            anchors=own(self.anchors),
+            references=own(self.references),
+            originals=own(self.originals),
+        )
 
     def fragment(self, block: Block, **place: bool) -> Fragment:
         """`place` has the flags of a `Placement`."""

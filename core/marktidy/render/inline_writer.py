@@ -35,6 +35,7 @@ class InlineWriter:
         self._html_anchors = (anchor for _, anchor, is_html in placement.anchors if is_html)
         # How many images, and how many footnotes, are open.
         self._images = self._footnotes = 0
+        # Whether a tag such as `<code>` is open in this item or cell.
         self._is_literal = False
         self._marked_line = -1
 

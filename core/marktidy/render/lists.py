@@ -1,24 +1,40 @@
 """Puts top-level lists together again from their items, each of which is a block of its own."""
 
+from itertools import pairwise
+from typing import NamedTuple
+
 from marktidy.document import Block
 from marktidy.document.lines import is_blank
 from marktidy.document.markdown_parser import parse_events
+from marktidy.document.pausing import pause_point
 from marktidy.document.queries import per_block
 from marktidy.patterns import regex
 from marktidy.render.placement import Placement
 from marktidy.render.rewriting import markdown_of
+from marktidy.render.slices import LONGEST_SLICE, cuts
 
 # The character that all markers of one list share.
 _DELIMITER = regex(r"\ufeff?[ \t]*[0-9]*(.)")
 _LINK_DEFINITION = regex(r" {0,3}\[")
 
 
-def list_end(blocks: list[Block], start: int) -> int:
-    """The position after the last item of the list whose item ends `blocks[start]`."""
-    end = start + 1
-    while end < len(blocks) and continues_list(blocks[end - 1], blocks[end]):
-        end += 1
-    return end
+class Run(NamedTuple):
+    """A slice of a list."""
+
+    items: list[Block]
+    is_loose: bool
+    goes_on: bool
+
+
+def runs_of_list(blocks: list[Block], start: int) -> list[Run]:
+    """The list whose item ends `blocks[start]`, or else that block alone."""
+    if start + 1 == len(blocks) or not continues_list(blocks[start], blocks[start + 1]):
+        return [Run([blocks[start]], is_loose=False, goes_on=False)]
+    runs: list[Run] = []
+    while not runs or runs[-1].goes_on:
+        runs.append(_run(blocks[start], blocks[start + 1 : start + 1 + LONGEST_SLICE]))
+        start += len(runs[-1].items)
+    return runs
 
 
 def continues_list(above: Block, below: Block) -> bool:
@@ -31,6 +47,18 @@ def is_loose(items: list[Block]) -> bool:
     return any(len(item.lines) > 1 and _ends_in_gap(item) for item in items[:-1]) or any(
         len(item.lines) > 1 and _is_loose_inside(item) for item in items
     )
+
+
+@per_block
+def _run(first: Block, following: list[Block]) -> Run:
+    pause_point()
+    items = [first]
+    for above, below in pairwise([first, *following]):
+        if not continues_list(above, below):
+            break
+        items.append(below)
+    _, end = next(cuts(item.lines[0] for item in items))
+    return Run(items[:end], is_loose(items[: end + 1]), goes_on=end < len(items))
 
 
 @per_block

@@ -1,19 +1,18 @@
 """A table is one block however long, so its rows are rendered and kept a slice at a time."""
 
 from collections.abc import Callable
-from functools import lru_cache
 from heapq import nlargest
 from html import unescape
 from typing import NamedTuple
 
 from marktidy.document import Block
 from marktidy.document.markdown_parser import Event, parse_events
-from marktidy.flavors import Flavor
-from marktidy.render.fragments import Fragment, Section, section_of
+from marktidy.document.queries import per_block
+from marktidy.render.fragments import Fragment, Part, joined
 from marktidy.render.options import Options
 from marktidy.render.placement import Placement
 from marktidy.render.rewriting import markdown_of
-from marktidy.render.slices import as_table, table_slices
+from marktidy.render.slices import table_slices
 from marktidy.render.writer import Writer
 from marktidy.tables.width import text_widths
 
@@ -28,45 +27,37 @@ _PADDING_PIXELS = 28
 
 class _Slice(NamedTuple):
     header: str
-    rows: str
-    has_embedded_html: bool
-    # For the live page: the rows, complete in themselves, and the widest text in each column.
-    part: Section | None
+    rows: Fragment
+    # For the live page: the widest text in each column.
     widths: list[int]
 
 
 def long_table(block: Block, context_of: Callable[[str], str], options: Options) -> Fragment:
     """`context_of` gives the definitions that some Markdown may use."""
-    [table] = block.nodes
-    slices = [_slice(lines, context_of, block.flavor, options) for lines in table_slices(block)]
-    before = options.line_count(table.start)
-    after = options.line_count(len(block.lines) - table.end + 2)
+    [table], blocks = block.nodes, table_slices(block)
+    slices = [_rendered(each, context_of, options) for each in blocks]
+    header, end = slices[0].header, "</tbody>\n</table>\n"
+    # Each slice counts its lines but for the two of its head.
+    count = options.line_count(2)
+    whole = joined([each.rows for each in slices])
+    whole.html = f"{header}<tbody>\n{whole.html}{end}{count}"
     if options.marks_lines and table.end - table.start > _FIXED_LAYOUT_LINES:
-        html = f'{slices[0].header}<tbody class="parts"></tbody>\n</table>\n'
-        parts = tuple(each.part for each in slices if each.part)
-        html = before + _with_fixed_columns(html, slices) + after
-        return Fragment(html, slices[0].has_embedded_html, parts=parts)
-    body = "".join([each.rows for each in slices])
-    html = f"{before}{slices[0].header}<tbody>\n{body}</tbody>\n</table>\n{after}"
-    return Fragment(html, any(each.has_embedded_html for each in slices))
+        whole.frame = _with_fixed_columns(f'{header}<tbody class="parts">{end}', slices) + count
+        pairs = zip(blocks, slices, strict=True)
+        whole.parts = tuple([Part(own, each.rows, len(own.lines) - 2) for own, each in pairs])
+    return whole
 
 
-@lru_cache(maxsize=4096)
-def _slice(
-    lines: tuple[str, ...], context_of: Callable[[str], str], flavor: Flavor, options: Options
-) -> _Slice:
-    source, _ = markdown_of(as_table(lines, flavor), Placement(), options.strict)
+@per_block
+def _rendered(block: Block, context_of: Callable[[str], str], options: Options) -> _Slice:
+    source, _ = markdown_of(block, Placement(), options.strict)
     events, first_line = parse_events(source, context_of(source))
-    fragment = Writer(source, first_line, options, Placement(), {}).write(events)
-    header, _, body = fragment.html.partition("<tbody>\n")
-    count = options.line_count(len(lines) - 2)
-    rows = body.removesuffix("</tbody>\n</table>\n")
-    if not options.marks_lines:
-        return _Slice(header, rows, fragment.has_embedded_html, None, [])
-    whole = section_of([Fragment(f"<table><tbody>{rows}", fragment.has_embedded_html)], 0)
-    own = whole.html.partition("<table><tbody>")[2].removesuffix("</tbody></table>")
-    part = Section(own + count, len(lines) - 2)
-    return _Slice(header, rows + count, fragment.has_embedded_html, part, _widths(events))
+    rows = Writer(source, first_line, options, Placement(), {}).write(events)
+    header, _, body = rows.html.partition("</tr>\n</thead>\n<tbody>\n")
+    rows.html = body.removesuffix("</tbody>\n</table>\n") + options.line_count(len(block.lines) - 2)
+    return _Slice(
+        f"{header}</tr>\n</thead>\n", rows, _widths(events) if options.marks_lines else []
+    )
 
 
 def _widths(events: list[Event]) -> list[int]:

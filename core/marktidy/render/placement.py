@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from marktidy.document import Block, Document
 from marktidy.document.definitions import footnote_numbers, footnote_references
+from marktidy.document.pausing import pause_point
 from marktidy.document.queries import query
 from marktidy.headings.headings import headings
 
@@ -39,6 +40,8 @@ class Footnotes(NamedTuple):
 @query
 def anchors_by_block(document: Document) -> dict[Block, Anchors]:
     anchors: dict[Block, list[tuple[int, str, bool]]] = {}
+    # After an edit the headings have just been numbered, to see whether they changed.
+    pause_point()
     for heading in headings(document):
         block, offset = heading.place
         anchors.setdefault(block, []).append((offset, heading.anchor or "", heading.is_html))

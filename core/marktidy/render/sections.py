@@ -6,7 +6,6 @@ list, or all from `<details>` to `</details>`.
 
 from bisect import bisect_left
 from collections.abc import Iterable
-from dataclasses import replace
 from operator import attrgetter, is_not
 from typing import Any
 
@@ -18,12 +17,12 @@ from marktidy.document.queries import per_block
 from marktidy.errors import MarktidyError
 from marktidy.render.blocks import BlockRenderer
 from marktidy.render.footnotes import footnotes_html
-from marktidy.render.fragments import Fragment, Section, follow_tags, section_of
-from marktidy.render.lists import is_loose, list_end
+from marktidy.render.fragments import Fragment, Part, Section, follow_tags, joined, section_of
+from marktidy.render.lists import Run, runs_of_list
 from marktidy.render.options import MAX_EMBEDDED_BYTES, Options
 from marktidy.render.placement import footnotes_of
-from marktidy.render.regions import joined_blocks
-from marktidy.render.slices import LONG, cuts
+from marktidy.render.regions import as_one_block, joined_blocks
+from marktidy.render.slices import LONG, keep_table_slices
 
 _START = attrgetter("start")
 _AFFECTS_ALL = attrgetter("options", "context_of", "paired_shortcodes")
@@ -48,6 +47,7 @@ class Rendering:
         old, new = self._snapshot, _Snapshot(document, options)
         is_same = old and old.footnotes_key == new.footnotes_key
         footnotes = self._footnotes if is_same else new.footnotes_section()
+        pause_point()
         head, tail = new.unchanged_since(old) if old else (0, 0)
         if not head == len(new.blocks) == len(self._starts):
             self._render_between(new, head, tail)
@@ -85,9 +85,10 @@ class _Snapshot:
         starts = [block.start for block in self._notes.values()]
         self.footnotes_key = (options, defined, self._footnotes, starts)
         self.blocks = document.blocks[:]
-        for first, last, joined in reversed(joined_blocks(document)):
+        keep_table_slices(document)
+        for first, last, one in reversed(joined_blocks(document)):
             start, end = document.block_index_at(first.start), document.block_index_at(last.start)
-            self.blocks[start : end + 1] = [joined]
+            self.blocks[start : end + 1] = [one]
 
     def unchanged_since(self, old: "_Snapshot") -> tuple[int, int]:
         """How many blocks at the start, and then at the end, will give the HTML that they gave."""
@@ -121,8 +122,9 @@ class _Snapshot:
             if (end := self.renderer.plain_end(blocks, position)) > position:
                 fragments.append(self._counted(self.renderer.at_once(blocks[position:end])))
             else:
-                end = list_end(blocks, position)
-                fragments += self._run(blocks[position:end], open_tags)
+                runs = runs_of_list(blocks, position)
+                fragments += self._list(runs, open_tags)
+                end = position + sum(len(run.items) for run in runs)
             position = end
         return section_of(fragments, blocks[position - 1].end - blocks[start].start), position
 
@@ -138,17 +140,25 @@ class _Snapshot:
         has_html = any(fragment.has_embedded_html for fragment in fragments.values())
         return section_of([Fragment(html and html + options.line_count(-line), has_html)], 0)
 
-    def _run(self, blocks: list[Block], open_tags: list[str]) -> Iterable[Fragment]:
+    def _list(self, runs: list[Run], open_tags: list[str]) -> Iterable[Fragment]:
         """The fragments of one block, or of all the items of a list."""
+        blocks, loose = [], False
+        for run in runs:
+            blocks += run.items
+            loose |= run.is_loose
         last = len(blocks) - 1
-        loose = last > 0 and is_loose(blocks)
         is_long = self.renderer.options.marks_lines and last > LONG
-        parts = self._parts(blocks[1:-1], loose) if is_long else ()
-        for index in (0, last) if parts else range(last + 1):
+        for index in (0, last) if is_long else range(last + 1):
             if index % 16 == 15:
                 pause_point()
-            if parts and index:
-                yield Fragment(_PLACE_OF_ITEMS, parts=parts)
+            if is_long and index:
+                middle = [run.items for run in runs]
+                middle[0] = middle[0][1:]
+                middle[-1] = middle[-1][:-1]
+                renderer = self.renderer.between(blocks[0], blocks[last])
+                fragment = self._in_parts(middle, loose, renderer)
+                follow_tags(fragment.tags, open_tags)
+                yield fragment
             fragment = self._fragment(
                 blocks[index],
                 continues_list=index > 0,
@@ -159,22 +169,21 @@ class _Snapshot:
             follow_tags(fragment.tags, open_tags)
             yield fragment
 
-    def _parts(self, items: list[Block], loose: bool) -> tuple[Section, ...]:
-        """The items in the middle of a list. There are no parts where one leaves a tag open."""
+    def _in_parts(self, runs: list[list[Block]], loose: bool, renderer: BlockRenderer) -> Fragment:
+        """The items in the middle of a list."""
         parts = []
-        for start, end in cuts([item.lines[0] for item in items]):
-            part = _list_part(items[start], items[start + 1 : end], loose, self.renderer)
-            if part is None:
-                return ()
-            self._count(len(part.html))
-            parts.append(part)
-        return tuple(parts)
+        for items in filter(None, runs):
+            parts.append(_list_part(items[0], items[1:], loose, renderer))
+            self._counted(parts[-1].fragment)
+        whole = joined([part.fragment for part in parts])
+        whole.parts, whole.frame = tuple(parts), _PLACE_OF_ITEMS
+        return whole
 
     def _fragment(self, block: Block, **place: bool) -> Fragment:
         place["ends_document"] = block is self.blocks[-1]
         is_long = len(block.lines) > LONG and self.renderer.options.marks_lines
         in_parts = is_long and self._with_nested_parts(block, place)
-        return self._counted(in_parts or self.renderer.fragment(block, **place))
+        return in_parts or self._counted(self.renderer.fragment(block, **place))
 
     def _with_nested_parts(self, block: Block, place: dict[str, bool]) -> Fragment | None:
         from marktidy.render.nested_lists import nested_list
@@ -183,41 +192,41 @@ class _Snapshot:
         is_placed = block in renderer.anchors or block in renderer.references
         if is_placed or block in renderer.originals or not (nested := nested_list(block)):
             return None
-        frame = renderer.fragment(nested.frame, **place)
+        frame = self._counted(renderer.fragment(nested.frame, **place))
         before, _, rest = frame.html.partition(f"<li{options.line_mark(nested.line)}>")
         stand_in, _, after = rest.partition("</li>\n")
-        parts = self._parts(nested.items, loose="<p" in stand_in) if rest else ()
+        if not rest:
+            return None
+        runs = [run.items for run in nested.runs]
+        whole = self._in_parts(runs, "<p" in stand_in, renderer.between(block, block))
         # The parts count their lines from the stand-in, and the frame from its own start.
         there, back = map(options.line_count, (nested.line, -nested.line - nested.stand_in_lines))
-        html = before + there + _PLACE_OF_ITEMS + back + after
-        return replace(frame, html=html, parts=parts) if parts else None
+        whole.html = before + there + whole.html + back + after
+        whole.frame = before + there + whole.frame + back + after
+        whole.has_embedded_html |= frame.has_embedded_html
+        if frame.tags:
+            above = renderer.fragment(as_one_block(block.lines[: nested.line], block)).tags
+            whole.tags = above + whole.tags + frame.tags[len(above) :]
+        return whole
 
     def _counted(self, fragment: Fragment) -> Fragment:
         # A long link definition is copied into every block that uses it.
-        self._count(fragment.context_size + len(fragment.html))
-        return fragment
-
-    def _count(self, characters: int) -> None:
-        self._characters += characters
+        self._characters += fragment.context_size + len(fragment.html)
         if self._characters > self._most_characters:
             raise MarktidyError(
                 f"the HTML would be over the limit of {self._most_characters:,} characters"
             )
+        return fragment
 
 
 @per_block
-def _list_part(
-    first: Block, others: list[Block], loose: bool, renderer: BlockRenderer
-) -> Section | None:
+def _list_part(first: Block, others: list[Block], loose: bool, renderer: BlockRenderer) -> Part:
     items = [first, *others]
     fragments = [
         renderer.fragment(item, continues_list=True, list_goes_on=True, list_is_loose=loose)
         for item in items
     ]
-    open_tags: list[str] = []
-    for fragment in fragments:
-        follow_tags(fragment.tags, open_tags)
-    return None if open_tags else section_of(fragments, sum(len(item.lines) for item in items))
+    return Part(first, joined(fragments), sum(len(item.lines) for item in items))
 
 
 def _differing(old: dict[Block, Any], new: dict[Block, Any]) -> Iterable[Block]:

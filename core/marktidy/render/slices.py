@@ -1,45 +1,76 @@
-"""Cuts a long table or list into slices, so that a keystroke in one spares the others."""
+"""Cuts a long table or list into slices, so that a keystroke in one spares the others.
+
+A slice is a block, so `per_block` keeps what is known about it. The block that an edit puts in a
+long one's place gets the very same slices where its lines are the same.
+"""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from weakref import WeakValueDictionary
 from zlib import crc32
 
-from marktidy.document import Block
+from marktidy.document import Block, Document
 from marktidy.document.blocks import Node
-from marktidy.document.queries import per_block
+from marktidy.document.queries import per_block, query
 from marktidy.flavors import Flavor
 
 # Lines of a block, or items of a list.
 LONG = 256
+LONGEST_SLICE = 128
+_SHORTEST = 8
 # A prime, since the low bits of the checksums of similar lines are alike.
 _USUAL = 31
-_SHORTEST = 8
-_LONGEST = 128
 
 
-def cuts(lines: Sequence[str]) -> Iterator[tuple[int, int]]:
+class _Slice(Block):
+    __slots__ = ("__weakref__",)
+
+
+# A slice lasts as long as a block that has it, or a result that has such a block.
+_in_use = WeakValueDictionary[tuple[object, ...], _Slice]()
+
+
+def slice_of(lines: list[str], flavor: Flavor, *nodes: Node) -> Block:
+    return _in_use.setdefault((flavor, *nodes, *lines), _Slice(0, lines, list(nodes), flavor))
+
+
+def cuts(lines: Iterable[str]) -> Iterator[tuple[int, int]]:
     """The start and end of each run. Content decides, so that a new line moves no later cut."""
-    start = 0
+    start = end = 0
     for end, line in enumerate(lines, 1):
-        if end - start == _LONGEST or (
-            crc32(line.encode("utf-8", "replace")) % _USUAL == 0 and end - start > _SHORTEST
+        if end - start > _SHORTEST and (
+            crc32(line.encode("utf-8", "replace")) % _USUAL == 0 or end - start == LONGEST_SLICE
         ):
             yield start, end
             start = end
-    if start < len(lines):
-        yield start, len(lines)
+    if start < end:
+        yield start, end
 
 
 @per_block
-def table_slices(block: Block) -> list[tuple[str, ...]]:
-    """The lines of each slice, as a table by itself. Empty unless the block is one long table."""
+def table_slices(block: Block) -> list[Block]:
+    """Empty unless the block is one long table. Each but the first has two lines added, as head."""
     if len(block.lines) <= LONG or len(block.nodes) != 1 or block.nodes[0].kind != "table":
         return []
-    head, delimiters, *rows = block.lines[block.nodes[0].start : block.nodes[0].end]
-    # Later slices need a header only to be a table, and the real one may be very long.
-    bare = re.sub("[-:]+", "x", delimiters)
-    return [(bare if start else head, delimiters, *rows[start:end]) for start, end in cuts(rows)]
+    lines, [table] = block.lines, block.nodes
+    body = table.start + 2
+    # The real header may be very long.
+    head = [re.sub("[-:]+", "x", lines[body - 1]), lines[body - 1]]
+    slices = []
+    for start, end in cuts(lines[body : table.end]):
+        above = head if start else lines[:body]
+        own = above + lines[body + start : body + end]
+        node = Node("table", len(above) - 2, len(own), True)
+        below = lines[table.end :] if body + end == table.end else []
+        slices.append(slice_of(own + below, block.flavor, node))
+    return slices
 
 
-def as_table(lines: tuple[str, ...], flavor: Flavor) -> Block:
-    return Block(0, list(lines), [Node("table", 0, len(lines), True)], flavor)
+@query
+def keep_table_slices(document: Document) -> object:
+    """Its last result holds an edited table's slices until the new table has taken them."""
+    return _table_slices.everywhere(document)
+
+
+# `everywhere` does not share its results with the function's other callers.
+_table_slices = per_block(table_slices)

@@ -169,11 +169,13 @@ class Writer(InlineWriter):
 
     def item(self, position: str, _attributes: str, _text: str) -> str:
         self._start_block("li", position)
+        self._is_literal = False
         return "</li>\n"
 
     def taskitem(self, position: str, attributes: str, _text: str) -> Callable[[], None]:
         is_done = 'completed="true"' in attributes
         self._start_block("li", position)
+        self._is_literal = False
         if self._options.strict:
             self._checkbox = "☑ " if is_done else "☐ "
         else:
@@ -220,6 +222,7 @@ class Writer(InlineWriter):
 
     def table_cell(self, _position: str, attributes: str, _text: str) -> str:
         column, self._column = self._column, self._column + 1
+        self._is_literal = False
         if self._row:
             self._parts.append(f"<td{''.join(self._alignments[column : column + 1])}>")
             return "</td>\n"
