@@ -73,17 +73,28 @@ def test_mdx_is_served_and_the_status_bar_names_the_flavor(window):
     until(lambda: page.read_text().startswith("| a   |"))
 
 
+def move_in_explorer(window, name, new_name):
+    box = window.page.locator(".explorer-item input")
+
+    def ask():
+        """An editor that is still opening takes the keyboard, which shuts the box."""
+        window.run("File: Reveal Active File in Explorer View")
+        focused = window.page.locator(".explorer-folders-view .monaco-list:focus .focused")
+        expect(focused).to_contain_text(name, timeout=3000)
+        window.press("F2")
+        box.fill(new_name, timeout=3000)
+
+    eventually(ask)
+    window.press("Enter")
+
+
 @pytest.mark.parametrize("built_in", ["never", "always"])
 def test_a_move_in_the_explorer_mends_each_link_once(window, built_in):
     window.configure({"markdown.updateLinksOnFileMove.enabled": built_in})
     linking = window.workspace / f"to-{built_in}.md"
     linking.write_text(f"[a]({built_in}.md)\n")
     window.open(f"{built_in}.md", f"[b]({linking.name})\n")
-    window.run("File: Reveal Active File in Explorer View")
-    expect(window.page.locator(".explorer-folders-view .monaco-list")).to_be_focused()
-    window.press("F2")
-    window.page.locator(".explorer-item input").fill(f"moved/{built_in}.md")
-    window.press("Enter")
+    move_in_explorer(window, f"{built_in}.md", f"moved/{built_in}.md")
     window.page.locator(".monaco-dialog-box .monaco-button", has_text="OK").click()
     expect(window.editor).to_have_attribute("data-uri", re.compile("/moved/"))
     window.expect_text(f"[b](../{linking.name})\n")
@@ -94,6 +105,23 @@ def test_a_move_in_the_explorer_mends_each_link_once(window, built_in):
 
     eventually(saved)
     window.expect_text(f"[b](../{linking.name})\n")
+
+
+def test_a_move_in_the_explorer_keeps_what_another_program_wrote(window):
+    window.configure({"files.watcherExclude": {"**/*": True}})
+    (window.workspace / "beside.md").write_text("Text\n")
+    page = window.open("unseen.md", "[b](beside.md)\n")
+    window.expect_text("[b](beside.md)\n")
+    newer = "Newer [b](beside.md)\n"
+    page.write_text(newer)
+    move_in_explorer(window, "unseen.md", "away/unseen.md")
+    window.expect_notification("the links in unseen.md were not mended, as it has changed on disk")
+    expect(window.editor).to_have_attribute("data-uri", re.compile("/away/"))
+    window.expect_text(newer)
+    moved = window.workspace / "away/unseen.md"
+    assert moved.read_text() == newer and not page.exists()
+    # The editor has nothing older that a save could write over it.
+    expect(window.page.locator(".tabs-container .tab.dirty")).to_have_count(0)
 
 
 def test_a_rename_through_a_link_keeps_what_another_program_wrote(window):
