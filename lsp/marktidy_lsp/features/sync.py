@@ -3,7 +3,6 @@
 import traceback
 from typing import Any
 
-import attrs
 from lsprotocol import types
 
 from marktidy_lsp.client import lookup
@@ -11,19 +10,6 @@ from marktidy_lsp.documents import OpenDocument
 from marktidy_lsp.server import Server
 
 _GARBLED = "the document holds bytes that are not UTF-8, so edits could damage it"
-
-
-@attrs.define
-class _Change:
-    # Not `str`, for which a null would be taken as the text "None".
-    text: Any
-    range: types.Range | None = None
-
-
-@attrs.define
-class _Changes:
-    text_document: types.VersionedTextDocumentIdentifier
-    content_changes: list[_Change]
 
 
 def register(server: Server) -> None:
@@ -43,10 +29,10 @@ def register(server: Server) -> None:
         if opened is None:
             return
         try:
-            changes: _Changes = server.protocol.structure(params, _Changes)
-            opened.version = changes.text_document.version
-            for change in changes.content_changes:
-                opened.change(change.range, change.text)
+            # Read by hand, as every key comes this way and the converter is slower.
+            opened.version = int(params["textDocument"]["version"])
+            for change in params["contentChanges"]:
+                opened.change(_range(change.get("range")), change["text"])
         except Exception:
             # Whatever the cause, the editor has made a change that we have not.
             traceback.print_exc()
@@ -64,3 +50,13 @@ def register(server: Server) -> None:
         if server.protocol.is_garbled:
             opened.lose_step(_GARBLED)
         server.note_change(opened)
+
+
+def _range(json: Any) -> types.Range | None:
+    if json is None:
+        return None
+    start, end = json["start"], json["end"]
+    first = types.Position(start["line"], start["character"])
+    return types.Range(
+        first, first if end == start else types.Position(end["line"], end["character"])
+    )
