@@ -144,3 +144,10 @@ def test_headings_that_share_an_anchor_keep_an_entry_each(markers):
     assert entries in listed
     noted = listed.replace(entries, entries + "- a note\n")
     assert refreshed(noted, flavor="obsidian") == noted
+
+
+@pytest.mark.parametrize("flavor", ["hugo", "vitepress"])
+def test_a_list_does_not_grow_where_an_id_is_another_headings_anchor(flavor):
+    entries = "- [A](#a)\n  - [C](#a)\n"
+    text = f"# A\n## C {{#a}}\n<!-- toc -->\n{entries}- a note\n<!-- tocstop -->\n"
+    assert refreshed(text, flavor=flavor) == text

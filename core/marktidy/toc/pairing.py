@@ -1,7 +1,6 @@
 """Finds the heading that each entry stands for, and tells generated entries from the writer's."""
 
 from collections import defaultdict
-from collections.abc import Collection
 
 from marktidy.document import Document
 from marktidy.flavors.flavor import Anchors
@@ -15,7 +14,8 @@ from marktidy.headings.titles import (
 from marktidy.links.targets import targets
 from marktidy.patterns import regex
 from marktidy.toc.entries import Item, Link
-from marktidy.toc.selection import is_listable
+from marktidy.toc.markers import Toc
+from marktidy.toc.selection import is_listable, title_and_caption
 
 # The entries that a refresh keeps in order together, by the list or the caption that holds them.
 Groups = dict[Item, list[Item]]
@@ -26,13 +26,11 @@ _SUFFIX = regex(r"[-_][0-9]+\Z")
 
 
 def pair_up(
-    document: Document,
-    found: Headings,
-    lists: list[Item],
-    ways_back: Collection[Heading] = (),
-    lists_above: bool = False,
+    document: Document, found: Headings, lists: list[Item], toc: Toc | None = None
 ) -> Groups:
-    """A link in other words to one of `ways_back`, as in "Back to top", is no entry."""
+    """`toc` is the one that the lists are in, unless they have no markers yet."""
+    # A link in other words to one of these, as in "Back to top", is no entry.
+    ways_back = title_and_caption(found, toc) if toc else ()
     groups = Groups()
     texts = found.texts
     # The groups in which an entry's link alone does not settle its heading.
@@ -44,7 +42,7 @@ def pair_up(
         if "{" in heading.title.text
         for name, _, _ in ids_in_attribute_lists(heading.text)
     } | found.by_name
-    sharers = _sharing_anchors(found, lists, lists_above) if lists and found.contested else {}
+    sharers = _sharing_anchors(found, lists, toc) if toc and lists and found.contested else {}
 
     def is_entry(item: Item, link: Link, group: Item) -> bool:
         target = names.get(link.fragment)
@@ -91,22 +89,28 @@ def pair_up(
 
 
 def _sharing_anchors(
-    found: Headings, lists: list[Item], lists_above: bool
+    found: Headings, lists: list[Item], toc: Toc
 ) -> dict[tuple[str, ...], list[Heading]]:
     """Headings may share an anchor, as in Obsidian. Their entries then take them in turn.
 
     They stand under their anchor, with their label and without it, and the first comes last.
-    Those above the list count only if it has another from there.
+    Those above the list count only if it has another from there, or none below has their label.
     """
-    above = found.count_above(lists[0].line)
+    above, below = (
+        found.all[: found.count_above(toc.body.start)],
+        found.all[found.count_above(toc.body.stop) :],
+    )
     linked = {link.fragment for each in lists for item in each.descendants() for link in item.links}
-    only_above = {each.anchor for each in found.all[:above]} - found.contested
-    candidates = found.all[0 if lists_above or linked & only_above else above :]
+    only_above = {each.anchor for each in above} - found.contested
+    candidates = above + below if toc.tool.lists_headings_above or linked & only_above else below
     sharers: dict[tuple[str, ...], list[Heading]] = defaultdict(list)
     for heading in filter(is_listable, reversed(candidates)):
         if heading.anchor in found.contested:
             sharers[heading.anchor, heading.title.label].append(heading)
             sharers[(heading.anchor,)].append(heading)
+    for heading in found:
+        if heading.anchor in found.contested:
+            sharers.setdefault((heading.anchor, heading.title.label), [heading])
     return sharers
 
 

@@ -19,7 +19,7 @@ from marktidy.toc.entries import Item, Link, is_empty_line, read_lists
 from marktidy.toc.markers import Toc
 from marktidy.toc.pairing import Groups, pair_up, says
 from marktidy.toc.plain_lists import list_in, renewed_list
-from marktidy.toc.selection import choose_headings, title_and_caption
+from marktidy.toc.selection import choose_headings
 
 
 class Change(NamedTuple):
@@ -53,9 +53,7 @@ def _planned(
     if not has_links and not toc.options.linked and (not linked or toc.tool.name == "Sublime"):
         _link_titles(items, found)
         linked = linked and not any(item.links for item in items)
-    groups = pair_up(
-        document, found, lists, title_and_caption(found, toc), toc.tool.lists_headings_above
-    )
+    groups = pair_up(document, found, lists, toc)
     entries = [entry for group in groups.values() for entry in group]
     chosen = choose_headings(found, toc, entries, settings)
     for entry in entries:
