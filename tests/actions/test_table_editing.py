@@ -214,6 +214,11 @@ def test_typing_a_pipe_aligns_up_to_the_cursor(editor):
     assert typed(editor, head + "|a|$02|\n") == head + "| a   |$02|\n"
 
 
+@pytest.mark.parametrize("cell", ["$x$", "$$y$$", "$5", "$5 to $6", "5$", "`$a`", "\\$a"])
+def test_a_pipe_typed_after_a_closed_span_or_a_price_aligns(editor, cell):
+    assert typed(editor, f"|a|b|\n|-|-|\n|{cell}|$0\n").startswith("| a ")
+
+
 @pytest.mark.parametrize("row", ["| `ls |", "| $P(A|", "| [[page|", "| {{ a |", "| a \\|"])
 def test_a_pipe_typed_into_an_open_span_changes_nothing(editor, row):
     text = f"|a|b|\n|-|-|\n{row}$0\n"

@@ -9,7 +9,7 @@ from marktidy.tables.rows import PADDING, split_at_pipes, without_spans
 from marktidy.tables.table import row_prefix
 
 # An opener in the cell being typed that has no closer yet. A price is not math.
-_OPEN_SPAN = regex(r"`|\$(?![\s\d|$])|\[\[|\{[{%]")
+_OPEN_SPAN = regex(r"`|(?<![A-Za-z0-9])\$(?![\s\d|$])|\[\[|\{[{%]")
 
 
 def edits_after_pipe(document: Document, settings: Settings, cursor: Position) -> list[Edit]:
