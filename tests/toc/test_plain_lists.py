@@ -78,8 +78,9 @@ def test_typing_in_headings_gives_the_answers_of_a_fresh_document(flavor, rounds
             start, end = heading.text_span
             span, typed = chance.choice(
                 [
-                    (Span.caret(end), chance.choice(["B", " 1", "-1", "_1", "\n"])),
-                    (Span(start, end), chance.choice([*TITLES[:11], "Z"])),
+                    (Span.caret(end), chance.choice(["B", " 1", "-1", "_1", "\n", "[r]", "[s]"])),
+                    (Span.caret(document.span.end), "\n\n[r]: #a\n"),
+                    (Span(start, end), chance.choice([*TITLES[:11], "Z", "[A][r]", "[A][s]"])),
                     (Span.caret(Position(start.line, 0)), "#" * (heading.level < 6)),
                 ]
             )

@@ -178,6 +178,11 @@ def _with_one_edited(
     (old_block, was), (block, now) = before[at], after[at]
     if not (_is_one_plain(was) and _is_one_plain(now)) or verbatim(document).at(block.start):
         return None
+    # A first bracket makes the definitions count, and the query has yet to ask for them.
+    if "[" in now.source and (
+        "[" not in was.source or context_for(addresses_by_label(document), now.source)
+    ):
+        return None
     old = found.by_name.get(was.titled[0][1].slug)
     if not (old and old.block is old_block) or old.anchor in found.contested:
         return None
@@ -190,7 +195,7 @@ def _with_one_edited(
 
 def _is_one_plain(found: BlockHeadings) -> bool:
     """Whether the block opens with its only heading, which has no name but that of its words."""
-    if len(found.titled) != 1 or found.preamble or "[" in found.source:
+    if len(found.titled) != 1 or found.preamble:
         return False
     written, title = found.titled[0]
     return not (written.start or written.is_html or title.fixed_anchor or title.aliases)
