@@ -156,9 +156,9 @@ def test_the_same_is_blocked_in_a_table_in_slices(raw_html):
             assert findings(Document(text), chosen) == whole, text
 
 
-def long_page(shape, own="item"):
+def long_page(shape, own="item", lines=1100):
     above, each, _ = SHAPES[shape]
-    return Document(above + "".join(each.format(f"{own} {n}") + "\n" for n in range(1100)))
+    return Document(above + "".join(each.format(f"{own} {n}") + "\n" for n in range(lines)))
 
 
 def type_in(document, text, line=600):
@@ -191,21 +191,22 @@ def test_old_slices_go_with_edits_and_all_with_the_document(shape):
 
     def edit(times):
         for _ in range(times):
-            type_in(document, "x", line=5)
+            type_in(document, chance.choice("xyz"), line=chance.randrange(2, 40))
             findings(document)
             rendering.update(document, LIVE)
-        gc.collect()
 
+    # The server seldom looks for cycles, so nothing may wait for that.
     gc.freeze()
+    gc.disable()
     try:
         with slices_of_a_few_lines():
-            document, rendering = Document(random_page(random.Random(0), shape)), Rendering()
-            edit(10)
+            chance, document, rendering = random.Random(0), long_page(shape, lines=40), Rendering()
+            edit(50)
             early = blocks()
-            edit(60)
-            assert 0 < blocks() < early + 30
+            edit(150)
+            assert 0 < blocks() < early * 1.5
         document = rendering = None
-        gc.collect()
         assert blocks() == 0
     finally:
+        gc.enable()
         gc.unfreeze()

@@ -45,8 +45,7 @@ class Fragment:
 class Part(NamedTuple):
     """A run of items or rows."""
 
-    # Where its section is kept.
-    block: Block
+    slice: Block
     fragment: Fragment
     lines: int
 
@@ -94,15 +93,15 @@ def _sections(parts: tuple[Part, ...], frame: str) -> tuple[Section, ...]:
         if not (around := open_around_parts(frame)):
             return ()
     sections = []
-    for block, fragment, lines in parts:
-        if not (section := _section(block, fragment.html, lines, around)):
+    for own, fragment, lines in parts:
+        if not (section := _section(own, fragment.html, lines, around)):
             return ()
         sections.append(section)
     return tuple(sections)
 
 
 @per_block
-def _section(_block: Block, html: str, lines: int, around: str) -> Section | None:
+def _section(_slice: Block, html: str, lines: int, around: str) -> Section | None:
     if not around:
         return Section(html, lines)
     from marktidy.render.embedded_html import balanced_part

@@ -1,6 +1,5 @@
 """Puts top-level lists together again from their items, each of which is a block of its own."""
 
-from itertools import pairwise
 from typing import NamedTuple
 
 from marktidy.document import Block
@@ -11,7 +10,7 @@ from marktidy.document.queries import per_block
 from marktidy.patterns import regex
 from marktidy.render.placement import Placement
 from marktidy.render.rewriting import markdown_of
-from marktidy.render.slices import LONGEST_SLICE, cuts
+from marktidy.render.slices import LONGEST_SLICE, cuts, slice_from
 
 # The character that all markers of one list share.
 _DELIMITER = regex(r"\ufeff?[ \t]*[0-9]*(.)")
@@ -19,22 +18,31 @@ _LINK_DEFINITION = regex(r" {0,3}\[")
 
 
 class Run(NamedTuple):
-    """A slice of a list."""
+    """Some items of a list, and the slice that keeps what is known about them."""
 
+    slice: Block
     items: list[Block]
     is_loose: bool
-    goes_on: bool
 
 
 def runs_of_list(blocks: list[Block], start: int) -> list[Run]:
-    """The list whose item ends `blocks[start]`, or else that block alone."""
-    if start + 1 == len(blocks) or not continues_list(blocks[start], blocks[start + 1]):
-        return [Run([blocks[start]], is_loose=False, goes_on=False)]
-    runs: list[Run] = []
-    while not runs or runs[-1].goes_on:
-        runs.append(_run(blocks[start], blocks[start + 1 : start + 1 + LONGEST_SLICE]))
-        start += len(runs[-1].items)
-    return runs
+    """The list whose item ends `blocks[start]`, or else that block. The first run has it alone."""
+
+    def goes_on_at(position: int) -> bool:
+        return position < len(blocks) and continues_list(blocks[position - 1], blocks[position])
+
+    first, start = blocks[start], start + 1
+    if not goes_on_at(start):
+        return [Run(first, [first], is_loose=False)]
+    runs, goes_on = [], True
+    while goes_on:
+        pause_point()
+        ahead, own = blocks[start : start + LONGEST_SLICE], slice_from(blocks[start])
+        end = start + _first_cut(own, [block.lines[0] for block in ahead])
+        items, loose, goes_on = _run(own, blocks[start:end], goes_on_at(end))
+        runs.append(Run(own, items, loose))
+        start = end
+    return [Run(first, [first], is_loose([first, runs[0].items[0]])), *_kept(first, runs)]
 
 
 def continues_list(above: Block, below: Block) -> bool:
@@ -50,15 +58,23 @@ def is_loose(items: list[Block]) -> bool:
 
 
 @per_block
-def _run(first: Block, following: list[Block]) -> Run:
-    pause_point()
-    items = [first]
-    for above, below in pairwise([first, *following]):
-        if not continues_list(above, below):
-            break
-        items.append(below)
-    _, end = next(cuts(item.lines[0] for item in items))
-    return Run(items[:end], is_loose(items[: end + 1]), goes_on=end < len(items))
+def _first_cut(_slice: Block, lines: list[str]) -> int:
+    return next(cuts(lines))[1]
+
+
+@per_block
+def _run(_slice: Block, blocks: list[Block], is_followed: bool) -> tuple[list[Block], bool, bool]:
+    """The blocks that are items of the list, whether they are loose, and whether it goes on."""
+    for end in range(1, len(blocks)):
+        if not continues_list(blocks[end - 1], blocks[end]):
+            return blocks[:end], is_loose(blocks[:end]), False
+    return blocks, is_loose([*blocks, blocks[0]] if is_followed else blocks), is_followed
+
+
+@per_block
+def _kept(_first: Block, runs: list[Run]) -> list[Run]:
+    """A list's first item holds its slices."""
+    return runs
 
 
 @per_block

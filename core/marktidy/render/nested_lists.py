@@ -34,9 +34,9 @@ def nested_list(block: Block) -> NestedList | None:
     assert marker
     runs = []
     for own, items in slices:
-        if not (run := _parsed(own, marker[1], items)):
+        if not (parsed := _parsed(own, marker[1], items)):
             return None
-        runs.append(run)
+        runs.append(Run(own, *parsed))
     stand_in = [f"{marker[0]} x", *[""] * any(run.is_loose for run in runs)]
     frame = as_one_block([*lines[:first], *stand_in, *lines[last:]], block)
     return NestedList(frame, first, len(stand_in), runs)
@@ -81,8 +81,8 @@ def _longest_list(block: Block) -> list[Node]:
 
 
 @per_block
-def _parsed(own: Block, indent: str, items: int) -> Run | None:
-    """None where the lines might mean something else without their indentation."""
+def _parsed(own: Block, indent: str, items: int) -> tuple[list[Block], bool] | None:
+    """The items, and whether they are loose. None where they may depend on their indentation."""
     pause_point()
     has_moved_tabs = "\t" in own.source and len(indent.expandtabs(4)) % 4
     if has_moved_tabs or not all(line.startswith(indent) or is_blank(line) for line in own.lines):
@@ -92,4 +92,4 @@ def _parsed(own: Block, indent: str, items: int) -> Run | None:
     if sum(node.top_level for block in blocks for node in block.nodes) != items:
         return None
     # The last of them has an item after it too.
-    return Run(blocks, is_loose([*blocks, blocks[0]]), goes_on=True)
+    return blocks, is_loose([*blocks, blocks[0]])

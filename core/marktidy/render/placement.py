@@ -43,8 +43,8 @@ def anchors_by_block(document: Document) -> dict[Block, Anchors]:
     # After an edit the headings have just been numbered, to see whether they changed.
     pause_point()
     for heading in headings(document):
-        block, offset = heading.place
-        anchors.setdefault(block, []).append((offset, heading.anchor or "", heading.is_html))
+        own = heading.written.node_start, heading.anchor or "", heading.written.is_html
+        anchors.setdefault(heading.block, []).append(own)
     return {block: tuple(own) for block, own in anchors.items()}
 
 

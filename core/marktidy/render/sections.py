@@ -152,10 +152,8 @@ class _Snapshot:
             if index % 16 == 15:
                 pause_point()
             if is_long and index:
-                middle = [run.items for run in runs]
-                middle[0] = middle[0][1:]
-                middle[-1] = middle[-1][:-1]
-                renderer = self.renderer.between(blocks[0], blocks[last])
+                middle = [*runs[1:-1], runs[-1]._replace(items=runs[-1].items[:-1])]
+                renderer = self.renderer.between(blocks[1], blocks[last])
                 fragment = self._in_parts(middle, loose, renderer)
                 follow_tags(fragment.tags, open_tags)
                 yield fragment
@@ -169,12 +167,14 @@ class _Snapshot:
             follow_tags(fragment.tags, open_tags)
             yield fragment
 
-    def _in_parts(self, runs: list[list[Block]], loose: bool, renderer: BlockRenderer) -> Fragment:
+    def _in_parts(self, runs: list[Run], loose: bool, renderer: BlockRenderer) -> Fragment:
         """The items in the middle of a list."""
         parts = []
-        for items in filter(None, runs):
-            parts.append(_list_part(items[0], items[1:], loose, renderer))
-            self._counted(parts[-1].fragment)
+        for own, items, _ in runs:
+            pause_point()
+            if items:
+                fragment, lines = _list_part(own, items, loose, renderer)
+                parts.append(Part(own, self._counted(fragment), lines))
         whole = joined([part.fragment for part in parts])
         whole.parts, whole.frame = tuple(parts), _PLACE_OF_ITEMS
         return whole
@@ -197,8 +197,7 @@ class _Snapshot:
         stand_in, _, after = rest.partition("</li>\n")
         if not rest:
             return None
-        runs = [run.items for run in nested.runs]
-        whole = self._in_parts(runs, "<p" in stand_in, renderer.between(block, block))
+        whole = self._in_parts(nested.runs, "<p" in stand_in, renderer.between(block, block))
         # The parts count their lines from the stand-in, and the frame from its own start.
         there, back = map(options.line_count, (nested.line, -nested.line - nested.stand_in_lines))
         whole.html = before + there + whole.html + back + after
@@ -220,13 +219,14 @@ class _Snapshot:
 
 
 @per_block
-def _list_part(first: Block, others: list[Block], loose: bool, renderer: BlockRenderer) -> Part:
-    items = [first, *others]
+def _list_part(
+    _slice: Block, items: list[Block], loose: bool, renderer: BlockRenderer
+) -> tuple[Fragment, int]:
     fragments = [
         renderer.fragment(item, continues_list=True, list_goes_on=True, list_is_loose=loose)
         for item in items
     ]
-    return Part(first, joined(fragments), sum(len(item.lines) for item in items))
+    return joined(fragments), sum(len(item.lines) for item in items)
 
 
 def _differing(old: dict[Block, Any], new: dict[Block, Any]) -> Iterable[Block]:

@@ -34,6 +34,14 @@ def slice_of(lines: list[str], flavor: Flavor, *nodes: Node) -> Block:
     return _in_use.setdefault((flavor, *nodes, *lines), _Slice(0, lines, list(nodes), flavor))
 
 
+def slice_from(item: Block) -> Block:
+    """Stands for the items from this one on, which are blocks already.
+
+    Kept on the item itself, a result would hold replaced items, and those theirs, without end.
+    """
+    return _in_use.setdefault((id(item),), _Slice(0, [], [], item.flavor))
+
+
 def cuts(lines: Iterable[str]) -> Iterator[tuple[int, int]]:
     """The start and end of each run. Content decides, so that a new line moves no later cut."""
     start = end = 0
@@ -72,5 +80,7 @@ def keep_table_slices(document: Document) -> object:
     return _table_slices.everywhere(document)
 
 
-# `everywhere` does not share its results with the function's other callers.
-_table_slices = per_block(table_slices)
+@per_block
+def _table_slices(block: Block) -> list[Block]:
+    """`everywhere` does not share its results with a function's other callers."""
+    return table_slices(block) if len(block.lines) > LONG else []
