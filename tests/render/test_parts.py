@@ -38,7 +38,7 @@ HTML = [
 @contextmanager
 def slices_of_a_few_lines():
     with ExitStack() as patches:
-        for module in ("blocks", "nested_lists", "sections", "slices"):
+        for module in ("blocks", "lists", "nested_lists", "sections", "slices"):
             patches.enter_context(patch(f"marktidy.render.{module}.LONG", 6))
         patches.enter_context(patch.multiple("marktidy.render.slices", _SHORTEST=1, _USUAL=2))
         patches.enter_context(patch("marktidy.render.long_tables._FIXED_LAYOUT_LINES", 6))

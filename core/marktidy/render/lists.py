@@ -10,7 +10,7 @@ from marktidy.document.queries import per_block
 from marktidy.patterns import regex
 from marktidy.render.placement import Placement
 from marktidy.render.rewriting import markdown_of
-from marktidy.render.slices import LONGEST_SLICE, cuts, slice_from
+from marktidy.render.slices import LONG, LONGEST_SLICE, cuts, slice_from
 
 # The character that all markers of one list share.
 _DELIMITER = regex(r"\ufeff?[ \t]*[0-9]*(.)")
@@ -26,23 +26,17 @@ class Run(NamedTuple):
 
 
 def runs_of_list(blocks: list[Block], start: int) -> list[Run]:
-    """The list whose item ends `blocks[start]`, or else that block. The first run has it alone."""
+    """The list whose item ends `blocks[start]`, or else that block.
 
-    def goes_on_at(position: int) -> bool:
-        return position < len(blocks) and continues_list(blocks[position - 1], blocks[position])
-
-    first, start = blocks[start], start + 1
-    if not goes_on_at(start):
-        return [Run(first, [first], is_loose=False)]
-    runs, goes_on = [], True
-    while goes_on:
-        pause_point()
-        ahead, own = blocks[start : start + LONGEST_SLICE], slice_from(blocks[start])
-        end = start + _first_cut(own, [block.lines[0] for block in ahead])
-        items, loose, goes_on = _run(own, blocks[start:end], goes_on_at(end))
-        runs.append(Run(own, items, loose))
-        start = end
-    return [Run(first, [first], is_loose([first, runs[0].items[0]])), *_kept(first, runs)]
+    A short list is one run. A long one's first item is a run by itself.
+    """
+    first, end = blocks[start], start + 1
+    while end < len(blocks) and continues_list(blocks[end - 1], blocks[end]):
+        end += 1
+        if end - start > LONG:
+            head = Run(first, [first], is_loose(blocks[start : start + 2]))
+            return [head, *_kept(first, _runs_from(blocks, start + 1))]
+    return [Run(first, blocks[start:end], end > start + 1 and is_loose(blocks[start:end]))]
 
 
 def continues_list(above: Block, below: Block) -> bool:
@@ -57,18 +51,27 @@ def is_loose(items: list[Block]) -> bool:
     )
 
 
-@per_block
-def _first_cut(_slice: Block, lines: list[str]) -> int:
-    return next(cuts(lines))[1]
+def _runs_from(blocks: list[Block], start: int) -> list[Run]:
+    runs, goes_on = [], True
+    while goes_on:
+        pause_point()
+        own = slice_from(blocks[start])
+        items, loose, goes_on = _run(own, blocks[start : start + LONGEST_SLICE + 1])
+        runs.append(Run(own, items, loose))
+        start += len(items)
+    return runs
 
 
 @per_block
-def _run(_slice: Block, blocks: list[Block], is_followed: bool) -> tuple[list[Block], bool, bool]:
-    """The blocks that are items of the list, whether they are loose, and whether it goes on."""
-    for end in range(1, len(blocks)):
-        if not continues_list(blocks[end - 1], blocks[end]):
-            return blocks[:end], is_loose(blocks[:end]), False
-    return blocks, is_loose([*blocks, blocks[0]] if is_followed else blocks), is_followed
+def _run(_slice: Block, ahead: list[Block]) -> tuple[list[Block], bool, bool]:
+    """The items up to the first cut, whether they are loose, and whether the list goes on."""
+    _, cut = next(cuts(block.lines[0] for block in ahead))
+    items = ahead[:1]
+    for below in ahead[1 : cut + 1]:
+        if not continues_list(items[-1], below):
+            break
+        items.append(below)
+    return items[:cut], is_loose(items), len(items) > cut
 
 
 @per_block

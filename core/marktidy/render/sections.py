@@ -147,7 +147,7 @@ class _Snapshot:
             blocks += run.items
             loose |= run.is_loose
         last = len(blocks) - 1
-        is_long = self.renderer.options.marks_lines and last > LONG
+        is_long = self.renderer.options.marks_lines and len(runs) > 1
         for index in (0, last) if is_long else range(last + 1):
             if index % 16 == 15:
                 pause_point()
