@@ -15,8 +15,10 @@ def edit_in_emacs(folder, lisp, text=TEXT, set_up=f'(load "{SET_UP}")'):
     page = folder / "page.md"
     page.write_text(text)
     # eglot connects after the next command, and a batch run has no command loop.
+    # Emacs fails if it is left to answer a server's request while it exits.
     script = f"""(progn (package-initialize) {set_up} (setq eglot-sync-connect 60)
-        (find-file "page.md") (run-hooks 'post-command-hook) {lisp})"""
+        (find-file "page.md") (run-hooks 'post-command-hook) {lisp}
+        (eglot-shutdown (eglot-current-server) nil 60))"""
     subprocess.run(
         [required(shutil.which("emacs") or "emacs"), "--batch", "--eval", script],
         cwd=folder,
