@@ -18,9 +18,8 @@ from marktidy.leaks import patterns
 from marktidy.links.targets import skimmed_names, targets
 from marktidy.settings import flavor_of, with_options
 from marktidy.workspace.look import Workspace
-from tests.document.strategies import FRAGMENTS, LINES
+from tests.document.strategies import FRAGMENTS, LINES, SITE_LINES
 from tests.links.projects import write_project
-from tests.sites.test_blocks import SITE_LINES
 
 ADDRESSES = [
     "b.md", "b.md#tea", "b.md#no", "gone.md", "gone.png", "sub", "#title", "#no", "#in", "#set",

@@ -13,6 +13,13 @@ LINES = [
     "| a | b |\n|-|-|\n| ccc | d |", "<!-- toc -->", "<!-- tocstop -->", "<!-- prettier-ignore -->",
     "<!-- marktidy-ignore-start -->", "<!-- marktidy-ignore-end -->", '!!! note "x"',
 ]  # fmt: skip
+SITE_LINES = [
+    ":::", "::: tip T", "  :::note[T]", "/// tab | T", "///", ":   text", ": text", "#Tight",
+    '--8<-- "a.md"', "<div markdown>", "{{< a >}}", '{{< a "x|y" >}}', "{{% /a %}}", "{.wide}",
+    "{{#include a.rs}}", "<<< @/a.js", "import A from 'a'", "export const a = {", "}", "{", "<A",
+    "<A>", "    <A b={c > d}>", "</A>", ">", "/>", "  b='c'", "{/* a", "*/}", "{a | b}", "<A/> a",
+    "      - deep", "        more", "    ## In", "     ```", "2. two", "- <A", "> <A>", "> {", '"',
+]  # fmt: skip
 FRAGMENTS = ["", "", "x", "|", " ", "\n", "\n\n", "`", "😀", "#", "> ", "- ", "\r\n", "中", "$$"]
 
 

@@ -6,8 +6,10 @@ import pytest
 from marktidy import MarktidyError, markdown_to_html
 from marktidy.document import Document, Position, Span, index, structure
 from marktidy.document.definitions import definitions
+from marktidy.flavors import FLAVOR_NAMES
+from marktidy.links.mentions import anchors
 from marktidy.settings import with_options
-from tests.document.strategies import random_edit, random_text
+from tests.document.strategies import LINES, SITE_LINES, random_edit, random_text
 
 
 def outline(document):
@@ -33,6 +35,39 @@ def test_edits_give_the_text_and_blocks_of_a_fresh_parse(flavor):
             if chance.random() < 0.7:
                 assert outline(document) == outline(Document(text, settings)), (seed, text)
                 assert [line for block in document.blocks for line in block.lines] == document.lines
+
+
+def test_typing_in_prose_gives_the_blocks_of_a_fresh_parse(monkeypatch, seeds=range(500)):
+    prose = ["a b", "茶", "- a", "  b", "> c", "1. d", "  - e", "     f", "[r]: /u", "[r]:", '"t']
+    keys = ["", "x", " ", "|", '"', "[", "]: u", "1", ".", "-", ">", "#", "`", "\\", "=", "    "]
+    short_cut, taken = index.keeps_structure, []
+    monkeypatch.setattr(
+        index, "keeps_structure", lambda *given: taken.append(short_cut(*given)) or taken[-1]
+    )
+    for seed in seeds:
+        chance = random.Random(seed)
+        choices = [prose, prose, LINES, SITE_LINES, ["-|-", ":-", "===", ""]]
+        settings = with_options(flavor=chance.choice(FLAVOR_NAMES))
+        document = Document(
+            "\n".join(chance.choice(chance.choice(choices)) for _ in range(8)), settings
+        )
+        for _ in range(12):
+            assert outline(document) == outline(Document(document.text, settings)), document.text
+            line = chance.randrange(len(document.lines))
+            start = chance.randint(0, len(document.lines[line]))
+            end = min(start + chance.choice([0, 0, 1, 2]), len(document.lines[line]))
+            document.replace(Span.on_line(line, start, end), chance.choice(keys))
+    assert sum(taken) > len(seeds) / 2
+
+
+def test_a_tag_that_runs_over_lines_is_noticed_when_its_name_is_typed():
+    document = Document("a <span\nlang=en\ndir=ltr\ni = b>c</span>\n")
+    assert not anchors(document)
+    for column, key in ((0, "x"), (1, "y")):
+        document.replace(Span.on_line(0, column, column), key)
+        assert not anchors(document)
+    document.replace(Span.on_line(3, 1, 1), "d")
+    assert [anchor.name for anchor in anchors(document)] == ["b"]
 
 
 def test_windows_and_hidden_table_bodies_change_nothing(monkeypatch):

@@ -8,16 +8,9 @@ from marktidy import format_markdown
 from marktidy.document import Document, Position, Span, index
 from marktidy.document.inlines import comments, inlines
 from marktidy.settings import with_options
-from tests.document.strategies import LINES, random_edit
+from tests.document.strategies import LINES, SITE_LINES, random_edit
 from tests.document.test_index import outline
 
-SITE_LINES = [
-    ":::", "::: tip T", "  :::note[T]", "/// tab | T", "///", ":   text", ": text", "#Tight",
-    '--8<-- "a.md"', "<div markdown>", "{{< a >}}", '{{< a "x|y" >}}', "{{% /a %}}", "{.wide}",
-    "{{#include a.rs}}", "<<< @/a.js", "import A from 'a'", "export const a = {", "}", "{", "<A",
-    "<A>", "    <A b={c > d}>", "</A>", ">", "/>", "  b='c'", "{/* a", "*/}", "{a | b}", "<A/> a",
-    "      - deep", "        more", "    ## In", "     ```", "2. two", "- <A", "> <A>", "> {", '"',
-]  # fmt: skip
 FLAVORS = ["mkdocs", "vitepress", "docusaurus", "hugo", "mdbook"]
 
 

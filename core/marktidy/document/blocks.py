@@ -1,6 +1,8 @@
 """Blocks: the runs of lines that parse the same whatever stands before them."""
 
 import re
+from bisect import bisect_right
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from marktidy.document.lines import BOM, is_blank
@@ -58,13 +60,23 @@ class Block:
         # The signs that it has been searched for in vain.
         self.lacking: tuple[Sign, ...] = ()
 
-    def with_row(self, offset: int, text: str) -> "Block":
-        """A copy with another text in one row of a table, and so with the same nodes."""
+    def with_line(self, offset: int, text: str) -> "Block":
+        """A copy with another text in one line, which must leave the nodes as they are."""
         block = Block(self.start, self.lines.copy(), self.nodes, self.flavor)
         block.lines[offset] = text
-        around = "\n".join(["", *block.lines[offset - 1 : offset + 2]])
+        # A sign may run over a paragraph's lines, and into the next line.
+        node = self.innermost_at(offset)
+        start, end = (
+            (node.start, node.end) if node and node.kind == "paragraph" else (offset, offset + 1)
+        )
+        around = "\n".join(["", *block.lines[max(start - 1, 0) : end + 1]])
         block.lacking = tuple([sign for sign in self.lacking if find(sign, around) < 0])
         return block
+
+    def innermost_at(self, offset: int) -> Node | None:
+        """The last node to have started by that line, unless it has ended."""
+        index = bisect_right(self.nodes, offset, key=attrgetter("start")) - 1
+        return self.nodes[index] if index >= 0 and offset < self.nodes[index].end else None
 
     def text_of(self, kind: str) -> str:
         """The lines of its nodes of one kind."""

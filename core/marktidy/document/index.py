@@ -6,8 +6,8 @@ from operator import attrgetter
 
 from marktidy.document.blocks import Block
 from marktidy.document.limits import check_line_count
+from marktidy.document.plain_edits import keeps_structure
 from marktidy.document.structure import front_matter, front_matter_closer, parse_window
-from marktidy.document.table_bodies import PLAIN_ROW
 from marktidy.flavors import Flavor
 
 # comrak's XML is many times the size of its input, so long stretches are parsed in windows.
@@ -56,7 +56,7 @@ class BlockIndex:
     def note_edit(self, first_line: int, last_line: int, added_lines: int) -> None:
         """Lines `first_line` to `last_line` were replaced with `added_lines` more, or fewer."""
         first = self.position_of(first_line)
-        if first_line == last_line and not added_lines and self._swap_row(first, first_line):
+        if first_line == last_line and not added_lines and self._swap_line(first, first_line):
             return
         last = self.position_of(last_line)
         if added_lines:
@@ -64,19 +64,14 @@ class BlockIndex:
                 block.start += added_lines
         self._make_stale(first, last + 1)
 
-    def _swap_row(self, position: int, line: int) -> bool:
-        """Typing in a table's body changes no structure, so it needs no parsing."""
+    def _swap_line(self, position: int, line: int) -> bool:
+        """Most typing changes no structure, and so needs no parsing."""
         block, text = self._blocks[position], self._lines[line]
-        offset = line - block.start
-        for node in block.nodes:
-            if node.kind == "table" and node.top_level and node.start + 2 <= offset < node.end:
-                # A site's own blocks may hold a pipe, and none starts with one.
-                if not PLAIN_ROW.match(text) or (self._flavor.syntax.has_blocks and text[0] != "|"):
-                    return False
-                swapped = [block.with_row(offset, text)]
-                self._splice(position, position + 1, swapped, swapped)
-                return True
-        return False
+        if not keeps_structure(block, line - block.start, text):
+            return False
+        swapped = [block.with_line(line - block.start, text)]
+        self._splice(position, position + 1, swapped, swapped)
+        return True
 
     def _make_stale(self, first: int, stop: int) -> None:
         stale = Block(self._blocks[first].start, [], [], self._flavor)
