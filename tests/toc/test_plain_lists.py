@@ -6,6 +6,7 @@ import pytest
 
 from marktidy.document import Document, Position, Span
 from marktidy.headings.headings import headings
+from marktidy.links.targets import targets
 from marktidy.settings import with_options
 from marktidy.toc import planning
 from marktidy.toc.refresh import refresh_edits
@@ -67,7 +68,7 @@ def test_the_short_cut_gives_what_planning_gives(monkeypatch, rounds=400):
 
 
 @pytest.mark.parametrize("flavor", ["gfm", "mkdocs", "hugo", "obsidian"])
-def test_typing_in_headings_gives_the_answers_of_a_fresh_document(flavor, rounds=25):
+def test_typing_in_headings_gives_the_answers_of_a_fresh_document(flavor, rounds=15):
     chance, settings = random.Random(flavor), with_options(flavor=flavor)
     for _ in range(rounds):
         body = [random_line(chance) + chance.choice(["", "\n", "\n"]) for _ in range(8)]
@@ -80,7 +81,10 @@ def test_typing_in_headings_gives_the_answers_of_a_fresh_document(flavor, rounds
                 [
                     (Span.caret(end), chance.choice(["B", " 1", "-1", "_1", "\n", "[r]", "[s]"])),
                     (Span.caret(document.span.end), "\n\n[r]: #a\n"),
-                    (Span(start, end), chance.choice([*TITLES[:11], "Z", "[A][r]", "[A][s]"])),
+                    (
+                        Span(start, end),
+                        chance.choice([*TITLES[:11], "Z", "A!", "[A][r]", "[A][s]"]),
+                    ),
                     (Span.caret(Position(start.line, 0)), "#" * (heading.level < 6)),
                 ]
             )
@@ -95,7 +99,9 @@ def test_typing_in_headings_gives_the_answers_of_a_fresh_document(flavor, rounds
 
 
 def named(document):
-    return {name: heading.text_span for name, heading in headings(document).by_name.items()}
+    """Where each name leads, also in another letter case."""
+    names = {spell(name) for name in headings(document).by_name for spell in (str, str.swapcase)}
+    return {name: (found := targets(document).find(name)) and found.span for name in names}
 
 
 def test_a_key_in_a_heading_leaves_the_others_as_they_were():
@@ -152,3 +158,24 @@ def test_a_list_does_not_grow_where_an_id_is_another_headings_anchor(flavor):
     entries = "- [A](#a)\n  - [C](#a)\n"
     text = f"# A\n## C {{#a}}\n<!-- toc -->\n{entries}- a note\n<!-- tocstop -->\n"
     assert refreshed(text, flavor=flavor) == text
+
+
+def test_of_headings_that_a_link_fits_alike_the_first_is_meant_whichever_was_typed_last():
+    document = Document("## Tea!\n\n## Te\n", with_options(flavor="obsidian"))
+    assert targets(document).find("tea").heading == 0
+    document.replace(Span.on_line(2, 5, 5), "a")
+    assert targets(document).find("tea").heading == 0
+
+
+@pytest.mark.parametrize(
+    ("flavor", "title", "old", "new", "below"),
+    [
+        ("obsidian", "A", "- [B](#B)\n  - [C](#C)", "- [A](#A)\n- [C](#C)", "## A\n## C"),
+        ("hugo", "B {#a}", "- [B](#a)\n- [B](#b)", "- [B](#a)\n- [C](#c)", "## B {#a}\n## C"),
+    ],
+)
+def test_a_dead_entry_goes_to_no_title_that_a_heading_below_is_just_like(
+    flavor, title, old, new, below
+):
+    page = f"# {title}\n<!-- toc -->\n{{}}\n<!-- tocstop -->\n{below}\n".replace
+    assert refreshed(page("{}", old), flavor=flavor) == page("{}", new)

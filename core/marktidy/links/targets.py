@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from functools import cached_property
+from operator import itemgetter
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -132,7 +133,8 @@ class Targets:
     @cached_property
     def _names_as_compared(self) -> dict[str, int]:
         compared_as = self._rule.compared_as or str
-        return {compared_as(name): index for name, index in self._names.items()}
+        first_last = sorted(self._names.items(), key=itemgetter(1), reverse=True)
+        return {compared_as(name): index for name, index in first_last}
 
     @cached_property
     def _sorted_names(self) -> tuple[list[str], list[str]]:

@@ -16,6 +16,7 @@ from marktidy.patterns import regex
 from marktidy.toc.entries import Item, Link
 from marktidy.toc.markers import Toc
 from marktidy.toc.selection import is_listable, title_and_caption
+from marktidy.toc.shared_anchors import SharedAnchors
 
 # The entries that a refresh keeps in order together, by the list or the caption that holds them.
 Groups = dict[Item, list[Item]]
@@ -42,12 +43,10 @@ def pair_up(
         if "{" in heading.title.text
         for name, _, _ in ids_in_attribute_lists(heading.text)
     } | found.by_name
-    sharers = _sharing_anchors(found, lists, toc) if toc and lists and found.contested else {}
+    shared = SharedAnchors(found, lists, toc) if toc and found.contested else None
 
     def is_entry(item: Item, link: Link, group: Item) -> bool:
-        target = names.get(link.fragment)
-        if waiting := sharers.get((link.fragment, link.label)) or sharers.get((link.fragment,)):
-            target = waiting.pop() if link.is_alone and len(waiting) > 1 else waiting[-1]
+        target = (shared and shared.take(link)) or names.get(link.fragment)
         if target is None:
             other = targets(document).find(link.fragment)
             if other and other.heading is not None:
@@ -85,33 +84,10 @@ def pair_up(
         listed = {entry.heading for entry in entries}
         for group in groups.values():
             _match_reworded(group, found, listed)
+    for entry in entries:
+        if shared and entry.heading in shared.hidden:
+            entry.heading = None
     return groups
-
-
-def _sharing_anchors(
-    found: Headings, lists: list[Item], toc: Toc
-) -> dict[tuple[str, ...], list[Heading]]:
-    """Headings may share an anchor, as in Obsidian. Their entries then take them in turn.
-
-    They stand under their anchor, with their label and without it, and the first comes last.
-    Those above the list count only if it has another from there, or none below has their label.
-    """
-    above, below = (
-        found.all[: found.count_above(toc.body.start)],
-        found.all[found.count_above(toc.body.stop) :],
-    )
-    linked = {link.fragment for each in lists for item in each.descendants() for link in item.links}
-    only_above = {each.anchor for each in above} - found.contested
-    candidates = above + below if toc.tool.lists_headings_above or linked & only_above else below
-    sharers: dict[tuple[str, ...], list[Heading]] = defaultdict(list)
-    for heading in filter(is_listable, reversed(candidates)):
-        if heading.anchor in found.contested:
-            sharers[heading.anchor, heading.title.label].append(heading)
-            sharers[(heading.anchor,)].append(heading)
-    for heading in found:
-        if heading.anchor in found.contested:
-            sharers.setdefault((heading.anchor, heading.title.label), [heading])
-    return sharers
 
 
 def says(label: str, heading: Heading) -> bool:
