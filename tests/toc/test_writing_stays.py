@@ -130,3 +130,12 @@ def test_a_decorated_entry_follows_a_rename(decoration):
     edits = rename_edits(document, with_options(), headings(document)[1].text_span.start, "New")
     # A label with words of the writer's is theirs altogether.
     assert document.text_after(edits) == page("New").replace("New mine", "Old mine")
+
+
+@pytest.mark.parametrize(
+    ("heading", "entry"),
+    [("## Tea pots too\n", "- [Tea pots too](#tea-pots-too)"), ("", "- [Tea pots](#tea-pots)")],
+)
+def test_a_note_does_not_go_to_a_heading_above_the_list_for_its_like_words(heading, entry):
+    page = "## Tea\n<!-- toc -->\n{}\n  - a note\n- [Cups](#cups)\n<!-- tocstop -->\n{}## Cups\n".format
+    assert refreshed(page("- [Tea pots](#tea-pots)", heading)) == page(entry, heading)

@@ -184,6 +184,8 @@ def _is_cross_reference(entry: Item, is_in_place: bool) -> bool:
 def _match_reworded(entries: list[Item], found: Headings, listed: set[Heading | None]) -> None:
     """An unlisted heading takes a dead entry whose subentries it holds, or its place and words."""
     levels = {entry.parent: entry.heading.level for entry in entries if entry.heading}
+    above = found.count_above(entries[0].line)
+    lists_above = any(each and each.index < above for each in listed)
     starts, start = [], 0
     for entry in entries:
         starts.append(start)
@@ -198,6 +200,9 @@ def _match_reworded(entries: list[Item], found: Headings, listed: set[Heading | 
                 gap = [each for each in outer[-1:] if each.level == following.level - 1]
             else:
                 gap = [each for each in gap if _is_rewording(entry.links[0].label, each)]
+                # Words in common with the page's title do not make it the entry's heading.
+                others = [each for each in gap if lists_above or each.index >= above]
+                gap = gap if not others and below and below.parent is entry else others
             gap = [each for each in gap if levels.get(entry.parent, each.level) == each.level]
             if len(gap) == 1 and gap[0] not in listed and is_listable(gap[0]):
                 entry.heading = gap[0]
