@@ -137,5 +137,6 @@ def test_a_decorated_entry_follows_a_rename(decoration):
     [("## Tea pots too\n", "- [Tea pots too](#tea-pots-too)"), ("", "- [Tea pots](#tea-pots)")],
 )
 def test_a_note_does_not_go_to_a_heading_above_the_list_for_its_like_words(heading, entry):
-    page = "## Tea\n<!-- toc -->\n{}\n  - a note\n- [Cups](#cups)\n<!-- tocstop -->\n{}## Cups\n".format
+    entries = "{}\n  - a note\n- [Cups](#cups)\n"
+    page = ("## Tea\n<!-- toc -->\n" + entries + "<!-- tocstop -->\n{}## Cups\n").format
     assert refreshed(page("- [Tea pots](#tea-pots)", heading)) == page(entry, heading)
