@@ -201,8 +201,10 @@ def _match_reworded(entries: list[Item], found: Headings, listed: set[Heading | 
             else:
                 gap = [each for each in gap if _is_rewording(entry.links[0].label, each)]
                 # Words in common with the page's title do not make it the entry's heading.
-                others = [each for each in gap if lists_above or each.index >= above]
-                gap = gap if not others and below and below.parent is entry else others
+                in_reach = [each for each in gap if lists_above or each.index >= above]
+                has_subentry = below is not None and below.parent is entry
+                if in_reach or not has_subentry:
+                    gap = in_reach
             gap = [each for each in gap if levels.get(entry.parent, each.level) == each.level]
             if len(gap) == 1 and gap[0] not in listed and is_listable(gap[0]):
                 entry.heading = gap[0]

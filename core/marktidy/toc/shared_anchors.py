@@ -15,16 +15,18 @@ class SharedAnchors:
     """
 
     def __init__(self, found: Headings, lists: list[Item], toc: Toc) -> None:
-        above = found.all[: found.count_above(toc.body.start)]
-        below = list(filter(is_listable, found.all[found.count_above(toc.body.stop) :]))
-        others = found.all[: found.count_above(toc.body.stop)]
+        start, stop = found.count_above(toc.body.start), found.count_above(toc.body.stop)
+        above, inside = found.all[:start], found.all[start:stop]
+        below = list(filter(is_listable, found.all[stop:]))
         links = [link for each in lists for item in each.descendants() for link in item.links]
         only_above = {each.anchor for each in above} - {each.anchor for each in below}
         if toc.tool.lists_headings_above or any(link.fragment in only_above for link in links):
-            below, others = [*filter(is_listable, above), *below], others[len(above) :]
+            in_turn, others = [*filter(is_listable, above), *below], inside
+        else:
+            in_turn, others = below, above + inside
         # By anchor and label, and by anchor alone. The next in turn comes last.
         self._waiting: dict[tuple[str, str | None], list[Heading]] = defaultdict(list)
-        for heading in reversed(below):
+        for heading in reversed(in_turn):
             if heading.anchor in found.contested:
                 self._waiting[heading.anchor, heading.title.label].append(heading)
                 self._waiting[heading.anchor, None].append(heading)
