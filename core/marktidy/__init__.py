@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from marktidy.errors import MarktidyError
 
 if TYPE_CHECKING:
-    from marktidy.actions.table_import import to_table
+    from marktidy.actions.tables.importing import to_table
     from marktidy.formatting import format_markdown
     from marktidy.from_html import html_to_markdown
     from marktidy.leaks import clean_stream
@@ -31,7 +31,7 @@ _HOMES = {
     "html_to_markdown": "marktidy.from_html",
     "markdown_to_html": "marktidy.render",
     "table_of_contents": "marktidy.toc",
-    "to_table": "marktidy.actions.table_import",
+    "to_table": "marktidy.actions.tables.importing",
 }
 
 

@@ -2,7 +2,7 @@
 
 from marktidy.document import Document, Edit
 from marktidy.document.editing import edits_between
-from marktidy.screening import may_change, may_have_toc
+from marktidy.format_filter import may_change, may_have_toc
 from marktidy.settings import Settings, with_options
 from marktidy.tables.aligning import alignment_edits
 

@@ -10,7 +10,7 @@ import threading
 import time
 from collections.abc import Callable, Hashable
 
-from marktidy.document.pausing import Paused, pause_wanted
+from marktidy.document.caching.pausing import Paused, pause_wanted
 
 # Waking a thread costs a keystroke more than answering it does. So while the user is typing the
 # thread looks for due work by itself, and only after a quiet spell does it wait to be woken.

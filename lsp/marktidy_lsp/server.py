@@ -13,10 +13,10 @@ from marktidy import __version__
 from marktidy.actions.offer import Context, Outcome
 from marktidy.document import Span
 from marktidy.errors import MarktidyError
-from marktidy.links.resolving import Reader
+from marktidy.links.resolving import LinkResolver
 from marktidy.settings import DEFAULTS, Settings
-from marktidy.workspace.look import Look, Workspace
 from marktidy.workspace.settings_files import FileSettings, settings_for
+from marktidy.workspace.snapshot import Snapshot, Workspace
 from marktidy_lsp.background import Background
 from marktidy_lsp.client import Client, lookup
 from marktidy_lsp.documents import OpenDocument
@@ -74,11 +74,11 @@ class Server(LanguageServer):
             opened.document, opened.settings, selection, workspace=self.project_files, **how
         )
 
-    def look(self, opened: OpenDocument) -> Look | None:
-        return self.project_files.look(opened.path) if opened.path else None
+    def snapshot(self, opened: OpenDocument) -> Snapshot | None:
+        return self.project_files.snapshot(opened.path) if opened.path else None
 
-    def reader(self, opened: OpenDocument) -> Reader:
-        return Reader(opened.document, self.look(opened))
+    def resolver(self, opened: OpenDocument) -> LinkResolver:
+        return LinkResolver(opened.document, self.snapshot(opened))
 
     def locations(self, asker: OpenDocument | None = None) -> Locations:
         return Locations(self.client, self.documents.values(), asker)

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from marktidy.actions.continue_list import edits_after_enter
+from marktidy.actions.lists.continue_list import edits_after_enter
 from marktidy.actions.menu import ACTIONS
 from marktidy.actions.offer import Context
 from marktidy.document import Document, Edit, Position, Span

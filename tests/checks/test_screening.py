@@ -9,15 +9,15 @@ import pytest
 from marktidy.checks import findings
 from marktidy.checks.screening import checks_for
 from marktidy.document import Document
-from marktidy.document.definitions import definitions
-from marktidy.document.index import BlockIndex
+from marktidy.document.inline.definitions import definitions
+from marktidy.document.parsing.block_index import BlockIndex
 from marktidy.document.skimming import skim
 from marktidy.errors import MarktidyError
 from marktidy.flavors import FLAVOR_NAMES, for_mdx_file
 from marktidy.leaks import patterns
 from marktidy.links.targets import skimmed_names, targets
 from marktidy.settings import flavor_of, with_options
-from marktidy.workspace.look import Workspace
+from marktidy.workspace.snapshot import Workspace
 from tests.document.strategies import FRAGMENTS, LINES, SITE_LINES
 from tests.links.projects import write_project
 
@@ -71,7 +71,7 @@ def test_skipping_never_changes_a_result(name, tmp_path, seeds=range(250)):
     settings = with_options(flavor="gfm" if name == "mdx" else name)
     if name == "mdx":
         settings = settings._replace(site_flavor=for_mdx_file(flavor_of(settings)))
-    look, page = Workspace().look(tmp_path / "a.md"), tmp_path / "a.md"
+    look, page = Workspace().snapshot(tmp_path / "a.md"), tmp_path / "a.md"
     for seed in seeds:
         text = random_page(random.Random(f"{name}{seed}"))
         document = Document(text, settings, page)
@@ -99,7 +99,7 @@ def test_an_ordinary_page_is_not_parsed_and_nor_are_those_that_it_links_to(tmp_p
     )
     write_project(tmp_path, {"a.md": text, "b.md": "<!-- draft -->\n# Tea\n", "pot.png": ""})
     monkeypatch.delattr(BlockIndex, "blocks")
-    look, settings = Workspace().look(tmp_path / "a.md"), with_options()
+    look, settings = Workspace().snapshot(tmp_path / "a.md"), with_options()
     assert outcome(Document(text, settings, tmp_path / "a.md"), settings, look, screened=True) == []
 
 

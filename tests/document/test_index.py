@@ -4,8 +4,10 @@ import re
 import pytest
 
 from marktidy import MarktidyError, markdown_to_html
-from marktidy.document import Document, Position, Span, index, structure
-from marktidy.document.definitions import definitions
+from marktidy.document import Document, Position, Span
+from marktidy.document.inline.definitions import definitions
+from marktidy.document.parsing import block_index as index
+from marktidy.document.parsing import structure
 from marktidy.flavors import FLAVOR_NAMES
 from marktidy.links.mentions import anchors
 from marktidy.settings import with_options

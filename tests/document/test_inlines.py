@@ -10,9 +10,9 @@ import pytest
 from marktidy import markdown_to_html
 from marktidy.checks import findings
 from marktidy.document import Document, Span
-from marktidy.document.definitions import definitions
-from marktidy.document.inlines import inlines
-from marktidy.document.queries import per_block, query
+from marktidy.document.caching.queries import per_block, query
+from marktidy.document.inline.definitions import definitions
+from marktidy.document.inline.inlines import inlines
 from marktidy.document.source_map import span_of
 from marktidy.settings import DEFAULTS
 from tests.support import github_html, spec_examples

@@ -1,7 +1,8 @@
 import random
 
 from marktidy import format_markdown
-from marktidy.document import Document, guards, structure
+from marktidy.document import Document
+from marktidy.document.parsing import guards, structure
 
 STARTS = [
     *(

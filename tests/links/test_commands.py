@@ -10,7 +10,7 @@ import pytest
 from marktidy.errors import MarktidyError
 from marktidy.links.moving import edits_for_moves
 from marktidy.workspace.changes import carry_out
-from marktidy.workspace.look import Workspace
+from marktidy.workspace.snapshot import Workspace
 from tests.links.projects import read_project, write_project
 from tests.support import marktidy
 
@@ -105,7 +105,7 @@ def test_a_move_that_cannot_be_made_changes_nothing(project, old, new, reason):
 
 def test_a_page_that_changes_meanwhile_undoes_the_move(project):
     moves = {(project / "docs/b.md").as_posix(): (project / "b.md").as_posix()}
-    edited = edits_for_moves(Workspace().look(project / "a.md"), moves)
+    edited = edits_for_moves(Workspace().snapshot(project / "a.md"), moves)
     write_project(project, {"docs/c.md": "newer"})
     with pytest.raises(MarktidyError, match="changed on disk"):
         carry_out(edited, moves)

@@ -5,10 +5,10 @@ import sys
 
 import pytest
 
-from marktidy.actions.move_files import planned_move
+from marktidy.actions.links.move_files import planned_move
 from marktidy.errors import MarktidyError
 from marktidy.links import index
-from marktidy.workspace.look import Workspace
+from marktidy.workspace.snapshot import Workspace
 from tests.links.projects import (
     apply_and_save,
     cursor_at,
@@ -231,7 +231,7 @@ def test_an_ignored_page_counts_for_as_long_as_it_is_tracked_and_there(tmp_path)
     write_project(tmp_path, {".gitignore": "notes/", "a.md": "", "notes/b.md": "[x](../a.md)"})
     git("init", cwd=tmp_path)
     git("add", "a.md", cwd=tmp_path)
-    look = Workspace().look(tmp_path / "a.md")
+    look = Workspace().snapshot(tmp_path / "a.md")
 
     def pages_mended():
         return len(planned_move(look.again(), tmp_path / "a.md", tmp_path / "c.md").elsewhere)
@@ -244,7 +244,7 @@ def test_an_ignored_page_counts_for_as_long_as_it_is_tracked_and_there(tmp_path)
 
 
 def test_the_background_looks_at_the_disk_only_while_requests_are_likely(tmp_path, monkeypatch):
-    look = Workspace().look(write_project(tmp_path, {"a.md": ""}) / "a.md")
+    look = Workspace().snapshot(write_project(tmp_path, {"a.md": ""}) / "a.md")
     known = index.complete_index(look)
     (tmp_path / "b.md").touch()
     known.keep_trusted(look.again())
@@ -259,7 +259,7 @@ def test_the_background_looks_at_the_disk_only_while_requests_are_likely(tmp_pat
 def test_a_change_that_the_disk_does_not_show_is_not_written_over(tmp_path, monkeypatch):
     write_project(tmp_path, {"a.md": "[x](b.md)\n", "b.md": ""})
     monkeypatch.setattr(index, "stamp_of", lambda path: (1, 1, 1, 1))
-    look = Workspace().look(tmp_path / "a.md")
+    look = Workspace().snapshot(tmp_path / "a.md")
     index.complete_index(look)
     (tmp_path / "a.md").write_bytes(b"`x](b.md)`")
     with pytest.raises(MarktidyError, match=r"a\.md changed meanwhile"):

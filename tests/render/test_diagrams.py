@@ -7,7 +7,7 @@ import pytest
 from turbohtml import parse_fragment
 
 from marktidy import markdown_to_html
-from marktidy.render import diagrams
+from marktidy.render.code import diagrams
 from marktidy_lsp.client import lookup
 from tests.lsp.client import URI, Client, between
 

@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from turbohtml import parse_fragment
 
 from marktidy import MarktidyError, markdown_to_html, table_of_contents
-from marktidy.document.markdown_parser import _GITHUB, _PARSE
+from marktidy.document.parsing.markdown_parser import _GITHUB, _PARSE
 from marktidy.render.options import Options
 from marktidy.render.placement import Placement
-from marktidy.render.writer import Writer
+from marktidy.render.writing.writer import Writer
 from tests.render.samples import PLAIN_LINES, documents
 from tests.support import corpus, github_html, node_docs, spec_examples
 

@@ -13,7 +13,7 @@ from turbohtml import parse_fragment
 from marktidy import markdown_to_html
 from marktidy.checks.blocked_content import blocked_content
 from marktidy.document import Block, Document, Position, Span
-from marktidy.document.inline_reader import read_prose
+from marktidy.document.inline.reading import read_prose
 from marktidy.render.options import Options
 from marktidy.render.sections import Rendering
 from marktidy.settings import DEFAULTS, with_options
@@ -179,7 +179,7 @@ def test_typing_in_a_table_with_something_blocked_reads_few_of_its_rows():
     before = findings(document)
     for key in "twenty keys, no pause":
         type_in(document, key)
-    with patch("marktidy.document.inlines.read_prose", wraps=read_prose) as read:
+    with patch("marktidy.document.inline.inlines.read_prose", wraps=read_prose) as read:
         assert findings(document) == before
     assert 0 < sum(len(call.args[1]) for call in read.call_args_list) <= 256 < len(before)
 

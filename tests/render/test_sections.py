@@ -6,7 +6,7 @@ from hypothesis import given, settings, strategies
 
 from marktidy import markdown_to_html
 from marktidy.document import Document, Position, Span
-from marktidy.document.pausing import Paused, pause_wanted
+from marktidy.document.caching.pausing import Paused, pause_wanted
 from marktidy.flavors import FLAVOR_NAMES
 from marktidy.render.options import Options
 from marktidy.render.sections import Rendering

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from marktidy.checks import findings
 from marktidy.headings.headings import headings
-from marktidy.workspace.look import Workspace
+from marktidy.workspace.snapshot import Workspace
 from tests.links.projects import write_project
 
 PROJECTS = tomllib.loads(Path(__file__).with_name("projects.toml").read_text("utf-8"))
@@ -40,7 +40,7 @@ def _link(text, address):
 
 
 def opened(page):
-    look = Workspace().look(page)
+    look = Workspace().snapshot(page)
     return look.document(page.as_posix()), look
 
 

@@ -5,8 +5,9 @@ import random
 import pytest
 
 from marktidy import format_markdown
-from marktidy.document import Document, Position, Span, index
-from marktidy.document.inlines import comments, inlines
+from marktidy.document import Document, Position, Span
+from marktidy.document.inline.inlines import comments, inlines
+from marktidy.document.parsing import block_index as index
 from marktidy.settings import with_options
 from tests.document.strategies import LINES, SITE_LINES, random_edit
 from tests.document.test_index import outline

@@ -5,9 +5,9 @@ import subprocess
 import pytest
 
 from marktidy import MarktidyError
-from marktidy.actions.adopt_toc import adopt_toc
-from marktidy.actions.insert_toc import insert_toc
-from marktidy.actions.refresh_toc import refresh_toc
+from marktidy.actions.toc.adopt_toc import adopt_toc
+from marktidy.actions.toc.insert_toc import insert_toc
+from marktidy.actions.toc.refresh_toc import refresh_toc
 from tests.support import PYTHON_BIN, github_html, spec_examples
 from tests.toc.texts import Page, acted, refreshed
 

@@ -3,8 +3,8 @@
 import pytest
 
 from marktidy import MarktidyError
+from marktidy.actions.links.rename import renamable_at
 from marktidy.actions.offer import Context
-from marktidy.actions.rename import renamable_at
 from marktidy.checks import findings
 from marktidy.document import Document, Span
 from marktidy.settings import with_options

@@ -6,9 +6,9 @@ from collections import Counter
 
 import pytest
 
-from marktidy.actions.folding import folds
 from marktidy.checks.broken_links import broken_links
 from marktidy.document import Document, Edit, Position, Span
+from marktidy.folding import folds
 from marktidy.headings.headings import headings
 from marktidy.links.mentions import anchors, links
 from marktidy.links.targets import targets

@@ -4,8 +4,8 @@ import re
 from html.parser import HTMLParser
 from urllib.parse import unquote
 
+from marktidy.actions.links.rename import rename
 from marktidy.actions.offer import Context
-from marktidy.actions.rename import rename
 from marktidy.document import Document, Position, Span
 from marktidy.document.lines import split_lines
 from marktidy.settings import with_options

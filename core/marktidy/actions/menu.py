@@ -3,20 +3,20 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from marktidy.actions import export_table, table_cells, table_columns, table_rows, table_shape
-from marktidy.actions.adopt_toc import adopt_toc
-from marktidy.actions.align_table import align_table
-from marktidy.actions.html_to_markdown import html_to_markdown
-from marktidy.actions.insert_toc import insert_toc
-from marktidy.actions.make_table import make_table
+from marktidy.actions.lists.renumber_list import renumber_list
+from marktidy.actions.lists.toggle_task import toggle_task
 from marktidy.actions.offer import Context, Offer, Outcome
-from marktidy.actions.refresh_toc import refresh_toc
-from marktidy.actions.renumber_list import renumber_list
-from marktidy.actions.section_edit import NOT_IN_A_SECTION
-from marktidy.actions.section_levels import demote_section, promote_section
-from marktidy.actions.section_moves import move_section_down, move_section_up
-from marktidy.actions.section_numbers import number_headings, unnumber_headings
-from marktidy.actions.toggle_task import toggle_task
+from marktidy.actions.paste.html_to_markdown import html_to_markdown
+from marktidy.actions.sections.levels import demote_section, promote_section
+from marktidy.actions.sections.moves import move_section_down, move_section_up
+from marktidy.actions.sections.numbers import number_headings, unnumber_headings
+from marktidy.actions.sections.section_edit import NOT_IN_A_SECTION
+from marktidy.actions.tables import cells, columns, export_table, rows, shape
+from marktidy.actions.tables.align_table import align_table
+from marktidy.actions.tables.make_table import make_table
+from marktidy.actions.toc.adopt_toc import adopt_toc
+from marktidy.actions.toc.insert_toc import insert_toc
+from marktidy.actions.toc.refresh_toc import refresh_toc
 from marktidy.errors import MarktidyError
 from marktidy.tables.cursor import table_node_at
 
@@ -71,28 +71,28 @@ MENU = (
     _action(refresh_toc, _SOURCE, "the document has no table of contents between markers"),
 )
 _TABLE_MENU = (
-    _action(table_rows.insert_row_above, shown_on="body"),
-    _action(table_rows.insert_row_below, shown_on="body"),
-    _action(table_rows.move_row_up, shown_on="body"),
-    _action(table_rows.move_row_down, shown_on="body"),
-    _action(table_rows.delete_row, shown_on="body"),
-    _action(table_columns.insert_column_left, shown_on="header"),
-    _action(table_columns.insert_column_right, shown_on="header"),
-    _action(table_columns.move_column_left, shown_on="header"),
-    _action(table_columns.move_column_right, shown_on="header"),
-    _action(table_columns.delete_column, shown_on="header"),
-    _action(table_shape.sort_ascending, shown_on="header"),
-    _action(table_shape.sort_descending, shown_on="header"),
-    _action(table_columns.align_column_left, shown_on="delimiter"),
-    _action(table_columns.align_column_center, shown_on="delimiter"),
-    _action(table_columns.align_column_right, shown_on="delimiter"),
-    _action(table_columns.align_column_default, shown_on="delimiter"),
-    _action(table_shape.transpose_table, shown_on="delimiter"),
-    _action(table_shape.compact_table, shown_on="delimiter"),
+    _action(rows.insert_row_above, shown_on="body"),
+    _action(rows.insert_row_below, shown_on="body"),
+    _action(rows.move_row_up, shown_on="body"),
+    _action(rows.move_row_down, shown_on="body"),
+    _action(rows.delete_row, shown_on="body"),
+    _action(columns.insert_column_left, shown_on="header"),
+    _action(columns.insert_column_right, shown_on="header"),
+    _action(columns.move_column_left, shown_on="header"),
+    _action(columns.move_column_right, shown_on="header"),
+    _action(columns.delete_column, shown_on="header"),
+    _action(shape.sort_ascending, shown_on="header"),
+    _action(shape.sort_descending, shown_on="header"),
+    _action(columns.align_column_left, shown_on="delimiter"),
+    _action(columns.align_column_center, shown_on="delimiter"),
+    _action(columns.align_column_right, shown_on="delimiter"),
+    _action(columns.align_column_default, shown_on="delimiter"),
+    _action(shape.transpose_table, shown_on="delimiter"),
+    _action(shape.compact_table, shown_on="delimiter"),
     _action(export_table.export_csv, shown_on="delimiter"),
     _action(export_table.export_tsv, shown_on="delimiter"),
 )
-_KEYS_ONLY = (_action(table_cells.next_cell), _action(table_cells.previous_cell))
+_KEYS_ONLY = (_action(cells.next_cell), _action(cells.previous_cell))
 
 ACTIONS = {action.name: action for action in (*MENU, *_TABLE_MENU, *_KEYS_ONLY)}
 

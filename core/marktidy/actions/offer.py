@@ -9,7 +9,7 @@ from marktidy.settings import Settings
 
 if TYPE_CHECKING:
     from marktidy.workspace.changes import PageEdits
-    from marktidy.workspace.look import Look, Workspace
+    from marktidy.workspace.snapshot import Workspace
 
 
 class Context(NamedTuple):
@@ -26,10 +26,10 @@ class Context(NamedTuple):
     def cursor(self) -> Position:
         return self.selection.start
 
-    def look(self) -> "Look | None":
+    def snapshot(self) -> "Snapshot | None":
         """At the document's project. None for text that is in no file."""
         path = self.document.path
-        return self.workspace.look(path) if self.workspace and path else None
+        return self.workspace.snapshot(path) if self.workspace and path else None
 
 
 @dataclass(frozen=True, slots=True)

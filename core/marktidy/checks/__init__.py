@@ -15,10 +15,10 @@ from marktidy.checks.swallowed_line import swallowed_line
 from marktidy.checks.unclosed_toc import unclosed_toc
 from marktidy.checks.undefined_reference import undefined_reference
 from marktidy.document import Document
+from marktidy.document.caching.pausing import pause_point
 from marktidy.document.ignores import ignored_lines, is_ignored
-from marktidy.document.pausing import pause_point
 from marktidy.settings import Settings
-from marktidy.workspace.look import Look
+from marktidy.workspace.snapshot import Snapshot
 
 Check = Callable[[Document, Settings], Iterable[Finding]]
 TABLE_CHECKS = (bare_pipe, dropped_cells, column_mismatch, swallowed_line)
@@ -27,16 +27,16 @@ CHECKS = (*TABLE_CHECKS, *TOC_CHECKS, blocked_content, leaked_markup)
 LINK_CHECKS = (undefined_reference, broken_links)
 
 
-def all_checks(look: Look | None) -> dict[object, Check]:
+def all_checks(snapshot: Snapshot | None) -> dict[object, Check]:
     """Each check by its function."""
     checks: dict[object, Check] = {check: check for check in CHECKS}
-    return checks | {check: partial(check, look=look) for check in LINK_CHECKS}
+    return checks | {check: partial(check, snapshot=snapshot) for check in LINK_CHECKS}
 
 
 def findings(
     document: Document,
     settings: Settings,
-    look: Look | None = None,
+    snapshot: Snapshot | None = None,
     *,
     hints: bool = True,
     checks: Iterable[Check] | None = None,
@@ -48,7 +48,7 @@ def findings(
     """
     found = []
     ignored: dict[str, list[range]] = {}
-    for check in all_checks(look).values() if checks is None else checks:
+    for check in all_checks(snapshot).values() if checks is None else checks:
         for finding in check(document, settings):
             pause_point()
             code = finding.code

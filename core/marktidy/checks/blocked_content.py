@@ -6,11 +6,11 @@ an unknown tag or a `tel:` link, is a hint. Remote images wait for a click, and 
 
 from collections.abc import Iterator
 
+from marktidy.checks.blocked_places import Blocked, blocked_in
 from marktidy.checks.finding import Finding, Fix
 from marktidy.document import Document, Edit
 from marktidy.document.source_map import SourceMap, source_map
 from marktidy.document.verbatim import verbatim
-from marktidy.render.blocked import Blocked, blocked_in
 from marktidy.settings import Settings
 
 

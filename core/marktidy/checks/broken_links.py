@@ -6,20 +6,20 @@ from collections.abc import Iterator
 
 from marktidy.checks.finding import Finding, Fix, shown
 from marktidy.document import Document, Edit
-from marktidy.document.definitions import used_labels
-from marktidy.document.pausing import pause_point
+from marktidy.document.caching.pausing import pause_point
+from marktidy.document.inline.definitions import used_labels
 from marktidy.document.source_map import source_map
 from marktidy.errors import MarktidyError
 from marktidy.flavors.routes import Route, files_by_name
 from marktidy.links.addresses import Address
 from marktidy.links.mentions import Link, links
-from marktidy.links.resolving import Reader
+from marktidy.links.resolving import LinkResolver
 from marktidy.links.spelling import fragment_edit, path_edit
 from marktidy.links.targets import Targets, clearly_meant
 from marktidy.patterns import regex
 from marktidy.settings import Settings
 from marktidy.toc.refresh import stale_tocs
-from marktidy.workspace.look import Look
+from marktidy.workspace.snapshot import Snapshot
 
 # Looking for what was meant is slow, and nobody reads further.
 _MOST_GUESSES = 200
@@ -28,43 +28,47 @@ _FRAME = regex(r"<(?i:iframe|embed)")
 _LIKE_A_PATH = regex(r"\w[./]\w|\A[./]+\w|#\w")
 
 
-def broken_links(document: Document, settings: Settings, look: Look | None) -> Iterator[Finding]:
+def broken_links(
+    document: Document, settings: Settings, snapshot: Snapshot | None
+) -> Iterator[Finding]:
     if found := links(document):
-        yield from broken_among(found, Reader(document, look), settings)
+        yield from broken_among(found, LinkResolver(document, snapshot), settings)
 
 
-def may_be_broken(reader: Reader, address: Address, kind: str) -> bool:
+def may_be_broken(resolver: LinkResolver, address: Address, kind: str) -> bool:
     """False where a link is certainly alive."""
-    route = reader.route(address, kind)
+    route = resolver.route(address, kind)
     if route.kind == "missing" or (route.kind == "folder" and kind in ("image", "src")):
         return True
-    return bool(address.fragment and reader.lacks(route, address.fragment))
+    return bool(address.fragment and resolver.lacks(route, address.fragment))
 
 
-def broken_among(found: list[Link], reader: Reader, settings: Settings) -> Iterator[Finding]:
-    document, guesses = reader.document, 0
+def broken_among(
+    found: list[Link], resolver: LinkResolver, settings: Settings
+) -> Iterator[Finding]:
+    document, guesses = resolver.document, 0
     for number, link in enumerate(found):
         if number % 64 == 63:
             pause_point()
         address, kind = link.address, link.inline.kind
-        route, known = reader.route(address, kind), None
+        route, known = resolver.route(address, kind), None
         if route.kind == "folder" and _is_picture(link):
             route = Route("missing", reason="shows no picture for a folder")
         elif route.kind != "missing":
             has_anchor = address.fragment and kind not in ("image", "src")
-            known = reader.targets_of(route) if has_anchor else None
+            known = resolver.targets_of(route) if has_anchor else None
             if not (known and known.lacks(address.fragment or "")):
                 continue
-            if not (address.path or reader.is_published):
+            if not (address.path or resolver.is_published):
                 continue
-        elif _is_built(reader, route):
+        elif _is_built(resolver, route):
             continue
         if _is_meant_as_link(document, link) and not _is_in_stale_toc(document, settings, link):
             guesses += 1
             if known:
                 yield _broken_fragment(link, known, guess=guesses <= _MOST_GUESSES)
             else:
-                yield _broken_link(reader, link, route, guess=guesses <= _MOST_GUESSES)
+                yield _broken_link(resolver, link, route, guess=guesses <= _MOST_GUESSES)
 
 
 def _is_picture(link: Link) -> bool:
@@ -75,11 +79,14 @@ def _is_picture(link: Link) -> bool:
     )
 
 
-def _is_built(reader: Reader, route: Route) -> bool:
+def _is_built(resolver: LinkResolver, route: Route) -> bool:
     """A site's file that Git would ignore is one that a step of its build writes."""
-    look = reader.look
+    snapshot = resolver.snapshot
     return bool(
-        look and reader.flavor.configuration and not route.reason and look.is_ignored(route.path)
+        snapshot
+        and resolver.flavor.configuration
+        and not route.reason
+        and snapshot.is_ignored(route.path)
     )
 
 
@@ -102,16 +109,18 @@ def _broken_fragment(link: Link, known: Targets, *, guess: bool) -> Finding:
     return _finding(link, "broken-fragment", message, edit, "#")
 
 
-def _broken_link(reader: Reader, link: Link, route: Route, *, guess: bool) -> Finding:
+def _broken_link(resolver: LinkResolver, link: Link, route: Route, *, guess: bool) -> Finding:
     try:
-        path = _meant_path(reader, link, route) if guess else None
+        path = _meant_path(resolver, link, route) if guess else None
         edit = path_edit(link.written, path) if path else None
     except MarktidyError:
         edit = None
     what = "picture" if link.inline.kind == "image" else "file"
     message = f"There is no {what} at {shown(link.written.text)}."
     if route.reason:
-        message = f"{shown(link.written.text)} leads nowhere: {reader.flavor.title} {route.reason}."
+        message = (
+            f"{shown(link.written.text)} leads nowhere: {resolver.flavor.title} {route.reason}."
+        )
     return _finding(link, "broken-link", message, edit, "")
 
 
@@ -123,13 +132,15 @@ def _finding(link: Link, code: str, message: str, edit: Edit | None, mark: str) 
     return Finding(link.address_span, code, f"{message} Did you mean {meant}?", (fix,))
 
 
-def _meant_path(reader: Reader, link: Link, route: Route) -> str | None:
+def _meant_path(resolver: LinkResolver, link: Link, route: Route) -> str | None:
     """How the link would name the one file that is clearly meant."""
-    look, written, kind = reader.look, link.address.path, link.inline.kind
-    if not (look and route.path and (file := _meant_file(look, route.path.replace("\\", "/")))):
+    snapshot, written, kind = resolver.snapshot, link.address.path, link.inline.kind
+    if not (
+        snapshot and route.path and (file := _meant_file(snapshot, route.path.replace("\\", "/")))
+    ):
         return None
-    forms = reader.flavor.routes.spellings(reader.page, file, kind, look).values()
-    routes = {form: reader.route(Address(form, None), kind) for form in forms}
+    forms = resolver.flavor.routes.spellings(resolver.page, file, kind, snapshot).values()
+    routes = {form: resolver.route(Address(form, None), kind) for form in forms}
     working = [form for form, to in routes.items() if to.path == file and to.kind != "missing"]
 
     def unlikeness(path: str) -> list[bool]:
@@ -142,15 +153,15 @@ def _meant_path(reader: Reader, link: Link, route: Route) -> str | None:
     return min(working, key=unlikeness, default=None)
 
 
-def _meant_file(look: Look, path: str) -> str | None:
-    if listed := look.as_listed(path):
+def _meant_file(snapshot: Snapshot, path: str) -> str | None:
+    if listed := snapshot.as_listed(path):
         return listed
     folder, name = posixpath.split(path)
-    stem, beside = posixpath.splitext(name)[0], list(look.names_in(folder))
+    stem, beside = posixpath.splitext(name)[0], list(snapshot.names_in(folder))
     if len(same := [each for each in beside if posixpath.splitext(each)[0] == stem]) == 1:
         return posixpath.join(folder, same[0])
-    if look.project.is_walked and (
-        moved := look.derived(files_by_name, look.project.root).get(name)
+    if snapshot.project.is_walked and (
+        moved := snapshot.derived(files_by_name, snapshot.project.root).get(name)
     ):
         return moved[0] if len(moved) == 1 else None
     close = clearly_meant(name, beside, 0.85) if len(beside) <= _MOST_NAMES_COMPARED else None

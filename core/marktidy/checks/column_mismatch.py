@@ -7,7 +7,7 @@ from typing import NamedTuple
 from marktidy.checks.bare_pipe import added_cells, escaping_edits
 from marktidy.checks.finding import Finding, Fix
 from marktidy.document import Block, Document, Edit, Span
-from marktidy.document.queries import needing, per_block
+from marktidy.document.caching.queries import only_blocks_with, per_block
 from marktidy.document.verbatim import verbatim
 from marktidy.errors import counted
 from marktidy.settings import Settings
@@ -42,7 +42,7 @@ def column_mismatch(document: Document, settings: Settings) -> Iterator[Finding]
             )
 
 
-@needing("|")
+@only_blocks_with("|")
 @per_block
 def _mismatches(block: Block) -> list[_Mismatch]:
     mismatches = []

@@ -5,7 +5,7 @@ from functools import partial
 
 from marktidy.checks.finding import Finding, Fix
 from marktidy.document import Document
-from marktidy.document.pausing import pause_point
+from marktidy.document.caching.pausing import pause_point
 from marktidy.settings import Settings
 
 

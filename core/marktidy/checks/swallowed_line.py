@@ -5,8 +5,8 @@ from functools import partial
 
 from marktidy.checks.finding import Finding, Fix
 from marktidy.document import Block, Document, Edit, Node, Span
+from marktidy.document.caching.queries import only_blocks_with, per_block
 from marktidy.document.editing import replace_lines
-from marktidy.document.queries import needing, per_block
 from marktidy.document.verbatim import verbatim
 from marktidy.patterns import regex
 from marktidy.settings import Settings
@@ -32,7 +32,7 @@ def swallowed_line(document: Document, settings: Settings) -> Iterator[Finding]:
                 )
 
 
-@needing("|")
+@only_blocks_with("|")
 @per_block
 def _swallowed_lines(block: Block) -> list[int]:
     return [

@@ -5,19 +5,19 @@ from collections.abc import Iterator
 
 from marktidy.checks.finding import Finding, Fix, shown
 from marktidy.document import Block, Document, Edit, Span
-from marktidy.document.definitions import definitions
-from marktidy.document.inline_syntax import normalized
-from marktidy.document.inlines import Inline, inlines
-from marktidy.document.pausing import pause_point
-from marktidy.document.queries import needing, per_block
+from marktidy.document.caching.pausing import pause_point
+from marktidy.document.caching.queries import only_blocks_with, per_block
+from marktidy.document.inline.definitions import definitions
+from marktidy.document.inline.inlines import Inline, inlines
+from marktidy.document.inline.syntax import normalized
 from marktidy.document.source_map import source_map, span_of
 from marktidy.document.verbatim import verbatim
 from marktidy.links.clues import clues
-from marktidy.links.resolving import Reader
+from marktidy.links.resolving import LinkResolver
 from marktidy.links.targets import clearly_meant
 from marktidy.patterns import regex
 from marktidy.settings import Settings
-from marktidy.workspace.look import Look
+from marktidy.workspace.snapshot import Snapshot
 
 _MOST_LABELS_COMPARED = 200
 # `grid[i][j]`, `f(x)[0][1]` and `a[1][2][3]` are indexes.
@@ -29,12 +29,12 @@ _FOOTNOTE_NAME = regex(r"\^(?!(?:\w-\w)+\Z)[\w-]+")
 
 
 def undefined_reference(
-    document: Document, settings: Settings, look: Look | None
+    document: Document, settings: Settings, snapshot: Snapshot | None
 ) -> Iterator[Finding]:
     found = _possible_labels.everywhere(document)
     defined = definitions(document) if found else {}
     doubtful = [block for block, labels in found if not labels <= defined.keys()]
-    if not doubtful or _is_joined_with_others(document, look):
+    if not doubtful or _is_joined_with_others(document, snapshot):
         return
     guesses, by_site = 0, document.flavor.syntax.labels
     # What a hook or a shortcode is given, it may define.
@@ -55,12 +55,12 @@ def undefined_reference(
                 yield _finding(document, span, reference, list(defined) if few else [])
 
 
-def _is_joined_with_others(document: Document, look: Look | None) -> bool:
+def _is_joined_with_others(document: Document, snapshot: Snapshot | None) -> bool:
     """Whether the page includes another or is included, so that they share their definitions."""
     includes = document.flavor.syntax.includes
     return bool(includes) and (
         any(re.search(includes or "", clue) for clue in clues(document))
-        or not Reader(document, look).is_published
+        or not LinkResolver(document, snapshot).is_published
     )
 
 
@@ -80,7 +80,7 @@ def _finding(document: Document, span: Span, reference: Inline, labels: list[str
     return Finding(span, "undefined-reference", f"{message} Did you mean [{shown(meant)}]?", (fix,))
 
 
-@needing("][", "[^")
+@only_blocks_with("][", "[^")
 @per_block
 def _possible_labels(block: Block) -> set[str]:
     """In code too. It spares reading the blocks in which all of them are defined."""

@@ -15,8 +15,8 @@ from marktidy.document import Document, Span
 from marktidy.document.lines import BOM
 from marktidy.errors import counted
 from marktidy.settings import with_options
-from marktidy.workspace.look import Look, Workspace
 from marktidy.workspace.recent_pages import RecentPages
+from marktidy.workspace.snapshot import Snapshot, Workspace
 
 # How much text each process keeps parsed.
 _BYTES_KEPT = 3_000_000
@@ -93,14 +93,14 @@ def _check(run: _Run, file: str) -> Result:
     settings = with_options(project.settings, flavor=run.flavor)
     text = console.read_text(file, settings, run.encoding).removeprefix(BOM)
     path = None if name == console.STDIN else Path(console.absolute(name))
-    look = _look(run, os.path.split(name)[0]) if path else None
+    snapshot = _look(run, os.path.split(name)[0]) if path else None
     document = Document(text, settings, path)
-    if look:
-        document = look.recent_pages.shared(document)
-    checks = checks_for(document, settings, look)
+    if snapshot:
+        document = snapshot.recent_pages.shared(document)
+    checks = checks_for(document, settings, snapshot)
     rows = [
         _Row(name, found.span, found.code, _printable(found.message), found.severity)
-        for found in findings(document, settings, look, hints=run.hints, checks=checks)
+        for found in findings(document, settings, snapshot, hints=run.hints, checks=checks)
     ]
     return Result(int(any(row.severity != "hint" for row in rows)), rows)
 
@@ -110,10 +110,10 @@ def _project_of(run: _Run, file: str) -> object:
 
 
 @cache
-def _look(run: _Run, folder: str) -> Look:
+def _look(run: _Run, folder: str) -> Snapshot:
     """All of a run's pages share one look at their project."""
-    look = _workspace(run).look(Path(console.absolute(str(Path(folder, "page")))))
-    shared: Look = look.project.indexes.setdefault((Look, look.scope), look)
+    snapshot = _workspace(run).snapshot(Path(console.absolute(str(Path(folder, "page")))))
+    shared: Snapshot = snapshot.project.indexes.setdefault((Snapshot, snapshot.scope), snapshot)
     return shared
 
 

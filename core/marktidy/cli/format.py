@@ -5,7 +5,7 @@ from functools import partial
 
 from marktidy.cli import console, options
 from marktidy.cli.batch import Result, run_on_files
-from marktidy.screening import may_change
+from marktidy.format_filter import may_change
 from marktidy.settings import with_options
 from marktidy.workspace import files
 

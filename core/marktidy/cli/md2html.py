@@ -24,9 +24,11 @@ def command(file: str, strict: bool, standalone: bool, remote_images: bool, enco
     with naming(file):
         document = Document(read_text(file, settings, encoding), settings)
         if standalone:
-            from marktidy.render.reach import Reach
+            from marktidy.render.linked_files import LinkedFiles
 
-            write_output(standalone_page(document, settings, Reach.of_file(file, document.flavor)))
+            write_output(
+                standalone_page(document, settings, LinkedFiles.of_file(file, document.flavor))
+            )
         else:
             write_output(rendered(document, settings))
     return 0

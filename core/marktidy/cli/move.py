@@ -4,12 +4,12 @@ import os
 from argparse import ArgumentParser
 from pathlib import Path
 
-from marktidy.actions.move_files import planned_move
+from marktidy.actions.links.move_files import planned_move
 from marktidy.cli import console, options
 from marktidy.cli.diffing import unified_diff
 from marktidy.errors import MarktidyError
 from marktidy.workspace.changes import carry_out, saved_texts
-from marktidy.workspace.look import Workspace
+from marktidy.workspace.snapshot import Workspace
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -21,10 +21,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 def command(old: str, new: str, diff: bool) -> int:
     """Move a file or a folder, and mend the links to it and from it."""
     source, target = (Path(console.absolute(path)) for path in (old, new))
-    look = Workspace(console.opened_folders([])).look(source)
-    if not look.project.is_walked:
+    snapshot = Workspace(console.opened_folders([])).snapshot(source)
+    if not snapshot.project.is_walked:
         raise MarktidyError(f"{old} is in no repository; run this in the folder of its project")
-    outcome = planned_move(look, source, target, into=new.endswith(("/", os.sep)))
+    outcome = planned_move(snapshot, source, target, into=new.endswith(("/", os.sep)))
     edited, [(moved, moved_to)] = outcome.elsewhere, outcome.moves.items()
     names = [_shown(each.page) for each in edited]
     if diff:

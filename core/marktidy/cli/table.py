@@ -3,8 +3,8 @@
 from argparse import ArgumentParser
 from pathlib import Path
 
-from marktidy.actions.table_import import SOURCES, import_table
-from marktidy.actions.table_import.separators import is_html
+from marktidy.actions.tables.importing import SOURCES, import_table
+from marktidy.actions.tables.importing.separators import is_html
 from marktidy.cli import console, options
 from marktidy.errors import MarktidyError
 from marktidy.tables.exporting import DELIMITERS, export_first_table

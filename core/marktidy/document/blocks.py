@@ -16,7 +16,7 @@ LITERAL = frozenset({"code_block", "html_block", "front_matter", "site_code"})
 _OPEN_ENDED = frozenset({"item", "footnote_definition", "admonition", "description", "code_block"})
 
 # What a text must hold for a reader to find anything in it.
-Sign = str | re.Pattern[str]
+Trigger = str | re.Pattern[str]
 
 
 class Node(NamedTuple):
@@ -46,7 +46,7 @@ class Block:
     order, containers before their content, with lines counted from the start of the block.
     """
 
-    __slots__ = ("flavor", "handed_on", "lacking", "lines", "nodes", "results", "start")
+    __slots__ = ("absent_triggers", "flavor", "handed_on", "lines", "nodes", "results", "start")
 
     def __init__(self, start: int, lines: list[str], nodes: list[Node], flavor: Flavor) -> None:
         self.start = start
@@ -58,7 +58,7 @@ class Block:
         # Passes to the block that an edit puts in this one's place: a long table's last drawing.
         self.handed_on: Any = None
         # The signs that it has been searched for in vain.
-        self.lacking: tuple[Sign, ...] = ()
+        self.absent_triggers: tuple[Trigger, ...] = ()
 
     def with_line(self, offset: int, text: str) -> "Block":
         """A copy with another text in one line, which must leave the nodes as they are."""
@@ -70,7 +70,9 @@ class Block:
             (node.start, node.end) if node and node.kind == "paragraph" else (offset, offset + 1)
         )
         around = "\n".join(["", *block.lines[max(start - 1, 0) : end + 1]])
-        block.lacking = tuple([sign for sign in self.lacking if find(sign, around) < 0])
+        block.absent_triggers = tuple(
+            [trigger for trigger in self.absent_triggers if find(trigger, around) < 0]
+        )
         return block
 
     def innermost_at(self, offset: int) -> Node | None:
@@ -87,13 +89,13 @@ class Block:
             for line in self.lines[node.start : node.end]
         )
 
-    def has_any(self, signs: tuple[Sign, ...]) -> bool:
-        if unknown := [sign for sign in signs if sign not in self.lacking]:
+    def has_any(self, triggers: tuple[Trigger, ...]) -> bool:
+        if unknown := [trigger for trigger in triggers if trigger not in self.absent_triggers]:
             text = "\n".join(self.lines)
-            for sign in unknown:
-                if find(sign, text) >= 0:
+            for trigger in unknown:
+                if find(trigger, text) >= 0:
                     return True
-            self.lacking += tuple(unknown)
+            self.absent_triggers += tuple(unknown)
         return False
 
     @property
@@ -115,9 +117,9 @@ class Block:
         return is_blank(self.lines[-1]) and not (last and last.kind in _OPEN_ENDED)
 
 
-def find(sign: Sign, text: str, start: int = 0) -> int:
-    if isinstance(sign, str):
+def find(trigger: Trigger, text: str, start: int = 0) -> int:
+    if isinstance(trigger, str):
         # One character is found many times as quickly as two.
-        start = text.find(sign[0], start)
-        return start if start < 0 else text.find(sign, start)
-    return found.start() if (found := sign.search(text, start)) else -1
+        start = text.find(trigger[0], start)
+        return start if start < 0 else text.find(trigger, start)
+    return found.start() if (found := trigger.search(text, start)) else -1

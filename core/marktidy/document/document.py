@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from marktidy.document.blocks import CONTAINERS, Block, Node
-from marktidy.document.index import BlockIndex
+from marktidy.document.caching.queries import Cache, per_block, query
 from marktidy.document.limits import MAX_LINES, check_line_count, check_size, utf8_size
 from marktidy.document.lines import Edit, Position, Span, common_ends, split_lines
-from marktidy.document.queries import Memory, per_block, query
+from marktidy.document.parsing.block_index import BlockIndex
 from marktidy.flavors import Flavor
 from marktidy.settings import DEFAULTS, Settings, flavor_of
 
@@ -35,8 +35,8 @@ class Document:
 
     def _start_index(self, flavor: Flavor) -> None:
         self.flavor = flavor
-        self.memory = Memory()
-        self._index = BlockIndex(self.lines, flavor, self.memory.note_replaced)
+        self.cache = Cache()
+        self._index = BlockIndex(self.lines, flavor, self.cache.note_replaced)
 
     def use_flavor(self, flavor: Flavor) -> None:
         if flavor != self.flavor:
@@ -58,7 +58,7 @@ class Document:
     def draft(self, edits: Iterable[Edit] = ()) -> "Document":
         """A copy with the edits made, which keeps all that is known about its other blocks."""
         draft = self._copy(self.flavor)
-        draft.memory.take_surveys_of(self.memory, draft._index.take_blocks_of(self._index))
+        draft.cache.take_block_results_of(self.cache, draft._index.take_blocks_of(self._index))
         draft.apply(edits)
         return draft
 

@@ -6,7 +6,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from marktidy.document import Block, Document
-from marktidy.document.queries import needing, per_block
+from marktidy.document.caching.queries import only_blocks_with, per_block
 from marktidy.document.source_map import source_map
 from marktidy.document.verbatim import verbatim
 from marktidy.patterns import regex
@@ -82,13 +82,13 @@ def _ranges(document: Document, own_only: bool, code: str) -> list[range]:
     return ranges + [range(start, last) for start in opened.values()]
 
 
-@needing("<!--", "{/*")
+@only_blocks_with("<!--", "{/*")
 @per_block
 def _comments_in(block: Block) -> list[_Comment]:
     if not _LIKELY.search(block.text_of("html_block")):
         return []
     # Imported here because a save that comes this way seldom needs it.
-    from marktidy.document.inlines import comments
+    from marktidy.document.inline.inlines import comments
 
     found = []
     for node, comment in comments(block):

@@ -8,11 +8,11 @@ import re
 from functools import cache
 from typing import NamedTuple
 
+from marktidy.document.caching.queries import query
 from marktidy.document.document import Document
-from marktidy.document.inline_syntax import normalized
+from marktidy.document.inline.syntax import normalized
 from marktidy.document.lines import BOM
-from marktidy.document.queries import query
-from marktidy.document.structure import front_matter_closer
+from marktidy.document.parsing.structure import front_matter_closer
 from marktidy.patterns import regex
 
 # Quotes are left out: what opens in one ends with the first line that has no `>`.

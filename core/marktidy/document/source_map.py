@@ -4,8 +4,8 @@ from bisect import bisect_right
 from itertools import accumulate
 
 from marktidy.document.blocks import Block
+from marktidy.document.caching.queries import per_block
 from marktidy.document.lines import Position, Span
-from marktidy.document.queries import per_block
 
 
 class SourceMap:

@@ -9,9 +9,9 @@ from bisect import bisect_right
 from typing import NamedTuple
 
 from marktidy.document.blocks import LITERAL, PROSE, Block
+from marktidy.document.caching.queries import only_blocks_with, per_block, query
 from marktidy.document.document import Document
 from marktidy.document.prefixes import container_prefix
-from marktidy.document.queries import needing, per_block, query
 from marktidy.document.source_map import source_map
 from marktidy.patterns import regex
 
@@ -74,7 +74,7 @@ def is_literal(document: Document, line: int) -> bool:
     return in_literal_node or verbatim(document).at(line) is not None
 
 
-@needing("$$", "{{", "{%", "%%")
+@only_blocks_with("$$", "{{", "{%", "%%")
 @per_block
 def _fences_in(block: Block) -> list[_Fence]:
     source = "\n".join(block.lines)
@@ -82,7 +82,7 @@ def _fences_in(block: Block) -> list[_Fence]:
     if not (_MAY_BE_FENCE.search(source) or raw_tag.search(source)):
         return []
     # Imported here because a save that comes this way seldom needs it.
-    from marktidy.document.inlines import inlines
+    from marktidy.document.inline.inlines import inlines
 
     fences = []
     characters, starts = list(source), source_map(block).starts
@@ -113,7 +113,7 @@ def _fences_in(block: Block) -> list[_Fence]:
     return fences
 
 
-@needing("# ", "#\t")
+@only_blocks_with("# ", "#\t")
 @per_block
 def _headings_in(block: Block) -> list[_Fence]:
     """An underlined one does not count: a formula can have a line of `=`."""

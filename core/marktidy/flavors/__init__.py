@@ -64,20 +64,20 @@ LAST_RESORTS = ("obsidian", "unmodelled")
 
 def flavor_named(name: str) -> Flavor:
     """`name` is one of `FLAVOR_NAMES` or `ANCHOR_STYLES`."""
-    flavor: Flavor = import_module(f"{__name__}.{_MODULES.get(name, name)}").FLAVOR
+    flavor: Flavor = import_module(f"{__name__}.publishers.{_MODULES.get(name, name)}").FLAVOR
     return flavor
 
 
 def read_site(module: str, configuration: "Configuration") -> dict[str, Flavor]:
     """The flavor of each folder of pages. Empty where the mark turns out to be another tool's."""
-    site: dict[str, Flavor] = import_module(f"{__name__}.{module}").site(configuration)
+    site: dict[str, Flavor] = import_module(f"{__name__}.publishers.{module}").site(configuration)
     return site
 
 
 @lru_cache(maxsize=64)
 def for_mdx_file(flavor: Flavor | None) -> Flavor:
     """The flavor of a `.mdx` page in that flavor's site, or in none."""
-    from marktidy.flavors.mdx import FLAVOR, as_mdx
+    from marktidy.flavors.publishers.mdx import FLAVOR, as_mdx
 
     return as_mdx(flavor or FLAVOR)._replace(of_markdown=flavor or FLAVOR)
 

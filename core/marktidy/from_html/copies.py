@@ -3,7 +3,7 @@
 from itertools import islice
 
 from marktidy.document import Document
-from marktidy.document.inlines import inlines
+from marktidy.document.inline.inlines import inlines
 from marktidy.from_html.emitter import HANDLERS
 from marktidy.from_html.page import HEADINGS, Page
 from marktidy.html.tree import Element, Node, Text

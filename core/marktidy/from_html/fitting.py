@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from marktidy.document import Document, Node, Span
 from marktidy.document.blocks import CONTAINERS
-from marktidy.document.definitions import definitions
+from marktidy.document.inline.definitions import definitions
 from marktidy.document.lines import BOM, is_blank
 from marktidy.document.prefixes import container_prefix, continuation_prefix
 from marktidy.from_html import Conversion, write_blocks

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from marktidy.document import Block, Document, Edit, Node, Position, Span
 from marktidy.document.blocks import CONTAINERS
-from marktidy.document.inline_syntax import ESCAPE
-from marktidy.document.inlines import inlines, unprefixed
+from marktidy.document.inline.inlines import inlines, unprefixed
+from marktidy.document.inline.syntax import ESCAPE
 from marktidy.document.lines import BOM
 from marktidy.document.prefixes import container_prefix
 from marktidy.document.source_map import SourceMap, source_map

@@ -8,16 +8,16 @@ from functools import cached_property
 from urllib.parse import unquote
 
 from marktidy.document import Block, Document, Span
-from marktidy.document.definitions import addresses_by_label, context_for, footnote_numbers
+from marktidy.document.caching.pausing import pause_point
+from marktidy.document.caching.queries import per_block, query
+from marktidy.document.inline.definitions import addresses_by_label, context_for, footnote_numbers
 from marktidy.document.lines import is_blank, only_difference
-from marktidy.document.pausing import pause_point
-from marktidy.document.queries import per_block, query
 from marktidy.document.source_map import span_in
 from marktidy.document.verbatim import Place, verbatim
 from marktidy.flavors.flavor import Numbering
+from marktidy.headings.sources import BlockHeadings, HeadingSource, headings_in, title_of
 from marktidy.headings.terms import terms
 from marktidy.headings.titles import Title
-from marktidy.headings.written import BlockHeadings, Written, headings_in, title_of
 
 _ByBlock = list[tuple[Block, BlockHeadings]]
 
@@ -26,7 +26,7 @@ _ByBlock = list[tuple[Block, BlockHeadings]]
 class Heading:
     index: int
     block: Block
-    written: Written
+    written: HeadingSource
     title: Title
     # None for an HTML heading without an id, where only GitHub would give it one.
     anchor: str | None
@@ -117,7 +117,7 @@ class Headings:
         return Counter([heading.title.text for heading in self.all])
 
     @cached_property
-    def wording(self) -> list[tuple[Written, Title]]:
+    def wording(self) -> list[tuple[HeadingSource, Title]]:
         """It stays equal when only the text around the headings changes."""
         return [(heading.written, heading.title) for heading in self.all]
 
@@ -201,7 +201,7 @@ def _is_one_plain(found: BlockHeadings) -> bool:
     return not (written.start or written.is_html or title.fixed_anchor or title.aliases)
 
 
-def _visible(document: Document) -> Iterator[tuple[Block, Written, Title]]:
+def _visible(document: Document) -> Iterator[tuple[Block, HeadingSource, Title]]:
     lines = document.lines
     # Several times as quick as asking about each heading.
     regions = verbatim(document).regions
@@ -230,7 +230,7 @@ def _visible(document: Document) -> Iterator[tuple[Block, Written, Title]]:
 @per_block
 def _titled_in(
     block: Block, context: str, footnotes: dict[str, int] | None
-) -> list[tuple[Written, Title]]:
+) -> list[tuple[HeadingSource, Title]]:
     pause_point()
     found, anchors = headings_in(block), block.flavor.anchors
     assert found

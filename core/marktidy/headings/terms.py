@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from marktidy.document import Block, Document
-from marktidy.document.definitions import addresses_by_label, context_for
+from marktidy.document.caching.queries import per_block
+from marktidy.document.inline.definitions import addresses_by_label, context_for
 from marktidy.document.prefixes import container_prefix
-from marktidy.document.queries import per_block
 from marktidy.document.verbatim import Place
 from marktidy.headings.titles import markdown_title
 from marktidy.patterns import regex

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from html import unescape
 from typing import NamedTuple
 
-from marktidy.document.inline_syntax import normalized
-from marktidy.document.markdown_parser import parse_events, unescaped_xml, verbatim_value
+from marktidy.document.inline.syntax import normalized
+from marktidy.document.parsing.markdown_parser import parse_events, unescaped_xml, verbatim_value
 from marktidy.flavors.flavor import Anchors
 from marktidy.html.tokens import tokens
 from marktidy.patterns import regex

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from marktidy.document import Block, Document, Position, Span
+from marktidy.document.caching.pausing import pause_point
+from marktidy.document.caching.queries import only_blocks_with, per_block
 from marktidy.document.ignores import ignored_lines, is_ignored
-from marktidy.document.pausing import pause_point
-from marktidy.document.queries import needing, per_block
 from marktidy.document.verbatim import verbatim
 from marktidy.leaks.leak import Leak
 from marktidy.leaks.patterns import ANY_MARKUP
@@ -41,7 +41,7 @@ def leaks_in(document: Document) -> list[Leak]:
     ]
 
 
-@needing(ANY_MARKUP, re.compile("<(?i:code|pre|kbd|samp|tt)"))
+@only_blocks_with(ANY_MARKUP, re.compile("<(?i:code|pre|kbd|samp|tt)"))
 @per_block
 def _scan_block(block: Block) -> _Scan | None:
     source = "\n".join(block.lines)

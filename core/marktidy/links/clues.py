@@ -3,8 +3,8 @@
 import re
 
 from marktidy.document import Block, Document
-from marktidy.document.inlines import inlines
-from marktidy.document.queries import per_block, query
+from marktidy.document.caching.queries import per_block, query
+from marktidy.document.inline.inlines import inlines
 from marktidy.document.source_map import source_map
 
 

@@ -8,8 +8,8 @@ import re
 from typing import NamedTuple
 
 from marktidy.document import Document, Position, Span
-from marktidy.document.definitions import definitions
-from marktidy.document.inlines import inlines
+from marktidy.document.inline.definitions import definitions
+from marktidy.document.inline.inlines import inlines
 from marktidy.document.source_map import source_map
 from marktidy.document.verbatim import is_literal, verbatim
 from marktidy.errors import MarktidyError
@@ -17,7 +17,7 @@ from marktidy.flavors.configuration import texts_at
 from marktidy.flavors.routes import is_markdown, joined
 from marktidy.html.addresses import as_fragment
 from marktidy.links.addresses import Address, parse_address
-from marktidy.links.resolving import Reader
+from marktidy.links.resolving import LinkResolver
 from marktidy.links.spelling import spelled_name
 from marktidy.patterns import regex
 
@@ -45,19 +45,21 @@ class Completion(NamedTuple):
     description: str = ""
 
 
-def completions_at(reader: Reader, cursor: Position) -> tuple[Span, list[Completion]] | None:
+def completions_at(
+    resolver: LinkResolver, cursor: Position
+) -> tuple[Span, list[Completion]] | None:
     """The text to replace, and all that could stand there."""
-    document, line = reader.document, reader.document.lines[cursor.line]
+    document, line = resolver.document, resolver.document.lines[cursor.line]
     before = line[max(0, cursor.column - _REACH) : cursor.column]
     in_html = False
     if document.flavor.syntax.wiki_links and (opened := _OPEN_WIKI_LINK.search(before)):
-        typed, choices = _in_address(reader, opened[2], "embed" if opened[1] else "wiki", "wiki")
+        typed, choices = _in_address(resolver, opened[2], "embed" if opened[1] else "wiki", "wiki")
     elif opened := _OPEN_LABEL.search(before):
         typed, choices = opened[1], _labels(document, footnotes=opened[1].startswith("^"))
     elif (opened := _OPEN_ADDRESS.search(before)) and not _OPEN_FOOTNOTE_DEFINITION.search(before):
         context, in_html = opened.lastgroup or "", bool(opened["attribute"])
         kind = opened["attribute"] or ("image" if _OPEN_IMAGE.search(before) else "link")
-        typed, choices = _in_address(reader, opened[context], kind, context)
+        typed, choices = _in_address(resolver, opened[context], kind, context)
     else:
         return None
     if not choices or _is_in_code(document, cursor, in_html=in_html):
@@ -69,24 +71,24 @@ def completions_at(reader: Reader, cursor: Position) -> tuple[Span, list[Complet
 
 
 def _in_address(
-    reader: Reader, typed: str, kind: str, context: str
+    resolver: LinkResolver, typed: str, kind: str, context: str
 ) -> tuple[str, list[Completion]]:
     """The part of `typed` that a choice replaces, and the choices."""
     address = parse_address(typed, kind)
     if address is None:
         return "", []
     if address.fragment is not None:
-        return typed.partition("#")[2], _anchors(reader, address, kind)
+        return typed.partition("#")[2], _anchors(resolver, address, kind)
     try:
         if context == "wiki":
-            return typed, _wiki_names(reader, kind)
-        return typed.rpartition("/")[2], _names(reader, address.path, kind, context)
+            return typed, _wiki_names(resolver, kind)
+        return typed.rpartition("/")[2], _names(resolver, address.path, kind, context)
     except MarktidyError:
         return "", []
 
 
-def _anchors(reader: Reader, address: Address, kind: str) -> list[Completion]:
-    known = reader.targets_of(reader.route(address, kind))
+def _anchors(resolver: LinkResolver, address: Address, kind: str) -> list[Completion]:
+    known = resolver.targets_of(resolver.route(address, kind))
     choices: dict[str, Completion] = {}
     for target in known.all if known else ():
         if target.anchor and target.anchor not in choices:
@@ -96,50 +98,50 @@ def _anchors(reader: Reader, address: Address, kind: str) -> list[Completion]:
     return list(choices.values())
 
 
-def _names(reader: Reader, path: str, kind: str, context: str) -> list[Completion]:
+def _names(resolver: LinkResolver, path: str, kind: str, context: str) -> list[Completion]:
     """The files and folders in the folder typed so far, as the site would have them named."""
-    look, routes = reader.look, reader.flavor.routes
-    if look is None:
+    snapshot, routes = resolver.snapshot, resolver.flavor.routes
+    if snapshot is None:
         return []
     typed = path[: path.rfind("/") + 1]
     if path.startswith("/"):
-        starts = [routes.folder or look.repository_of(reader.page)]
+        starts = [routes.folder or snapshot.repository_of(resolver.page)]
     else:
-        starts = [posixpath.dirname(reader.page)]
+        starts = [posixpath.dirname(resolver.page)]
     choices = []
     for folder in (joined(start, typed) for start in starts if start):
-        for name, found in sorted(look.names_in(folder).items()):
+        for name, found in sorted(snapshot.names_in(folder).items()):
             if name.startswith(".") and not path[len(typed) :].startswith("."):
                 continue
             if found == "folder" and name != "node_modules":
                 choices.append(Completion(f"{name}/", spelled_name(name, context) + "/", found))
             elif found == "file" and not (kind in ("image", "src") and is_markdown(name)):
-                name = _as_linked(reader, typed, posixpath.join(folder, name), kind)
+                name = _as_linked(resolver, typed, posixpath.join(folder, name), kind)
                 choices.append(Completion(name, spelled_name(name, context), found))
     return [choice for choice in choices if choice.label]
 
 
-def _as_linked(reader: Reader, typed: str, file: str, kind: str) -> str:
+def _as_linked(resolver: LinkResolver, typed: str, file: str, kind: str) -> str:
     """The file's name in the first form that works after the folders typed."""
-    assert reader.look
-    forms = reader.flavor.routes.spellings(reader.page, file, kind, reader.look).values()
+    assert resolver.snapshot
+    forms = resolver.flavor.routes.spellings(resolver.page, file, kind, resolver.snapshot).values()
     names = dict.fromkeys(form.rstrip("/").rpartition("/")[2] for form in forms)
     working = (
-        name for name in names if reader.route(Address(typed + name, None), kind).path == file
+        name for name in names if resolver.route(Address(typed + name, None), kind).path == file
     )
     return next(working, "")
 
 
-def _wiki_names(reader: Reader, kind: str) -> list[Completion]:
-    look, routes = reader.look, reader.flavor.routes
-    if look is None:
+def _wiki_names(resolver: LinkResolver, kind: str) -> list[Completion]:
+    snapshot, routes = resolver.snapshot, resolver.flavor.routes
+    if snapshot is None:
         return []
     choices = []
-    for file in look.under(routes.folder or look.project.root):
-        shown = look.project.shown(file)
+    for file in snapshot.under(routes.folder or snapshot.project.root):
+        shown = snapshot.project.shown(file)
         if "/." not in f"/{shown}" and (kind == "embed" or is_markdown(file)):
-            name = next(iter(routes.spellings(reader.page, file, kind, look).values()), "")
-            aliases = texts_at(look.front_matter(file), "aliases") if kind == "wiki" else []
+            name = next(iter(routes.spellings(resolver.page, file, kind, snapshot).values()), "")
+            aliases = texts_at(snapshot.front_matter(file), "aliases") if kind == "wiki" else []
             for text in (name, *(f"{name}|{alias}" for alias in aliases)) if name else ():
                 choices.append(Completion(text, text, "file", shown))
     return choices

@@ -11,15 +11,15 @@ from weakref import WeakKeyDictionary
 from zlib import crc32
 
 from marktidy.document import Document, Edit, Span
-from marktidy.document.pausing import pause_point
+from marktidy.document.caching.pausing import pause_point
 from marktidy.errors import MarktidyError
 from marktidy.flavors import Flavor
 from marktidy.headings.headings import headings
 from marktidy.links.mentions import WrittenLink, links
-from marktidy.links.resolving import Origin
+from marktidy.links.resolving import PathResolver
 from marktidy.workspace.changes import PageEdits, check_page_is_writable
 from marktidy.workspace.files import naming
-from marktidy.workspace.look import Look
+from marktidy.workspace.snapshot import Snapshot
 from marktidy.workspace.stamps import Stamp, stamp_of
 
 # With more pages, a request that changes nothing trusts a look at the disk for this long.
@@ -64,23 +64,23 @@ class Index:
 
     def update(
         self,
-        look: Look,
+        snapshot: Snapshot,
         progress: Callable[[int, int], object] | None = None,
         is_wanted: Callable[[str, Flavor], bool] | None = None,
     ) -> None:
         """Reads what has changed on disk, or only the pages wanted. A paused update can go on."""
-        pages, errors = look.tree.pages, list(look.tree.errors)
-        entries, is_open = self._entries, look.workspace.open_pages
+        pages, errors = snapshot.tree.pages, list(snapshot.tree.errors)
+        entries, is_open = self._entries, snapshot.workspace.open_pages
         for done, page in enumerate(pages):
             pause_point()
             entry, stamp = entries.get(page), stamp_of(page)
             try:
-                flavor = look.flavor_of(page)
+                flavor = snapshot.flavor_of(page)
                 if entry and stamp and entry.stamp == stamp and entry.flavor == flavor:
                     continue
                 self.forget(page)
                 if is_wanted is None or is_wanted(page, flavor):
-                    entries[page] = read_entry(look, page, stamp)
+                    entries[page] = read_entry(snapshot, page, stamp)
             except MarktidyError as error:
                 self.forget(page)
                 if page not in is_open:
@@ -89,48 +89,52 @@ class Index:
                 progress(done, len(pages))
         for page in entries.keys() - pages:
             self.forget(page)
-        self._resolve(look)
+        self._resolve(snapshot)
         self.errors, self._swept_at = errors, None if is_wanted else time.monotonic()
 
-    def refresh(self, look: Look, about: str | None = None) -> None:
+    def refresh(self, snapshot: Snapshot, about: str | None = None) -> None:
         """Enough of an update for a request that changes nothing, about one file or all."""
         self._awaited_until = time.monotonic() + _AWAITED_SECONDS
         if self._swept_at is None:
             # The background has not read everything yet, and most pages never name the file.
-            self.update(look, is_wanted=_may_name(look, about) if about else None)
+            self.update(snapshot, is_wanted=_may_name(snapshot, about) if about else None)
         elif (
             len(self._entries) <= _FEW_PAGES or time.monotonic() > self._swept_at + _TRUSTED_SECONDS
         ):
-            self.update(look)
+            self.update(snapshot)
 
-    def keep_trusted(self, look: Look) -> None:
+    def keep_trusted(self, snapshot: Snapshot) -> None:
         """Called once a second, it spares the next request of a series its look at the disk."""
         if self._swept_at is not None and time.monotonic() < self._awaited_until:
-            self.update(look)
+            self.update(snapshot)
 
     def distrust(self) -> None:
         """For when a page is likely to have changed on disk."""
         if self._swept_at is not None:
             self._swept_at -= _TRUSTED_SECONDS
 
-    def current(self, look: Look) -> dict[str, Entry]:
+    def current(self, snapshot: Snapshot) -> dict[str, Entry]:
         """Every page's entry. Those that are open give their text as it is now."""
-        return self._entries | {page: self._open_entry(look, page) for page in look.open_pages}
+        return self._entries | {
+            page: self._open_entry(snapshot, page) for page in snapshot.open_pages
+        }
 
-    def links_to(self, look: Look, file: str) -> Iterator[tuple[str, Entry, list[WrittenLink]]]:
+    def links_to(
+        self, snapshot: Snapshot, file: str
+    ) -> Iterator[tuple[str, Entry, list[WrittenLink]]]:
         """The pages that link to a file, or to the folder whose page it is, with those links."""
-        file, is_open = look.real(file), look.workspace.open_pages
-        for page in look.open_pages:
-            entry = self._open_entry(look, page)
-            if found := _by_file(look, page, entry).get(file):
+        file, is_open = snapshot.real(file), snapshot.workspace.open_pages
+        for page in snapshot.open_pages:
+            entry = self._open_entry(snapshot, page)
+            if found := _by_file(snapshot, page, entry).get(file):
                 yield page, entry, found
         for page, reaching in self._reaching.items():
             if file in reaching and page not in is_open:
                 yield page, self._entries[page], reaching[file]
 
-    def _open_entry(self, look: Look, page: str) -> Entry:
-        with naming(look.project.shown(page)):
-            document = look.document(page)
+    def _open_entry(self, snapshot: Snapshot, page: str) -> Entry:
+        with naming(snapshot.project.shown(page)):
+            document = snapshot.document(page)
             revision, entry = self._open.get(document, (None, None))
             if entry is None or (revision, entry.flavor) != (document.revision, document.flavor):
                 entry = _entry(document)
@@ -141,56 +145,56 @@ class Index:
         self._entries.pop(page, None)
         self._reaching.pop(page, None)
 
-    def _resolve(self, look: Look) -> None:
-        look.renew_derived()
-        if self._resolved_at != look.project.revision:
-            self._reaching, self._resolved_at = {}, look.project.revision
+    def _resolve(self, snapshot: Snapshot) -> None:
+        snapshot.renew_derived()
+        if self._resolved_at != snapshot.project.revision:
+            self._reaching, self._resolved_at = {}, snapshot.project.revision
         if len(self._reaching) < len(self._entries):
             for page, entry in self._entries.items():
                 if page not in self._reaching:
                     pause_point()
-                    self._reaching[page] = _by_file(look, page, entry)
+                    self._reaching[page] = _by_file(snapshot, page, entry)
 
 
-def index_of(look: Look) -> Index:
+def index_of(snapshot: Snapshot) -> Index:
     """The project's index, as its last update left it."""
-    if look.scope not in look.project.indexes:
-        look.project.indexes[look.scope] = Index()
-    index: Index = look.project.indexes[look.scope]
+    if snapshot.scope not in snapshot.project.indexes:
+        snapshot.project.indexes[snapshot.scope] = Index()
+    index: Index = snapshot.project.indexes[snapshot.scope]
     return index
 
 
-def complete_index(look: Look) -> Index:
+def complete_index(snapshot: Snapshot) -> Index:
     """The index as the disk is at this moment, or a refusal that says what could not be read."""
-    index = index_of(look)
-    index.update(look)
+    index = index_of(snapshot)
+    index.update(snapshot)
     if index.errors:
         raise MarktidyError(f"nothing was changed, as links may stand in {index.errors[0]}")
     return index
 
 
-def page_edits(look: Look, page: str, entry: Entry, edits: list[Edit]) -> PageEdits:
+def page_edits(snapshot: Snapshot, page: str, entry: Entry, edits: list[Edit]) -> PageEdits:
     """The edits to an entry's links, if its page can be changed and is byte for byte the same."""
-    if page in look.workspace.open_pages:
-        return PageEdits.of(page, look.document(page), edits)
-    check_page_is_writable(look, page)
-    content = look.project.content_of(page)
+    if page in snapshot.workspace.open_pages:
+        return PageEdits.of(page, snapshot.document(page), edits)
+    check_page_is_writable(snapshot, page)
+    content = snapshot.project.content_of(page)
     if crc32(content) != entry.checksum:
         # That refuses a page in another encoding.
-        look.project.parsed(page, content)
-        index_of(look).forget(page)
-        raise MarktidyError(f"{look.project.shown(page)} changed meanwhile; try again")
+        snapshot.project.parsed(page, content)
+        index_of(snapshot).forget(page)
+        raise MarktidyError(f"{snapshot.project.shown(page)} changed meanwhile; try again")
     has_lone_return = b"\r" in content and content.count(b"\r") > content.count(b"\r\n")
     return PageEdits(page, edits, defaultdict(str, entry.lines), has_lone_return, content)
 
 
-def read_entry(look: Look, page: str, stamp: Stamp = None) -> Entry:
-    content = look.project.content_of(page)
+def read_entry(snapshot: Snapshot, page: str, stamp: Stamp = None) -> Entry:
+    content = snapshot.project.content_of(page)
     try:
-        document, checksum = look.project.parsed(page, content), crc32(content)
+        document, checksum = snapshot.project.parsed(page, content), crc32(content)
     except MarktidyError:
-        document, checksum = look.project.parsed(page, content, leniently=True), None
-    with naming(look.project.shown(page)):
+        document, checksum = snapshot.project.parsed(page, content, leniently=True), None
+    with naming(snapshot.project.shown(page)):
         return _entry(document, stamp, checksum)
 
 
@@ -204,21 +208,21 @@ def _entry(document: Document, stamp: Stamp = None, checksum: int | None = None)
     return Entry(stamp, checksum, document.flavor, outgoing, found, titles, lines)
 
 
-def _by_file(look: Look, page: str, entry: Entry) -> dict[str, list[WrittenLink]]:
-    origin = Origin(page, entry.flavor, look)
+def _by_file(snapshot: Snapshot, page: str, entry: Entry) -> dict[str, list[WrittenLink]]:
+    resolver = PathResolver(page, entry.flavor, snapshot)
     by_address: dict[tuple[str, str], list[WrittenLink]] = {}
     for link in entry.links:
         by_address.setdefault((link.address.path, link.kind), []).append(link)
     found: dict[str, list[WrittenLink]] = {}
     for alike in by_address.values():
-        route = origin.route(alike[0].address, alike[0].kind)
+        route = resolver.route(alike[0].address, alike[0].kind)
         if route.kind in ("file", "folder"):
-            for file in {look.real(route.path), look.real(route.page or route.path)}:
+            for file in {snapshot.real(route.path), snapshot.real(route.page or route.path)}:
                 found.setdefault(file, []).extend(alike)
     return found
 
 
-def _may_name(look: Look, file: str) -> Callable[[str, Flavor], bool] | None:
+def _may_name(snapshot: Snapshot, file: str) -> Callable[[str, Flavor], bool] | None:
     """A test that a page with a link to the file passes: it holds a word of one of its names."""
     if posixpath.splitext(posixpath.basename(file))[0].lower() in _FOLDER_PAGES:
         return None
@@ -226,11 +230,11 @@ def _may_name(look: Look, file: str) -> Callable[[str, Flavor], bool] | None:
 
     def test(page: str, flavor: Flavor) -> bool:
         if flavor not in words:
-            paths = [file, *flavor.routes.spellings(page, file, "link", look).values()]
+            paths = [file, *flavor.routes.spellings(page, file, "link", snapshot).values()]
             names = (posixpath.splitext(posixpath.basename(path.rstrip("/")))[0] for path in paths)
             plain = {max(re.findall(r"[^\W_]+", name), key=len, default="") for name in names}
             words[flavor] = {form.lower() for word in plain for form in (word, quote(word))}
-        text = look.project.content_of(page).decode(errors="replace").replace("\0", "").lower()
+        text = snapshot.project.content_of(page).decode(errors="replace").replace("\0", "").lower()
         return page == file or any(word in text for word in words[flavor])
 
     return test

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from marktidy.document import Block, Document, Span
 from marktidy.document.blocks import PROSE
-from marktidy.document.inlines import Inline, inlines, masked
-from marktidy.document.queries import needing, per_block, query
+from marktidy.document.caching.queries import only_blocks_with, per_block, query
+from marktidy.document.inline.inlines import Inline, inlines, masked
 from marktidy.document.source_map import source_map, span_of
 from marktidy.document.verbatim import verbatim
 from marktidy.headings.titles import ids_in_attribute_lists
@@ -30,7 +30,7 @@ ATTRIBUTE_KINDS = {"href": "href", "to": "link", "src": "src", "srcset": "src", 
 # One picture, with its size. What a template fills in is passed over.
 _IN_SRCSET = regex(r"\S*\{.*|(?P<address>(?!,)\S*[^\s,])(?:,|[^,]*+)", re.DOTALL)
 # A link to the web is of no interest here, and most blocks have no other.
-_SIGNS_OF_LINKS = (
+_TRIGGERS_OF_LINKS = (
     regex(r"\](?:\(|:\s*+)(?!https?://)"),
     regex(rf"<(?i:{'|'.join(_ADDRESS_ATTRIBUTES)})[\s/]"),
     "[[",
@@ -40,7 +40,7 @@ _SIGNS_OF_LINKS = (
     "<<< ",
     regex(r"""from ['"]\."""),
 )
-_SIGNS_OF_ANCHORS = (
+_TRIGGERS_OF_ANCHORS = (
     regex(r"=(?:(?<=[iI][dD]=)|(?<=(?i:name)=))"),
     regex(r"<[a-zA-Z][^<>]*?\s(?i:id|name)\s"),
     regex(r"\{:? *[#.]"),
@@ -48,7 +48,7 @@ _SIGNS_OF_ANCHORS = (
 )
 
 
-class Addressed(NamedTuple):
+class BlockLink(NamedTuple):
     """A link as its block has it. In HTML, the inline's kind is "href" or "src"."""
 
     inline: Inline
@@ -114,7 +114,7 @@ def links_of_blocks(document: Document, blocks: Iterable[Block]) -> list[Link]:
 
 
 def _outside_verbatim(
-    document: Document, by_block: Iterable[tuple[Block, list[Addressed]]]
+    document: Document, by_block: Iterable[tuple[Block, list[BlockLink]]]
 ) -> list[Link]:
     found = [Link(block, *each) for block, own in by_block for each in own]
     if found and (hidden := verbatim(document)).regions:
@@ -128,9 +128,9 @@ def anchors(document: Document) -> list[Anchor]:
     return [each for each in found if not verbatim(document).at(each.span.start.line)]
 
 
-@needing(*_SIGNS_OF_LINKS)
+@only_blocks_with(*_TRIGGERS_OF_LINKS)
 @per_block
-def links_in(block: Block) -> list[Addressed]:
+def links_in(block: Block) -> list[BlockLink]:
     found = []
     for inline in inlines(block):
         if inline.kind in _WITH_ADDRESS:
@@ -141,7 +141,7 @@ def links_in(block: Block) -> list[Addressed]:
         found = sorted([*found, *_includes(block, pattern)], key=lambda inline: inline.start)
     addresses = (parse_address(inline.address, inline.kind) for inline in found)
     return [
-        Addressed(inline, address)
+        BlockLink(inline, address)
         for inline, address in zip(found, addresses, strict=True)
         if address
     ]
@@ -175,7 +175,7 @@ def _addresses_in_tag(block: Block, tag: Inline) -> Iterator[Inline]:
             yield Inline(kind, tag.start, tag.end, place.value_start, place.value_end, address)
 
 
-@needing(*_SIGNS_OF_ANCHORS)
+@only_blocks_with(*_TRIGGERS_OF_ANCHORS)
 @per_block
 def _anchors_in(block: Block) -> list[Inline]:
     found = [

@@ -12,69 +12,71 @@ from marktidy.flavors import Flavor
 from marktidy.flavors.routes import FileKind, Files, Route, is_markdown, is_within
 from marktidy.links.addresses import Address
 from marktidy.links.index import complete_index, page_edits, read_entry
-from marktidy.links.resolving import Origin
+from marktidy.links.resolving import PathResolver
 from marktidy.links.spelling import path_edit
 from marktidy.workspace.changes import PageEdits
-from marktidy.workspace.look import Look
 from marktidy.workspace.sites import configuration_text
+from marktidy.workspace.snapshot import Snapshot
 from marktidy.workspace.walking import markdown_files
 
 Result = TypeVar("Result")
 
 
-def edits_for_moves(look: Look, moves: Mapping[str, str]) -> list[PageEdits]:
+def edits_for_moves(snapshot: Snapshot, moves: Mapping[str, str]) -> list[PageEdits]:
     """`moves` has each new path by its old one. The edits are to the pages before they move."""
-    future, edited = _MovedFiles(look, moves), {}
-    entries = complete_index(look).current(look)
+    future, edited = _MovedFiles(snapshot, moves), {}
+    entries = complete_index(snapshot).current(snapshot)
     # Git may ignore what is moved, such as a draft that is being published.
-    entries |= {page: read_entry(look, page) for page in _pages_in(look, moves) - entries.keys()}
+    entries |= {
+        page: read_entry(snapshot, page) for page in _pages_in(snapshot, moves) - entries.keys()
+    }
     for page, entry in entries.items():
         # A symbolic link's text is that of a page that stays where it is.
-        if future.moved(page) != page != look.real(page):
+        if future.moved(page) != page != snapshot.real(page):
             continue
-        mover = _Mover(look, future, page, entry.flavor)
+        mover = _Mover(snapshot, future, page, entry.flavor)
         edits = [
             path_edit(link, path)
             for link in entry.links
             if (path := mover.new_path(link.address, link.kind)) is not None
         ]
         # A page that has a second name, through a symbolic link, is edited once.
-        if edits and (look.real(page) not in edited or look.real(page) == page):
-            edited[look.real(page)] = page_edits(look, page, entry, edits)
+        if edits and (snapshot.real(page) not in edited or snapshot.real(page) == page):
+            edited[snapshot.real(page)] = page_edits(snapshot, page, entry, edits)
     return list(edited.values())
 
 
-def notes_on_moves(look: Look, moves: Mapping[str, str]) -> list[str]:
+def notes_on_moves(snapshot: Snapshot, moves: Mapping[str, str]) -> list[str]:
     """One line for each thing that the writer is left to mend."""
-    if not look.project.is_walked:
+    if not snapshot.project.is_walked:
         return ["links from other folders were not looked for, as the file is in no project"]
-    return [*_stale_configuration(look, moves), *_broken_symbolic_links(look, moves)]
+    return [*_stale_configuration(snapshot, moves), *_broken_symbolic_links(snapshot, moves)]
 
 
-def _pages_in(look: Look, moves: Mapping[str, str]) -> set[str]:
-    folders = [old for old in moves if look.kind(old) == "folder" and look.real(old) == old]
+def _pages_in(snapshot: Snapshot, moves: Mapping[str, str]) -> set[str]:
+    folders = [old for old in moves if snapshot.kind(old) == "folder" and snapshot.real(old) == old]
     inside = (page for folder in folders for page in markdown_files(folder))
-    pages = {old for old in moves if is_markdown(old) and look.kind(old) == "file"}
+    pages = {old for old in moves if is_markdown(old) and snapshot.kind(old) == "file"}
     return pages.union(Path(page).as_posix() for page in inside)
 
 
-def _broken_symbolic_links(look: Look, moves: Mapping[str, str]) -> Iterator[str]:
-    for link, written in look.tree.symbolic_links.items():
+def _broken_symbolic_links(snapshot: Snapshot, moves: Mapping[str, str]) -> Iterator[str]:
+    for link, written in snapshot.tree.symbolic_links.items():
         before, after = (
             posixpath.normpath(posixpath.join(posixpath.dirname(each), written))
             for each in (link, _mapped(link, moves))
         )
         if _mapped(before, moves) != after:
-            yield f"the symbolic link {look.project.shown(link)} must be made anew"
+            yield f"the symbolic link {snapshot.project.shown(link)} must be made anew"
 
 
-def _stale_configuration(look: Look, moves: Mapping[str, str]) -> list[str]:
+def _stale_configuration(snapshot: Snapshot, moves: Mapping[str, str]) -> list[str]:
     """A sidebar or a menu names pages by their paths or URLs, and is no Markdown to mend."""
     notes: dict[str, None] = {}
-    shown = look.project.shown
+    shown = snapshot.project.shown
     for old in moves:
-        is_folder = look.kind(old) == "folder"
-        flavor = look.flavor_of(f"{old}/index.md" if is_folder else old)
+        is_folder = snapshot.kind(old) == "folder"
+        flavor = snapshot.flavor_of(f"{old}/index.md" if is_folder else old)
         if not flavor.configuration:
             continue
         if is_within(flavor.routes.folder, old):
@@ -82,9 +84,9 @@ def _stale_configuration(look: Look, moves: Mapping[str, str]) -> list[str]:
                 notes[f"{shown(file)} still expects its pages in {shown(old)}"] = None
             continue
         page = f"{flavor.routes.folder}/index.md"
-        future = _MovedFiles(look, moves)
+        future = _MovedFiles(snapshot, moves)
         after = flavor.routes.spellings(page, future.moved(old), "link", future).values()
-        before = flavor.routes.spellings(page, old, "link", look).values()
+        before = flavor.routes.spellings(page, old, "link", snapshot).values()
         names = {name.strip("./") for name in before} - {name.strip("./") for name in after} - {""}
         below = r"(?:/[^\s'\"]*)?" if is_folder else "/?"
         # A bare word counts only as a whole value in quotes.
@@ -104,14 +106,18 @@ def _stale_configuration(look: Look, moves: Mapping[str, str]) -> list[str]:
 class _Mover:
     """One page, before and after the move."""
 
-    def __init__(self, look: Look, future: "_MovedFiles", page: str, flavor: Flavor) -> None:
-        self._look, self._future = look, future
-        self._before = Origin(page, flavor, look)
+    def __init__(
+        self, snapshot: Snapshot, future: "_MovedFiles", page: str, flavor: Flavor
+    ) -> None:
+        self._look, self._future = snapshot, future
+        self._before = PathResolver(page, flavor, snapshot)
         site, new_page = flavor.routes.folder, future.moved(page)
         # A site that moves as a whole takes its rules along.
         self._site_moves = bool(site) and future.moved(site) != site
         is_same = new_page == page or self._site_moves
-        self._after = Origin(new_page, flavor if is_same else look.flavor_of(new_page), future)
+        self._after = PathResolver(
+            new_page, flavor if is_same else snapshot.flavor_of(new_page), future
+        )
 
     def new_path(self, address: Address, kind: str) -> str | None:
         """What the link must say afterwards, or None where it can stay."""

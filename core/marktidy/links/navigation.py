@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from marktidy.document import Document, Position, Span
-from marktidy.document.definitions import Definition, definitions
-from marktidy.document.inlines import inlines_at
+from marktidy.document.inline.definitions import Definition, definitions
+from marktidy.document.inline.inlines import inlines_at
 from marktidy.document.lines import is_blank
 from marktidy.document.source_map import source_map, span_of
 from marktidy.document.verbatim import verbatim
@@ -14,9 +14,9 @@ from marktidy.flavors.routes import Route
 from marktidy.headings.headings import headings
 from marktidy.links.index import Place, index_of
 from marktidy.links.mentions import Link, links, links_in
-from marktidy.links.resolving import Reader, targets_in
+from marktidy.links.resolving import LinkResolver, targets_in
 from marktidy.links.targets import Target, targets
-from marktidy.workspace.look import Look
+from marktidy.workspace.snapshot import Snapshot
 
 _TOP = Span.caret(Position(0, 0))
 _LINES_SHOWN = 8
@@ -55,24 +55,24 @@ def link_at(document: Document, cursor: Position) -> Link | None:
     return None
 
 
-def destination_of(reader: Reader, link: Link) -> Destination | None:
+def destination_of(resolver: LinkResolver, link: Link) -> Destination | None:
     """A link whose anchor is missing still reaches another page."""
-    route = reader.route(link.address, link.inline.kind)
+    route = resolver.route(link.address, link.inline.kind)
     if route.kind not in ("file", "folder"):
         return None
-    known = reader.targets_of(route) if link.address.fragment else None
+    known = resolver.targets_of(route) if link.address.fragment else None
     target = known.find(link.address.fragment or "") if known else None
     return Destination(route, target) if target or link.address.path else None
 
 
-def destination_at(reader: Reader, cursor: Position) -> Destination | None:
+def destination_at(resolver: LinkResolver, cursor: Position) -> Destination | None:
     """What the link under the cursor leads to, or else the heading or anchor that it is on."""
-    document = reader.document
+    document = resolver.document
     if link := link_at(document, cursor):
-        found = destination_of(reader, link)
+        found = destination_of(resolver, link)
         if found or not headings(document).at(cursor.line):
             return found
-    here, known = Route("file", reader.page, reader.page), targets(document)
+    here, known = Route("file", resolver.page, resolver.page), targets(document)
     if heading := headings(document).at(cursor.line):
         return Destination(here, known.all[heading.index])
     for anchor in known.all[len(headings(document)) :]:
@@ -81,50 +81,50 @@ def destination_at(reader: Reader, cursor: Position) -> Destination | None:
     return None
 
 
-def definition_at(reader: Reader, cursor: Position) -> Place | None:
-    link = link_at(reader.document, cursor)
+def definition_at(resolver: LinkResolver, cursor: Position) -> Place | None:
+    link = link_at(resolver.document, cursor)
     if (
         link
-        and (found := destination_of(reader, link))
+        and (found := destination_of(resolver, link))
         and (found.route.page or found.route.kind == "file")
     ):
-        return _place(reader, found.file, found.span)
-    if defined := _definition_of_label_at(reader.document, cursor):
+        return _place(resolver, found.file, found.span)
+    if defined := _definition_of_label_at(resolver.document, cursor):
         start = span_of(defined.block, defined.inline.start, defined.inline.end).start
-        return _place(reader, reader.page, Span.caret(start))
+        return _place(resolver, resolver.page, Span.caret(start))
     return None
 
 
-def references_at(reader: Reader, cursor: Position, *, with_target: bool) -> list[Place]:
+def references_at(resolver: LinkResolver, cursor: Position, *, with_target: bool) -> list[Place]:
     """The links to a heading or an anchor. From its title or its text, those to the page."""
-    look, document = reader.look, reader.document
-    found = destination_at(reader, cursor)
-    if found is None and (not look or link_at(document, cursor)):
+    snapshot, document = resolver.snapshot, resolver.document
+    found = destination_at(resolver, cursor)
+    if found is None and (not snapshot or link_at(document, cursor)):
         return []
-    found = found or Destination(Route("file", reader.page, reader.page), None)
-    places = [_place(reader, found.file, found.span)] if with_target and found.target else []
-    if look:
+    found = found or Destination(Route("file", resolver.page, resolver.page), None)
+    places = [_place(resolver, found.file, found.span)] if with_target and found.target else []
+    if snapshot:
         try:
-            index_of(look).refresh(look, found.file)
-            return places + sorted(_links_in_project(look, found), key=lambda place: place[:2])
+            index_of(snapshot).refresh(snapshot, found.file)
+            return places + sorted(_links_in_project(snapshot, found), key=lambda place: place[:2])
         except MarktidyError:
             # Past the limit, or beside a page that is out of step, this page still answers.
             pass
-    own = (link for link in links(document) if destination_of(reader, link) == found)
-    return places + [_place(reader, reader.page, link.address_span) for link in own]
+    own = (link for link in links(document) if destination_of(resolver, link) == found)
+    return places + [_place(resolver, resolver.page, link.address_span) for link in own]
 
 
-def description_at(reader: Reader, cursor: Position) -> str | None:
+def description_at(resolver: LinkResolver, cursor: Position) -> str | None:
     """The title and the first lines of what the link under the cursor leads to, as plain text."""
-    link = link_at(reader.document, cursor)
-    found = link and destination_of(reader, link)
+    link = link_at(resolver.document, cursor)
+    found = link and destination_of(resolver, link)
     if not found or not (found.route.page or found.target):
-        defined = _definition_of_label_at(reader.document, cursor)
+        defined = _definition_of_label_at(resolver.document, cursor)
         if defined is None or defined.inline.kind != "footnote_definition":
             return None
         line = span_of(defined.block, defined.inline.start, defined.inline.end).start.line
-        return _opening(reader.document.lines[line : defined.block.end])
-    document = _document(reader, found.file)
+        return _opening(resolver.document.lines[line : defined.block.end])
+    document = _document(resolver, found.file)
     first = document.blocks[0]
     has_front_matter = bool(first.nodes) and first.nodes[0].kind == "front_matter"
     start = found.span.start.line if found.target else first.end * has_front_matter
@@ -132,18 +132,18 @@ def description_at(reader: Reader, cursor: Position) -> str | None:
         start += 1
     heading = headings(document).at(start)
     title = heading.text if heading else ""
-    if not title and reader.look and has_front_matter and not found.target:
-        title = str(reader.look.front_matter(found.file).get("title", ""))
+    if not title and resolver.snapshot and has_front_matter and not found.target:
+        title = str(resolver.snapshot.front_matter(found.file).get("title", ""))
     start = heading.lines.stop if heading else start
     parts = (title[:_CHARACTERS_SHOWN], _opening(document.lines[start : start + 3 * _LINES_SHOWN]))
     return "\n\n".join(filter(None, parts)) or None
 
 
-def _links_in_project(look: Look, found: Destination) -> Iterator[Place]:
+def _links_in_project(snapshot: Snapshot, found: Destination) -> Iterator[Place]:
     wanted = found.target
     is_title = wanted is not None and (wanted.heading, wanted.level) == (0, 1)
-    for page, entry, reaching in index_of(look).links_to(look, found.file):
-        known = targets_in(look, found.file, entry.flavor) if wanted else None
+    for page, entry, reaching in index_of(snapshot).links_to(snapshot, found.file):
+        known = targets_in(snapshot, found.file, entry.flavor) if wanted else None
         for link in reaching:
             fragment = link.address.fragment
             if known and wanted and fragment:
@@ -163,16 +163,16 @@ def _definition_of_label_at(document: Document, cursor: Position) -> Definition 
     return next(filter(None, map(definitions(document).get, labels)), None)
 
 
-def _place(reader: Reader, file: str, span: Span) -> Place:
-    lines = _document(reader, file).lines if span != _TOP else [""]
+def _place(resolver: LinkResolver, file: str, span: Span) -> Place:
+    lines = _document(resolver, file).lines if span != _TOP else [""]
     return Place(file, span, {line: lines[line] for line, _ in span if line < len(lines)})
 
 
-def _document(reader: Reader, page: str) -> Document:
-    if page == reader.page or not reader.look:
-        return reader.document
-    opened = reader.look.workspace.open_pages.get(page)
-    return opened() if opened else reader.look.read(page, reader.flavor)
+def _document(resolver: LinkResolver, page: str) -> Document:
+    if page == resolver.page or not resolver.snapshot:
+        return resolver.document
+    opened = resolver.snapshot.workspace.open_pages.get(page)
+    return opened() if opened else resolver.snapshot.read(page, resolver.flavor)
 
 
 def _opening(lines: list[str]) -> str:

@@ -9,12 +9,12 @@ from marktidy.flavors import Flavor, for_page
 from marktidy.flavors.routes import UNKNOWN, Files, Route, included_file
 from marktidy.links.addresses import Address
 from marktidy.links.targets import Targets, heading_names, needs_no_anchor, skimmed_names, targets
-from marktidy.workspace.look import Look
+from marktidy.workspace.snapshot import Snapshot
 
 Result = TypeVar("Result")
 
 
-class Origin:
+class PathResolver:
     """A page as the place where links stand, whose flavor judges them all."""
 
     def __init__(self, page: str, flavor: Flavor, files: Files | None) -> None:
@@ -39,22 +39,22 @@ class Origin:
         return route
 
 
-class Reader(Origin):
+class LinkResolver(PathResolver):
     """A document in hand, and what its links reach. Without a look, that is only itself."""
 
-    def __init__(self, document: Document, look: Look | None) -> None:
+    def __init__(self, document: Document, snapshot: Snapshot | None) -> None:
         page = document.path.as_posix() if document.path else ""
-        self.document, self.look = document, look if page else None
+        self.document, self.snapshot = document, snapshot if page else None
         self._names: dict[object, frozenset[str] | None] = {}
         # Where letter case does not count, a page can be opened by a name that no folder lists.
         super().__init__(
-            (look and page and look.as_listed(page)) or page, document.flavor, self.look
+            (snapshot and page and snapshot.as_listed(page)) or page, document.flavor, self.snapshot
         )
 
     @property
     def is_published(self) -> bool:
         """False for a part of other pages."""
-        return self.look is None or self.flavor.routes.publishes(self.page, self.look)
+        return self.snapshot is None or self.flavor.routes.publishes(self.page, self.snapshot)
 
     def targets_of(self, route: Route) -> Targets | None:
         """None where the route ends at no page, or at one that cannot be read."""
@@ -80,18 +80,18 @@ class Reader(Origin):
     ) -> Result | None:
         if route.kind == "file" and route.page == self.page and (route.page or not route.path):
             return of_open(self.document)
-        if not (route.page and self.look):
+        if not (route.page and self.snapshot):
             return None
         try:
-            return self.look.summary(
+            return self.snapshot.summary(
                 route.page, for_page(self.flavor, route.page), of_open, of_closed
             )
         except MarktidyError:
             return None
 
 
-def targets_in(look: Look, page: str, flavor: Flavor) -> Targets:
-    return look.summary(page, for_page(flavor, page), targets, _detached_targets)
+def targets_in(snapshot: Snapshot, page: str, flavor: Flavor) -> Targets:
+    return snapshot.summary(page, for_page(flavor, page), targets, _detached_targets)
 
 
 def _detached_targets(document: Document) -> Targets:

@@ -4,7 +4,7 @@ import re
 from urllib.parse import quote, unquote
 
 from marktidy.document import Edit, Span
-from marktidy.document.inline_syntax import unescaped
+from marktidy.document.inline.syntax import unescaped
 from marktidy.document.source_map import SourceMap
 from marktidy.errors import MarktidyError
 from marktidy.html.addresses import as_fragment

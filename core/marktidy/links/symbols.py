@@ -4,15 +4,15 @@ import re
 from collections.abc import Callable, Iterator
 
 from marktidy.links.index import Entry, Place, index_of
-from marktidy.workspace.look import Look
+from marktidy.workspace.snapshot import Snapshot
 
 _LONGEST_QUERY = 200
 
 
-def headings_matching(look: Look, query: str) -> list[tuple[str, Place]]:
+def headings_matching(snapshot: Snapshot, query: str) -> list[tuple[str, Place]]:
     """The headings that hold each word of the query or, if none does, its letters in order."""
-    index_of(look).refresh(look)
-    entries, words = index_of(look).current(look), query[:_LONGEST_QUERY].lower().split()
+    index_of(snapshot).refresh(snapshot)
+    entries, words = index_of(snapshot).current(snapshot), query[:_LONGEST_QUERY].lower().split()
     longest = max(words, key=len, default="")
     likely = {page: entry for page, entry in entries.items() if longest in entry.titles}
     found = list(_matching(likely, lambda text: all(word in text for word in words)))

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from marktidy.document import Block, Document, Span
-from marktidy.document.definitions import definitions, footnote_references
-from marktidy.document.queries import query
+from marktidy.document.caching.queries import query
+from marktidy.document.inline.definitions import definitions, footnote_references
 from marktidy.document.skimming import certain_headings
 from marktidy.document.source_map import source_map, span_in
 from marktidy.flavors.flavor import Anchors

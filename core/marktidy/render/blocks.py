@@ -6,15 +6,14 @@ from html import escape
 from typing import Any, NamedTuple
 
 from marktidy.document import Block, Document
-from marktidy.document.definitions import addresses_by_label, context_for
+from marktidy.document.caching.queries import per_block, query
+from marktidy.document.inline.definitions import addresses_by_label, context_for
 from marktidy.document.lines import BOM
-from marktidy.document.markdown_parser import parse_events
-from marktidy.document.queries import per_block, query
+from marktidy.document.parsing.markdown_parser import parse_events
 from marktidy.html.characters import without_surrogates
 from marktidy.patterns import regex
-from marktidy.render.callouts import Callout
+from marktidy.render.code.highlighting import code_html
 from marktidy.render.fragments import Fragment
-from marktidy.render.highlighting import code_html
 from marktidy.render.lists import continues_list
 from marktidy.render.options import Options
 from marktidy.render.placement import (
@@ -24,10 +23,11 @@ from marktidy.render.placement import (
     anchors_by_block,
     footnotes_of,
 )
-from marktidy.render.regions import joined_blocks
-from marktidy.render.rewriting import has_site_markup, markdown_of
+from marktidy.render.sites.callouts import Callout
+from marktidy.render.sites.regions import joined_blocks
+from marktidy.render.sites.rewriting import has_site_markup, markdown_of
 from marktidy.render.slices import LONG, table_slices
-from marktidy.render.writer import Writer
+from marktidy.render.writing.writer import Writer
 
 _SHORT_HTML = 200
 # HTML, dollars, alerts, footnotes and definitions.
@@ -54,7 +54,7 @@ class BlockRenderer(NamedTuple):
         options = options._replace(emoji=document.flavor.syntax.emoji)
         paired: frozenset[str] = frozenset()
         if document.flavor.syntax.code_line:
-            from marktidy.render.components import paired_shortcodes
+            from marktidy.render.sites.components import paired_shortcodes
 
             paired = paired_shortcodes(document)
         return cls(options, _context_finder(document), anchors, references, originals, paired)

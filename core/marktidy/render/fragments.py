@@ -5,9 +5,9 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from marktidy.document import Block
-from marktidy.document.pausing import pause_point
-from marktidy.document.queries import per_block
-from marktidy.render.policy import SELF_ENDING_TAGS
+from marktidy.document.caching.pausing import pause_point
+from marktidy.document.caching.queries import per_block
+from marktidy.render.sanitizing.policy import SELF_ENDING_TAGS
 
 # Browsers nest no deeper than this.
 _DEEPEST_END_TAG = 512
@@ -67,7 +67,7 @@ def section_of(fragments: list[Fragment], lines: int) -> Section:
     if long and not parts:
         html = "".join([each.html for each in fragments])
     if has_html:
-        from marktidy.render.embedded_html import balanced
+        from marktidy.render.sanitizing.embedded_html import balanced
 
         html = balanced(html)
     return Section(html, lines, parts)
@@ -88,7 +88,7 @@ def _sections(parts: tuple[Part, ...], frame: str) -> tuple[Section, ...]:
     """Empty where a tag reaches across a part's edge. Only embedded HTML needs the `frame`."""
     around = ""
     if frame:
-        from marktidy.render.embedded_html import open_around_parts
+        from marktidy.render.sanitizing.embedded_html import open_around_parts
 
         if not (around := open_around_parts(frame)):
             return ()
@@ -104,7 +104,7 @@ def _sections(parts: tuple[Part, ...], frame: str) -> tuple[Section, ...]:
 def _section(_slice: Block, html: str, lines: int, around: str) -> Section | None:
     if not around:
         return Section(html, lines)
-    from marktidy.render.embedded_html import balanced_part
+    from marktidy.render.sanitizing.embedded_html import balanced_part
 
     pause_point()
     own = balanced_part(html, around)

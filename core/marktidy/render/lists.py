@@ -3,13 +3,13 @@
 from typing import NamedTuple
 
 from marktidy.document import Block
+from marktidy.document.caching.pausing import pause_point
+from marktidy.document.caching.queries import per_block
 from marktidy.document.lines import is_blank
-from marktidy.document.markdown_parser import parse_events
-from marktidy.document.pausing import pause_point
-from marktidy.document.queries import per_block
+from marktidy.document.parsing.markdown_parser import parse_events
 from marktidy.patterns import regex
 from marktidy.render.placement import Placement
-from marktidy.render.rewriting import markdown_of
+from marktidy.render.sites.rewriting import markdown_of
 from marktidy.render.slices import LONG, LONGEST_SLICE, cuts, slice_from
 
 # The character that all markers of one list share.

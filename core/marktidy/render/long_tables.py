@@ -6,14 +6,14 @@ from html import unescape
 from typing import NamedTuple
 
 from marktidy.document import Block
-from marktidy.document.markdown_parser import Event, parse_events
-from marktidy.document.queries import per_block
+from marktidy.document.caching.queries import per_block
+from marktidy.document.parsing.markdown_parser import Event, parse_events
 from marktidy.render.fragments import Fragment, Part, joined
 from marktidy.render.options import Options
 from marktidy.render.placement import Placement
-from marktidy.render.rewriting import markdown_of
+from marktidy.render.sites.rewriting import markdown_of
 from marktidy.render.slices import table_slices
-from marktidy.render.writer import Writer
+from marktidy.render.writing.writer import Writer
 from marktidy.tables.width import text_widths
 
 # To size columns by their content, a browser lays out every row again at each keystroke. Past

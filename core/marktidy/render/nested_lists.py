@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 from marktidy.document import Block
 from marktidy.document.blocks import Node
+from marktidy.document.caching.pausing import pause_point
+from marktidy.document.caching.queries import per_block
 from marktidy.document.lines import is_blank
-from marktidy.document.pausing import pause_point
-from marktidy.document.queries import per_block
-from marktidy.document.structure import parse_window
+from marktidy.document.parsing.structure import parse_window
 from marktidy.patterns import regex
 from marktidy.render.lists import Run, is_loose
-from marktidy.render.regions import as_one_block
+from marktidy.render.sites.regions import as_one_block
 from marktidy.render.slices import LONG, cuts, slice_of
 
 _MARKER = regex(r"([ \t]+)[0-9]*([-+*.)])")

@@ -4,9 +4,9 @@ from collections import Counter
 from typing import NamedTuple
 
 from marktidy.document import Block, Document
-from marktidy.document.definitions import footnote_numbers, footnote_references
-from marktidy.document.pausing import pause_point
-from marktidy.document.queries import query
+from marktidy.document.caching.pausing import pause_point
+from marktidy.document.caching.queries import query
+from marktidy.document.inline.definitions import footnote_numbers, footnote_references
 from marktidy.headings.headings import headings
 
 # (line in the block, id, whether the heading is written in HTML)

@@ -10,19 +10,19 @@ from operator import attrgetter, is_not
 from typing import Any
 
 from marktidy.document import Block, Document
-from marktidy.document.definitions import definitions
+from marktidy.document.caching.pausing import pause_point
+from marktidy.document.caching.queries import per_block
+from marktidy.document.inline.definitions import definitions
 from marktidy.document.lines import common_ends
-from marktidy.document.pausing import pause_point
-from marktidy.document.queries import per_block
 from marktidy.errors import MarktidyError
 from marktidy.render.blocks import BlockRenderer
-from marktidy.render.footnotes import footnotes_html
 from marktidy.render.fragments import Fragment, Part, Section, follow_tags, joined, section_of
 from marktidy.render.lists import Run, runs_of_list
 from marktidy.render.options import MAX_EMBEDDED_BYTES, Options
 from marktidy.render.placement import footnotes_of
-from marktidy.render.regions import as_one_block, joined_blocks
+from marktidy.render.sites.regions import as_one_block, joined_blocks
 from marktidy.render.slices import LONG, keep_table_slices
+from marktidy.render.writing.footnotes import footnotes_html
 
 _START = attrgetter("start")
 _AFFECTS_ALL = attrgetter("options", "context_of", "paired_shortcodes")

@@ -11,7 +11,7 @@ from zlib import crc32
 
 from marktidy.document import Block, Document
 from marktidy.document.blocks import Node
-from marktidy.document.queries import per_block, query
+from marktidy.document.caching.queries import per_block, query
 from marktidy.flavors import Flavor
 
 # Lines of a block, or items of a list.

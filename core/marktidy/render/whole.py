@@ -9,7 +9,7 @@ from marktidy.render.sections import Rendering
 from marktidy.settings import Settings
 
 if TYPE_CHECKING:
-    from marktidy.render.reach import Reach
+    pass
 
 _DIAGRAM_SECONDS = 60.0
 
@@ -20,18 +20,20 @@ def rendered(
     return _with_diagrams(_html(document, Options.from_settings(settings)), diagram_seconds)
 
 
-def standalone_page(document: Document, settings: Settings, reach: "Reach | None" = None) -> str:
+def standalone_page(
+    document: Document, settings: Settings, linked_files: "LinkedFiles | None" = None
+) -> str:
     """With `reach`, the page holds the document's images and the notes that it embeds."""
     from marktidy.render.page import page_html
 
     title = next((heading.text for heading in headings(document)), "") or "Document"
-    local_image = reach.embedded if reach else None
+    local_image = linked_files.embedded if linked_files else None
     options = Options.from_settings(settings)._replace(has_styles=True, local_image=local_image)
     html = _html(document, options)
-    if reach and document.flavor.syntax.wiki_links:
-        from marktidy.render.embeds import Embeds
+    if linked_files and document.flavor.syntax.wiki_links:
+        from marktidy.render.sites.embeds import Embeds
 
-        html = Embeds(options).filled(html, reach)
+        html = Embeds(options).filled(html, linked_files)
     html = _with_diagrams(html, _DIAGRAM_SECONDS)
     remote = " http: https:" if settings.preview.remote_images else ""
     body = f'<main class="markdown-body">\n{html}</main>'
@@ -44,7 +46,7 @@ def _html(document: Document, options: Options) -> str:
 
 def _with_diagrams(html: str, seconds: float) -> str:
     if '<div class="diagram">' in html:
-        from marktidy.render.diagrams import with_diagrams
+        from marktidy.render.code.diagrams import with_diagrams
 
         return with_diagrams(html, seconds)
     return html

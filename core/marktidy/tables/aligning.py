@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from marktidy.document import Block, Document, Edit, Node
+from marktidy.document.caching.queries import per_block
 from marktidy.document.ignores import ignored_lines, is_ignored
-from marktidy.document.queries import per_block
 from marktidy.document.verbatim import verbatim
 from marktidy.errors import MarktidyError
 from marktidy.settings import Settings, TableSettings

@@ -6,7 +6,7 @@ import re
 from typing import NamedTuple
 
 from marktidy.document import Document, Position
-from marktidy.document.inline_syntax import CODE_SPAN, ESCAPE, unescaped
+from marktidy.document.inline.syntax import CODE_SPAN, ESCAPE, unescaped
 from marktidy.errors import MarktidyError
 from marktidy.patterns import regex
 from marktidy.settings import Settings

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from marktidy.document import Block, Document
-from marktidy.document.queries import needing, per_block
+from marktidy.document.caching.queries import only_blocks_with, per_block
 from marktidy.document.verbatim import verbatim
 from marktidy.patterns import regex
 from marktidy.tables.rows import SplitSpan, escape_spans, split_cells, split_spans
@@ -35,7 +35,7 @@ def faulty_rows(document: Document) -> Iterator[tuple[Block, FaultyRow]]:
                 yield block, row
 
 
-@needing("|")
+@only_blocks_with("|")
 @per_block
 def _faulty_rows(block: Block) -> list[FaultyRow]:
     faults = []

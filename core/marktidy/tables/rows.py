@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from marktidy.document.inline_syntax import CODE_SPAN, FORMULA
-from marktidy.document.inline_syntax import PIPE as PIPE
+from marktidy.document.inline.syntax import CODE_SPAN, FORMULA
+from marktidy.document.inline.syntax import PIPE as PIPE
 from marktidy.patterns import regex
 
 # No-break and ideographic spaces are content.

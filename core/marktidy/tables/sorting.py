@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from decimal import Decimal
 
-from marktidy.document.inline_syntax import LABEL, LINK_TAIL, unescaped
+from marktidy.document.inline.syntax import LABEL, LINK_TAIL, unescaped
 from marktidy.html.tokens import tokens
 from marktidy.patterns import regex
 from marktidy.tables.quantities import quantities

@@ -11,7 +11,7 @@ from marktidy.document.blocks import LITERAL
 from marktidy.document.ignores import ignored_lines
 from marktidy.document.limits import check_size
 from marktidy.document.lines import split_lines
-from marktidy.document.structure import front_matter
+from marktidy.document.parsing.structure import front_matter
 from marktidy.document.verbatim import verbatim
 from marktidy.patterns import regex
 from marktidy.settings import Settings

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from marktidy.document.inline_reader import read_prose
+from marktidy.document.inline.reading import read_prose
 from marktidy.flavors import Flavor
 from marktidy.headings.headings import Heading
 from marktidy.headings.outline import depths

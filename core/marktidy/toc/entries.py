@@ -7,9 +7,9 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from marktidy.document import Document
-from marktidy.document.definitions import addresses_by_label
-from marktidy.document.inline_reader import Inline, read_prose
-from marktidy.document.inlines import inlines
+from marktidy.document.inline.definitions import addresses_by_label
+from marktidy.document.inline.inlines import inlines
+from marktidy.document.inline.reading import Inline, read_prose
 from marktidy.document.lines import BOM
 from marktidy.document.source_map import span_of
 from marktidy.headings.headings import Heading, Headings

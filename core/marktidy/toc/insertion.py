@@ -6,7 +6,7 @@ from marktidy.document.lines import BOM, is_blank
 from marktidy.document.verbatim import verbatim
 from marktidy.errors import MarktidyError
 from marktidy.headings.headings import Heading, headings
-from marktidy.headings.written import is_preamble
+from marktidy.headings.sources import is_preamble
 from marktidy.settings import Settings
 from marktidy.toc.drawing import ListStyle, new_list
 from marktidy.toc.entries import Item, read_lists

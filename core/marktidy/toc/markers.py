@@ -4,9 +4,9 @@ import re
 from typing import NamedTuple
 
 from marktidy.document import Block, Document, Node, Span
-from marktidy.document.inlines import Inline, comments, unprefixed
+from marktidy.document.caching.queries import only_blocks_with, per_block, query
+from marktidy.document.inline.inlines import Inline, comments, unprefixed
 from marktidy.document.prefixes import container_prefix, continuation_prefix
-from marktidy.document.queries import needing, per_block, query
 from marktidy.document.source_map import source_map, span_in
 from marktidy.document.verbatim import Verbatim, verbatim
 from marktidy.errors import MarktidyError
@@ -201,7 +201,7 @@ def _pair(entries: list[tuple[Block, list[Marker]]], hidden: Verbatim) -> list[T
     return found
 
 
-@needing("<!--", "{/*")
+@only_blocks_with("<!--", "{/*")
 @per_block
 def _markers_in(block: Block) -> list[Marker]:
     if not _LIKELY_MARKER.search(block.text_of("html_block")):

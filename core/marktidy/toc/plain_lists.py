@@ -5,8 +5,8 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from marktidy.document import Document
+from marktidy.document.caching.queries import query
 from marktidy.document.lines import only_difference
-from marktidy.document.queries import query
 from marktidy.headings.headings import Headings, headings
 from marktidy.headings.titles import label_text
 from marktidy.html.addresses import as_fragment

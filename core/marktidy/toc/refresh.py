@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from marktidy.document import Document, Edit, Span
+from marktidy.document.caching.pausing import pause_point
+from marktidy.document.caching.queries import query
 from marktidy.document.editing import edits_between
 from marktidy.document.ignores import ignored_lines, is_ignored
-from marktidy.document.pausing import pause_point
-from marktidy.document.queries import query
 from marktidy.settings import Settings, TocSettings
 from marktidy.toc.markers import MAX_TOCS, Toc, tocs
 

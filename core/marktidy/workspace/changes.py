@@ -14,7 +14,7 @@ from marktidy.errors import MarktidyError
 from marktidy.patterns import regex
 from marktidy.settings import DEFAULTS
 from marktidy.workspace.files import check_writable, naming, replace_file
-from marktidy.workspace.look import Look
+from marktidy.workspace.snapshot import Snapshot
 
 _NOT_ON_WINDOWS = regex(r'[<>:"|?*]')
 
@@ -33,15 +33,15 @@ class PageEdits(NamedTuple):
         return cls(page, edits, document.lines, "\r" in document.line_ends)
 
 
-def editable(look: Look, page: str) -> Document:
+def editable(snapshot: Snapshot, page: str) -> Document:
     """The page to make edits from. Refuses, by name, one that could not be read or written."""
-    if page not in look.workspace.open_pages:
-        check_page_is_writable(look, page)
-    return look.document(page)
+    if page not in snapshot.workspace.open_pages:
+        check_page_is_writable(snapshot, page)
+    return snapshot.document(page)
 
 
-def check_page_is_writable(look: Look, page: str) -> None:
-    with naming(look.project.shown(page)):
+def check_page_is_writable(snapshot: Snapshot, page: str) -> None:
+    with naming(snapshot.project.shown(page)):
         check_writable(page)
 
 

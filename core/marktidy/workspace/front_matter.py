@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from marktidy.document.lines import BOM, split_lines
-from marktidy.document.structure import front_matter_closer
+from marktidy.document.parsing.structure import front_matter_closer
 
 # Front matter that is longer is taken for none.
 _MAX_LINES = 2000

@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from marktidy.document import Document
+from marktidy.document.caching.pausing import pause_point
 from marktidy.document.lines import BOM
-from marktidy.document.pausing import pause_point
 from marktidy.errors import MarktidyError
 from marktidy.flavors import Flavor
 from marktidy.flavors.routes import FileKind, is_markdown, is_within
@@ -53,7 +53,7 @@ class Project:
         self.root, self.is_walked = root, is_walked
         # Counts the changes noticed that can make a link lead elsewhere.
         self.revision = 0
-        # What `Look.derived` keeps, and what other layers keep for the project.
+        # What `Snapshot.derived` keeps, and what other layers keep for the project.
         self.derived: dict[tuple[Any, Any], Any] = {}
         self.indexes: dict[object, Any] = {}
         self._symbolic_links: set[str] = set()

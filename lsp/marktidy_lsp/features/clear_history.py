@@ -12,7 +12,7 @@ from marktidy_lsp.server import Server
 def register(server: Server) -> None:
     @server.command("marktidy.clearHistory")
     def clear_history(argument: Argument) -> Json:
-        from marktidy.actions.history import clearing_edit
+        from marktidy.actions.clear_history import clearing_edit
         from marktidy.workspace.archive import append_to_archive
 
         opened = server.document(argument.uri, argument.version)

@@ -21,7 +21,7 @@ def register(server: Server) -> None:
         from marktidy.links.completion import completions_at
 
         opened = server.document(params.text_document.uri)
-        found = completions_at(server.reader(opened), opened.positions.position(params.position))
+        found = completions_at(server.resolver(opened), opened.positions.position(params.position))
         if found is None:
             return []
         replaced = opened.positions.lsp_range(found[0])

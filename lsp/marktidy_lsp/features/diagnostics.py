@@ -7,9 +7,9 @@ from lsprotocol import types
 
 from marktidy.checks import findings
 from marktidy.checks.finding import Finding
-from marktidy.document.pausing import pause_point
+from marktidy.document.caching.pausing import pause_point
 from marktidy.errors import MarktidyError, counted
-from marktidy.workspace.look import Look
+from marktidy.workspace.snapshot import Snapshot
 from marktidy_lsp.documents import OpenDocument
 from marktidy_lsp.positions import Json
 from marktidy_lsp.server import Server
@@ -19,7 +19,7 @@ _SEVERITIES = {"warning": 2, "hint": 4}
 # More would slow the editor down at every pause, and nobody reads that far.
 _MAX_SHOWN = 1000
 
-_latest: WeakKeyDictionary[OpenDocument, tuple[int, list[Finding], Look | None]] = (
+_latest: WeakKeyDictionary[OpenDocument, tuple[int, list[Finding], Snapshot | None]] = (
     WeakKeyDictionary()
 )
 
@@ -55,8 +55,8 @@ def register(server: Server) -> None:
         """Checks again each page whose links reach something that has changed."""
         for opened in server.documents.values():
             pause_point()
-            revision, _, look = _latest.get(opened, (None, None, None))
-            if look and revision == opened.revision and look.has_changed():
+            revision, _, snapshot = _latest.get(opened, (None, None, None))
+            if snapshot and revision == opened.revision and snapshot.has_changed():
                 # A quick fix that is on offer belongs to the old findings.
                 opened.renew()
                 server.background.schedule(
@@ -79,9 +79,9 @@ def known_findings(opened: OpenDocument) -> list[Finding] | None:
 def current_findings(server: Server, opened: OpenDocument) -> list[Finding]:
     found = known_findings(opened)
     if found is None:
-        look = server.look(opened)
-        found = [] if opened.excluded else findings(opened.document, opened.settings, look)
-        _latest[opened] = (opened.revision, found, look)
+        snapshot = server.snapshot(opened)
+        found = [] if opened.excluded else findings(opened.document, opened.settings, snapshot)
+        _latest[opened] = (opened.revision, found, snapshot)
     return found
 
 

@@ -9,7 +9,7 @@ from marktidy_lsp.server import Server
 def register(server: Server) -> None:
     @server.feature(types.TEXT_DOCUMENT_FOLDING_RANGE)
     def folding(params: types.FoldingRangeParams) -> list[Json]:
-        from marktidy.actions.folding import folds
+        from marktidy.folding import folds
 
         opened = server.document(params.text_document.uri)
         found = folds(opened.document)

@@ -5,7 +5,7 @@ from contextlib import suppress
 import attrs
 from lsprotocol import types
 
-from marktidy.actions.continue_list import edits_after_enter
+from marktidy.actions.lists.continue_list import edits_after_enter
 from marktidy.actions.offer import Outcome
 from marktidy.document import Edit
 from marktidy.errors import MarktidyError

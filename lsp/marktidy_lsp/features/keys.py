@@ -7,9 +7,9 @@ from typing import Literal
 import attrs
 from lsprotocol import types
 
-from marktidy.actions.continue_list import edits_after_enter
+from marktidy.actions.lists.continue_list import edits_after_enter
 from marktidy.actions.offer import Context, Outcome
-from marktidy.actions.table_cells import next_cell, previous_cell
+from marktidy.actions.tables.cells import next_cell, previous_cell
 from marktidy.document import Document, Span
 from marktidy.document.limits import check_size
 from marktidy.document.lines import common_ends, split_lines

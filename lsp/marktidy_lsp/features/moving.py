@@ -7,8 +7,8 @@ from lsprotocol import types
 
 from marktidy.actions.offer import Outcome
 from marktidy.errors import MarktidyError
-from marktidy.workspace.look import Look
 from marktidy.workspace.names import as_destination
+from marktidy.workspace.snapshot import Snapshot
 from marktidy_lsp.client import path_of, uri_of
 from marktidy_lsp.positions import Json
 from marktidy_lsp.server import Server
@@ -47,14 +47,14 @@ def register(server: Server) -> None:
     @server.feature("marktidy/move")
     def move(params: _Move) -> Json:
         """Closed pages are mended on disk, where an editor might change their other bytes too."""
-        from marktidy.actions.move_files import planned_move
+        from marktidy.actions.links.move_files import planned_move
         from marktidy.workspace.changes import carry_out
 
         old, new = _paths_of(params)
         if not (old and new):
             raise MarktidyError("only a file or a folder on disk can be moved")
-        look = server.project_files.look(old)
-        outcome = planned_move(look, old, new, into=params.new_uri.endswith("/"))
+        snapshot = server.project_files.snapshot(old)
+        outcome = planned_move(snapshot, old, new, into=params.new_uri.endswith("/"))
         is_open = server.project_files.open_pages
         opened = [each for each in outcome.elsewhere if each.page in is_open]
         edit = server.workspace_edit(Outcome(elsewhere=opened))
@@ -74,10 +74,14 @@ def _paths_of(move: types.FileRename | _Move) -> tuple[Path | None, Path | None]
 def _mending(server: Server, moves: dict[str, str]) -> Outcome:
     from marktidy.links.moving import edits_for_moves, notes_on_moves
 
-    by_project: dict[object, tuple[Look, dict[str, str]]] = {}
+    by_project: dict[object, tuple[Snapshot, dict[str, str]]] = {}
     for old, new in moves.items():
-        look = server.project_files.look(Path(old))
-        by_project.setdefault((look.project, look.scope), (look, {}))[1][old] = new
-    edited = [each for look, own in by_project.values() for each in edits_for_moves(look, own)]
-    notes = [each for look, own in by_project.values() for each in notes_on_moves(look, own)]
+        snapshot = server.project_files.snapshot(Path(old))
+        by_project.setdefault((snapshot.project, snapshot.scope), (snapshot, {}))[1][old] = new
+    edited = [
+        each for snapshot, own in by_project.values() for each in edits_for_moves(snapshot, own)
+    ]
+    notes = [
+        each for snapshot, own in by_project.values() for each in notes_on_moves(snapshot, own)
+    ]
     return Outcome(elsewhere=edited, message="; ".join(notes) or None)

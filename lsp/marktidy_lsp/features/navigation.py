@@ -12,7 +12,7 @@ def register(server: Server) -> None:
         from marktidy.links.navigation import definition_at
 
         opened = server.document(params.text_document.uri)
-        place = definition_at(server.reader(opened), opened.positions.position(params.position))
+        place = definition_at(server.resolver(opened), opened.positions.position(params.position))
         return place and server.locations(opened).location(place)
 
     @server.feature(types.TEXT_DOCUMENT_REFERENCES)
@@ -22,7 +22,7 @@ def register(server: Server) -> None:
         opened = server.document(params.text_document.uri)
         cursor = opened.positions.position(params.position)
         with_target = params.context.include_declaration
-        places = references_at(server.reader(opened), cursor, with_target=with_target)
+        places = references_at(server.resolver(opened), cursor, with_target=with_target)
         return list(map(server.locations(opened).location, places))
 
     @server.feature(types.TEXT_DOCUMENT_HOVER)
@@ -30,7 +30,7 @@ def register(server: Server) -> None:
         from marktidy.links.navigation import description_at
 
         opened = server.document(params.text_document.uri)
-        text = description_at(server.reader(opened), opened.positions.position(params.position))
+        text = description_at(server.resolver(opened), opened.positions.position(params.position))
         # As Markdown, another page's pictures and links would load in the editor.
         return {"contents": {"kind": "plaintext", "value": text}} if text else None
 
@@ -40,7 +40,7 @@ def register(server: Server) -> None:
         from marktidy.links.navigation import destination_of
 
         opened = server.document(params.text_document.uri)
-        reader, locations, found = server.reader(opened), server.locations(opened), []
+        reader, locations, found = server.resolver(opened), server.locations(opened), []
         for link in links(opened.document):
             if destination := destination_of(reader, link):
                 line = f"#L{destination.span.start.line + 1}" if destination.target else ""

@@ -28,7 +28,7 @@ def register(server: Server) -> None:
     @server.feature("marktidy/paste")
     def answer_paste(params: PasteParams) -> Json | None:
         # The HTML parser is loaded by the first paste, not at start-up.
-        from marktidy.actions.paste import paste
+        from marktidy.actions.paste.clipboard import paste
 
         opened = server.document(params.text_document.uri)
         if params.range:

@@ -105,7 +105,7 @@ def register(server: Server) -> None:
     @server.feature("marktidy/linkTarget")
     def link_target(params: _LinkRequest) -> Json | None:
         subject = previews().subject_of(server.document(params.text_document.uri))
-        found = subject.reach().file(params.href)
+        found = subject.linked_files().file(params.href)
         return {"uri": found.as_uri()} if found else None
 
     @server.feature("marktidy/closePanel")

@@ -7,7 +7,7 @@ from itertools import count
 from lsprotocol import types
 
 from marktidy.errors import MarktidyError
-from marktidy.workspace.look import Look
+from marktidy.workspace.snapshot import Snapshot
 from marktidy_lsp.client import lookup
 from marktidy_lsp.documents import OpenDocument
 from marktidy_lsp.features.outline import HEADING_KIND
@@ -20,27 +20,29 @@ _tokens = count()
 
 
 def register(server: Server) -> None:
-    started: dict[object, Look] = {}
+    started: dict[object, Snapshot] = {}
 
     def start(opened: OpenDocument) -> None:
-        look = server.look(opened)
-        if look and look.project.is_walked and look.project not in started:
-            started[look.project] = look
-            server.background.schedule(look.project, 0, partial(_build, look, _Progress(server)))
+        snapshot = server.snapshot(opened)
+        if snapshot and snapshot.project.is_walked and snapshot.project not in started:
+            started[snapshot.project] = snapshot
+            server.background.schedule(
+                snapshot.project, 0, partial(_build, snapshot, _Progress(server))
+            )
 
     def distrust(opened: OpenDocument) -> None:
         """A page that is closed may have been saved."""
         from marktidy.links.index import index_of
 
-        if look := server.look(opened):
-            index_of(look).distrust()
+        if snapshot := server.snapshot(opened):
+            index_of(snapshot).distrust()
 
     def keep_trusted() -> None:
-        for look in started.values():
+        for snapshot in started.values():
             from marktidy.links.index import index_of
 
             with suppress(MarktidyError):
-                index_of(look).keep_trusted(look.again())
+                index_of(snapshot).keep_trusted(snapshot.again())
 
     server.background.chores.append(keep_trusted)
     server.on_closed(distrust)
@@ -53,12 +55,15 @@ def register(server: Server) -> None:
 
         pages = [folder / "page" for folder in server.project_files.folders]
         pages += filter(None, (opened.path for opened in server.documents.values()))
-        looks = {(look.project, look.scope): look for look in map(server.project_files.look, pages)}
+        looks = {
+            (snapshot.project, snapshot.scope): snapshot
+            for snapshot in map(server.project_files.snapshot, pages)
+        }
         found: dict[object, Json] = {}
         locations = server.locations()
-        for look in looks.values():
+        for snapshot in looks.values():
             try:
-                matching = headings_matching(look, params.query)
+                matching = headings_matching(snapshot, params.query)
             except MarktidyError as error:
                 server.warn_once(str(error))
                 continue
@@ -67,7 +72,7 @@ def register(server: Server) -> None:
                     "name": text,
                     "kind": HEADING_KIND,
                     "location": locations.location(place),
-                    "containerName": look.project.shown(place.page),
+                    "containerName": snapshot.project.shown(place.page),
                 }
         return list(found.values())
 
@@ -105,10 +110,10 @@ class _Progress:
         self._server.protocol.notify(types.PROGRESS, {"token": self._token, "value": value})
 
 
-def _build(look: Look, progress: _Progress) -> None:
+def _build(snapshot: Snapshot, progress: _Progress) -> None:
     from marktidy.links.index import index_of
 
     # A project past the limits says so when a rename is asked for.
     with suppress(MarktidyError):
-        index_of(look).update(look.again(), progress.report)
+        index_of(snapshot).update(snapshot.again(), progress.report)
     progress.end()

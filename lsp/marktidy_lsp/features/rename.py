@@ -15,7 +15,7 @@ def register(server: Server) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_PREPARE_RENAME)
     def prepare(params: types.PrepareRenameParams) -> Json | None:
-        from marktidy.actions.rename import renamable_at
+        from marktidy.actions.links.rename import renamable_at
 
         opened = server.document(params.text_document.uri)
         found = renamable_at(context_at(opened, params.position))
@@ -25,7 +25,7 @@ def register(server: Server) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_RENAME, types.RenameOptions(prepare_provider=True))
     def rename_at(params: types.RenameParams) -> Json:
-        from marktidy.actions.rename import rename
+        from marktidy.actions.links.rename import rename
 
         opened = server.document(params.text_document.uri)
         outcome = rename(context_at(opened, params.position), params.new_name)

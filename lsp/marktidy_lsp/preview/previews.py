@@ -8,7 +8,7 @@ from lsprotocol import types
 
 from marktidy.document import Position
 from marktidy.errors import MarktidyError
-from marktidy.render.diagrams import draw
+from marktidy.render.code.diagrams import draw
 from marktidy.workspace.files import read_bytes
 from marktidy.workspace.local_files import LocalFiles, real_path, version_of
 from marktidy_lsp.client import Client, lookup
@@ -49,7 +49,7 @@ class Previews:
 
     def linked_from(self, subject: Subject, address: str) -> Subject | None:
         """The page that a link leads to."""
-        files, path = subject.files, subject.reach().page(address)
+        files, path = subject.files, subject.linked_files().page(address)
         if not (files and path):
             return None
         # The editor may know the file by a path through a symbolic link.

@@ -109,7 +109,7 @@ class _Routes:
 
     async def image(self, request: web.Request) -> web.Response:
         with self._turn:
-            found = self._subject(request).reach().image(request.query.get("address", ""))
+            found = self._subject(request).linked_files().image(request.query.get("address", ""))
         with suppress(MarktidyError):
             if found and (image := await asyncio.to_thread(read_image, found, MAX_EMBEDDED_BYTES)):
                 headers = {"Content-Type": image[0], "Content-Security-Policy": _IMAGE_POLICY}
@@ -119,7 +119,7 @@ class _Routes:
     async def open(self, request: web.Request) -> web.StreamResponse:
         subject, address = self._subject(request), request.query.get("address", "")
         with self._turn:
-            is_image = subject.reach().image(address)
+            is_image = subject.linked_files().image(address)
         if is_image:
             return await self.image(request)
         with self._turn:

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from marktidy.render.reach import Reach
+from marktidy.render.linked_files import LinkedFiles
 from marktidy.settings import DEFAULTS, Settings, flavor_of
 from marktidy.workspace.local_files import LocalFiles
-from marktidy.workspace.look import Workspace
+from marktidy.workspace.snapshot import Workspace
 from marktidy_lsp.documents import OpenDocument
 
 
@@ -37,10 +37,10 @@ class Subject:
     def loads_remote_images(self) -> bool:
         return self.has_consent or self.settings.preview.remote_images
 
-    def reach(self) -> Reach:
+    def linked_files(self) -> LinkedFiles:
         """One look at the disk, as it is now."""
-        look = self.workspace.look(self.path) if self.path else None
-        return Reach(self.files, self.path, flavor_of(self.settings), look)
+        snapshot = self.workspace.snapshot(self.path) if self.path else None
+        return LinkedFiles(self.files, self.path, flavor_of(self.settings), snapshot)
 
     def is_for(self, opened: OpenDocument) -> bool:
         # Editors differ in which characters of a URI they escape.

@@ -6,13 +6,13 @@ from itertools import islice
 from pathlib import Path
 
 from marktidy.checks.blocked_content import blocked_content
-from marktidy.document.pausing import pause_point
+from marktidy.document.caching.pausing import pause_point
 from marktidy.patterns import regex
-from marktidy.render.embeds import Embeds
 from marktidy.render.fragments import Section
+from marktidy.render.linked_files import LinkedFiles
 from marktidy.render.options import Options
-from marktidy.render.reach import Reach
 from marktidy.render.sections import Rendering
+from marktidy.render.sites.embeds import Embeds
 from marktidy.workspace.local_files import version_of
 from marktidy_lsp.documents import OpenDocument
 from marktidy_lsp.positions import Json
@@ -65,8 +65,8 @@ class View:
         if document.flavor.syntax.wiki_links:
             if not (self._embeds and self._embeds.options == options):
                 self._embeds = Embeds(options)
-            reach = subject.reach()
-            sections = [_filled(section, self._embeds, reach) for section in sections]
+            linked_files = subject.linked_files()
+            sections = [_filled(section, self._embeds, linked_files) for section in sections]
         state = {
             "blocked": [[found.span.start.line, found.message] for found in listed[:_MAX_LISTED]],
             "moreBlocked": len(listed) > _MAX_LISTED,
@@ -87,7 +87,7 @@ class View:
         self._update(message)
 
     def has_stale_embeds(self) -> bool:
-        return bool(self._embeds and self._embeds.forget_changed(self.subject.reach()))
+        return bool(self._embeds and self._embeds.forget_changed(self.subject.linked_files()))
 
     def refresh_pictures(self) -> None:
         """Has the page load again each local picture that has come, changed or gone."""
@@ -101,10 +101,10 @@ class View:
         self.send({"type": "problem", "text": reason})
 
     def _locate(self, pictures: Iterable[str]) -> None:
-        reach = self.subject.reach()
+        linked_files = self.subject.linked_files()
         for written in pictures:
             pause_point()
-            found = reach.image(written)
+            found = linked_files.image(written)
             address = (
                 self._picture_address(written, found, version_of(found)) if found else "data:,"
             )
@@ -118,8 +118,8 @@ class View:
             self.send({"type": "update", **message})
 
 
-def _filled(section: Section, embeds: Embeds, reach: Reach) -> Section:
+def _filled(section: Section, embeds: Embeds, linked_files: LinkedFiles) -> Section:
     if not (section.parts or 'class="embed"' in section.html):
         return section
-    parts = tuple(_filled(part, embeds, reach) for part in section.parts)
-    return Section(embeds.filled(section.html, reach), section.lines, parts)
+    parts = tuple(_filled(part, embeds, linked_files) for part in section.parts)
+    return Section(embeds.filled(section.html, linked_files), section.lines, parts)

@@ -2,7 +2,7 @@
 
 import re
 
-from marktidy.document.inline_syntax import ESCAPE
+from marktidy.document.inline.syntax import ESCAPE
 from marktidy.flavors import Flavor
 from marktidy.from_html.emitter.marks import BREAK
 

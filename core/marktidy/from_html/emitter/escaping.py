@@ -4,7 +4,7 @@ import re
 from collections.abc import Container
 from html.entities import html5
 
-from marktidy.document.inline_syntax import normalized
+from marktidy.document.inline.syntax import normalized
 from marktidy.from_html.emitter.marks import (
     ALL,
     BREAK,

@@ -1,0 +1,1 @@
+"""The actions on list items, and what Enter does in a list."""

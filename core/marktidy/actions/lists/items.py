@@ -1,0 +1,146 @@
+"""The items of a list as they are written: their markers, task boxes and neighbours."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from itertools import islice
+from operator import attrgetter
+from typing import NamedTuple
+
+from marktidy.document import Block, Document, Node
+from marktidy.document.blocks import CONTAINERS
+from marktidy.document.caching.queries import per_block
+from marktidy.document.prefixes import CONTAINER_MARKER, container_prefix
+from marktidy.document.verbatim import verbatim
+from marktidy.patterns import regex
+
+_MARKER = regex(rf"({CONTAINER_MARKER})[ \t]*")
+_BOX = regex(r"\[[ xX]\](?:[ \t]+|$)")
+
+
+class Item(NamedTuple):
+    line: int
+    end: int  # exclusive
+    # The first line, in which the columns count.
+    text: str
+    column: int
+    marker: str
+    content_column: int
+    # The kind of what follows the marker on its line, or "" where nothing does.
+    opens_with: str
+    # The container that holds the list. Lines count from the start of the block.
+    parent: Node | None
+
+    @property
+    def number(self) -> int | None:
+        return int(self.marker[:-1]) if len(self.marker) > 1 else None
+
+    @property
+    def box(self) -> str:
+        """The task box with the space after it, if there is one."""
+        found = _BOX.match(self.text, self.content_column)
+        return found[0] if found else ""
+
+
+def items_around(document: Document, line: int) -> list[Item]:
+    """Outermost first. In display math there are none, whatever the parser makes of a `- x`."""
+    if verbatim(document).at(line):
+        return []
+    block = document.block_at(line)
+    offset = line - block.start
+    return [_placed(item, block) for item in _items_in(block) if item.line <= offset < item.end]
+
+
+def items_starting_on(document: Document, lines: range) -> list[Item]:
+    first, last = document.block_index_at(lines[0]), document.block_index_at(lines[-1])
+    regions = verbatim(document)
+    return [
+        _placed(item, block)
+        for block in document.blocks[first : last + 1]
+        for item in _items_in(block)
+        if (line := block.start + item.line) in lines and not regions.at(line)
+    ]
+
+
+def items_after(document: Document, item: Item) -> Iterator[Item]:
+    """The later items of the same list."""
+    for other in _candidates(document, item, 1):
+        if not _are_neighbours(document, item, other):
+            return
+        yield (item := other)
+
+
+def items_before(document: Document, item: Item) -> Iterator[Item]:
+    """The earlier items of the same list, nearest first."""
+    for other in _candidates(document, item, -1):
+        if not _are_neighbours(document, other, item):
+            return
+        yield (item := other)
+
+
+def _candidates(document: Document, item: Item, step: int) -> Iterator[Item]:
+    """The items with the same parent, going down from `item` or, with a `step` of -1, up."""
+    blocks, index = document.blocks, document.block_index_at(item.line)
+    if item.parent:
+        block = blocks[index]
+        siblings = _items_by_parent(block)[item.parent]
+        own = bisect_left(siblings, item.line - block.start, key=attrgetter("line"))
+        yield from (_placed(other, block) for other in siblings[own::step][1:])
+        return
+    # Each item of a top-level list starts a block.
+    while 0 <= (index := index + step) < len(blocks):
+        items = _items_in(blocks[index])
+        if not items or items[0].parent:
+            return
+        yield _placed(items[0], blocks[index])
+
+
+def _are_neighbours(document: Document, upper: Item, lower: Item) -> bool:
+    between = document.lines[upper.end : lower.line]
+    return upper.marker[-1] == lower.marker[-1] and not any(line.strip(" \t>") for line in between)
+
+
+def _placed(item: Item, block: Block) -> Item:
+    return item._replace(line=block.start + item.line, end=block.start + item.end)
+
+
+@per_block
+def _items_by_parent(block: Block) -> dict[Node | None, list[Item]]:
+    found: dict[Node | None, list[Item]] = {}
+    for item in _items_in(block):
+        found.setdefault(item.parent, []).append(item)
+    return found
+
+
+@per_block
+def _items_in(block: Block) -> list[Item]:
+    """Their lines count from the start of the block."""
+    items = []
+    around: list[Node] = []
+    for node, following in zip(block.nodes, [*block.nodes[1:], None], strict=False):
+        while around and around[-1].end <= node.start:
+            around.pop()
+        if node.kind == "item" and (marker := _marker_of(node, around, block.lines[node.start])):
+            inside = following if following and following.start == node.start else None
+            items.append(
+                Item(
+                    line=node.start,
+                    end=node.end,
+                    text=block.lines[node.start],
+                    column=marker.start(),
+                    marker=marker[1],
+                    content_column=marker.end(),
+                    opens_with=inside.kind if inside else "",
+                    parent=around[-1] if around else None,
+                )
+            )
+        if node.kind in CONTAINERS:
+            around.append(node)
+    return items
+
+
+def _marker_of(item: Node, around: list[Node], text: str) -> re.Match[str] | None:
+    """The items around this one that open on its line have the markers before its own."""
+    outer = sum(other.kind == "item" and other.start == item.start for other in around)
+    markers = _MARKER.finditer(container_prefix(text))
+    return next(islice((found for found in markers if found[1][0] not in ">["), outer, None), None)

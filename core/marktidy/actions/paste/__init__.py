@@ -1,0 +1,1 @@
+"""What a paste inserts, and the action that converts selected HTML."""

@@ -1,0 +1,127 @@
+"""What to insert for the HTML and the text on a clipboard."""
+
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+from marktidy.actions.paste import places
+from marktidy.actions.paste.plain_text import bare_address, into_code, is_address, link_over
+from marktidy.document import Document, Span
+from marktidy.document.limits import check_size
+from marktidy.from_html import Conversion, copies, plain_page
+from marktidy.from_html.emitter.vocabulary import MARKDOWN_BLOCK
+from marktidy.from_html.fitting import fit, has_text_before
+from marktidy.from_html.list_items import as_items
+from marktidy.from_html.page import Page
+from marktidy.settings import Settings
+from marktidy.workspace.pictures import PastedPictures
+
+
+def paste(
+    document: Document,
+    span: Span,
+    html: str | bytes,
+    text: str | None,
+    settings: Settings,
+    *,
+    automatic: bool = False,
+    opened_folders: Iterable[Path] = (),
+) -> Conversion | None:
+    """The text to put in place of `span`, or None where the clipboard's plain text is right.
+
+    `automatic` is for an ordinary paste, where the user has not asked for a conversion.
+    """
+    if text is not None:
+        check_size(len(text), settings)
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    notes: list[str] = []
+    if places.is_in_code(document, span):
+        markdown = into_code(text or "", document, span)
+    elif places.takes_only_text(document, span):
+        return None
+    elif not html:
+        markdown = _from_text(text or "", document, span)
+    else:
+        pictures = PastedPictures(document.path, settings, opened_folders)
+        page = plain_page(html, settings)
+        text = copies.plain_text_of(page) if text is None else text
+        markdown, notes = _from_page(page, text, document, span, settings, automatic, pictures)
+        notes += pictures.notes
+    markdown = markdown.replace("\r\n", "\n")
+    if not markdown or (markdown == text and not notes and (automatic or not html)):
+        return None
+    line, column = span.start
+    if markdown.startswith("[") and document.lines[line].endswith("!", 0, column):
+        # Together they would be a picture.
+        markdown = " " + markdown
+    return Conversion(markdown.replace("\n", document.line_end), notes)
+
+
+def _from_text(text: str, document: Document, span: Span) -> str:
+    """Text that comes without HTML is Markdown already."""
+    if is_address(text):
+        return link_over(text.strip(), document, span)
+    has_marker = has_text_before(document, span) or document.lines[span.start.line].strip(" \t>")
+    return (has_marker and as_items(text.strip("\n"), "", document, span)) or ""
+
+
+def _from_page(
+    page: Page,
+    text: str,
+    document: Document,
+    span: Span,
+    settings: Settings,
+    automatic: bool,
+    pictures: PastedPictures,
+) -> Conversion:
+    """The Markdown is empty where the plain text is better."""
+    plain = Conversion("", [])
+    if is_address(text):
+        if link := link_over(text.strip(), document, span):
+            return Conversion(link, [])
+        wants_title = not automatic and page.body.select_one("a[href]") is not None
+        if not wants_title and copies.is_just_address(page, text.strip()):
+            return Conversion(bare_address(text.strip(), document, span), [])
+    if copies.is_text_file(page):
+        return _from_text_file(page.body.text, document, span, settings)
+    if automatic and copies.is_editors_code(page):
+        return plain
+    follows_text = has_text_before(document, span)
+    # A triple click takes the line end too.
+    is_whole_line = text.endswith("\n") and not follows_text
+    if not is_whole_line and places.is_within_line(document, span):
+        copies.unwrap_single_line(page)
+    if places.is_in_link_text(document, span) and not copies.fits_in_link(page):
+        return plain
+    markdown, notes = fit(
+        page,
+        document,
+        span,
+        settings,
+        as_block=is_whole_line and places.has_text_after(document, span),
+        runs_on=automatic and not copies.has_formatting(page),
+        keep_picture=cache(pictures.keep),
+    )
+    return Conversion(_with_edge_spaces(markdown, text, follows_text), notes)
+
+
+def _from_text_file(source: str, document: Document, span: Span, settings: Settings) -> Conversion:
+    """A text file is taken for Markdown, which needs only the prefix of its new place."""
+    source = source.strip("\n")
+    if "\n" not in source:
+        return Conversion("", [])
+    if items := as_items(source, "", document, span):
+        return Conversion(items, [])
+    page = plain_page(f'<{MARKDOWN_BLOCK} key="file">', settings)
+    return fit(page, document, span, settings, markdown={"file": source})
+
+
+def _with_edge_spaces(markdown: str, text: str, follows_text: bool) -> str:
+    """Browsers turn a space at the edge of a selection into a no-break one, or leave it out."""
+    if not markdown.strip():
+        return markdown
+    if follows_text and text.startswith(" ") and markdown[0] not in "\r\n":
+        markdown = " " + markdown.lstrip(" \xa0")
+    if text.endswith(" ") and "\n" not in markdown:
+        markdown = markdown.rstrip(" \xa0") + " "
+    return markdown

@@ -1,0 +1,1 @@
+"""The actions that move, promote and number sections."""

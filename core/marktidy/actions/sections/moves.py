@@ -1,0 +1,190 @@
+"""Swaps a section, subsections and all, with the one of its level above or below it.
+
+Before:
+
+    ## Green$0
+
+    ### Sencha
+
+    ## Black
+
+After move_section_down:
+
+    ## Black
+
+    ## Green$0
+
+    ### Sencha
+"""
+
+from collections import Counter
+from dataclasses import replace
+
+from marktidy.actions.offer import Context, Offer, Outcome
+from marktidy.actions.sections.section_edit import is_wanted, selected_sections, with_links
+from marktidy.document import Document, Position, Span
+from marktidy.document.editing import edits_between, lines_after, replace_lines
+from marktidy.document.inline.definitions import addresses_by_label, definitions
+from marktidy.document.lines import BOM, is_blank
+from marktidy.document.source_map import span_of
+from marktidy.errors import MarktidyError
+from marktidy.headings.headings import Heading, headings
+from marktidy.headings.outline import Section, sections, without_blank_lines
+from marktidy.headings.sources import is_preamble
+from marktidy.html.tokens import tokens
+from marktidy.toc.markers import tocs
+
+# HTML needs no end tag for these.
+_SELF_ENDING = frozenset({"p", "br", "hr", "img", "li", "dt", "dd", "tr", "td", "th"})
+
+
+def move_section_up(context: Context) -> Offer | None:
+    return _offer(context, "Move section up", is_up=True)
+
+
+def move_section_down(context: Context) -> Offer | None:
+    return _offer(context, "Move section down", is_up=False)
+
+
+def _offer(context: Context, title: str, *, is_up: bool) -> Offer | None:
+    if not is_wanted(context):
+        return None
+    document, outline = context.document, sections(context.document)
+    selected = selected_sections(context, outline)
+    if not selected:
+        return None
+    other = _neighbour(outline, selected, is_up=is_up)
+    if not (other or context.by_name):
+        return None
+
+    def perform() -> Outcome:
+        if other is None:
+            raise MarktidyError(
+                f"no section of the same level stands {'above' if is_up else 'below'} this one"
+            )
+        own = _lines_of(document, selected[0], selected[-1].last_line)
+        return _swapped(context, own, _lines_of(document, other, other.last_line))
+
+    return Offer(title, perform)
+
+
+def _neighbour(outline: list[Section], selected: list[Section], *, is_up: bool) -> Section | None:
+    level, first = selected[0].heading.level, outline.index(selected[0])
+    if any(section.heading.level < level for section in selected):
+        return None
+    beyond = reversed(outline[:first]) if is_up else outline[first + len(selected) :]
+    other = next((section for section in beyond if section.heading.level <= level), None)
+    return other if other and other.heading.level == level else None
+
+
+def _lines_of(document: Document, first: Section, last_line: int) -> range:
+    """With the anchors and comments above its heading, and without those of the next heading."""
+    lines, start = document.lines, first.first_line
+    while start and is_preamble(lines[start - 1]):
+        start -= 1
+    while is_blank(lines[start]):
+        start += 1
+    end = last_line + 1
+    while is_preamble(lines[end - 1]):
+        end -= 1
+    if not any(map(str.strip, lines[last_line + 1 :])):
+        end = _before_closing_definitions(document, last_line + 1)
+    return range(start, end)
+
+
+def _before_closing_definitions(document: Document, end: int) -> int:
+    """Where a page has all its definitions at its foot, they stay there."""
+    for block in reversed(document.blocks):
+        outer = [node for node in block.nodes if node.top_level]
+        if shown := [node for node in outer if node.kind != "footnote_definition"]:
+            foot = without_blank_lines(document.lines, 1, min(end, block.start + shown[-1].end))
+            places = [
+                span_of(at, each.start, each.end) for at, each in definitions(document).values()
+            ]
+            return foot if all(place.start.line >= foot for place in places) else end
+    return end
+
+
+def _swapped(context: Context, own: range, other: range) -> Outcome:
+    document = context.document
+    upper, lower = sorted((own, other), key=lambda lines: lines.start)
+    _check_wrappers(document, upper)
+    _check_wrappers(document, lower)
+    draft, starts = _draft(document, upper, lower)
+    if addresses_by_label(draft) != addresses_by_label(document):
+        raise MarktidyError("both sections define the same link label, so links would change")
+    shift = starts[own] - own.start
+
+    def moved(position: Position) -> Position:
+        first, last = document.span_of_lines(own.start, own.stop)
+        line, column = min(max(position, first), last)
+        # Only a byte order mark can make the line longer or shorter.
+        column += len(draft.lines[line + shift]) - len(document.lines[line])
+        return Position(line + shift, max(column, 0))
+
+    order = _order(document, upper, lower)
+    new_indexes = sorted(range(len(order)), key=order.__getitem__)
+    outcome = with_links(context, draft, Span(*map(moved, context.selection)), new_indexes)
+    # Whole lines come and go, so that an editor keeps the marks and folds of one section.
+    result = lines_after(document, outcome.edits)
+    return replace(outcome, edits=edits_between(document, 0, len(document.lines), result))
+
+
+def _draft(document: Document, upper: range, lower: range) -> tuple[Document, dict[range, int]]:
+    """The text with the two swapped, and the line on which each then starts."""
+    lines, before = document.lines, headings(document)
+    first, second = lines[upper.start : upper.stop], lines[lower.start : lower.stop]
+    if upper.start == 0 and first[0].startswith(BOM):
+        first[0], second[0] = first[0].removeprefix(BOM), BOM + second[0]
+    between = lines[upper.stop : lower.start]
+    expected = [_shape(before[index]) for index in _order(document, upper, lower)]
+    # Where a heading followed text at once, other text may need a blank line before it.
+    spaced = (_parting(document, upper.start - 1), between or [""], _parting(document, lower.stop))
+    for above, gap, below in (([], between, []), spaced):
+        new = above + second + gap + first + below
+        draft = document.draft([replace_lines(document, upper.start, lower.stop, new)])
+        if list(map(_shape, headings(draft))) == expected:
+            start = upper.start + len(above)
+            return draft, {lower: start, upper: start + len(second + gap)}
+    raise MarktidyError("a heading would become part of the text or the open code block above it")
+
+
+def _parting(document: Document, line: int) -> list[str]:
+    """A blank line, unless the one with this number is blank or outside the text."""
+    return [""] if 0 <= line < len(document.lines) and not is_blank(document.lines[line]) else []
+
+
+def _shape(heading: Heading) -> tuple[int, str, bool]:
+    return heading.level, heading.written.source, heading.written.nested
+
+
+def _order(document: Document, upper: range, lower: range) -> list[int]:
+    """The index of each heading, in the order that the swap leaves them in."""
+    found = headings(document)
+    first, middle, end = map(found.count_above, (upper.start, lower.start, lower.stop))
+    return [*range(first), *range(middle, end), *range(first, middle), *range(end, len(found))]
+
+
+def _check_wrappers(document: Document, lines: range) -> None:
+    """Refuses lines that hold one end of something, and not the other."""
+    first, last = document.block_index_at(lines.start), document.block_index_at(lines[-1])
+    open_tags: Counter[str] = Counter()
+    for block in document.blocks[first : last + 1]:
+        for node in block.nodes:
+            if node.kind == "html_block" and block.start + node.start in lines:
+                for tag in tokens("\n".join(block.lines[node.start : node.end])):
+                    if tag.name not in _SELF_ENDING and not tag.self_closing:
+                        open_tags[tag.name] += tag.is_start - tag.is_end
+    cut = [
+        f"<{name}> element"
+        for name, count in open_tags.items()
+        if count and f"</{name}>" in document.text.lower()
+    ]
+    if any(
+        (toc.start.start.line in lines) != (toc.end.start.line in lines) for toc in tocs(document)
+    ):
+        cut.append("table of contents")
+    if cut:
+        raise MarktidyError(
+            f"the section at line {lines.start + 1} holds only one end of the {cut[0]}"
+        )

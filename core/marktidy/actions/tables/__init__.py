@@ -1,0 +1,1 @@
+"""The actions that make, align, edit and export a table."""

@@ -1,0 +1,36 @@
+"""Aligns the table and selects the next or the previous cell. After the last comes a new row.
+
+Before:
+
+    | Tea | Cups |
+    |-|-|
+    | sencha | 1$0 |
+
+After next_cell:
+
+    | Tea    | Cups |
+    | ------ | ---- |
+    | sencha | 1    |
+    | $0       |      |
+"""
+
+from marktidy.actions.tables.rows import inserted_at
+from marktidy.actions.tables.table_edit import table_edit
+from marktidy.tables.cursor import TableCursor
+
+
+@table_edit("Next cell")
+def next_cell(at: TableCursor) -> TableCursor:
+    if at.column + 1 < len(at.table.alignments):
+        return at.at_cell(at.row, at.column + 1)
+    if at.row + 1 == len(at.table.rows):
+        at = inserted_at(at, at.row + 1)
+        return at.at_cell(at.row, 0)
+    return at.at_cell(at.row + 1, 0)
+
+
+@table_edit("Previous cell")
+def previous_cell(at: TableCursor) -> TableCursor:
+    if at.column or not at.row:
+        return at.at_cell(at.row, max(at.column - 1, 0))
+    return at.at_cell(at.row - 1, len(at.table.alignments) - 1)

@@ -1,0 +1,1 @@
+"""The actions that insert, adopt and refresh a table of contents."""

@@ -1,0 +1,1 @@
+"""Keeps what was computed from a document for as long as it is true."""

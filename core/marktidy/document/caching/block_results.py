@@ -1,0 +1,108 @@
+"""What one function finds in all blocks of a document, kept up as blocks come and go."""
+
+from bisect import insort
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from marktidy.document.blocks import Block, Trigger
+from marktidy.document.caching.pausing import pause_point
+
+# The blocks that were removed, and those added.
+Change = tuple[list[Block], list[Block]]
+
+_BLOCKS_BETWEEN_PAUSES = 16
+
+
+class BlockResults:
+    __slots__ = (
+        "_entries",
+        "_found",
+        "_gone",
+        "_new",
+        "_read",
+        "_triggers",
+        "_unchecked",
+        "_unread",
+        "arguments",
+        "taken",
+    )
+
+    def __init__(
+        self,
+        read: Callable[..., Any],
+        triggers: tuple[Trigger, ...],
+        arguments: tuple[object, ...],
+        blocks: Iterable[Block],
+    ) -> None:
+        self._read, self._triggers = read, triggers
+        self.arguments = arguments
+        self._unread = dict.fromkeys(blocks)
+        # New blocks, which have not been searched for the signs.
+        self._unchecked: dict[Block, None] = {}
+        # How many of the memory's changes it has looked at.
+        self.taken = 0
+        self._found: dict[Block, tuple[Block, Any]] = {}
+        # The last list that was given out, and what has left it and joined it since.
+        self._entries: list[tuple[Block, Any]] = []
+        self._gone: list[tuple[Block, Any]] = []
+        self._new: list[tuple[Block, Any]] = []
+
+    def entries(self) -> list[tuple[Block, Any]]:
+        for block in self._unchecked:
+            if not self._triggers or block.has_any(self._triggers):
+                self._unread[block] = None
+        self._unchecked.clear()
+        if self._unread:
+            self._read_new_blocks()
+        if self._gone or self._new:
+            self._entries = self._in_order()
+            self._gone, self._new = [], []
+        return self._entries
+
+    def _in_order(self) -> list[tuple[Block, Any]]:
+        if len(self._gone) == len(self._new) == 1 and self._new[0][0] in self._found:
+            # A keystroke, which should not cost a look at every block.
+            entries = self._entries.copy()
+            entries.remove(self._gone[0])
+            insort(entries, self._new[0], key=_start_of)
+            return entries
+        return sorted(self._found.values(), key=_start_of)
+
+    def copy(self, copies: dict[Block, Block]) -> "BlockResults":
+        copy = BlockResults(
+            self._read, self._triggers, self.arguments, map(copies.__getitem__, self._unread)
+        )
+        copy._unchecked = dict.fromkeys(map(copies.__getitem__, self._unchecked))
+        copy._found = {copies[old]: (copies[old], found) for old, found in self._found.values()}
+        copy._new = list(copy._found.values())
+        return copy
+
+    def take(self, changes: list[Change]) -> None:
+        for removed, added in changes[self.taken :]:
+            for block in removed:
+                self._unread.pop(block, None)
+                self._unchecked.pop(block, None)
+                if entry := self._found.pop(block, None):
+                    self._gone.append(entry)
+            for block in added:
+                self._unchecked[block] = None
+        self.taken = len(changes)
+
+    def _read_new_blocks(self) -> None:
+        unread, read, arguments = list(self._unread), self._read, self.arguments
+        done = 0
+        try:
+            while done < len(unread):
+                if done:
+                    pause_point()
+                for block in unread[done : done + _BLOCKS_BETWEEN_PAUSES]:
+                    if found := read(block, *arguments):
+                        self._found[block] = block, found
+                        self._new.append(self._found[block])
+                done += _BLOCKS_BETWEEN_PAUSES
+        finally:
+            self._unread = dict.fromkeys(unread[done:])
+
+
+def _start_of(entry: tuple[Block, object]) -> int:
+    return entry[0].start

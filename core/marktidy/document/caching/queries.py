@@ -1,0 +1,202 @@
+"""The one way to keep a derived result: `@per_block` for one block, `@query` for the document.
+
+Neither lists what it depends on. A block never changes, so a result computed from one stays true.
+A query is computed again when a query that it asked, or an `everywhere`, gives something new.
+
+Both keep one result, for the latest arguments, and nobody may change it afterwards. Blocks move
+without being replaced, so a result counts its lines from its block.
+"""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterable
+from itertools import accumulate
+from typing import TYPE_CHECKING, Any, Concatenate, Generic, NamedTuple, ParamSpec, TypeVar
+
+from marktidy.document.blocks import Block, Trigger, find
+from marktidy.document.caching.block_results import BlockResults, Change
+
+if TYPE_CHECKING:
+    from marktidy.document.document import Document
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+Reviser = TypeVar("Reviser", bound=Callable[..., Any])
+
+# A survey that nobody reads must not keep replaced blocks alive.
+_MAX_WAITING_CHANGES = 8
+
+
+class per_block(Generic[Arguments, Result]):
+    """For a function that reads nothing but its block and its other arguments."""
+
+    def __init__(self, read: Callable[Concatenate[Block, Arguments], Result]) -> None:
+        self._read: Callable[..., Result] = read
+        self.triggers: tuple[Trigger, ...] = ()
+
+    def __call__(self, block: Block, *arguments: Arguments.args, **_: Arguments.kwargs) -> Result:
+        if block.results is None:
+            block.results = {}
+        kept = block.results.get(self)
+        if kept is None or kept[0] != arguments:
+            kept = block.results[self] = (arguments, self._read(block, *arguments))
+        result: Result = kept[1]
+        return result
+
+    def everywhere(
+        self, document: "Document", *arguments: Arguments.args, **_: Arguments.kwargs
+    ) -> list[tuple[Block, Result]]:
+        """The blocks whose result is not empty, in order. Only new blocks are read.
+
+        It is the same list until such a block comes or goes, and each pair is until its own does.
+        """
+        blocks, cache = document.blocks, document.cache
+        results = cache.block_results.get(self)
+        if results is None or results.arguments != arguments:
+            likely = cache.blocks_with(self.triggers, document) if self.triggers else blocks
+            results = cache.block_results[self] = BlockResults(
+                self._read, self.triggers, arguments, likely
+            )
+            results.taken = len(cache.changes)
+        elif results.taken < len(cache.changes):
+            results.take(cache.changes)
+        entries = results.entries()
+        if cache.asked is not None:
+            cache.asked.append(_Answer(self.everywhere, arguments, entries))
+        return entries
+
+
+PerBlock = TypeVar("PerBlock", bound=per_block[..., Any])
+
+
+def only_blocks_with(*triggers: Trigger) -> Callable[[PerBlock], PerBlock]:
+    """For a `per_block` that finds nothing in a block whose text holds none of the signs.
+
+    `everywhere` then searches the whole text for them, and runs no Python over the other blocks.
+    A pattern is searched for far quicker if it starts with a fixed character.
+    """
+
+    def decorate(function: PerBlock) -> PerBlock:
+        function.triggers = triggers
+        return function
+
+    return decorate
+
+
+class query(Generic[Arguments, Result]):
+    """For a function that learns about the document from queries and `everywhere` alone.
+
+    A result equal to the last one is that same object, so the queries above it are spared.
+    """
+
+    def __init__(self, compute: Callable[Concatenate["Document", Arguments], Result]) -> None:
+        self._compute: Callable[..., Result] = compute
+        self._revisions: dict[object, Callable[..., Result | None]] = {}
+
+    def revised_for(self, ask: Callable[..., object]) -> Callable[[Reviser], Reviser]:
+        """For a function that mends the last result where `ask` gives something new.
+
+        It takes the document, that result, the old and the new answer, and the query's arguments.
+        It may ask only what the query did. None means that the query has to be computed again.
+        """
+
+        def register(revise: Reviser) -> Reviser:
+            self._revisions[ask] = revise
+            return revise
+
+        return register
+
+    def __call__(
+        self, document: "Document", *arguments: Arguments.args, **_: Arguments.kwargs
+    ) -> Result:
+        cache = document.cache
+        kept = cache.results.get(self)
+        if kept is None or kept.revision != document.revision or kept.arguments != arguments:
+            asker, cache.asked = cache.asked, None
+            try:
+                kept = cache.results[self] = self._renewed(document, kept, arguments)
+            finally:
+                cache.asked = asker
+        if cache.asked is not None:
+            cache.asked.append(_Answer(self, arguments, kept.result))
+        result: Result = kept.result
+        return result
+
+    def _renewed(
+        self, document: "Document", kept: "_Kept | None", arguments: tuple[object, ...]
+    ) -> "_Kept":
+        if kept and kept.arguments == arguments and (revised := self._revised(document, kept)):
+            return revised
+        answers = document.cache.asked = []
+        result = self._compute(document, *arguments)
+        if kept and kept.result == result:
+            result = kept.result
+        # A loop may have asked the same thing for each of its items.
+        distinct = {(answer.ask, id(answer.result)): answer for answer in answers}
+        return _Kept(arguments, result, list(distinct.values()), document.revision)
+
+    def _revised(self, document: "Document", kept: "_Kept") -> "_Kept | None":
+        arguments, result, answers, _ = kept
+        for index, (ask, asked_with, old) in enumerate(answers):
+            if (new := ask(document, *asked_with)) is not old:
+                revise = self._revisions.get(ask)
+                result = revise and revise(document, result, old, new, *arguments)
+                if result is None:
+                    return None
+                answers = [*answers[:index], _Answer(ask, asked_with, new), *answers[index + 1 :]]
+        return _Kept(arguments, result, answers, document.revision)
+
+
+class Cache:
+    """All that one document keeps."""
+
+    def __init__(self) -> None:
+        self.block_results: dict[object, BlockResults] = {}
+        self.results: dict[object, _Kept] = {}
+        # Blocks removed and added. A keystroke pays only for the surveys that it reads.
+        self.changes: list[Change] = []
+        # What the query that is being computed has asked so far.
+        self.asked: list[_Answer] | None = None
+        # The whole text, and where each block ends in it.
+        self._searched: tuple[str, list[int]] | None = None
+
+    def blocks_with(self, triggers: Iterable[Trigger], document: "Document") -> list[Block]:
+        blocks = document.blocks
+        if self._searched is None:
+            texts = ["\n".join(block.lines) for block in blocks]
+            self._searched = "\n".join(texts), list(accumulate([len(text) + 1 for text in texts]))
+        text, ends = self._searched
+        found = []
+        for trigger in triggers:
+            at = 0
+            while (at := find(trigger, text, at)) >= 0:
+                index = bisect_right(ends, at)
+                found.append(blocks[index])
+                at = ends[index]
+        return found
+
+    def take_block_results_of(self, other: "Cache", copies: dict[Block, Block]) -> None:
+        for key, results in other.block_results.items():
+            results.take(other.changes)
+            self.block_results[key] = results.copy(copies)
+
+    def note_replaced(self, removed: list[Block], added: list[Block]) -> None:
+        self._searched = None
+        if len(self.changes) >= _MAX_WAITING_CHANGES:
+            for results in self.block_results.values():
+                results.take(self.changes)
+                results.taken = 0
+            self.changes.clear()
+        self.changes.append((removed, added))
+
+
+class _Answer(NamedTuple):
+    ask: Callable[..., object]
+    arguments: tuple[object, ...]
+    result: object
+
+
+class _Kept(NamedTuple):
+    arguments: tuple[object, ...]
+    result: Any
+    answers: list[_Answer]
+    revision: int

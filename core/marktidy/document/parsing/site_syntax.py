@@ -1,0 +1,59 @@
+"""Shows comrak a site's own blocks as the CommonMark that takes up the same lines.
+
+| A site's | Is shown as | And its node is |
+| --- | --- | --- |
+| `!!! note` | a list item | admonition |
+| `:   text` under a term | a list item | description |
+| `::: tip` or `:::` | a thematic break | container_fence |
+| shortcode or include on a line of its own | a thematic break | site_code |
+| `import` or `{…}` in MDX | a block of HTML | site_code |
+| lines of JSX tags, or `{/* … */}` | a block of HTML | html_block |
+
+Fences are not paired here, so one that is never closed changes nothing below it.
+"""
+
+import re
+
+from marktidy.document.prefixes import container_prefix
+from marktidy.flavors.flavor import Syntax
+from marktidy.patterns import regex
+
+_TIGHT_HEADING = regex(r"^#{1,6}+(?=[^\s#])", re.MULTILINE)
+
+
+def as_commonmark(source: str, syntax: Syntax) -> str:
+    """Only the structure is kept, and the number of lines."""
+    if syntax.mdx:
+        from marktidy.document.parsing import mdx
+
+        return mdx.as_commonmark(source, syntax)
+    for pattern, shown in (
+        (syntax.indented_container, r"\1-   ___"),
+        (syntax.description, r"\1-"),
+        (syntax.container_fence, r"\1___"),
+        (syntax.code_line, r"\1___"),
+        # Unlike a comment, this closes nothing that a writer is likely to have opened above.
+        (syntax.tag_line, r"\1<??>"),
+        (syntax.tight_headings and _TIGHT_HEADING, r"\g<0> "),
+    ):
+        if pattern:
+            source = pattern.sub(shown, source)
+    return source
+
+
+def site_kind(kind: str, line: str, syntax: Syntax) -> str:
+    """What a node of `as_commonmark`'s text stands for, by its first line as it is written."""
+    if kind == "item":
+        if syntax.indented_container and syntax.indented_container.match(line):
+            return "admonition"
+        if syntax.description and syntax.description.match(line):
+            return "description"
+    elif kind == "thematic_break":
+        if syntax.container_fence and syntax.container_fence.match(line):
+            return "container_fence"
+        if syntax.code_line and syntax.code_line.match(line):
+            return "site_code"
+    elif kind == "html_block" and syntax.mdx:
+        is_html = line.startswith(("<", "{/*"), len(container_prefix(line)))
+        return kind if is_html else "site_code"
+    return kind

@@ -1,0 +1,111 @@
+"""Parses a window of lines into blocks."""
+
+from marktidy.document.blocks import Block, Node
+from marktidy.document.limits import MAX_BLOCK_MARKS
+from marktidy.document.lines import BOM
+from marktidy.document.parsing.guards import check_marks, check_window
+from marktidy.document.parsing.markdown_parser import block_tags, code_of
+from marktidy.document.parsing.site_syntax import as_commonmark, site_kind
+from marktidy.document.parsing.table_bodies import without_table_bodies
+from marktidy.flavors import Flavor
+from marktidy.patterns import regex
+
+_FENCE = regex("```|~~~")
+_FRONT_MATTER_CLOSERS = {"---": ("---", "..."), "+++": ("+++",)}
+_KINDS: dict[str, str] = {}
+
+
+def parse_window(lines: list[str], start: int, end: int, flavor: Flavor) -> list[Block]:
+    """The blocks of `lines[start:end]`, where `start` begins a block. The last may be cut short."""
+    window = lines[start:end]
+    source = "\n".join(window)
+    check_window(window, source, start)
+    if start == 0:
+        source = source.removeprefix(BOM)
+    if flavor.syntax.has_blocks:
+        source = as_commonmark(source, flavor.syntax)
+    return _parse(window, start, flavor, *without_table_bodies(source)) or _parse(
+        window, start, flavor, source, {}
+    )
+
+
+def _parse(
+    window: list[str], start: int, flavor: Flavor, source: str, bodies: dict[int, int]
+) -> list[Block]:
+    """No blocks where one of the hidden `bodies` turns out to be something else."""
+    if len(source) > MAX_BLOCK_MARKS:
+        check_marks(source, start)
+    blocks = []
+    nodes: list[Node] = []
+    first = 0
+    after_heading = -1
+    has_site_blocks = flavor.syntax.has_blocks
+    # The leading line keeps comrak from dropping a U+FEFF that is not the file's first character.
+    for tag in block_tags(f"\n{source}\n"):
+        indent, kind, first_line, last_line, level = tag.groups()
+        node_start, node_end = int(first_line) - 2, int(last_line) - 1
+        top_level = len(indent) == (4 if kind == "item" else 2)
+        if has_site_blocks:
+            kind = site_kind(kind, window[node_start].removeprefix(BOM), flavor.syntax)
+        if top_level:
+            if kind == "table":
+                node_end = bodies.pop(node_end, node_end)
+            elif kind == "code_block" and bodies:
+                for line in range(node_start, node_end):
+                    bodies.pop(line, None)
+            is_atx_heading = kind == "heading" and node_end - node_start == 1
+            if node_start > first and (
+                kind in ("item", "admonition")
+                or is_atx_heading
+                or node_start == after_heading
+                or not window[node_start - 1].strip(" \t")
+            ):
+                blocks.append(Block(start + first, window[first:node_start], nodes, flavor))
+                first, nodes = node_start, []
+            if is_atx_heading:
+                after_heading = node_end
+        elif kind == "code_block" and first_line == last_line:
+            # comrak ends a fence that is left open, and its containers, on the fence's own line.
+            node_end += _lines_under_fence(window[node_start], code_of(tag))
+            node_end = min(node_end, len(window))
+            if node_end > node_start + 1:
+                _lengthen(nodes, node_start - first, node_end - first)
+        if kind != "code_block" and kind != "html_block":
+            # comrak counts some of the blank lines after a container as part of it.
+            while node_end > node_start + 1 and not window[node_end - 1].strip(" \t"):
+                node_end -= 1
+        kind = _KINDS.setdefault(kind, kind)
+        nodes.append(Node(kind, node_start - first, node_end - first, top_level, int(level or 0)))
+    blocks.append(Block(start + first, window[first:], nodes, flavor))
+    return [] if bodies else blocks
+
+
+def _lines_under_fence(line: str, code: str) -> int:
+    """How many lines the code has, unless it is the indented code on `line` itself."""
+    lines = code.count("\n")
+    return lines if lines > 1 or (_FENCE.search(line) and not _FENCE.search(code)) else 0
+
+
+def _lengthen(nodes: list[Node], start: int, end: int) -> None:
+    """Makes the containers around line `start` reach to `end`."""
+    for index, node in enumerate(nodes):
+        if start < node.end < end:
+            nodes[index] = node._replace(end=end)
+
+
+def front_matter(lines: list[str], flavor: Flavor) -> Block | None:
+    """The YAML or TOML block that opens the document. One that is never closed is Markdown."""
+    closer = front_matter_closer(lines, 1, len(lines))
+    if closer is None:
+        return None
+    return Block(
+        0, lines[: closer + 1], [Node("front_matter", 0, closer + 1, top_level=True)], flavor
+    )
+
+
+def front_matter_closer(lines: list[str], start: int, end: int) -> int | None:
+    """The first line from `start` to `end` that would close front matter opened on line 0."""
+    closers = _FRONT_MATTER_CLOSERS.get(lines[0].removeprefix(BOM).rstrip(" \t"))
+    if closers is None:
+        return None
+    return next((line for line in range(start, end) if lines[line].rstrip(" \t") in closers), None)

@@ -1,0 +1,116 @@
+"""The generators that are recognised, and whose anchors and URLs are not known."""
+
+import posixpath
+import re
+from typing import NamedTuple
+
+from marktidy.flavors import UNMODELLED
+from marktidy.flavors.configuration import Configuration, text_at
+from marktidy.flavors.flavor import ANY, Flavor, Syntax
+from marktidy.flavors.patterns import (
+    COLON_FENCE,
+    SCRIPT_SCHEMES,
+    TEMPLATE_TAG,
+    TEMPLATE_VALUE,
+    line_of,
+)
+from marktidy.flavors.publishers import github
+from marktidy.flavors.routes import (
+    UNKNOWN,
+    Files,
+    RepositoryRoutes,
+    Route,
+    files_by_name,
+    is_markdown,
+    is_within,
+    joined,
+)
+from marktidy.patterns import regex
+
+# For the marks that other tools use too: what the file holds if it is the generator's.
+_PROOFS = {
+    "Sphinx": r"(?i)sphinx|myst|html_theme|master_doc|root_doc|(?m:^(?:project|extensions) *=)",
+    "docsify": r"docsify",
+    "Zola": r"(?m)^base_url *=",
+    "Mintlify": r'mintlify|"navigation"',
+}
+# An application's README is no page of its site, so only these folders are.
+_PAGE_FOLDERS = {
+    **dict.fromkeys(("Next.js", "Gatsby"), ("pages", "app", "content", "src", "docs", "blog")),
+    **dict.fromkeys(("Nuxt", "Zola", "Pelican", "Quartz"), ("content",)),
+    **dict.fromkeys(("Rspress", "Zensical", "dumi"), ("docs",)),
+    "Astro": ("src",),
+    "Docusaurus 1": ("../docs", "blog", "versioned_docs"),
+}
+# Of other files, a build may write any.
+_SOURCE_FILE = regex(r"\.(?i:mdx?|markdown|rst|ipynb|png|jpe?g|gif|svg|webp|avif|pdf|mp4)\Z")
+
+
+class UnmodelledRoutes(NamedTuple):
+    """A link is dead only if it names a source file that no reading of its path would find."""
+
+    folder: str = ""
+
+    def publishes(self, page: str, files: Files) -> bool:
+        return True
+
+    def resolve(self, page: str, path: str, kind: str, files: Files) -> Route:
+        route = RepositoryRoutes().resolve(page, path, kind, files)
+        top = self.folder or files.repository_of(page)
+        if path.startswith("/") and top:
+            route = RepositoryRoutes().resolve(f"{top}/", path.lstrip("/"), kind, files)
+        if route.kind != "missing":
+            return route
+        if not _SOURCE_FILE.search(path) or path.startswith(("@", "~")) or kind == "ref":
+            return UNKNOWN
+        # The path may count from a folder above, a folder of static files or the page's URL.
+        tail = "/" + re.sub(r"\A(?:\.{0,2}/)+", "", posixpath.normpath(path))
+        if is_markdown(path) and not path.startswith("/"):
+            folder = posixpath.dirname(page)
+            while top and is_within(folder, top) and folder != posixpath.dirname(folder):
+                if files.kind(joined(folder, path)) != "missing":
+                    return UNKNOWN
+                folder = posixpath.dirname(folder)
+            return route if not top or is_within(route.path, top) else UNKNOWN
+        by_name = files.derived(files_by_name, files.repository_of(page) or top or "", str.casefold)
+        namesakes = by_name.get(posixpath.basename(tail).casefold(), ())
+        is_rooted = path.startswith("/")
+        return UNKNOWN if any(is_rooted or each.endswith(tail) for each in namesakes) else route
+
+    def spellings(self, page: str, target: str, kind: str, files: Files) -> dict[str, str]:
+        forms = RepositoryRoutes().spellings(page, target, kind, files)
+        if self.folder and is_within(target, self.folder):
+            forms["rooted"] = target[len(self.folder) :] or "/"
+        return forms
+
+
+_ANCHORS = github.FLAVOR.anchors._replace(explicit_ids=True, prefix="", generated=ANY)
+_SYNTAX = Syntax(
+    container_fence=COLON_FENCE,
+    code_line=line_of(rf"{TEMPLATE_TAG}|\{{:[^{{}}\n]*+\}}".replace("[^%]", r"[^%\n]")),
+    code_span=regex(f"{TEMPLATE_TAG}|{TEMPLATE_VALUE}"),
+    labels=ANY,
+    trusts_html=True,
+    loose_alerts=True,
+    schemes=SCRIPT_SCHEMES,
+)
+
+
+def site(configuration: Configuration) -> dict[str, Flavor]:
+    mark = configuration.mark
+    title = next(title for title, marks in UNMODELLED.items() if re.fullmatch(marks, mark))
+    if title in _PROOFS and not re.search(_PROOFS[title], configuration.text(mark)):
+        return {}
+    folders = _PAGE_FOLDERS.get(title, (".",))
+    if title == "Jekyll":
+        values = configuration.values(mark)
+        if "source_dir" in values:
+            title = "Hexo"
+        folders = (text_at(values, "source_dir") or text_at(values, "source", default="."),)
+    elif title == "GitBook":
+        folders = (text_at(configuration.values(mark), "root", default="."),)
+    flavor = Flavor("unmodelled", title, _ANCHORS, _SYNTAX)
+    return {
+        folder: flavor._replace(routes=UnmodelledRoutes(folder))
+        for folder in map(configuration.path, folders)
+    }

@@ -1,0 +1,1 @@
+"""Draws text that is not prose: highlighted code, formulas and diagrams."""

@@ -1,0 +1,1 @@
+"""What a document may put on a page, and the filter for its own HTML."""

@@ -1,0 +1,162 @@
+"""A document's own HTML, through the allowlist.
+
+Each tag is written afresh from its name and its allowed attributes, or shown as the text that it
+was. `balanced` then parses the result as a browser would and applies the allowlist once more.
+"""
+
+import os
+from collections.abc import Iterator
+from functools import cache, partial
+from html import escape, unescape
+from operator import add
+
+from turbohtml.clean import Policy, Sanitizer
+
+from marktidy.html.addresses import is_allowed_link
+from marktidy.html.tokens import COMMENT, Token, tokens
+from marktidy.html.tree import parse_html
+from marktidy.patterns import regex
+from marktidy.render.code.mathml import MATH_ATTRIBUTES, MATH_TAGS
+from marktidy.render.options import Options
+from marktidy.render.sanitizing.policy import ATTRIBUTES, TAGS
+from marktidy.render.writing.emoji import LITERAL_TAGS, with_emoji
+from marktidy.render.writing.images import (
+    attributes_html,
+    image_html,
+    placeholder,
+    source_attribute,
+)
+
+# The attribute by which the HTML that stands for a site's syntax has a class. No document knows it.
+OWN_CLASS = f"class-{os.urandom(8).hex()}"
+# A parser takes what follows these as text, entities and all.
+_RAW_TEXT_TAGS = frozenset({"script", "style", "iframe", "noembed", "noframes", "xmp", "plaintext"})
+_HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+_escaped = partial(escape, quote=False)
+_START_OF_TAG = regex(r"^<\w+")
+_PARTS = ' class="parts">'
+_END = "<!--end-->"
+_END_TAG = regex(r"</(\w+)>")
+# The parts' place directly in its list or table, and then nothing but end tags.
+_PLACE_AS_WRITTEN = regex(
+    rf'(?s)(?:{_END}</div></[uo]l>|"long-table"><table(?:(?!<table).)*{_END}</tbody></table>)'
+    r"(?:</\w+>)*\Z"
+)
+_ONE_CANDIDATE = regex(r"\s*([^\s,]+)(?:\s+[\d.]+[wx])?\s*(?:,|$)")
+
+
+def sanitized(
+    html: str,
+    options: Options,
+    anchors: Iterator[str],
+    tags: list[tuple[str, bool]],
+    line: int | None = None,
+) -> str:
+    """Headings take their ids from `anchors`. Given the first `line`, lines are marked.
+
+    Adds to `tags` the name of each tag kept, and whether it is a start tag.
+    """
+    parts = []
+    done, is_raw_text, is_literal = 0, False, False
+    for token in [*tokens(html), Token(COMMENT, len(html), len(html))]:
+        written, text = html[token.start : token.end], html[done : token.start]
+        if line is not None:
+            texts = text.split("\n")
+            marks = [_mark(each, line + n, options) if n else "" for n, each in enumerate(texts)]
+            line += len(texts) - 1
+        else:
+            texts, marks = [text], [""]
+        if not is_raw_text:
+            has_names = options.emoji and not is_literal
+            texts = [unescape(with_emoji(each) if has_names else each) for each in texts]
+        parts.append("\n".join(map(add, marks, map(_escaped, texts))))
+        if token.name in TAGS:
+            kept = _kept(token, options, anchors, tags)
+            if line is not None and token.is_start:
+                kept = _START_OF_TAG.sub(rf"\g<0>{options.line_mark(line)}", kept)
+            parts.append(kept)
+        elif token.name != COMMENT:
+            shown = _escaped(written)
+            parts.append(f'<span class="blocked">{shown}</span>' if options.live else shown)
+        done, is_raw_text = token.end, token.is_start and token.name in _RAW_TEXT_TAGS
+        is_literal = token.is_start if token.name in LITERAL_TAGS else is_literal
+        line = None if line is None else line + written.count("\n")
+    return "".join(parts)
+
+
+def balanced(html: str) -> str:
+    """With every element closed and no stray end tag, so that it stays in its place on a page."""
+    return _sanitizer().sanitize(html)
+
+
+def open_around_parts(frame: str) -> str:
+    """The start tags of the elements that the parts stand in. Empty if those are not as written."""
+    html = balanced(frame.partition(_PARTS)[0] + _PARTS + _END)
+    if not _PLACE_AS_WRITTEN.search(html):
+        return ""
+    return "<" + "><".join(reversed(_END_TAG.findall(html.partition(_END)[2]))) + _PARTS
+
+
+def balanced_part(html: str, around: str) -> str | None:
+    """None if it leaves an element open, or changes one of those around it."""
+    placed = around + html + _END
+    place = parse_html(placed).select_one(".parts")
+    if not (place and place.inner_html.endswith(_END)):
+        return None
+    before, _, own = balanced(placed).partition(_PARTS)
+    return own.partition(_END)[0] if before + _PARTS == around else None
+
+
+def _mark(text: str, line: int, options: Options) -> str:
+    return f"<span{options.line_mark(line)}></span>" if text.strip() else ""
+
+
+def _kept(
+    token: Token, options: Options, anchors: Iterator[str], tags: list[tuple[str, bool]]
+) -> str:
+    tag = token.name
+    if not token.is_start:
+        tags.append((tag, False))
+        return f"</{tag}>"
+    attributes = {
+        name: value for name, value in token.attributes.items() if name in ATTRIBUTES[tag]
+    }
+    if OWN_CLASS in token.attributes:
+        attributes["class"] = token.attributes[OWN_CLASS]
+    if not is_allowed_link(attributes.get("href", "")):
+        del attributes["href"]
+        if not attributes.keys() & {"id", "name"}:
+            # `balanced` drops the end tag, which leaves the text.
+            return ""
+    if tag == "img":
+        return image_html(attributes, options)
+    if tag == "source":
+        first = _ONE_CANDIDATE.match(attributes.pop("srcset", ""))
+        if first and (source := source_attribute("srcset", first[1], options)):
+            return f"<source{source}{attributes_html(attributes)} />"
+        # Elsewhere the picture's `img` stands for it. Here a click can load it.
+        return placeholder(first[1], "", options) if first and options.live else ""
+    if tag == "a" and token.self_closing:
+        # A browser would make all that follows `<a name="x" />` part of the anchor.
+        return f"<a{attributes_html(attributes)}></a>"
+    tags.append((tag, True))
+    anchor = next(anchors, "") if tag in _HEADINGS else ""
+    if anchor and attributes.setdefault("id", anchor) != anchor:
+        return f"<{tag}{attributes_html(attributes)}><span{attributes_html({'id': anchor})}></span>"
+    return f"<{tag}{attributes_html(attributes)}>"
+
+
+@cache
+def _sanitizer() -> Sanitizer:
+    own = frozenset({"class", "data-line", "data-src", "data-srcset", "aria-label"})
+    attributes = ATTRIBUTES | dict.fromkeys(MATH_TAGS, MATH_ATTRIBUTES)
+    attributes["input"] = frozenset({"type", "checked", "disabled"})
+    return Sanitizer(
+        Policy(
+            tags=frozenset(attributes),
+            attributes=attributes | {"*": own},
+            url_schemes=frozenset({"http", "https", "mailto", "data"}),
+            # The document's comments are gone by now. Those left count lines for the live page.
+            strip_comments=False,
+        )
+    )

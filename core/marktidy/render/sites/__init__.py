@@ -1,0 +1,1 @@
+"""Shows a site's own syntax, such as admonitions, components and embedded notes."""

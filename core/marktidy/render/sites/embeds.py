@@ -1,0 +1,101 @@
+"""Shows in a note the notes that it embeds, one level deep. The writer leaves a link for each."""
+
+import re
+from html import unescape
+from pathlib import Path
+from urllib.parse import unquote
+
+from marktidy.document import Document
+from marktidy.errors import MarktidyError
+from marktidy.links.targets import targets
+from marktidy.patterns import regex
+from marktidy.render.linked_files import LinkedFiles
+from marktidy.render.options import Options
+from marktidy.render.sections import Rendering
+from marktidy.workspace.local_files import version_of
+
+# Past this, the embeds of a section stay links.
+_MAX_CHARACTERS = 5_000_000
+_EMBED = regex(r'<span class="embed">(<a href="([^"]*)">[^<]*</a>)</span>')
+_ID = regex(r'(<\w+[^<>]*?) id="[^"]*"')
+
+
+class Embeds:
+    def __init__(self, options: Options) -> None:
+        self.options = options
+        # By address: what tells one state of the note from the next, and its HTML.
+        self._notes: dict[str, tuple[object, str]] = {}
+
+    def filled(self, html: str, linked_files: LinkedFiles) -> str:
+        room = _MAX_CHARACTERS
+
+        def note(embed: re.Match[str]) -> str:
+            nonlocal room
+            address = unescape(embed[2])
+            if room > 0 and address not in self._notes:
+                state = _state_of(linked_files.page(address), linked_files)
+                self._notes[address] = state, self._html_of(address, linked_files)
+            content = self._notes[address][1] if room > 0 else ""
+            room -= len(content)
+            return f'<div class="embed">{embed[1]}{content}</div>' if content else embed[0]
+
+        return _EMBED.sub(note, html)
+
+    def forget_changed(self, linked_files: LinkedFiles) -> bool:
+        """Returns whether any note has come, changed or gone."""
+        changed = [
+            address
+            for address, (state, _) in self._notes.items()
+            if _state_of(linked_files.page(address), linked_files) != state
+        ]
+        for address in changed:
+            del self._notes[address]
+        return bool(changed)
+
+    def _html_of(self, address: str, linked_files: LinkedFiles) -> str:
+        if not (linked_files.snapshot and (path := linked_files.page(address))):
+            return ""
+        try:
+            whole = linked_files.snapshot.document(path.as_posix())
+            lines = _lines_named(whole, unquote(address.partition("#")[2]))
+            # The blank line keeps a rule from passing for front matter.
+            settings = linked_files.snapshot.project.settings_of(path.as_posix())
+            part = Document("\n".join(["", *whole.lines[lines.start : lines.stop]]), settings)
+            part.use_flavor(whole.flavor)
+            sections = Rendering().update(part, self.options._replace(is_embedded=True))
+        except MarktidyError:
+            return ""
+        # Links within the page lead to its own headings.
+        return _ID.sub(r"\1", "".join(section.html for section in sections))
+
+
+def _state_of(path: Path | None, linked_files: LinkedFiles) -> object:
+    opened = (
+        path
+        and linked_files.snapshot
+        and linked_files.snapshot.workspace.open_pages.get(path.as_posix())
+    )
+    try:
+        return (opened(), opened().revision) if opened else (path, path and version_of(path))
+    except MarktidyError:
+        return None
+
+
+def _lines_named(document: Document, fragment: str) -> range:
+    """The lines of a heading's section, of a block with an id, or of all but the front matter."""
+    if not fragment:
+        first = document.blocks[0]
+        has_matter = first.nodes and first.nodes[0].kind == "front_matter"
+        return range(first.end if has_matter else 0, len(document.lines))
+    found = targets(document)
+    if (target := found.find(fragment)) is None:
+        return range(0)
+    line = target.span.start.line
+    if target.heading is None:
+        # An id on a line of its own names the block above it.
+        is_alone = document.lines[line].strip() == fragment and line > 1
+        block = document.block_at(line - 1 if is_alone else line)
+        return range(block.start, block.end)
+    below = found.all[target.heading + 1 :]
+    ends = (each.span.start.line for each in below if 0 < each.level <= target.level)
+    return range(line, next(ends, len(document.lines)))

@@ -1,0 +1,1 @@
+"""Writes the parser's events as HTML."""

@@ -1,0 +1,270 @@
+"""One look at a project, in which each answer is asked of the disk once. Open pages come first."""
+
+import posixpath
+import unicodedata
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeVar
+
+from marktidy.document import Document
+from marktidy.errors import MarktidyError
+from marktidy.flavors import Flavor
+from marktidy.flavors.routes import FileKind, is_markdown, is_within
+from marktidy.settings import DEFAULTS, Settings, flavor_of
+from marktidy.workspace.front_matter import read_front_matter
+from marktidy.workspace.git_ignores import is_ignored_by_git
+from marktidy.workspace.names import folder_path
+from marktidy.workspace.project import Project, Tree
+from marktidy.workspace.recent_pages import RecentPages
+from marktidy.workspace.roots import is_home, project_root
+from marktidy.workspace.settings_files import settings_for
+
+Result = TypeVar("Result")
+
+
+class Workspace:
+    """The folders that the user opened, their projects, and the pages that are open."""
+
+    def __init__(
+        self, folders: Iterable[Path] = (), settings_of: Callable[[Path], Settings] | None = None
+    ) -> None:
+        self.folders = list(folders)
+        # By path. The function refuses a page whose text the editor may hold differently.
+        self.open_pages: dict[str, Callable[[], Document]] = {}
+        # Where all looks keep closed pages parsed. Otherwise each keeps the last one that it read.
+        self.recent_pages: RecentPages | None = None
+        self._settings_of = settings_of or (lambda page: settings_for(page, DEFAULTS).settings)
+        self._projects: dict[tuple[str, bool], Project] = {}
+
+    def snapshot(self, page: Path) -> "Snapshot":
+        """At the project of a page, or of a file that is or will be there."""
+        root = project_root(page, self.folders)
+        is_walked = root is not None and not is_home(root)
+        key = folder_path(root or page.parent), is_walked
+        if key not in self._projects:
+            self._projects[key] = Project(*key, self._settings_of)
+        return Snapshot(self._projects[key], self, folder_path(page.parent))
+
+    def forget_settings(self) -> None:
+        for project in self._projects.values():
+            project.forget_settings()
+
+    def set_folders(self, folders: list[Path]) -> None:
+        self.folders, self._projects = folders, {}
+
+
+class Snapshot:
+    """The `Files` of the flavors' link rules. It is quick to make, and made for each request."""
+
+    def __init__(self, project: Project, workspace: Workspace, folder: str) -> None:
+        self.project, self.workspace = project, workspace
+        self._folder = folder
+        self._kinds: dict[str, FileKind] = {project.root: "folder"}
+        # Each question so far, as a method and its arguments, with its answer.
+        self._answers: dict[tuple[Any, ...], Any] = {}
+        self._results: dict[object, Any] = {}
+        self.recent_pages = workspace.recent_pages or RecentPages(0)
+
+    def again(self) -> "Snapshot":
+        return Snapshot(self.project, self.workspace, self._folder)
+
+    def has_changed(self) -> bool:
+        """Whether any question asked so far would now get another answer."""
+        return not self.again()._agrees_with(self._answers)
+
+    def kind(self, path: str) -> FileKind:
+        if (kind := self._kinds.get(path)) is None:
+            kind = self._kinds[path] = self._kind(path)
+        return kind
+
+    def names_in(self, folder: str) -> Mapping[str, FileKind]:
+        return (self.kind(folder) == "folder" and self._ask(Snapshot._listing, folder)) or {}
+
+    def under(self, folder: str) -> list[str]:
+        if not self.project.is_walked:
+            raise MarktidyError("the page is in no repository, and in no folder that is open")
+        start = folder.rstrip("/") + "/"
+        return [path for path in self._ask(Snapshot._files) if path.startswith(start)]
+
+    def front_matter(self, page: str) -> Mapping[str, object]:
+        return self._ask(Snapshot._front_matter, page)
+
+    def repository_of(self, page: str) -> str | None:
+        folder = posixpath.dirname(page)
+        while folder != self.project.root and is_within(folder, self.project.root):
+            if ".git" in self.names_in(folder):
+                return folder
+            folder = posixpath.dirname(folder)
+        return self.project.root if self.project.is_walked else None
+
+    def once(self, compute: Callable[..., Result], *arguments: object) -> Result:
+        if (compute, arguments) not in self._results:
+            self._results[compute, arguments] = compute(*arguments, self)
+        result: Result = self._results[compute, arguments]
+        return result
+
+    def derived(self, compute: Callable[..., Result], *arguments: object) -> Result:
+        result: Result = self._ask(Snapshot._derived, compute, arguments)
+        return result
+
+    @cached_property
+    def tree(self) -> Tree:
+        """Of a page that belongs to no project, only the pages beside it are known."""
+        if self.project.is_walked:
+            return self.project.tree()
+        names = self.names_in(self._folder).items()
+        files = [posixpath.join(self._folder, name) for name, kind in names if kind == "file"]
+        return Tree(sorted(filter(is_markdown, files)), files, [], {}, {})
+
+    @property
+    def scope(self) -> str:
+        """The folder whose pages `tree` has."""
+        return self.project.root if self.project.is_walked else self._folder
+
+    @property
+    def has_subfolders(self) -> bool:
+        return any(
+            kind == "folder" and name[0] != "."
+            for name, kind in self.names_in(self._folder).items()
+        )
+
+    def real(self, path: str) -> str:
+        """The one name of a file that symbolic links give several."""
+        return self.project.real(path) if self.kind(path) in ("file", "folder") else path
+
+    def renew_derived(self) -> None:
+        """Lets the project notice whatever has changed that a link rule has asked about."""
+        for compute, arguments in list(self.project.derived):
+            with suppress(MarktidyError):
+                self.derived(compute, *arguments)
+
+    @property
+    def open_pages(self) -> list[str]:
+        return [page for page in self.workspace.open_pages if is_within(page, self.project.root)]
+
+    def flavor_of(self, page: str) -> Flavor:
+        return flavor_of(self.project.settings_of(page))
+
+    def document(self, page: str) -> Document:
+        """The text to make an edit from: the editor's, or else the disk's at this moment."""
+        opened = self.workspace.open_pages.get(page)
+        return opened() if opened else self.project.parsed(page, self.project.content_of(page))
+
+    def summary(
+        self,
+        page: str,
+        flavor: Flavor,
+        of_open: Callable[[Document], Result],
+        of_closed: Callable[[Document], Result],
+    ) -> Result:
+        """What the page gives when read in `flavor`. `of_closed` must let go of the document."""
+        result: Result = self._ask(Snapshot._summary, page, flavor, of_open, of_closed)
+        return result
+
+    def is_ignored(self, path: str) -> bool:
+        """By Git, whether or not the file is there."""
+        return is_within(path, self.project.root) and is_ignored_by_git(self.project.root, path)
+
+    def as_listed(self, path: str) -> str | None:
+        """The one file or folder that the path names if letter case does not count."""
+        if self.kind(path) != "missing":
+            return path
+        parent, name = posixpath.split(path)
+        if (folder := self.as_listed(parent)) is None:
+            return None
+        names = [each for each in self.names_in(folder) if _folded(each) == _folded(name)]
+        return posixpath.join(folder, names[0]) if len(names) == 1 else None
+
+    def _ask(self, method: Callable[..., Result], *arguments: object) -> Result:
+        question = (method, *arguments)
+        try:
+            result: Result = self._answers[question]
+        except KeyError:
+            result = self._answers[question] = method(self, *arguments)
+        return result
+
+    def _agrees_with(self, answers: dict[tuple[Any, ...], Any]) -> bool:
+        try:
+            return all(
+                (now := self._ask(*question)) is answer or now == answer
+                for question, answer in answers.items()
+            )
+        except MarktidyError:
+            return False
+
+    def _kind(self, path: str) -> FileKind:
+        if not is_within(path, self.project.root) or "\0" in path:
+            return "unknown"
+        # From the top down, and not by recursion: a link may hold thousands of slashes.
+        parent = path.rpartition("/")[0]
+        folder = parent if self._kinds.get(parent) == "folder" else self.project.root
+        kind: FileKind = "folder"
+        for name in filter(None, path[len(folder) :].split("/")):
+            if kind != "folder":
+                return "unknown" if kind == "unknown" else "missing"
+            if (names := self._ask(Snapshot._listing, folder)) is None:
+                return "unknown"
+            folder = posixpath.join(folder, name)
+            kind = names.get(name) or _however_composed(names, name)
+            if kind == "folder":
+                self._kinds[folder] = kind
+        return "file" if kind == "missing" and self._ask(Snapshot._is_open, path) else kind
+
+    def _listing(self, folder: str) -> Mapping[str, FileKind] | None:
+        return self.project.listing(folder)
+
+    def _is_open(self, path: str) -> bool:
+        """A new page exists for its writer before it is saved. On Windows, it may only seem new."""
+        return path in self.workspace.open_pages and not Path(path).exists()
+
+    def _files(self) -> list[str]:
+        return self.tree.files
+
+    def _front_matter(self, page: str) -> Mapping[str, object]:
+        if opened := self.workspace.open_pages.get(page):
+            return read_front_matter(page, opened().lines)
+        return self.project.kept(page, None, lambda: read_front_matter(page), read_front_matter)
+
+    def _summary(
+        self,
+        page: str,
+        flavor: Flavor,
+        of_open: Callable[[Document], Result],
+        of_closed: Callable[[Document], Result],
+    ) -> Result:
+        if opened := self.workspace.open_pages.get(page):
+            return of_open(opened().in_flavor(flavor))
+        return self.project.kept(
+            page, flavor, lambda: of_closed(self.read(page, flavor)), of_closed
+        )
+
+    def read(self, page: str, flavor: Flavor) -> Document:
+        """A closed page, to find its links and anchors in."""
+        content = self.project.content_of(page)
+        return self.recent_pages.shared(self.project.parsed(page, content, flavor, leniently=True))
+
+    def _derived(self, compute: Callable[..., Result], arguments: tuple[object, ...]) -> Result:
+        key, inner = (compute, arguments), self.again()
+        answers, result = self.project.derived.get(key, (None, None))
+        if answers is None or not inner._agrees_with(answers):
+            inner = self.again()
+            fresh = compute(inner, *arguments)
+            if answers is None or fresh != result:
+                self.project.revision += answers is not None
+                result = fresh
+            self.project.derived[key] = (inner._answers, result)
+        found: Result = result
+        return found
+
+
+def _however_composed(names: Mapping[str, FileKind], name: str) -> FileKind:
+    """macOS may store an accent apart from its letter, and Git puts them together again."""
+    if name.isascii():
+        return "missing"
+    return names.get(unicodedata.normalize("NFD", name), "missing")
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold()
