@@ -1,4 +1,4 @@
-"""Regular expressions that cost nothing until they are used.
+"""Regular expressions that cost nothing until they are used, and the pattern of a list marker.
 
 A command uses few of the patterns that it imports, and compiling them all would be a fifth of its
 start.
@@ -6,6 +6,11 @@ start.
 
 import re
 from typing import Any, cast
+
+BULLET = r"[-+*]"
+ITEM_NUMBER = r"[0-9]{1,9}"
+# What starts a list item, if a space or the end of the line follows.
+LIST_MARKER = rf"(?:{BULLET}|{ITEM_NUMBER}[.)])"
 
 
 def regex(source: str, flags: int = 0) -> re.Pattern[str]:

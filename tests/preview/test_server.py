@@ -74,9 +74,9 @@ def test_a_request_needs_the_token_and_our_host_and_origin(preview):
         "Sec-WebSocket-Version": "13",
         "Sec-WebSocket-Key": "AAAAAAAAAAAAAAAAAAAAAA==",
     }
-    for resolver in ("https://other.example", "null", "http://127.0.0.1:1"):
-        assert get(f"{url}socket", PathResolver=resolver, **upgrade).status == 403
-    assert get(f"{url}socket", PathResolver=f"http://{parts.netloc}", **upgrade).status == 101
+    for origin in ("https://other.example", "null", "http://127.0.0.1:1"):
+        assert get(f"{url}socket", Origin=origin, **upgrade).status == 403
+    assert get(f"{url}socket", Origin=f"http://{parts.netloc}", **upgrade).status == 101
     assert get(f"{url[:-2]}7/").status == 404
 
 

@@ -9,7 +9,7 @@ from marktidy.settings import Settings
 
 if TYPE_CHECKING:
     from marktidy.workspace.changes import PageEdits
-    from marktidy.workspace.snapshot import Workspace
+    from marktidy.workspace.snapshot import Snapshot, Workspace
 
 
 class Context(NamedTuple):

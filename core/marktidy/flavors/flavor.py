@@ -91,6 +91,16 @@ class Syntax(NamedTuple):
     pipes_in_code: bool = False
     # Whether `[[Page#Heading|text]]` is a link, and `![[file]]` an embed.
     wiki_links: bool = False
+    # Whether a quoted wiki link in the front matter is a link.
+    front_matter_links: bool = False
+    # Whether a page shows the text of a note that it embeds.
+    embeds_notes: bool = False
+    # Whether `==text==` is highlighted.
+    highlights: bool = False
+    # Whether `{ .class }` after a link or a picture sets its attributes.
+    attribute_lists: bool = False
+    # Whether a link definition counts on any line of a paragraph, and not only at its start.
+    loose_definitions: bool = False
     # A line that opens or closes a container, as `::: tip` does. Its groups are the line's
     # `prefix`, its `marks`, and in an opening line the container's `name` and `title`.
     container_fence: re.Pattern[str] | None = None
@@ -117,7 +127,8 @@ class Syntax(NamedTuple):
     loose_alerts: bool = False
     # Whether `#Title` is a heading.
     tight_headings: bool = False
-    # Whether tags are JSX, `import` and `{…}` are code, and indentation makes no code.
+    # Whether the page is MDX: tags are JSX, `import` and `{…}` are code, indentation makes no code,
+    # and an HTML comment or a bare `{` or `<` fails the build.
     mdx: bool = False
     # A pattern for the labels of references that a plugin or an appended file defines.
     labels: str | None = None
@@ -145,12 +156,22 @@ class Spelling(NamedTuple):
     admonition: str = ">"
     # The site's names for GitHub's note, tip, important, warning and caution, in that order.
     admonition_names: tuple[str, ...] = ("note", "tip", "important", "warning", "caution")
-    # Whether the page is MDX, where an HTML comment or a bare `{` or `<` fails the build.
-    mdx: bool = False
     # Whether an MDX site reads `$…$` as math. If not, the braces in a formula fail its build.
     mdx_math: bool = False
-    # Whether the parser is Python-Markdown, which knows fewer escapes and joins touching lists.
-    python_markdown: bool = False
+    # Finds each character that is text to GitHub and syntax to the site, and so needs an escape.
+    reserved: str | None = None
+    # The only characters that a backslash escapes. With None, that is all punctuation.
+    backslash_escapes: str | None = None
+    # Whether `~~text~~` is struck out.
+    strikethrough: bool = True
+    # Whether two lists or quotes with only blank lines between them become one.
+    joins_touching_lists: bool = False
+    # Whether a block in a list item needs blank lines around it, unless it is a sublist.
+    items_need_blank_lines: bool = False
+    # Whether a heading loses a final `#` even where no space stands before it, as in `C#`.
+    strips_final_hash: bool = False
+    # Whether Markdown inside HTML is read only in a tag that has `markdown="1"`.
+    needs_markdown_attribute: bool = False
 
 
 class Flavor(NamedTuple):

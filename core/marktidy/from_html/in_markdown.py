@@ -189,7 +189,7 @@ class HtmlInMarkdown:
                 is_markdown = inline.kind not in ("html", "comment", "dollar") and not is_bare
                 if is_markdown and end <= stretch.end:
                     yield Markdown(start, end, source(start, end))
-        patterns = [_JSX_EXPRESSION if self._document.flavor.spelling.mdx else _TEMPLATE]
+        patterns = [_JSX_EXPRESSION if self._document.flavor.syntax.mdx else _TEMPLATE]
         if is_mixed and not stretch.is_block:
             patterns.append(_ESCAPE_OR_EMPHASIS)
         for pattern in patterns:

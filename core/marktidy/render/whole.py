@@ -9,7 +9,7 @@ from marktidy.render.sections import Rendering
 from marktidy.settings import Settings
 
 if TYPE_CHECKING:
-    pass
+    from marktidy.render.linked_files import LinkedFiles
 
 _DIAGRAM_SECONDS = 60.0
 
@@ -30,7 +30,7 @@ def standalone_page(
     local_image = linked_files.embedded if linked_files else None
     options = Options.from_settings(settings)._replace(has_styles=True, local_image=local_image)
     html = _html(document, options)
-    if linked_files and document.flavor.syntax.wiki_links:
+    if linked_files and document.flavor.syntax.embeds_notes:
         from marktidy.render.sites.embeds import Embeds
 
         html = Embeds(options).filled(html, linked_files)

@@ -115,7 +115,7 @@ def _entry(label: str, heading: Heading, style: ListStyle) -> str:
 
 def _label(heading: Heading, flavor: Flavor) -> str:
     label = heading.title.label
-    if not (flavor.spelling.mdx and _BARE_IN_MDX.search(label)):
+    if not (flavor.syntax.mdx and _BARE_IN_MDX.search(label)):
         return label
     found = read_prose(label, [(0, len(label))], flavor.syntax)
     shown = {at for i in found if i.kind in ("code", "math") for at in range(i.start, i.end)}

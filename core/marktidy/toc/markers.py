@@ -180,7 +180,7 @@ def with_levels(marker: str, min_level: int | None, max_level: int | None) -> st
 
 
 def _spelled(comment: str, flavor: Flavor) -> str:
-    return f"{{/*{comment[4:-3]}*/}}" if flavor.spelling.mdx else comment
+    return f"{{/*{comment[4:-3]}*/}}" if flavor.syntax.mdx else comment
 
 
 def _name(key: str) -> str:

@@ -62,7 +62,7 @@ class View:
         )
         listed = list(islice(blocked_content(document, settings), _MAX_LISTED + 1))
         sections = self._rendering.update(document, options)
-        if document.flavor.syntax.wiki_links:
+        if document.flavor.syntax.embeds_notes:
             if not (self._embeds and self._embeds.options == options):
                 self._embeds = Embeds(options)
             linked_files = subject.linked_files()

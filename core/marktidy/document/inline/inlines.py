@@ -47,7 +47,7 @@ def inlines(block: Block) -> list[Inline]:
     for node in block.nodes:
         if node.kind == "table":
             runs += _cells(block, node, text)
-        elif node.kind == "front_matter" and block.flavor.syntax.wiki_links:
+        elif node.kind == "front_matter" and block.flavor.syntax.front_matter_links:
             # A property's value is a link where it stands in quotes.
             runs += [found.span(1) for found in re.finditer(r"""['"](\[\[.*?\]\])['"]""", text)]
         elif node.kind in PROSE or node.kind == "container_fence":
@@ -87,8 +87,7 @@ def defined_in(block: Block) -> list[Inline]:
     if "]:" not in source.text:
         return []
     found: list[Inline] = []
-    # Python-Markdown finds a definition on any line of a paragraph.
-    is_strict = not block.flavor.spelling.python_markdown
+    is_strict = not block.flavor.syntax.loose_definitions
     for start, end, is_paragraph in _where_definitions_stand(block):
         lines = block.lines[start:end]
         if _site_code(block):

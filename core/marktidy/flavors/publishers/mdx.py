@@ -46,7 +46,6 @@ def as_mdx(flavor: Flavor) -> Flavor:
             trusts_html=True,
             schemes=syntax.schemes | SCRIPT_SCHEMES,
         ),
-        spelling=flavor.spelling._replace(mdx=True),
     )
 
 

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from marktidy.flavors.configuration import Configuration, texts_at
-from marktidy.flavors.flavor import Anchors, Flavor, Syntax
+from marktidy.flavors.flavor import Anchors, Flavor, Spelling, Syntax
 from marktidy.flavors.routes import (
     UNKNOWN,
     Files,
@@ -150,6 +150,9 @@ FLAVOR = Flavor(
     ),
     Syntax(
         wiki_links=True,
+        front_matter_links=True,
+        embeds_notes=True,
+        highlights=True,
         code_span=regex(r"(?s:%%.*?%%|<%.*?%>)"),
         raw_tag=r"(?m)^(?:(?!%%).)*+(?P<either>%%)(?!.*%%)",
         trusts_html=True,
@@ -157,7 +160,9 @@ FLAVOR = Flavor(
         loose_alerts=True,
         schemes=frozenset({"obsidian"}),
     ),
-    routes=_Routes(),
+    # A wiki link, a comment, a highlight and a tag.
+    Spelling(reserved=r"\[(?=\\?\[)|(?<=\[)\[|%(?=%)|=(?==\S)|(?<!\S)#(?=[^\W\d])"),
+    _Routes(),
 )
 
 

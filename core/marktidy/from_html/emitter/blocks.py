@@ -35,8 +35,7 @@ def heading(writer: Writer, element: Element) -> None:
         return
     writer.end_run()
     text = writer.line_of(element)
-    if text.endswith("#") and writer.dialect.spelling.python_markdown:
-        # It takes the end of `C#` for a closing sequence too.
+    if text.endswith("#") and writer.dialect.spelling.strips_final_hash:
         text = _LAST_HASH.sub(r"\1&#35;", text)
     elif text.endswith("#"):
         text = _CLOSING_HASHES.sub(r"\\\g<0>", text)
@@ -119,13 +118,12 @@ def details(writer: Writer, element: Element) -> None:
         writer.blocks += writer.blocks_of(element)
         return
     spelling = writer.dialect.spelling
-    # Python-Markdown reads Markdown inside HTML only where it is told to.
-    told = ' markdown="1"' * spelling.python_markdown
+    told = ' markdown="1"' * spelling.needs_markdown_attribute
     opening = f"<details{' open' * (element.attr('open') is not None)}{told}>"
     summary = next(iter(child_elements(element, "summary")), None)
     if summary is not None:
         summary.extract()
-        if spelling.mdx or spelling.python_markdown:
+        if writer.dialect.is_mdx or told:
             opening += f"\n<summary{told}>{writer.line_of(summary)}</summary>"
         elif summary.select_one("*") is None:
             opening += f"\n<summary>{escape(' '.join(summary.text.split()), False)}</summary>"

@@ -8,29 +8,25 @@ from marktidy.from_html.emitter.marks import BREAK
 
 # Each of these finds a character that is text to GitHub, and syntax to some site.
 _MDX = r"[{<]|^i(?=mport\s)|^e(?=xport\s)"
-_PYTHON_MARKDOWN = r"<|^#|&(?=#)|(?<=\\\]):"
 _CONTAINERS = r"^(?:!(?=!!)|\?(?=\?\?)|=(?===)|:(?=[: ])|/(?=//))"
-# A wiki link, and the comments, highlights and tags that come with those.
-_NOTES = r"\[(?=\\?\[)|(?<=\[)\[|%(?=%)|=(?==\S)|(?<!\S)#(?=[^\W\d])"
 
-_PYTHON_MARKDOWN_ESCAPES = frozenset("\\`*_{}[]()>#+-.!|")
 _ENTITIES = {"<": "&lt;", "&": "&amp;"}
 
 
 class Dialect:
     def __init__(self, flavor: Flavor) -> None:
         spelling = self.spelling = flavor.spelling
+        self.is_mdx = flavor.syntax.mdx
         self.has_pipes_in_code = flavor.syntax.pipes_in_code
-        self.break_tag = "<br />" if spelling.mdx else "<br>"
+        self.break_tag = "<br />" if self.is_mdx else "<br>"
         self.hard_break = spelling.hard_break.replace("<br>", self.break_tag) + "\n"
         patterns = {
-            _MDX: spelling.mdx,
-            _PYTHON_MARKDOWN: spelling.python_markdown,
+            _MDX: self.is_mdx,
+            spelling.reserved: True,
             _CONTAINERS: spelling.admonition != ">",
-            _NOTES: flavor.syntax.wiki_links,
             r"\{": flavor.anchors.explicit_ids,
         }
-        wanted = [pattern for pattern, applies in patterns.items() if applies]
+        wanted = [pattern for pattern, applies in patterns.items() if pattern and applies]
         self._syntax = re.compile("|".join([ESCAPE, *wanted])) if wanted else None
 
     def respell(self, text: str) -> str:
@@ -41,12 +37,12 @@ class Dialect:
 
     def _escape(self, found: re.Match[str]) -> str:
         character = found[0][-1]
-        if self.spelling.python_markdown:
-            takes_backslash = character in _PYTHON_MARKDOWN_ESCAPES
+        if self.spelling.backslash_escapes:
+            takes_backslash = character in self.spelling.backslash_escapes
         else:
             takes_backslash = not character.isalpha()
         # Templates read a pair of braces in the page, where only an entity still stands.
-        opens_template = not self.spelling.mdx and found.string.startswith("{{", found.start())
+        opens_template = not self.is_mdx and found.string.startswith("{{", found.start())
         if takes_backslash and not opens_template:
             return "\\" + character
         return _ENTITIES.get(character) or f"&#{ord(character)};"

@@ -42,7 +42,7 @@ _NOT_OF_A_LABEL = regex(r"[^\w.:-]+")
 
 def emphasis(writer: Writer, element: Element) -> None:
     pair = EMPHASIS[element.tag]
-    if pair[0] == marks.DEL and writer.dialect.spelling.python_markdown:
+    if pair[0] == marks.DEL and not writer.dialect.spelling.strikethrough:
         pair = _DEL_TAG
     if pair not in writer.open:
         writer.walk_between(pair, element)
@@ -107,7 +107,7 @@ def link(writer: Writer, element: Element) -> None:
     elif type(only := element[0]) is Text:
         text = only.data
         is_address = text in href and not title and _can_be_autolink(text, href)
-        if is_address and not writer.dialect.spelling.mdx:
+        if is_address and not writer.dialect.is_mdx:
             whole = f"<{text}>"
         elif text.isalnum() or _PLAIN_WORDS.fullmatch(text):
             whole = f"[{text}{closing}"
@@ -199,8 +199,8 @@ def math(writer: Writer, element: Element, fence: str = "$") -> None:
 
 
 def would_break_the_build(writer: Writer, tex: str) -> bool:
-    spelling = writer.dialect.spelling
-    return spelling.mdx and not spelling.mdx_math and ("{" in tex or "<" in tex)
+    dialect = writer.dialect
+    return dialect.is_mdx and not dialect.spelling.mdx_math and ("{" in tex or "<" in tex)
 
 
 def footnote_reference(writer: Writer, element: Element) -> None:

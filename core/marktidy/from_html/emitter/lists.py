@@ -48,8 +48,8 @@ def whole_list(writer: Writer, element: Element) -> None:
     if writer.one_line:
         writer.blocks += map(partial(_in_one_line, writer), markers, items)
         return
-    if writer.dialect.spelling.python_markdown:
-        loose = loose or not all(map(_is_tight_for_python_markdown, items))
+    if writer.dialect.spelling.items_need_blank_lines:
+        loose = loose or not all(map(_needs_no_blank_line, items))
     drawn = None if loose else _draw_all(writer, markers, items, join_tightly)
     if drawn is not None:
         writer.blocks.append((kind, "\n".join(drawn)))
@@ -96,8 +96,8 @@ def _follows(writer: Writer, kind: str) -> bool:
     return bool(writer.blocks) and writer.blocks[-1][0] == kind
 
 
-def _is_tight_for_python_markdown(gathered: Item) -> bool:
-    """Without blank lines around it, it reads no block in an item but a tight sublist."""
+def _needs_no_blank_line(gathered: Item) -> bool:
+    """Whether the item holds only its first paragraph and tight sublists."""
     return all(
         (kind in LISTS or (kind == PARAGRAPH and not index)) and "\n\n" not in text
         for index, (kind, text) in enumerate(gathered.blocks)

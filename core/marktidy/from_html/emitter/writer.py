@@ -137,7 +137,11 @@ class Writer:
 
     def keep_apart_from(self, *kinds: str) -> None:
         """Python-Markdown makes one of two lists or quotes with only blank lines between them."""
-        if self.dialect.spelling.python_markdown and self.blocks and self.blocks[-1][0] in kinds:
+        if (
+            self.dialect.spelling.joins_touching_lists
+            and self.blocks
+            and self.blocks[-1][0] in kinds
+        ):
             self.blocks.append((SET_OFF, "<!-- -->"))
 
     def run_is_empty(self) -> bool:

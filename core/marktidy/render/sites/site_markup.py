@@ -151,14 +151,14 @@ def _within(
         if each.kind in _ADDRESSED:
             after_text = each.text_end if each.kind == "link" else each.start
             plain = [one for one in plain if one.stop > each.start] + [range(after_text, each.end)]
-            if flavor.spelling.python_markdown and (found := _ATTRIBUTE_LIST.match(text, each.end)):
+            if flavor.syntax.attribute_lists and (found := _ATTRIBUTE_LIST.match(text, each.end)):
                 yield found.start(), found.end(), ""
     if not (is_prose or strict) and flavor.syntax.container_fence:
         # A container also ends directly under a tag.
         for fence in flavor.syntax.container_fence.finditer(text, start, end):
             if not fence["name"]:
                 yield fence.start("marks"), fence.end(), container_html(fence)
-    if is_prose and flavor.syntax.wiki_links and not strict:
+    if is_prose and flavor.syntax.highlights and not strict:
         yield from _marks_of_a_vault(text[start:end], start, own, flavor)
 
 
