@@ -2,11 +2,13 @@
 
 import * as vscode from "vscode";
 import { besideBuiltIn } from "./builtIn";
-import { registerCommands } from "./commands";
+import { actionMiddleware, registerCommands } from "./commands";
 import { followEdits } from "./cursors";
 import { showFlavor } from "./flavor";
+import { formattingMiddleware } from "./formatting";
 import { configuredPath } from "./install";
-import { cellKeys, continueList } from "./keys";
+import { cellKeys, continueList, onTypeMiddleware } from "./keys";
+import { moveMiddleware } from "./moves";
 import { registerPaste } from "./paste";
 import { trackPlace } from "./place";
 import { registerPreview } from "./preview";
@@ -17,7 +19,14 @@ let server: Server | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel("Marktidy", { log: true });
-  const running = new Server(context, log, besideBuiltIn(context));
+  const builtInMiddleware = besideBuiltIn(context);
+  const running = new Server(context, log, (server) => ({
+    ...builtInMiddleware,
+    ...formattingMiddleware(server),
+    ...onTypeMiddleware,
+    ...actionMiddleware,
+    ...moveMiddleware,
+  }));
   server = running;
   let path = configuredPath();
   context.subscriptions.push(

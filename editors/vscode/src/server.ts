@@ -18,13 +18,9 @@ import {
   State,
   type StaticFeature,
 } from "vscode-languageclient/node";
-import { actionMiddleware } from "./commands";
 import { SELECTOR } from "./documents";
-import { formattingMiddleware } from "./formatting";
 import { BadServerPath, findServer } from "./install";
-import { onTypeMiddleware } from "./keys";
 import { asText, inform, reason, warn } from "./messages";
-import { moveMiddleware } from "./moves";
 
 const ASKED_FOR = /^(codeAction\/resolve|textDocument\/rename)$/;
 
@@ -39,7 +35,7 @@ export class Server {
   constructor(
     private readonly context: vscode.ExtensionContext,
     readonly log: vscode.LogOutputChannel,
-    private readonly middleware: Middleware,
+    private readonly middlewareFor: (server: Server) => Middleware,
   ) {}
 
   /** For what must not wait, such as a key press or a paste. */
@@ -87,13 +83,7 @@ export class Server {
       outputChannel: this.log,
       revealOutputChannelOn: RevealOutputChannelOn.Never,
       synchronize: { configurationSection: "marktidy" },
-      middleware: {
-        ...this.middleware,
-        ...formattingMiddleware(this),
-        ...onTypeMiddleware,
-        ...actionMiddleware,
-        ...moveMiddleware,
-      },
+      middleware: this.middlewareFor(this),
     });
     client.onNotification(ShowMessageNotification.type, ({ type, message }) =>
       type <= MessageType.Warning ? warn(message) : inform(message),
