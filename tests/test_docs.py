@@ -1,4 +1,4 @@
-"""The docs' examples run, their links lead somewhere, and what is generated is current."""
+"""The docs' examples run, and their links lead somewhere."""
 
 import doctest
 import os
@@ -7,8 +7,6 @@ import subprocess
 
 import pytest
 
-from marktidy.actions.menu import ACTIONS
-from tests import settings_reference
 from tests.support import PYTHON_BIN, ROOT
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
@@ -52,13 +50,3 @@ def test_links_to_files_lead_somewhere(page):
     prose = re.sub(r"(?s)(`+).+?\1", "", page.read_text(encoding="utf-8"))
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", prose)
     assert [target for target in targets if not (page.parent / target).exists()] == []
-
-
-def test_the_settings_reference_is_current():
-    assert settings_reference.SCHEMA.read_text(encoding="utf-8") == settings_reference.schema_text()
-    assert settings_reference.PAGE.read_text(encoding="utf-8") == settings_reference.page_text()
-
-
-def test_every_command_is_documented():
-    page = (ROOT / "docs/protocol.md").read_text(encoding="utf-8")
-    assert [name for name in ACTIONS if f"`{name}`" not in page] == []

@@ -70,7 +70,7 @@ MENU = (
     _action(adopt_toc, _REWRITE, "the cursor is not in a list of links to headings"),
     _action(refresh_toc, _SOURCE, "the document has no table of contents between markers"),
 )
-_TABLE_MENU = (
+TABLE_MENU = (
     _action(rows.insert_row_above, shown_on="body"),
     _action(rows.insert_row_below, shown_on="body"),
     _action(rows.move_row_up, shown_on="body"),
@@ -94,7 +94,7 @@ _TABLE_MENU = (
 )
 _KEYS_ONLY = (_action(cells.next_cell), _action(cells.previous_cell))
 
-ACTIONS = {action.name: action for action in (*MENU, *_TABLE_MENU, *_KEYS_ONLY)}
+ACTIONS = {action.name: action for action in (*MENU, *TABLE_MENU, *_KEYS_ONLY)}
 
 
 def table_menu(context: Context, *, short: bool = False) -> Iterator[tuple[Action, str]]:
@@ -104,6 +104,6 @@ def table_menu(context: Context, *, short: bool = False) -> Iterator[tuple[Actio
         return
     block, node = found
     row = ("header", "delimiter", "body")[min(context.cursor.line - block.start - node.start, 2)]
-    for action in _TABLE_MENU:
+    for action in TABLE_MENU:
         if (not short or action.shown_on == row) and (offer := action.offer(context)):
             yield action, offer.title

@@ -1,11 +1,9 @@
-"""The manifest agrees with the server that it ships."""
+"""The parts of the manifest that are written by hand agree with the server and the manual."""
 
 import json
 
 from marktidy import __version__
 from tests.editors.vscode.session import EXTENSION
-from tests.editors.vscode.settings import manifest_properties
-from tests.lsp.client import Client
 from tests.support import ROOT
 
 MANIFEST = json.loads((EXTENSION / "package.json").read_text())
@@ -19,16 +17,6 @@ def test_version_is_the_servers():
     assert MANIFEST["version"] == __version__
 
 
-def test_settings_are_the_servers():
-    """To mend a difference, copy from `python -m tests.editors.vscode.settings`."""
-    shared = {
-        key: {name: value for name, value in schema.items() if name != "scope"}
-        for key, schema in PROPERTIES.items()
-        if not key.startswith(OWN_SECTIONS)
-    }
-    assert shared == manifest_properties()
-
-
 def test_own_settings_are_in_the_manual():
     manual = (ROOT / "docs/editors.md").read_text()
     assert [key for key in PROPERTIES if key.startswith(OWN_SECTIONS) and key not in manual] == []
@@ -37,15 +25,6 @@ def test_own_settings_are_in_the_manual():
 def test_no_workspace_chooses_the_program_or_loads_remote_images():
     assert PROPERTIES["marktidy.server.path"]["scope"] == "machine"
     assert PROPERTIES["marktidy.preview.remote-images"]["scope"] == "machine"
-
-
-def test_commands_are_the_servers():
-    with Client() as client:
-        served = set(client.server["executeCommandProvider"]["commands"])
-    # Only a client that cannot resolve code actions is ever handed this one.
-    assert served - COMMANDS == {"marktidy.showMessage"}
-    own = {"marktidy.pasteAsMarkdown", "marktidy.restartServer", "marktidy.showOutput"}
-    assert COMMANDS - served == own
 
 
 def test_menus_and_keys_name_commands_that_exist():

@@ -2,50 +2,13 @@
 local actions = require("marktidy.actions")
 local connection = require("marktidy.connection")
 local places = require("marktidy.places")
+local server_commands = require("marktidy.server_commands")
 
 local M = {}
 
 --- Each subcommand's server command, or the function that carries it out.
 ---@type table<string, string|fun(client: vim.lsp.Client, range: lsp.Range?, words: string[])>
-local SUBCOMMANDS = {
-  ["align"] = "alignTable",
-  ["convert"] = "htmlToMarkdown",
-  ["toc"] = "insertToc",
-  ["refresh-toc"] = "refreshToc",
-  ["adopt-toc"] = "adoptToc",
-  ["promote-section"] = "promoteSection",
-  ["demote-section"] = "demoteSection",
-  ["move-section-up"] = "moveSectionUp",
-  ["move-section-down"] = "moveSectionDown",
-  ["number-headings"] = "numberHeadings",
-  ["unnumber-headings"] = "unnumberHeadings",
-  ["toggle-task"] = "toggleTask",
-  ["renumber-list"] = "renumberList",
-  ["make-table"] = "makeTable",
-  ["insert-row-above"] = "insertRowAbove",
-  ["insert-row-below"] = "insertRowBelow",
-  ["delete-row"] = "deleteRow",
-  ["move-row-up"] = "moveRowUp",
-  ["move-row-down"] = "moveRowDown",
-  ["insert-column-left"] = "insertColumnLeft",
-  ["insert-column-right"] = "insertColumnRight",
-  ["delete-column"] = "deleteColumn",
-  ["move-column-left"] = "moveColumnLeft",
-  ["move-column-right"] = "moveColumnRight",
-  ["align-column-left"] = "alignColumnLeft",
-  ["align-column-center"] = "alignColumnCenter",
-  ["align-column-right"] = "alignColumnRight",
-  ["align-column-default"] = "alignColumnDefault",
-  ["sort-ascending"] = "sortAscending",
-  ["sort-descending"] = "sortDescending",
-  ["transpose"] = "transposeTable",
-  ["compact"] = "compactTable",
-  ["next-cell"] = "nextCell",
-  ["previous-cell"] = "previousCell",
-  ["export-csv"] = "exportCsv",
-  ["export-tsv"] = "exportTsv",
-  ["clear-history"] = "clearHistory",
-  ["edit-table"] = "editTable",
+local SUBCOMMANDS = vim.tbl_extend("force", server_commands, {
   ["move"] = function(client, _, paths)
     require("marktidy.move").run(client, paths)
   end,
@@ -55,7 +18,7 @@ local SUBCOMMANDS = {
   ["preview"] = function()
     require("marktidy.preview").open()
   end,
-}
+})
 
 ---@param command vim.api.keyset.create_user_command.command_args
 function M.run(command)
