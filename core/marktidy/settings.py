@@ -131,7 +131,7 @@ class Settings(NamedTuple):
     checks: Annotated[
         Mapping[str, str], About('Each finding\'s level, by its code: "warning", "hint" or "off".')
     ] = MappingProxyType({})
-    # No setting, but found beside them: the flavor of the site that the page belongs to.
+    # The flavor of the site that the page belongs to. Found on disk, and never set by the user.
     site_flavor: Flavor | None = None
 
     def __hash__(self) -> int:
@@ -181,7 +181,7 @@ def definitions(section: Any = DEFAULTS, prefix: str = "") -> Iterator[tuple[str
 
 
 def _contents(section: Any) -> dict[str, About | None]:
-    """The section's settings, and with None the sections inside it."""
+    """The description of each of the section's fields, or None for a section inside it."""
     return {
         name: kind.__metadata__[0] if hasattr(kind, "__metadata__") else None
         for name, kind in type(section).__annotations__.items()

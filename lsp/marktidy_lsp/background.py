@@ -13,18 +13,18 @@ from collections.abc import Callable, Hashable
 from marktidy.document.caching.pausing import Paused, pause_wanted
 
 # Waking a thread costs a keystroke more than answering it does. So while the user is typing the
-# thread looks for due work by itself, and only after a quiet spell does it wait to be woken.
+# thread polls for due work, and only after a quiet spell does it wait to be woken.
 _BUSY_TICK = 0.02
 _BUSY_SECONDS = 5.0
 _CHORE_SECONDS = 1.0
 
 
 class Background:
-    """`with background:` takes the lock, ahead of any background work."""
+    """The background thread and its lock. `with background:` takes the lock ahead of its work."""
 
     def __init__(self, on_error: Callable[[Exception], None]) -> None:
         self.lock = threading.RLock()
-        # Run about once a second, under the lock.
+        # Jobs that are run about once a second, under the lock.
         self.chores: list[Callable[[], object]] = []
         self._on_error = on_error
         self._due: dict[Hashable, tuple[float, Callable[[], object]]] = {}
@@ -55,7 +55,7 @@ class Background:
             self._wake.set()
 
     def watch_process(self, process: object) -> None:
-        """Exits when it ends. One that cannot be seen from here, as from a container, is not."""
+        """Exits when the editor's process ends, unless it cannot be seen, as from a container."""
         if isinstance(process, int) and 0 < process < 2**31 and _is_running(process):
             self._processes.add(process)
 
@@ -81,7 +81,7 @@ class Background:
                         self._attempt(chore)
 
     def _attempt(self, work: Callable[[], object]) -> bool:
-        """Returns whether the work is over, done or failed."""
+        """Runs the work. Returns False if it gave way to a message, and must be tried again."""
         if self._message_waits:
             return False
         try:
@@ -96,7 +96,7 @@ class Background:
 
 
 def _is_running(process: int) -> bool:
-    # On Windows any signal ends the process. There, the end of stdin is the only sign.
+    # On Windows any signal ends the process, so there the server only exits at the end of stdin.
     if sys.platform == "win32":
         return False
     try:

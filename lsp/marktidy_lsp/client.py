@@ -74,7 +74,7 @@ def lookup(value: Any, path: str) -> Any:
 
 
 def path_of(uri: object, spelled: Callable[[Path], Path] = as_on_disk) -> Path | None:
-    """None for what is not a file, such as an untitled document."""
+    """The path of a URI, or None for what is not a file, such as an untitled document."""
     name = to_fs_path(uri) if isinstance(uri, str) and uri.startswith("file:") else None
     return spelled(Path(name)) if name and "\0" not in name else None
 

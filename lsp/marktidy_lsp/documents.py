@@ -18,7 +18,7 @@ _revisions = count()
 
 
 class OpenDocument:
-    """`positions` converts to and from the protocol's positions, ranges and edits."""
+    """A document with its version and settings. `positions` converts to and from the protocol."""
 
     def __init__(self, uri: str, version: int, client: Client) -> None:
         self.uri = uri
@@ -26,7 +26,7 @@ class OpenDocument:
         # The path as the project's index spells it.
         self.page = self.path.as_posix() if self.path else None
         self.version = version
-        # Unlike the version, this is never used twice, and also changes with the settings.
+        # A cache key. Unlike the version, it is never used twice, and changes with the settings.
         self.revision = next(_revisions)
         self.settings = DEFAULTS
         self.excluded = False
@@ -43,7 +43,7 @@ class OpenDocument:
         check_size(self.document.size, self.settings)
 
     def configure(self, found: FileSettings) -> bool:
-        """Returns whether anything changed."""
+        """Takes on the settings that were found for the file. Returns whether anything changed."""
         if (found.settings, found.excluded) == (self.settings, self.excluded):
             return False
         self.settings, self.excluded = found.settings, found.excluded
@@ -86,7 +86,7 @@ class OpenDocument:
         self.revision = next(_revisions)
 
     def renew(self) -> None:
-        """For when answers about the document change though its text does not."""
+        """Starts a new revision, for when answers about the document change but not its text."""
         self.revision = next(_revisions)
 
     def checked_document(self) -> Document:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 class Locations:
-    """For one answer. `asker` is the request's document, which may have no path."""
+    """Converts places for one answer. `asker` is the request's document, which may lack a path."""
 
     def __init__(
         self, client: Client, documents: Iterable[OpenDocument], asker: OpenDocument | None
@@ -24,7 +24,7 @@ class Locations:
         self._open = {each.page: each for each in documents if each.page} | {"": asker}
 
     def uri(self, page: str) -> str:
-        """An open page goes by the editor's own spelling."""
+        """A page's URI. For an open page, that is the editor's own spelling of it."""
         opened = self._open.get(page)
         return opened.uri if opened else uri_of(page)
 

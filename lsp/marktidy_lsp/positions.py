@@ -13,7 +13,7 @@ Json = dict[str, Any]
 
 
 class Positions:
-    """Converts for one document. `lines` is the document's own list, which edits change."""
+    """Converts positions in one document. `lines` is its own list, which edits change."""
 
     def __init__(self, lines: list[str] | Mapping[int, str], encoding: str) -> None:
         self._lines = lines
@@ -22,7 +22,7 @@ class Positions:
         self._counted = ("", 0, 0)
 
     def position(self, position: types.Position) -> Position:
-        """A position past the end of its line, or of the document, is at that end."""
+        """The core's position for the client's. One past a line's or the text's end is that end."""
         if position.line >= len(self._lines):
             return Position(len(self._lines) - 1, len(self._lines[len(self._lines) - 1]))
         text, units = self._lines[position.line], position.character

@@ -28,7 +28,7 @@ DocumentCallback = Callable[[OpenDocument], None]
 
 
 class Server(LanguageServer):
-    """Features register with pygls' `feature` and `command`. A command takes one argument."""
+    """The server. Features register with `feature` and `command`; a command takes one argument."""
 
     protocol: Protocol
 
@@ -60,7 +60,7 @@ class Server(LanguageServer):
         return self.protocol.serve(self.background)
 
     def document(self, uri: str, version: int | None = None) -> OpenDocument:
-        """The open document, if it is fit to work on and, where a version is given, still that."""
+        """The open document. Refuses one that is unfit to work on, or no longer at `version`."""
         opened = self.documents.get(uri)
         if opened is None:
             raise JsonRpcInvalidParams(f"{uri} is not open")

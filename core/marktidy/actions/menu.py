@@ -1,4 +1,4 @@
-"""The one ordered table of actions. Each is a command, and some are also in the action menu."""
+"""The one table of actions, in menu order. After a change, run `python -m editors.generate`."""
 
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -32,7 +32,7 @@ class Action(NamedTuple):
     offer: Callable[[Context], Offer | None]
     # What the command says where the action does not apply.
     otherwise: str
-    # The kind of row on which the short table menu has it: "header", "delimiter" or "body".
+    # The table row on which the short menu offers the action: "header", "delimiter" or "body".
     shown_on: str
 
     def run(self, context: Context) -> Outcome:

@@ -27,7 +27,7 @@ class Context(NamedTuple):
         return self.selection.start
 
     def snapshot(self) -> "Snapshot | None":
-        """At the document's project. None for text that is in no file."""
+        """A snapshot of the document's project, or None for text that is in no file."""
         path = self.document.path
         return self.workspace.snapshot(path) if self.workspace and path else None
 
@@ -47,7 +47,7 @@ class Outcome:
 
 
 class Offer(NamedTuple):
-    """Offers are made on every keystroke, so all the work belongs in `perform`."""
+    """An action that applies here. Made on every keystroke, so the work belongs in `perform`."""
 
     title: str
     perform: Callable[[], Outcome]

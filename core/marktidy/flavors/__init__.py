@@ -12,8 +12,8 @@ if TYPE_CHECKING:
 __all__ = ["ANCHOR_STYLES", "AUTO", "FLAVOR_NAMES", "Flavor", "chosen_flavor", "flavor_named"]
 
 AUTO = "auto"
-# Each name's module, which is imported on first use and has its `FLAVOR`, and a pattern for the
-# file or folder that marks its site. Of two sites in one folder, the first one counts.
+# Each flavor's module, which is imported on first use and has its `FLAVOR`, and its site's mark:
+# a pattern for the file or folder that shows such a site. Of two in one folder, the first counts.
 _ROWS = {
     "gfm": ("github", None),
     "gitlab": ("gitlab", None),
@@ -53,17 +53,17 @@ UNMODELLED = {
 _MODULES = {name: module for name, (module, _) in _ROWS.items()}
 FLAVOR_NAMES = tuple(_MODULES)
 ANCHOR_STYLES = tuple(_MODULES.values())
-# By the module whose `site` reads the configuration.
+# The pattern for each kind of site's mark, by the module whose `site` reads its configuration.
 SITE_MARKS = {module: mark for module, mark in _ROWS.values() if mark} | {
     "unmodelled": "|".join(UNMODELLED.values())
 }
 
-# These count only for a page that no other generator publishes, and in this order.
+# The modules that count only for a page that no other generator publishes, in this order.
 LAST_RESORTS = ("obsidian", "unmodelled")
 
 
 def flavor_named(name: str) -> Flavor:
-    """`name` is one of `FLAVOR_NAMES` or `ANCHOR_STYLES`."""
+    """The flavor for a name in `FLAVOR_NAMES` or `ANCHOR_STYLES`."""
     flavor: Flavor = import_module(f"{__name__}.publishers.{_MODULES.get(name, name)}").FLAVOR
     return flavor
 

@@ -11,12 +11,12 @@ from marktidy.flavors.routes import joined
 from marktidy.patterns import regex
 
 _LOCAL_IMPORT = regex(r"""(?:\bfrom |\brequire\()['"](\.\.?/[^'"\n]+)""")
-# What a host's redirect may have in place of a name, and at its end in place of many.
+# A wildcard in a host's redirect rule: `:name` for one part of the path, `*` for the rest.
 _WILDCARD = regex(r"[*(].*|:\w+\W*")
 
 
 class Configuration:
-    """The files around a site's mark. Names count from the folder that the mark is in."""
+    """The files around the one that marks a site. Names are relative to that one's folder."""
 
     def __init__(
         self, mark: str, read: Callable[[str], str], list_names: Callable[[str], list[str]]
@@ -28,7 +28,7 @@ class Configuration:
         return joined(self.folder, name.replace("\\", "/"))
 
     def text(self, name: str) -> str:
-        """Empty where the file cannot be read."""
+        """A file's text, or "" if it cannot be read."""
         return self._read(self.path(name))
 
     def names_in(self, folder: str) -> list[str]:
@@ -72,7 +72,7 @@ class Configuration:
 
 
 def parse_values(text: str, extension: str) -> object:
-    """None where the text is malformed. In YAML, every scalar is a string."""
+    """The values in a configuration file, or None if it is malformed. YAML scalars stay strings."""
     if not text:
         return None
     try:
@@ -104,7 +104,7 @@ def table_at(values: object, *keys: str) -> dict[str, Any]:
 
 
 def list_at(values: object, *keys: str) -> list[Any]:
-    """A lone value counts as a list of one."""
+    """The list under those keys. A lone value counts as a list of one."""
     found = at(values, *keys)
     return found if isinstance(found, list) else [] if found in (None, "") else [found]
 
@@ -130,7 +130,7 @@ def _yaml_values(text: str) -> object:
 
 @cache
 def _yaml_loader() -> Any:
-    """It builds no object. A Python tag gives a table that has the tag under "!"."""
+    """A YAML loader that builds no objects. A Python tag becomes a table with the tag under "!"."""
     import yaml
 
     def as_table(loader: Any, tag: str, node: yaml.Node) -> dict[str, object]:

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from marktidy.flavors.routes import RepositoryRoutes, Routes
 
-# As a pattern for ids or labels: nobody can tell which there are.
+# A pattern for any id or label, for where nobody can tell which there are.
 ANY = "(?s:.*)"
 
 
@@ -15,11 +15,11 @@ def _with_hyphen(slug: str, count: int) -> str:
 
 
 class Anchors(NamedTuple):
-    """How a heading gets its id, and which fragments reach it."""
+    """How a heading gets its id, and which fragments lead to it."""
 
     # From the heading's text to its anchor, before duplicates are numbered.
     slug: Callable[[str], str]
-    # The anchor to try for a slug when `count` tries have been taken. None if they stay equal.
+    # The anchor to try after `count` tries for a slug were taken. None if duplicates share one.
     numbered: Callable[[str, int], str] | None = _with_hyphen
     # The kinds of piece whose text counts. An image's is its "description".
     pieces: frozenset[str] = frozenset({"text", "code", "math", "footnote"})
@@ -27,7 +27,7 @@ class Anchors(NamedTuple):
     line_break: str = "\n"
     # Whether `{#id}` sets an id.
     explicit_ids: bool = False
-    # How it is written at the end of a heading. The first group holds the attributes.
+    # A pattern for an explicit id at the end of a heading. The first group holds the attributes.
     id_suffix: str = r" \{:? *+([^:{}\n][^{}\n]*+)\}\Z"
     # Which slugs give way to an `{#id}` of the same name.
     ids_displace: Literal["all", "those below", "none"] = "all"
@@ -35,23 +35,23 @@ class Anchors(NamedTuple):
     decodes_entities: bool = True
     # Whether a heading written in HTML gets an anchor of its text.
     html_headings: bool = True
-    # Whether the term of a definition list gets one, and so takes a number from a later heading.
+    # Whether the term of a definition list gets an anchor, which later headings must then avoid.
     terms: bool = False
-    # The page puts this before every id, and follows links without it and in any letter case.
+    # A prefix that the site puts before every id. Links work without it, and in any letter case.
     prefix: str = ""
     # The fragments that lead somewhere in every page, though its source does not show it.
     generated: str | None = None
-    # From the text of a heading, outside its code, to what the site has made of it by then.
+    # Makes the site's typographic replacements, such as dashes, in a heading's text outside code.
     typography: Callable[[str], str] | None = None
-    # What a fragment and an anchor are compared as, where they need not be equal.
+    # Normalizes a fragment and an anchor for comparison, where they need not be equal.
     compared_as: Callable[[str], str] | None = None
     # Whether `#Heading#Subheading` names one heading below another.
     has_paths: bool = False
     # An anchor in prose, such as a block's. The first group is its name.
     in_prose: str | None = None
-    # What hints at more ids in a page, outside its code: an include, a tab, a component.
+    # A pattern for "clues": text outside code, such as an include, that may add ids to a page.
     clues: str | None = None
-    # From all of a page's clues to patterns for those ids.
+    # Turns all of a page's clues into patterns for the ids that they may add.
     implied: Callable[[Sequence[str]], Iterable[str]] = lambda _clues: [ANY]
 
 
@@ -85,7 +85,7 @@ class Numbering:
 class Syntax(NamedTuple):
     """What the site's parser reads besides GitHub's Markdown."""
 
-    # A line that holds those indented by four below it. Its first group is the line's prefix.
+    # A line, such as `!!! note`, whose content is indented by four. Group 1 is the line's prefix.
     indented_container: re.Pattern[str] | None = None
     # Whether a bare pipe in a code span stays in its table cell.
     pipes_in_code: bool = False
@@ -106,9 +106,9 @@ class Syntax(NamedTuple):
     container_fence: re.Pattern[str] | None = None
     # A line that is an instruction to the generator. Its first group is the line's prefix.
     code_line: re.Pattern[str] | None = None
-    # The same within a line: a shortcode, an expression or an include.
+    # An instruction to the generator within a line: a shortcode, an expression or an include.
     code_span: re.Pattern[str] | None = None
-    # One of those that links to a page. Its groups are the `path`, and a `fragment` after it.
+    # An instruction that links to a page. Its groups are the `path`, and a `fragment` after it.
     page_reference: re.Pattern[str] | None = None
     # An include or an import of a file by its `path` from the page.
     file_reference: re.Pattern[str] | None = None
@@ -136,12 +136,12 @@ class Syntax(NamedTuple):
     includes: str | None = None
     # Whether a page's scripts, styles and components are the site's own, and so no findings.
     trusts_html: bool = False
-    # The schemes of links that are the site's own business too.
+    # The URL schemes that the site handles itself, whose links are therefore no findings.
     schemes: frozenset[str] = frozenset()
 
     @property
     def has_blocks(self) -> bool:
-        """Whether its blocks differ from GitHub's at all."""
+        """Whether the site's block syntax differs from GitHub's at all."""
         return bool(self.indented_container or self.container_fence or self.code_line)
 
 
@@ -175,7 +175,7 @@ class Spelling(NamedTuple):
 
 
 class Flavor(NamedTuple):
-    # As settings spell it, and as messages do.
+    # The flavor's name as settings spell it, and its title as messages do.
     name: str
     title: str
     anchors: Anchors
@@ -184,5 +184,5 @@ class Flavor(NamedTuple):
     routes: Routes = RepositoryRoutes()
     # The files that the site's configuration was read from.
     configuration: tuple[str, ...] = ()
-    # In the flavor of a `.mdx` page: that of the other pages of its site.
+    # For the flavor of a `.mdx` page, the flavor of its site's other pages.
     of_markdown: "Flavor | None" = None

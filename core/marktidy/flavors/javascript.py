@@ -15,7 +15,7 @@ _TOKEN = regex(
         | [\w$]++ | => | \.\.\. | \S )"""
 )
 _CLOSERS = {"{": "}", "[": "]", "(": ")"}
-# After anything else, a brace opens a block of statements.
+# The tokens after which a brace opens an object. After any other, it opens a block of statements.
 _BEFORE_AN_OBJECT = frozenset({"=", "(", ",", ":", "[", "?", "|", "&", "...", "return", "default"})
 _AFTER_A_VALUE = frozenset({",", ";", "}", "]", ")", "as", "satisfies", ""})
 _STATEMENTS = frozenset({"const", "let", "var", "export", "import", "function", "module", "if"})

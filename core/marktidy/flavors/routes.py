@@ -19,30 +19,30 @@ class Files(Protocol):
     """The project's files, as they are or as a move would leave them."""
 
     def kind(self, path: str) -> FileKind:
-        """In the wrong letter case a name is missing, on every system."""
+        """What is at the path. In the wrong letter case a name is missing, on every system."""
 
     def names_in(self, folder: str) -> Mapping[str, FileKind]: ...
 
     def under(self, folder: str) -> list[str]:
-        """Every file below, but for those in folders that Git ignores."""
+        """Every file below the folder, except those in folders that Git ignores."""
 
     def front_matter(self, page: str) -> Mapping[str, object]:
-        """Of a JSON or YAML file, that is all its values."""
+        """A page's front matter, or all the values of a JSON or YAML file."""
 
     def repository_of(self, page: str) -> str | None: ...
 
     def once(self, compute: Callable[..., Result], *arguments: object) -> Result:
-        """`compute(*arguments, files)`, for what is quick and is asked again and again."""
+        """The result of `compute(*arguments, files)`, cached for as long as this view is in use."""
 
     def derived(self, compute: Callable[..., Result], *arguments: object) -> Result:
-        """`compute(files, *arguments)`, kept for as long as the files answer it the same."""
+        """The result of `compute(files, *arguments)`, cached until a file that it read changes."""
 
 
 class Route(NamedTuple):
     """Where a link leads."""
 
     kind: FileKind
-    # What it names, also where that is missing or outside the project. Empty if nobody can tell.
+    # The file that the link names, even if missing or outside the project. Empty if unknown.
     path: str = ""
     # The Markdown file whose anchors its fragment is among, if there is one.
     page: str = ""
@@ -54,7 +54,7 @@ UNKNOWN = Route("unknown")
 
 
 class Routes(Protocol):
-    """A frozen value. `kind` is link, image, definition, href, src, wiki, embed or ref."""
+    """A site's frozen link rule. `kind` is link, image, definition, href, src, wiki, embed, ref."""
 
     @property
     def folder(self) -> str:
@@ -63,10 +63,10 @@ class Routes(Protocol):
     def __hash__(self) -> int: ...
 
     def publishes(self, page: str, files: Files) -> bool:
-        """False for a part of other pages, whose `#fragment` may lead into any of them."""
+        """Whether the file is a page of its own, and not a part that other pages include."""
 
     def resolve(self, page: str, path: str, kind: str, files: Files) -> Route:
-        """`path` is not empty."""
+        """Where a link on `page` leads. `path` is not empty."""
 
     def spellings(self, page: str, target: str, kind: str, files: Files) -> dict[str, str]:
         """Each way to name `target` on `page`, by the name of its form. The usual one is first.
@@ -88,7 +88,7 @@ def is_within(path: str, folder: str) -> bool:
 
 
 def relative(path: str, folder: str) -> str:
-    """Unlike `posixpath.relpath`, it takes `C:/a` for an absolute path."""
+    """The path relative to the folder. Unlike `posixpath.relpath`, takes `C:/a` as absolute."""
     if path.startswith(folder + "/") and not _IS_NOT_NORMAL(path, len(folder)):
         return path[len(folder) + 1 :]
     return posixpath.relpath("/" + path, "/" + folder)
@@ -112,14 +112,14 @@ def files_by_name(
 
 
 def included_file(page: str, path: str, files: Files) -> Route:
-    """A missing one is left to the generator, which stops at it or has other places to look."""
+    """The route of an include. A missing file is not judged: the generator may search elsewhere."""
     stem = joined(posixpath.dirname(page), path)
     routes = (route_to(stem + end, files) for end in ("", ".js", ".jsx", ".ts", ".tsx"))
     return next((route for route in routes if route.kind in ("file", "folder")), UNKNOWN)
 
 
 class RepositoryRoutes(NamedTuple):
-    """A path names a file as it stands, from the page or from the repository's root."""
+    """The link rule outside sites: a path names a file, from the page or the repository's root."""
 
     folder: str = ""
 

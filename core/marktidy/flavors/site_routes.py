@@ -59,14 +59,14 @@ class SiteRoutes:
         return self.roots[0].folder
 
     def url_of(self, page: str, files: Files) -> str | None:
-        """It ends in a slash where relative links count from it. None if nobody can tell."""
+        """A page's URL, or None if unknown. It ends in a slash if relative links start from it."""
         raise NotImplementedError
 
     def other_urls_of(self, page: str, files: Files) -> Iterable[str]:
         return ()
 
     def by_source(self, page: str, path: str, kind: str, files: Files) -> Route | None:
-        """None where the generator does not take the link for the path of a file."""
+        """The route of a link taken as a file's path, or None if the generator would not."""
         return None
 
     def publishes(self, page: str, files: Files) -> bool:
@@ -213,7 +213,7 @@ def with_slashes(*names: str) -> str:
 
 
 def base_in(options: Mapping[str, object], key: str) -> str | None:
-    """None if it is computed."""
+    """The base path that the options set under `key`, or None if a script computes it."""
     base = options.get(key, "/")
     return with_slashes(base) if isinstance(base, str) else None
 
@@ -223,12 +223,12 @@ def base_of(site_url: str) -> str:
 
 
 def is_file_name(path: str) -> bool:
-    """Whether it ends in an extension that no page's URL has."""
+    """Whether the path ends in an extension that no page's URL has."""
     return _EXTENSION.search(path) is not None
 
 
 def first_file(paths: Iterable[str], files: Files) -> Route:
-    """The route to the first that may be there, or else to the first as a missing one."""
+    """The route to the first of the files that may exist, or else to the first as a missing one."""
     routes = [route_to(path, files) for path in paths]
     found = (each for kind in ("file", "unknown") for each in routes if each.kind == kind)
     return next(found, Route("missing", routes[0].path))
@@ -258,7 +258,7 @@ def _relative_forms(name: str, path: str) -> dict[str, str]:
 
 
 def _pages_by_url(files: Files, routes: SiteRoutes) -> dict[str | None, str]:
-    """A page whose URL cannot be told is under None."""
+    """Every page by its URL. A page whose URL is unknown is under None."""
     pages = [page for root in routes.roots for page in files.under(root.folder)]
     pages = list(filter(is_markdown, pages))
     found: dict[str | None, str] = {}

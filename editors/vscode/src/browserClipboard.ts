@@ -1,5 +1,7 @@
 /**
- * In a browser, VS Code's paste commands read only plain text. A webview may read HTML, so one
+ * Reads the clipboard's HTML when VS Code runs in a browser.
+ *
+ * There, VS Code's paste commands read only plain text. A webview may read HTML, so one
  * opens for as long as that takes.
  */
 

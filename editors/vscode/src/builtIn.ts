@@ -61,7 +61,7 @@ export function besideBuiltIn(context: vscode.ExtensionContext): Middleware {
 // The requests for which the other providers are being asked, and ours must keep out.
 const asking = new Set<string>();
 
-/** Our answers, less those that another provider gives too. */
+/** Our answers to a request, without those that another provider gives too. */
 async function beyondBuiltIn<Item>(
   feature: "Definition" | "Reference" | "CompletionItem",
   document: vscode.TextDocument,
@@ -98,7 +98,7 @@ function labelOf({ label, kind }: vscode.CompletionItem): string {
   return (typeof label === "string" ? label : label.label).replace(/^#/, "");
 }
 
-/** With `markdown.validate.enabled`, ours are only the findings that VS Code does not have. */
+/** Shows our findings, without those that `markdown.validate.enabled` makes VS Code show too. */
 function reportOnce(context: vscode.ExtensionContext): Middleware["handleDiagnostics"] {
   const showAgain = new Map<string, () => void>();
   context.subscriptions.push(
@@ -128,6 +128,8 @@ function reportOnce(context: vscode.ExtensionContext): Middleware["handleDiagnos
 }
 
 /**
+ * A move's edit, without the pages that VS Code mends itself.
+ *
  * With `markdown.updateLinksOnFileMove.enabled`, VS Code rewrites a moved page's own links after
  * the move, as if nobody had. The links to the page it finds mended.
  */

@@ -76,7 +76,7 @@ async function runAtCursor(server: Server, command: string, fromMenu = false): P
   let result = {} as Result;
   const isShown = await askWhenSettled(editor, async (draft) => {
     version = document.version;
-    const range = client.code2ProtocolConverter.asRange(reach(draft.selections));
+    const range = client.code2ProtocolConverter.asRange(joinedSelections(draft.selections));
     const { cursors } = draft;
     const argument = { ...identify(document), range, cursors, version, fromMenu, apply: false };
     result = await send(server, command, argument);
@@ -93,12 +93,12 @@ async function runAtCursor(server: Server, command: string, fromMenu = false): P
   }
 }
 
-/** A draft holds one document, and must know where its cursors go. */
+/** Whether a draft can show the result: it edits one document, and says where the cursors go. */
 function fitsDraft({ edits, elsewhere, selection, cursors }: Result): boolean {
   return !elsewhere && Boolean(selection ?? cursors ?? !edits?.length);
 }
 
-/** One step to undo, and only on the very text that the edits were made for. */
+/** Applies the edits to all files as one undo step, unless the text has changed meanwhile. */
 async function applyEverywhere(
   { protocol2CodeConverter: convert }: LanguageClient,
   editor: vscode.TextEditor,
@@ -115,8 +115,8 @@ async function applyEverywhere(
   if (!(await vscode.workspace.applyEdit(edit, { isRefactoring }))) throw new Error(CHANGED);
 }
 
-/** The first selection, with the others that reach on from it without leaving a line out. */
-function reach(selections: readonly vscode.Range[]): vscode.Range {
+/** The first selection, joined with the others that adjoin it without leaving a line out. */
+function joinedSelections(selections: readonly vscode.Range[]): vscode.Range {
   let [range = new vscode.Range(0, 0, 0, 0)] = selections;
   const sorted = [...selections].sort((one, other) => one.start.compareTo(other.start));
   for (const other of [...sorted, ...[...sorted].reverse()]) {

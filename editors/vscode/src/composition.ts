@@ -19,7 +19,7 @@ export class Composition {
   private wasLetter = false;
   private wake = () => {};
 
-  /** Each key of a composition but the first replaces all that the earlier ones wrote. */
+  /** Notes a change. Each key of a composition but the first replaces what the others wrote. */
   hear(text = "", erasesBack = false): void {
     const isReplacement = text !== "" && erasesBack;
     const isLetter = !isReplacement && STARTS_COMPOSITION.test(text);

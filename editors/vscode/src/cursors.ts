@@ -14,7 +14,7 @@ export function lastSeen(document: vscode.TextDocument): Draft {
   return new Draft(document.getText(), lastSelections.get(document) ?? []);
 }
 
-/** Once VS Code has made the text that of `wanted`, the cursors follow. */
+/** Moves the cursors to those of `wanted`, once VS Code has made the text equal to its text. */
 export function expectEdits(document: vscode.TextDocument, wanted: Draft): void {
   awaited.set(document, wanted);
 }
@@ -32,7 +32,7 @@ export function followEdits(): vscode.Disposable[] {
     );
   }
 
-  /** An editor that comes back has its old selections at once, or a moment later. */
+  /** Remembers an editor's selections. One that comes back has its old ones now or soon. */
   function noteSelections(editor?: vscode.TextEditor, isBack = false): void {
     if (!editor) return;
     const { document, selections } = editor;

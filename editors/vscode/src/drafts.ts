@@ -57,7 +57,7 @@ export class Draft {
     return new Draft(this.text, [selection], this.origin);
   }
 
-  /** With `text` in place of the selection and of so many characters before and after it. */
+  /** The draft with `text` in place of the selection and of so many characters around it. */
   typing(text: string, before = 0, after = 0): Draft {
     const start = Math.max(this.offsetAt(this.selection.start) - before, 0);
     const end = this.offsetAt(this.selection.end) + after;

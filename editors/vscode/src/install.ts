@@ -22,7 +22,7 @@ const COMPILERS: Record<string, string> = {
   turbohtml: "a C compiler",
 };
 
-/** Mended by a change of the setting, and not by trying again. */
+/** A wrong `marktidy.server.path`. Changing the setting mends it, and trying again does not. */
 export class BadServerPath extends Error {}
 
 type Command = [program: string, ...args: string[]];
@@ -118,6 +118,8 @@ function whyNotInstalled(error: unknown): string {
 }
 
 /**
+ * The programs that can install the server, in the order in which to try them.
+ *
  * Python comes next even where uv is present: only pip reads a mirror from pip.conf. Each is tried
  * by name, since on Windows `which` misses app aliases and finds batch files that cannot be run.
  */
@@ -139,7 +141,7 @@ async function* installers(storage: string): AsyncGenerator<Installer> {
   }
 }
 
-/** An environment stops working when the Python that it was made from is upgraded or removed. */
+/** Whether the environment still runs. It breaks when its Python is upgraded or removed. */
 function works(environment: string, storage: string): Promise<boolean> {
   return succeeds([pythonOf(environment), "-I", "-c", "import marktidy_lsp"], storage);
 }
@@ -165,7 +167,7 @@ function succeeds(command: Command, cwd: string): Promise<boolean> {
   );
 }
 
-/** Async, because `execFile` throws some failures to start and reports the others. */
+/** Runs a program. Async, since `execFile` throws some failures to start and reports others. */
 async function run([program, ...args]: Command, cwd: string, signal?: AbortSignal) {
   return promisify(execFile)(program, args, { cwd, signal, windowsHide: true });
 }

@@ -33,7 +33,7 @@ export function cellKeys(server: Server): Handlers {
   };
 }
 
-/** VS Code's own on-type formatting gives up as soon as another key is typed. */
+/** Continues a list after Enter. VS Code's own on-type formatting gives up at the next key. */
 export function continueList(server: Server) {
   return (editor: vscode.TextEditor, typed: string, shown: () => Draft): void => {
     if (!LINE_BREAK.test(typed) || !isServed(editor.document)) return;
@@ -48,7 +48,7 @@ export function continueList(server: Server) {
   };
 }
 
-/** Only a pipe is left to VS Code, and only while no other answer is on its way. */
+/** Lets VS Code format on typing only for a pipe, and only while no other answer is on its way. */
 export const onTypeMiddleware: Middleware = {
   async provideOnTypeFormattingEdits(document, position, key, options, token, next) {
     const edits = key === "|" ? await next(document, position, key, options, token) : [];

@@ -14,7 +14,7 @@ export function warn(error: unknown): void {
   void vscode.window.showWarningMessage(asText(reason(error)));
 }
 
-/** A message may quote the document, and a notification turns `[a](command:b)` into a button. */
+/** The text with its links defused, since a notification makes `[a](command:b)` a button. */
 export function asText(text: string): string {
   return `Marktidy: ${text.replace(/^marktidy: /i, "").replaceAll("](", "] (")}`;
 }

@@ -52,7 +52,7 @@ async function levelWithDisk(document: vscode.TextDocument): Promise<void> {
   if (await isStale(document)) throw refusal("has changed on disk; open it, and rename again");
 }
 
-/** A move in the Explorer cannot be stopped, but a document without edits is read afresh. */
+/** Drops the edits to stale documents, which VS Code then reads afresh after it moves them. */
 async function leaveOutStale(edit: WorkspaceEdit, moved: vscode.TextDocument[]): Promise<void> {
   for (const document of moved) {
     const others = edit.documentChanges?.filter(

@@ -10,7 +10,7 @@ import type { Server } from "./server";
 const Kind = vscode.DocumentDropOrPasteEditKind;
 const KIND = Kind.Empty.append("markdown", "marktidy");
 
-/** Converting saves pictures, so an edit that is merely on offer waits until it is chosen. */
+/** A paste that is only on offer. Converting saves pictures, so it waits until this is chosen. */
 class Offer extends vscode.DocumentPasteEdit {
   convert?: () => Promise<vscode.WorkspaceEdit | undefined>;
 }
@@ -94,7 +94,7 @@ export async function pasteAsMarkdown(server: Server): Promise<unknown> {
   return vscode.commands.executeCommand("editor.action.clipboardPasteAction");
 }
 
-/** Nothing where the server declines at all of the cursors. */
+/** The edit that pastes Markdown at each cursor, or nothing if the server declines at all. */
 async function convert(
   client: LanguageClient,
   document: vscode.TextDocument,

@@ -38,7 +38,7 @@ export function trackPlace(server: Server): vscode.Disposable[] {
     asking = false;
   }
 
-  /** Tab may come before the answer. Until then, a line with a pipe is taken for a row. */
+  /** Guesses the place until the server answers, since Tab may come first: a pipe means a row. */
   function guess(editor?: vscode.TextEditor): void {
     if (!editor || !isServed(editor.document)) return;
     const { lineNumber, text } = editor.document.lineAt(

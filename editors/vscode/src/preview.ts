@@ -179,7 +179,7 @@ class Preview {
     return vscode.commands.executeCommand("vscode.open", file, column);
   }
 
-  /** The server knows the site's routes. A plain path may also name a folder, or leave the site. */
+  /** The file that a link leads to: by the site's routes, or else by its plain path. */
   private async linkedFile(href: string): Promise<vscode.Uri> {
     const { document } = this;
     const plain = await plainlyNamed(href, document);
@@ -194,7 +194,7 @@ class Preview {
     return file;
   }
 
-  /** Only the page knows where an anchor is. It scrolls there, and the editor follows. */
+  /** Has the page scroll to the link's anchor, which only it can find. The editor follows. */
   private goToDestination(): void {
     if (this.destination?.uri !== identify(this.document).uri) return;
     void this.panel.webview.postMessage({ type: "fragment", hash: this.destination.hash });

@@ -26,7 +26,7 @@ const ASKED_FOR = /^(codeAction\/resolve|textDocument\/rename)$/;
 
 export class Server {
   private readonly started = new vscode.EventEmitter<LanguageClient>();
-  /** Also fires when the server comes back after a crash. */
+  /** Fires when the server has started, and again when it comes back after a crash. */
   readonly onDidStart = this.started.event;
   private client: LanguageClient | undefined;
   private starting: Promise<void> = Promise.resolve();
@@ -38,12 +38,12 @@ export class Server {
     private readonly middlewareFor: (server: Server) => Middleware,
   ) {}
 
-  /** For what must not wait, such as a key press or a paste. */
+  /** The client if the server is running, for what must not wait, such as a key or a paste. */
   get running(): LanguageClient | undefined {
     return this.client?.isRunning() ? this.client : undefined;
   }
 
-  /** For what the user asked for by name, which may wait for an installation. */
+  /** The client once the server has started, for a command, which may wait for an installation. */
   async ready(): Promise<LanguageClient> {
     await this.starting;
     if (!this.running) throw new Error('the server is not running; try "Marktidy: Restart Server"');
@@ -122,13 +122,13 @@ class Client extends LanguageClient {
     params.capabilities.experimental = { marktidyCommands: true };
   }
 
-  /** The extension registers the server's commands itself, to give them the cursor's place. */
+  /** Skips the server's commands: the extension registers them itself, to add the cursor. */
   override registerFeature(feature: StaticFeature | DynamicFeature<unknown>): void {
     const method = "registrationType" in feature && feature.registrationType.method;
     if (method !== ExecuteCommandRequest.method) super.registerFeature(feature);
   }
 
-  /** VS Code only logs a refusal, which is too quiet for something that the user asked for. */
+  /** Shows the refusal of something that the user asked for, which VS Code would only log. */
   override handleFailedRequest<T>(
     type: MessageSignature,
     token: vscode.CancellationToken | undefined,

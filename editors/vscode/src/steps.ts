@@ -5,7 +5,7 @@ import { commonEnds, type Draft } from "./drafts";
 
 export type Step = (draft: Draft) => Draft;
 
-/** Typing, deleting, pasting or composing, if the change was made at the selection. */
+/** The step for typing, deleting, pasting or composing, if the change was at the selection. */
 export function typing(
   shown: Draft,
   change: vscode.TextDocumentContentChangeEvent,
@@ -23,7 +23,7 @@ export function typing(
   };
 }
 
-/** A bracket or a mark of emphasis that VS Code put on both sides of the selection. */
+/** The step for a bracket or a mark of emphasis that VS Code put around the selection. */
 export function surrounding(
   shown: Draft,
   [closer, opener, ...others]: readonly vscode.TextDocumentContentChangeEvent[],
@@ -40,7 +40,7 @@ export function surrounding(
   };
 }
 
-/** A key moves along the draft's line. Any other move goes to the text that the user saw. */
+/** The step for a cursor move: along the draft's line for a key, or else to the text seen. */
 export function moving(from: Draft, to: Draft, byKey: boolean): Step {
   const cursor = from.selection.active;
   return (draft) => {

@@ -17,7 +17,7 @@ export type Question = (draft: Draft) => Promise<Draft>;
 const { Keyboard, Mouse } = vscode.TextEditorSelectionChangeKind;
 const sessions = new Map<vscode.TextDocument, Session>();
 
-/** `onTyped` hears of each change that is made at a cursor, with the editor as it leaves it. */
+/** Starts to watch typing. `onTyped` gets each change at a cursor, and the editor after it. */
 export function followTyping(
   onTyped: (editor: vscode.TextEditor, text: string, shown: () => Draft) => void,
 ): vscode.Disposable[] {
@@ -39,7 +39,7 @@ export function followTyping(
   ];
 }
 
-/** Once this returns, all that has happened in the window so far has been heard of. */
+/** Waits until the extension has heard of all that has happened in the window so far. */
 export async function roundTrip(): Promise<void> {
   await vscode.commands.executeCommand("noop");
 }
@@ -81,7 +81,7 @@ function shownAfter(
 
 class Session {
   private readonly steps: ({ key: Step } | { question: Question })[] = [];
-  /** False where the answers were given up. */
+  /** Resolves when the queue is empty: to false if the answers were given up. */
   readonly done: Promise<boolean>;
   // Set while the editor is being brought to a draft, when a change to just that is not the user's.
   private showing: Draft | undefined;
@@ -150,7 +150,7 @@ class Session {
     }
   }
 
-  /** A key that gets in between makes the edit fail or misses the cursor, and adds a step. */
+  /** Brings the editor to the draft. A key that gets in between spoils that, and adds a step. */
   private async show(draft: Draft): Promise<void> {
     const { editor, shown } = this;
     this.showing = draft;

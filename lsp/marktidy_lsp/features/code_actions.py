@@ -155,7 +155,7 @@ def _quick_fixes(
 def _table_commands(
     server: Server, opened: OpenDocument, context: Context, asked: _Context
 ) -> list[Json]:
-    """One entry that opens a second menu or, where the editor has none, the likeliest edits."""
+    """The table's code actions: one that opens a menu or, lacking menus, the likeliest edits."""
     if not (server.client.applies_edits and table_node_at(context.document, context.cursor.line)):
         return []
     argument = _argument(opened, context)

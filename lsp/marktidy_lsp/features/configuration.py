@@ -37,7 +37,7 @@ def register(server: Server) -> None:
 
 
 def start_with(server: Server, options: Any) -> None:
-    """`initializationOptions`, with or without the section's name, underlie later settings."""
+    """Takes `initializationOptions`, with or without the section's name, as the base settings."""
     _adopt(server, options.get(_SECTION, options) if isinstance(options, dict) else None)
     server.initial_settings = server.editor_settings
 

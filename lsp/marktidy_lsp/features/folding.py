@@ -1,4 +1,4 @@
-"""`textDocument/foldingRange`"""
+"""`textDocument/foldingRange`: the ranges that an editor can fold."""
 
 from lsprotocol import types
 

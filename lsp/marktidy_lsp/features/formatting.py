@@ -20,7 +20,7 @@ from marktidy_lsp.server import Server
 
 @attrs.define
 class _Request:
-    """What all these requests have in common. Their `options`, such as tab size, do not apply."""
+    """The parameters that all formatting requests share. `options`, such as tab size, is unused."""
 
     text_document: types.TextDocumentIdentifier
     reason: int | None = None

@@ -42,7 +42,7 @@ def register(server: Server) -> None:
 
 @contextmanager
 def _holding(document: Document, text: str | None) -> Iterator[None]:
-    """Lends the document another text. Unlike in a new one, only what differs is parsed."""
+    """Gives the document another text for a while. Only the lines that differ are parsed."""
     if text is None:
         yield
         return

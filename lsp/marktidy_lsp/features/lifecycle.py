@@ -45,7 +45,7 @@ def register(server: Server) -> None:
 def _capabilities(server: Server) -> Any:
     features = server.protocol.fm
     prepares = lookup(server.client.capabilities, "textDocument.rename.prepareSupport")
-    # All that pygls asks about the client, which is spared structuring the rest.
+    # Only the capabilities that pygls reads, since structuring all of them is slow.
     client = types.ClientCapabilities(
         text_document=types.TextDocumentClientCapabilities(
             synchronization=types.TextDocumentSyncClientCapabilities(

@@ -46,7 +46,7 @@ def register(server: Server) -> None:
 
     @server.feature("marktidy/move")
     def move(params: _Move) -> Json:
-        """Closed pages are mended on disk, where an editor might change their other bytes too."""
+        """Moves a file and mends closed pages on disk, since an editor might alter other bytes."""
         from marktidy.actions.links.move_files import planned_move
         from marktidy.workspace.changes import carry_out
 

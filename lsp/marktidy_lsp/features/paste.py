@@ -15,7 +15,7 @@ from marktidy_lsp.server import Server
 class PasteParams:
     text_document: types.TextDocumentIdentifier
     html: str = ""
-    # In its place, from a client that has bytes and does not know their encoding.
+    # The HTML as bytes, from a client that does not know their encoding.
     html_base64: str = ""
     text: str | None = None
     position: types.Position | None = None

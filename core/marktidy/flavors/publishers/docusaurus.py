@@ -23,7 +23,7 @@ from marktidy.flavors.site_routes import (
 )
 from marktidy.patterns import regex
 
-# `01-intro`, but neither a date nor a version.
+# A number that orders a file, as in `01-intro`. A date or a version is not one.
 _NUMBER_PREFIX = regex(r"\A(?!\d+[-_.]\d)\d+\s*[-_.]+\s*(?=[^-_.\s])")
 _DATED_POST = regex(r"(.*?)(\d{4})[-/](\d\d?)[-/](\d\d?)[-/]?(.*?)(?:/index)?")
 # Each kind of content: its usual folder and URL.
@@ -82,7 +82,7 @@ class _Routes(SiteRoutes):
         return route if self.root_of(route.path) else route._replace(page="")
 
     def by_url(self, page: str, path: str, kind: str, files: Files) -> Route:
-        """A link that already starts with the base does not get it again."""
+        """The route of a link taken as a URL. The base is added only if it lacks it."""
         if self.base and path.startswith(self.base):
             return super().by_url(page, path, "href", files)
         route = super().by_url(page, path, kind, files)
@@ -132,7 +132,7 @@ def _doc_slug(stem: str, values: object) -> str:
 
 
 def _other_urls(files: Files, routes: _Routes) -> set[str]:
-    """Those of the pages written in React, and of the lists that categories ask for."""
+    """The URLs of the pages written in React, and of the index pages that categories ask for."""
     urls = set()
     for root in routes.roots:
         for path in files.under(root.folder):
@@ -256,7 +256,7 @@ def _is_literal(options: object) -> bool:
 def _roots(
     configuration: Configuration, kind: str, options: object
 ) -> Iterator[tuple[Root, str, str]]:
-    """Each with its kind, and the name of its folder among a language's translations."""
+    """Each folder of pages, with its kind and its folder's name among a language's translations."""
     usual_folder, usual_url = _CONTENT[kind]
     folder = configuration.path(text_at(options, "path", default=usual_folder))
     url, name = text_at(options, "routeBasePath", default=usual_url), text_at(options, "id")

@@ -25,17 +25,17 @@ from marktidy.patterns import regex
 
 _SHORTCODE = r"""\{\{[<%](?:"(?:[^"\\\n]|\\.)*+"|`[^`]*+`|(?![>%]\}\}|\{\{)(?s:.))*+[>%]\}\}"""
 _SHORTCODE_NAME = regex(r"\{\{[<%]\s*(/?)\s*([\w./-]*)")
-# Those that give no ids.
+# The shortcodes that add no ids to a page.
 _PLAIN_SHORTCODES = f"{MEDIA}|gist|instagram|param|qr|ref|relref|tweet|x"
 _RAW_SHORTCODES = (
     r"highlight|code[\w-]*|mermaid|goat|math|katex|plantuml|chart|(?:raw)?html|comment"
 )
-# A tag of those, or a line that opens or closes a parameter in backticks.
+# A tag of one of the raw shortcodes, or a line that opens or closes a parameter in backticks.
 _RAW_TAG = (
     rf"\{{\{{[<%]\s*(?:{_RAW_SHORTCODES})(?![\w-]|[^{{}}]*/[>%]\}})|(?m:\{{\{{[<%][^`\n]*+`[^`\n]*+$)"
     rf"|(?P<closes>\{{\{{[<%]\s*/\s*(?:{_RAW_SHORTCODES})\b|(?m:^[^`{{\n]*+`\s*+/?[>%]\}}\}}))"
 )
-# One that starts a line, one that closes another, one in a heading, and a layout.
+# What may add ids: a shortcode that starts a line, closes another or is in a heading; a layout.
 _CLUES = (
     rf"(?m:^(?:[ \t>]*+|#.*?)(?!\{{\{{[<%]\s*+(?:/\*|(?:{_PLAIN_SHORTCODES}|{_RAW_SHORTCODES})\s))"
     + _SHORTCODE
@@ -56,7 +56,7 @@ def _slug(text: str, style: str = "github") -> str:
 
 
 def _implied(clues: Sequence[str], style: str = "github") -> Iterator[str]:
-    """A shortcode around Markdown gives at most ids of its parameters. Another may give any."""
+    """Patterns for the ids that shortcodes may add: their parameters if around Markdown, or any."""
     names = [found.groups() for found in map(_SHORTCODE_NAME.search, clues) if found]
     closed = {name for closes, name in names if closes}
     for clue in clues:
@@ -127,7 +127,7 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
 
 
 def _values(configuration: Configuration) -> dict[str, Any] | None:
-    """With the keys in lower case. None where the mark is another tool's."""
+    """Hugo's configuration with its keys in lower case, or None if the file is another tool's."""
     beside, mark = configuration.names_in("."), configuration.mark
     has_folders = {"content", "archetypes", "layouts"}.intersection(beside)
     if not (mark.startswith("hugo") or has_folders):
@@ -185,7 +185,7 @@ def _routes(configuration: Configuration, values: dict[str, Any]) -> HugoRoutes:
     has_own_hooks = is_extended or bool(hooks)
     taxonomies = table_at(values, "taxonomies").values() or ("tags", "categories")
     listed = "|".join(re.escape(str(name)) for name in taxonomies)
-    # A theme's pages, and what is mounted below the top, have no source where they are looked for.
+    # A theme's pages, and what is mounted below the top, have no source in the content folders.
     mounted = [text_at(each, "target").partition("/") for each in mounts]
     made = [rf"/{re.escape(rest)}(?:/.*)?" for top, _, rest in mounted if top == "static" and rest]
     return HugoRoutes(
@@ -221,7 +221,7 @@ def _routes(configuration: Configuration, values: dict[str, Any]) -> HugoRoutes:
 def _content_folders(
     configuration: Configuration, values: dict[str, Any], default: str
 ) -> Iterator[tuple[str, tuple[str, str]]]:
-    """Each with its language, and where among the content it is mounted."""
+    """Each content folder, with its language and where among the content it is mounted."""
     mounts = [
         each
         for each in list_at(values, "module", "mounts")

@@ -24,7 +24,7 @@ class HugoRoutes(SiteRoutes):
     # The language of each root, by its folder, and the URL of each language.
     languages: dict[str, str]
     prefixes: dict[str, str]
-    # A table by section, unless they cannot be told.
+    # The permalink patterns, as a table by section. Anything else means that they are unknown.
     permalinks: object
     ugly_urls: bool
     keeps_case: bool
@@ -107,7 +107,7 @@ class HugoRoutes(SiteRoutes):
         return None if route and route.kind == "missing" and path[0] == "/" else route
 
     def _page_at(self, page: str, path: str, files: Files, *, by_name: bool) -> Route:
-        """As `GetPage` finds it: from the page, from the top, or by its name alone."""
+        """The page that Hugo's `GetPage` finds: from this page, from the top, or by name alone."""
         language, own = self.place_of(page)
         is_bundle = re.match(r"_?index\.", posixpath.basename(page))
         stem = path.rpartition(".")[0] if is_markdown(path.rstrip("/")) else path
@@ -197,7 +197,7 @@ def _page_key(path: str) -> str:
 
 
 def _expanded(pattern: str, path: str, values: Mapping[str, object]) -> str | None:
-    """None where the pattern has a token that the page does not fill."""
+    """A permalink pattern filled in for a page, or None if the page lacks one of its tokens."""
     folder, name = posixpath.split(path)
     slug, title = text_at(values, "slug"), text_at(values, "title").replace("/", "-")
     tokens = {"section": folder.partition("/")[0] or name, "sections": folder}
@@ -215,7 +215,7 @@ def _expanded(pattern: str, path: str, values: Mapping[str, object]) -> str | No
 
 
 def _pages_by_path(files: Files, routes: HugoRoutes) -> dict[tuple[str, str], str]:
-    """By language, and by the path from the top or the last name alone."""
+    """Every page, by its language and by its path from the top or its last name alone."""
     pages = {}
     for root in routes.roots:
         for page in files.under(root.folder):

@@ -26,7 +26,7 @@ def _slug(text: str) -> str:
 
 
 def _is_kept(character: str) -> bool:
-    """To Rust, a mark that writes a vowel is a letter, and an accent or a virama is not."""
+    """Whether a slug keeps the character. To Rust, a vowel mark is a letter; an accent is not."""
     if unicodedata.category(character) in ("Mn", "Mc"):
         return unicodedata.combining(character) in _VOWEL_CLASSES and character < "\ufe00"
     return character.isalnum() or character.isspace() or character in "_-"
@@ -34,7 +34,7 @@ def _is_kept(character: str) -> bool:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class _Routes(SiteRoutes):
-    # None where a preprocessor adds to them.
+    # The pages that the summary lists, or None where a preprocessor adds to them.
     chapters: frozenset[str] | None
 
     def publishes(self, page: str, files: Files) -> bool:

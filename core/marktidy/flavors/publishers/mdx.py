@@ -25,7 +25,7 @@ _THEMES = regex(r"""['"](?:@theme/(?!Heading|MDX)|@docusaurus/|@astrojs/|astro[:
 
 
 def implied(clues: Sequence[str]) -> Iterable[str]:
-    """Any id at all, if the page shows another page or an empty component of the site's own."""
+    """A pattern for any id, if the page shows another page or an empty component of the site's."""
     imports = " ".join(clue for clue in clues if _THEMES.search(clue))
     known = {*re.findall(r"\w+", imports), *(clue[2:] for clue in clues if clue.startswith("</"))}
     used = (clue.strip()[1:] for clue in clues if not clue.startswith(("import", "</")))

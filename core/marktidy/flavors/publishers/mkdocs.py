@@ -34,7 +34,7 @@ _INCLUDE = r"-+8<-+.*|::: ?[\w./].*|\{!.*!\}|\{%.*%\}|\{\{.*\}\}"
 # What hooks and plugins replace, as in `<!-- md:flag -->` and `<!-- material/tags -->`.
 _PLACEHOLDER = r"<!-- *(?!markdownlint|prettier|marktidy|toc|https?:)[a-z][\w-]*[:/]\w.*?-->"
 _SYMBOLS = regex(r"\((?:tm|c|r)\)|\bc/o\b|\+/-|<-->|-->|<--")
-# One with a path for a name puts a whole list there.
+# A placeholder whose name is a path, which a plugin replaces with a whole list.
 _LISTING = regex(r"<!-- *[\w-]+/")
 _GENERATING_PLUGINS = regex(
     r"gen-?files|mono-?repo|multi-?repo|auto-?api|api-autonav|mkapi|mkdoxy|gallery|simple|projects"
@@ -252,7 +252,7 @@ def _anchors(extensions: dict[str, Any]) -> Anchors:
 
 
 def _chosen_slug(toc: dict[str, Any]) -> Callable[[str], str] | None:
-    """None for a function of the site's own."""
+    """The slug function that the `toc` extension is set to use, or None if it is the site's own."""
     separator = text_at(toc, "separator") or "-"
     module, _, name = text_at(toc, "slugify", "!").partition(":")[2].rpartition(".")
     if "slugify" not in toc or module == "markdown.extensions.toc":

@@ -40,11 +40,11 @@ def _compared_as(name: str) -> str:
 
 
 class _Routes(NamedTuple):
-    # Without one, the repository is taken for the vault.
+    # The vault's folder. If it is empty, the repository is taken for the vault.
     folder: str = ""
 
     def publishes(self, page: str, files: Files) -> bool:
-        """The trash is a hidden folder."""
+        """Whether the page is outside the vault's hidden folders, such as its trash."""
         return not (self.folder and "/." in page[len(self.folder) :])
 
     def resolve(self, page: str, path: str, kind: str, files: Files) -> Route:
@@ -85,7 +85,7 @@ class _Routes(NamedTuple):
 
 
 def _by_name(files: Files, vault: str, page: str, path: str) -> str | None:
-    """Of the files whose paths end so in any letter case, the nearest, or else the top one."""
+    """The file whose path ends in `path`, in any letter case: the nearest, or else the top one."""
     by_name, beside = files.derived(_visible_files, vault), posixpath.dirname(page)
     if path.startswith(("./", "../")):
         path = joined(beside, path)
@@ -98,7 +98,7 @@ def _by_name(files: Files, vault: str, page: str, path: str) -> str | None:
 
 
 def _is_in_ignored_folder(files: Files, vault: str, path: str) -> bool:
-    """Git often ignores a vault's attachments, and Obsidian finds them all the same."""
+    """Whether the file is in a folder that Git ignores. Obsidian finds attachments there too."""
     name = _folded(posixpath.basename(path))
     return not files.derived(_ignored_names, vault).isdisjoint((name, f"{name}.md"))
 

@@ -74,7 +74,7 @@ class _Routes(SiteRoutes):
         return route
 
     def spellings(self, page: str, target: str, kind: str, files: Files) -> dict[str, str]:
-        """An original also has the URL of its missing translation."""
+        """The ways to name `target`, including the URL that a translation of it would have."""
         forms = super().spellings(page, target, kind, files)
         language = relative(page, self.folder).partition("/")[0]
         base = self.base or "/"

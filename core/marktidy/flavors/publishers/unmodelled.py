@@ -27,7 +27,7 @@ from marktidy.flavors.routes import (
 )
 from marktidy.patterns import regex
 
-# For the marks that other tools use too: what the file holds if it is the generator's.
+# Text that proves a configuration file to be the generator's, where other tools use its name too.
 _PROOFS = {
     "Sphinx": r"(?i)sphinx|myst|html_theme|master_doc|root_doc|(?m:^(?:project|extensions) *=)",
     "docsify": r"docsify",
@@ -42,12 +42,12 @@ _PAGE_FOLDERS = {
     "Astro": ("src",),
     "Docusaurus 1": ("../docs", "blog", "versioned_docs"),
 }
-# Of other files, a build may write any.
+# The kinds of file that only a writer makes. A build may write any other kind.
 _SOURCE_FILE = regex(r"\.(?i:mdx?|markdown|rst|ipynb|png|jpe?g|gif|svg|webp|avif|pdf|mp4)\Z")
 
 
 class UnmodelledRoutes(NamedTuple):
-    """A link is dead only if it names a source file that no reading of its path would find."""
+    """The link rule of an unmodelled site: only a source file that is found nowhere is missing."""
 
     folder: str = ""
 

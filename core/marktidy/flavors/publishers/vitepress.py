@@ -156,7 +156,7 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
 
 
 def _scripts(configuration: Configuration) -> Iterator[str]:
-    """The configuration comes last, after the files that it may import."""
+    """The texts of the site's scripts: the files that its configuration may import, then that."""
     names = [
         f".vitepress/{folder}{name}"
         for folder in ("", "config/", "configs/", "locales/", "sidebar/", "sidebars/")

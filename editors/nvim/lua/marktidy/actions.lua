@@ -13,7 +13,7 @@ local M = {}
 ---@field text? string
 ---@field message? string
 
---- The edits come back unapplied, since only the client can tell that the text is still the same.
+--- A command's parameters. They ask for the edits unapplied, so that we can check the text first.
 ---@param client vim.lsp.Client
 ---@param name string
 ---@param range? lsp.Range
@@ -25,7 +25,7 @@ function M.params(client, name, range)
   return { command = "marktidy." .. name, arguments = { argument } }
 end
 
---- Outside Insert mode the cursor is on a character, with which Neovim itself keeps it.
+--- Where to put the cursor, or nil where Neovim keeps it on its character, as in Normal mode.
 ---@param outcome marktidy.Outcome
 ---@return lsp.Position?
 local function cursor_after(outcome)

@@ -25,7 +25,7 @@ local function select_cell(client, range)
   end
 end
 
---- From Normal mode it only moves the cursor. From Insert or Select mode it selects the cell.
+--- Goes to a cell. From Insert or Select mode it also selects the cell's text.
 ---@param command "nextCell"|"previousCell"
 function M.move(command)
   local client = connection.client()
@@ -36,7 +36,7 @@ function M.move(command)
   end
 end
 
---- Later keys wait for the answer, however late it comes.
+--- Asks for the cell and goes there. Later keys wait for the answer, however late it comes.
 ---@param client vim.lsp.Client
 ---@param key "Tab"|"Shift+Tab"
 ---@return boolean is_cell False where the key is left with its ordinary meaning.

@@ -42,7 +42,7 @@ local PICTURE_TYPES = vim.tbl_map(function(format)
   return "^image/" .. format .. "$"
 end, { "png", "jpeg", "webp", "gif", "avif", "bmp" })
 
----@class marktidy.Reader
+---@class marktidy.ClipboardReader
 ---@field system string
 ---@field read string[] Prints the HTML or, where there is a `list`, the type that is named last.
 ---@field list? string[] Prints the types on offer.
@@ -52,8 +52,8 @@ end, { "png", "jpeg", "webp", "gif", "avif", "bmp" })
 ---@field htmlBase64? string The HTML's bytes, for the server to decode.
 ---@field text? string
 
---- Those that suit this session, the best first.
----@return marktidy.Reader[]
+--- The clipboard programs that suit this session, the best first.
+---@return marktidy.ClipboardReader[]
 local function system_readers()
   if vim.fn.has("mac") == 1 then
     return { { system = "macOS", read = { "osascript", "-l", "JavaScript", "-e", MACOS_SCRIPT } } }
@@ -79,7 +79,7 @@ local function system_readers()
   return readers
 end
 
----@return marktidy.Reader? reader
+---@return marktidy.ClipboardReader? reader
 ---@return string? problem
 function M.reader()
   local readers = system_readers()
@@ -103,7 +103,7 @@ local function output_of(command, last_argument)
   return finished and finished.code == 0 and finished.stdout or ""
 end
 
---- A type exactly as it is offered.
+--- The offered type that matches the earliest pattern, spelled as it is offered.
 ---@param offered string[]
 ---@param patterns string[]
 ---@return string?
@@ -123,8 +123,8 @@ local function plain_text()
   return text ~= "" and text or nil
 end
 
---- A picture alone comes as HTML that embeds it.
----@param reader marktidy.Reader
+--- Reads the clipboard. A picture alone comes as HTML that embeds it.
+---@param reader marktidy.ClipboardReader
 ---@return marktidy.Clipboard
 function M.read(reader)
   if not reader.list then

@@ -48,6 +48,8 @@ function M.start(buffer)
   end
 end
 
+--- Makes sure that the server knows the buffer by its present address.
+---
 --- The server knows a text by its address. Neovim does not tell it when a buffer is renamed, and
 --- lets unnamed buffers overwrite each other there.
 ---@param client vim.lsp.Client
@@ -68,7 +70,7 @@ local function reopen_if_misaddressed(client, buffer)
   vim.lsp.buf_attach_client(buffer, client.id)
 end
 
---- Waits for a server that is still starting.
+--- The buffer's client, once a server that is still starting has started.
 ---@param buffer integer
 ---@return vim.lsp.Client?
 function M.ready(buffer)

@@ -138,7 +138,7 @@ local function note_press()
   end
 end
 
---- Listens in place of a mapping, so that whatever else Enter is mapped to goes on working.
+--- Turns the listener for Enter on or off. It is no mapping, so Enter's mappings go on working.
 ---@param enabled boolean?
 function M.configure(enabled)
   local function on_key(key)

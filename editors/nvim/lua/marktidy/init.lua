@@ -9,7 +9,7 @@ local M = {}
 ---@type marktidy.Options
 M.options = { tab = false, align_on_type = true, enter = false }
 
---- Optional: the plugin works without a call to this.
+--- Sets the options. The plugin also works without a call to this.
 ---@param options? marktidy.Options
 function M.setup(options)
   for name, value in pairs(options or {}) do

@@ -106,7 +106,7 @@ function M.run(client, paths)
   })
 end
 
---- Neovim would write a moved buffer over its file, whatever the file holds by now.
+--- Has the server make a rename's move: Neovim would write the buffer over even a newer file.
 ---@type lsp.Handler
 function M.on_rename(failure, edit, context)
   local last = vim.iter(edit and edit.documentChanges or {}):last()

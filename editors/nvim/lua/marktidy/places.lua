@@ -7,7 +7,7 @@ local function line_at(row)
   return vim.api.nvim_buf_get_lines(0, row, row + 1, false)[1] or ""
 end
 
---- A byte past the end of the line stands for its end.
+--- The protocol's position for a row and a byte. A byte past the line's end stands for its end.
 ---@param client vim.lsp.Client
 ---@param row integer From 0.
 ---@param byte integer From 0.

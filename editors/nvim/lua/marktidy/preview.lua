@@ -21,7 +21,7 @@ local function report_cursor()
   end
 end
 
---- Waits until the command is over, since one such as `:wall` passes through other buffers.
+--- Reports the current buffer once the command is over, since `:wall` passes through others.
 local report_buffer = vim.schedule_wrap(function()
   local buffer = vim.api.nvim_get_current_buf()
   -- `ready` tells the server of a new name.

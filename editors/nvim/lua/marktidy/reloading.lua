@@ -12,7 +12,7 @@ local MAY_EDIT_OTHER_PAGES = {
 ---@type table<integer, true>
 local taken_over = {}
 
---- Leaves alone a buffer with unsaved changes, which `:write` guards by asking.
+--- Reloads a buffer whose file changed, unless it has unsaved changes, which `:write` guards.
 ---@param buffer integer
 ---@return boolean is_level Whether the buffer now holds just what its file does.
 function M.reload(buffer)
@@ -34,7 +34,7 @@ local function is_page(buffer)
     or vim.list_contains({ "md", "markdown", "mdx" }, extension)
 end
 
---- Neovim and file managers send these requests themselves, and no event comes before one.
+--- Reloads before each request that may edit other files. No event comes before such a request.
 ---@param client vim.lsp.Client
 function M.take_over(client)
   if taken_over[client.id] then

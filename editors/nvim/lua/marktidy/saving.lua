@@ -18,7 +18,7 @@ function M.take_over(client)
   end
 end
 
---- For `BufWritePre`, during which the buffer being written is the current one.
+--- Formats the current buffer. For `BufWritePre`, when that is the buffer being written.
 function M.format()
   local buffer = vim.api.nvim_get_current_buf()
   local client = connection.ready(buffer)
