@@ -1,13 +1,13 @@
 """The start of a line that belongs to its quotes, list items and footnotes."""
 
 from marktidy.document.lines import BOM
-from marktidy.patterns import regex
+from marktidy.patterns import LIST_MARKER, regex
 
-_ITEM_MARKER = r"(?:[-+*]|[0-9]{1,9}[.)])(?=[ \t]|$)"
-_FOOTNOTE_MARKER = r"\[\^[^\] \t]+\]:"
-CONTAINER_MARKER = f">|{_ITEM_MARKER}|{_FOOTNOTE_MARKER}"
+_ITEM_MARKER = rf"{LIST_MARKER}(?=[ \t]|$)"
+FOOTNOTE_MARKER = r"\[\^[^\] \t]+\]:"
+CONTAINER_MARKER = f">|{_ITEM_MARKER}|{FOOTNOTE_MARKER}"
 _PREFIX = regex(rf"{BOM}?(?:[ \t]*+(?:{CONTAINER_MARKER}))*+[ \t]*")
-_OPENING_MARKER = regex(rf"(?P<footnote>{_FOOTNOTE_MARKER}[ \t]*)|{_ITEM_MARKER}")
+_OPENING_MARKER = regex(rf"(?P<footnote>{FOOTNOTE_MARKER}[ \t]*)|{_ITEM_MARKER}")
 
 
 def container_prefix(line: str) -> str:

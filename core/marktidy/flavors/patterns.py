@@ -2,14 +2,14 @@
 
 import re
 
-from marktidy.patterns import regex
+from marktidy.patterns import LIST_MARKER, regex
 
 # The start of a line in any quotes and list items.
 PREFIX = r"^([ \t>]*+)"
 EMOJI = regex(r":(?:[a-z][a-z0-9_+-]*+|[+-]1|100):")
 # A link that runs a script is one more of a site's scripts.
 SCRIPT_SCHEMES = frozenset({"javascript"})
-# The name of a component or a shortcode that shows a picture or a sign, and no section.
+# The name of a component or a shortcode that shows a picture or a symbol, and no section.
 MEDIA = r"(?i:[\w-]*(?:youtube|vimeo|video|audio|image|img|figure|svg|icon|badge|button)[\w-]*)"
 # Liquid, Jinja and their like.
 TEMPLATE_TAG = r"\{%(?:[^%]|%(?!\}))*+%\}"
@@ -17,7 +17,7 @@ TEMPLATE_VALUE = r"\{\{(?:[^{}]|\{[^{}]*+\})*+\}\}"
 
 
 def fence(marks: str, rest: str) -> re.Pattern[str]:
-    """`rest` has the groups `name` and `title`."""
+    """The pattern of a fence's line. `rest` has the groups `name` and `title`."""
     return re.compile(rf"^(?P<prefix>[ \t>]*+)(?P<marks>{marks})(?:{rest})?[ \t]*+$", re.M)
 
 
@@ -30,7 +30,7 @@ COLON_FENCE = fence(
     ":{3,}+", r"[ \t]*+\{?(?P<name>[\w-]++)\}?[ \t]*+\[?(?P<title>.*?)\]?(?:\{[^{}\n]*+\})?"
 )
 # One that starts with another block, or may be a row of a table, is left as text.
-DESCRIPTION = regex(rf"{PREFIX}:(?= ++(?![-+*] |[0-9]++[.)] |[#>]|```|~~~)[^|\n]++$)", re.M)
+DESCRIPTION = regex(rf"{PREFIX}:(?= ++(?!{LIST_MARKER} |[#>]|```|~~~)[^|\n]++$)", re.M)
 
 
 def with_dashes(text: str) -> str:

@@ -18,11 +18,11 @@ from marktidy.from_html.emitter.place import Place
 from marktidy.from_html.list_items import as_items, prefixed
 from marktidy.from_html.page import Page
 from marktidy.headings.headings import headings
-from marktidy.patterns import regex
+from marktidy.patterns import LIST_MARKER, regex
 from marktidy.settings import Settings
 
 _COULD_PAIR = regex(r"[*_~`\[\]<>]")
-_LAST_ITEM_MARKER = regex(r"(?:[-+*]|[0-9]+[.)]) +$")
+_LAST_ITEM_MARKER = regex(rf"{LIST_MARKER} +$")
 _EMPTY_TASK = regex(r"[-+*>0-9.) \t]+\[[ xX]\] ")
 
 

@@ -7,10 +7,10 @@ from marktidy.document import Document, Span
 from marktidy.document.lines import BOM, is_blank
 from marktidy.document.prefixes import container_prefix, continuation_prefix
 from marktidy.from_html.emitter.writer import check_copied
-from marktidy.patterns import regex
+from marktidy.patterns import LIST_MARKER, regex
 
-_ITEM_START = regex(r"^((?:[-+*]|[0-9]{1,9}[.)])(?: {1,4}|$))", re.MULTILINE)
-_LAST_MARKER = regex(r"(?P<number>[0-9]{1,9})?(?P<sign>(?(number)[.)]|[-+*]))(?P<gap> {0,4})$")
+_ITEM_START = regex(rf"^({LIST_MARKER}(?: {{1,4}}|$))", re.MULTILINE)
+_LAST_MARKER = regex(rf"({LIST_MARKER})( {{0,4}})$")
 _BOX = regex(r"\[[ xX]\] ")
 
 
@@ -20,11 +20,11 @@ class _Marker(NamedTuple):
     column: int
     number: int | None
     # The bullet, or what follows the number, with the spaces after it.
-    sign: str
+    ending: str
     is_task: bool
 
     def of_item(self, index: int) -> str:
-        return self.sign if self.number is None else f"{self.number + index}{self.sign}"
+        return self.ending if self.number is None else f"{self.number + index}{self.ending}"
 
 
 def as_items(markdown: str, following: str, document: Document, span: Span) -> str | None:
@@ -52,7 +52,7 @@ def as_items(markdown: str, following: str, document: Document, span: Span) -> s
         outer = line[: own.column].removeprefix(BOM)
         return outer[len(head) :] + prefixed(text, outer) + "\n" + head
     above = _marker_above(document, first, start) if not (head + tail).strip(" \t>") else None
-    if above and (above.number is None) == (parts[0][0] in "-+*"):
+    if above and (above.number is None) == (not parts[0][0].isdigit()):
         return prefixed(_with_markers(parts, above, 1, indent) + following, head)
     return None
 
@@ -81,12 +81,10 @@ def _marker_on(document: Document, number: int) -> _Marker | None:
     # Under a line of text, an item that is still empty is none to the parser.
     if found is None or not (is_item or prefix == line):
         return None
-    return _Marker(
-        found.start(),
-        int(found["number"]) if found["number"] else None,
-        found["sign"] + (found["gap"] or " "),
-        _BOX.match(line, len(prefix)) is not None,
-    )
+    marker, gap = found.groups()
+    value = int(marker[:-1]) if marker[:-1] else None
+    is_task = _BOX.match(line, len(prefix)) is not None
+    return _Marker(found.start(), value, marker[-1] + (gap or " "), is_task)
 
 
 def _marker_above(document: Document, line: int, column: int) -> _Marker | None:

@@ -22,12 +22,14 @@ class Call:
     def is_broken_off_by(self, tag: Markup) -> bool:
         return tag.opens and tag.depth <= self.outer_depth
 
-    def is_broken_off_by_line(self, first_character: str) -> bool:
-        """Only a parameter's value may hold paragraphs of text."""
-        return self.past_blank_line and self.depth < PARAMETER_DEPTH and first_character != "<"
+    def takes_line(self, line: str) -> bool:
+        """Whether the call goes on in this line. Only a parameter may hold paragraphs of text."""
+        text = line.lstrip(" \t")
+        self.past_blank_line |= not text
+        return text[:1] in ("", "<") or not self.past_blank_line or self.depth >= PARAMETER_DEPTH
 
     def take(self, tag: Markup, end: Position) -> bool:
-        """Whether the tag closes the call."""
+        """Adds the tag to the call, and says whether it closes the call."""
         self.end, self.past_blank_line = end, False
         self.depth = tag.depth if tag.opens else tag.depth - 1
         return self.depth < self.outer_depth

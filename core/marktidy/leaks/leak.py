@@ -6,7 +6,7 @@ from marktidy.document import Span
 
 
 class Leak(NamedTuple):
-    """Lines and columns count from 0, in the text as it came."""
+    """A piece of leaked markup. Lines and columns count from 0, in the text as it came."""
 
     kind: Literal["tag", "citation", "call"]
     # The markup itself, or the first tag of a call.

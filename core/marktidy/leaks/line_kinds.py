@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from marktidy.document.containers import RULE, UNDERLINE, Containers, closes_fence
+from marktidy.document.prefixes import container_prefix
 from marktidy.patterns import regex
 
 LineKind = Literal["code", "blank", "starts", "continues"]
@@ -10,22 +12,21 @@ LineKind = Literal["code", "blank", "starts", "continues"]
 HEAD_CHARACTERS = r" \t>*+\-0-9.)`~#=_"
 HEAD = regex(rf"[{HEAD_CHARACTERS}]{{0,200}}")
 
-_QUOTE = regex(r" {0,3}> ?")
-_ITEM = regex(r" {0,3}(?:[-+*]|[0-9]{1,9}[.)])(?: {1,4}(?! |$)| |$)")
 _FENCE = regex(r" {0,3}(`{3,}|~{3,})")
 _HEADING = regex(r" {0,3}#{1,6} ")
-_UNDERLINE = regex(r" {0,3}(?:=+|-+) *")
-_RULE = regex(r" {0,3}([-*_])(?: *\1){2,} *")
 _MAX_CONTAINERS = 100
 
 
-class LineKinds:
-    """Follows quotes and list items as CommonMark does, since a fence ends with its container."""
+def starts_line(head: str, column: int) -> bool:
+    """Whether only the markers of containers stand before `column`. `head` is a match of `HEAD`."""
+    return column == len(container_prefix(head))
 
-    def __init__(self, *, indented_code: bool = True) -> None:
-        self._indented_code = indented_code
-        # A list item is the width of its marker, and a quote is 0.
-        self._containers: list[int] = []
+
+class LineKinds:
+    """Gives each line of a stream its kind. A fence ends with its quote or list item."""
+
+    def __init__(self) -> None:
+        self._containers = Containers(indented_code=True)
         self._in_paragraph = False
         self.fence = ""
 
@@ -36,43 +37,27 @@ class LineKinds:
             if not following:
                 return "blank"
             return "continues" if was_in_paragraph and following != "|" else "starts"
-        rest, matched = self._enter_containers(head.expandtabs(4) + following)
-        if self.fence and matched == len(self._containers):
-            if rest.startswith("    ") or not rest.lstrip(" ").startswith(self.fence):
-                return "code"
-            if not rest.strip(" ").strip(self.fence[0]):
+        line, widths = head.expandtabs(4) + following, self._containers.widths
+        kept, at = self._containers.continued_by(line)
+        if self.fence and kept == len(widths):
+            if not line.startswith("    ", at) and closes_fence(line[at:], self.fence):
                 self.fence = ""
             return "code"
         self.fence = ""
-
-        opened = []
-        while (marker := _QUOTE.match(rest) or _ITEM.match(rest)) and not _RULE.fullmatch(rest):
-            # An item with nothing on its first line still has a space after its marker.
-            opened.append(0 if ">" in marker[0] else marker.end() + (marker[0][-1] != " "))
-            rest = rest[marker.end() :]
-        kind = self._leaf(rest, self._in_paragraph and not opened)
+        opened, _, at = self._containers.opened_by(line, at)
+        kind = self._leaf(line[at:], self._in_paragraph and not opened)
         if kind != "continues":
-            self._containers[matched:] = opened[: _MAX_CONTAINERS - matched]
+            widths[kept:] = opened[: _MAX_CONTAINERS - kept]
         return kind
 
     @property
     def is_at_top_level(self) -> bool:
-        return not (self._containers or self.fence)
+        return not (self._containers.widths or self.fence)
 
     def cancel_fence(self) -> None:
-        """A further backtick on its line shows that what looked like a fence is a code span."""
+        """Takes the fence for a code span after all, since its line has a further backtick."""
         self.fence = ""
         self._in_paragraph = True
-
-    def _enter_containers(self, line: str) -> tuple[str, int]:
-        for matched, width in enumerate(self._containers):
-            if width and not line[:width].strip(" "):
-                line = line[width:]
-            elif not width and (quote := _QUOTE.match(line)):
-                line = line[quote.end() :]
-            else:
-                return line, matched
-        return line, len(self._containers)
 
     def _leaf(self, rest: str, may_continue: bool) -> LineKind:
         self._in_paragraph = False
@@ -81,13 +66,10 @@ class LineKinds:
         if fence := _FENCE.match(rest):
             self.fence = fence[1]
             return "code" if self.fence[0] == "~" else "starts"
-        if (
-            _HEADING.match(rest)
-            or _RULE.fullmatch(rest)
-            or (may_continue and _UNDERLINE.fullmatch(rest))
-        ):
+        if rest.startswith("    "):
+            if not may_continue:
+                return "code"
+        elif _HEADING.match(rest) or RULE.match(rest) or (may_continue and UNDERLINE.match(rest)):
             return "starts"
-        if self._indented_code and not may_continue and rest.startswith("    "):
-            return "code"
         self._in_paragraph = True
         return "continues" if may_continue and not rest.endswith("|") else "starts"

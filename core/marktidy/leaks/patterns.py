@@ -9,9 +9,12 @@ from marktidy.patterns import regex
 # Nothing longer counts as markup, so a stream never holds back more for a partial tag.
 MAX_LENGTH = 96
 
+# The HTML elements whose content is code.
+CODE_ELEMENTS = ("code", "pre", "kbd", "samp", "tt")
+
 
 class _Pattern(NamedTuple):
-    """A `tag` may be talked about, so it is stray only at the end of a line. A `citation` never is.
+    """One form of markup. A `tag` may be talked about, so it is stray only at the end of a line.
 
     `steps` are regular expressions, the first of them one character. Each takes at most one
     character or a run of like ones, so text that stops between or inside steps begins the pattern.
@@ -91,7 +94,7 @@ def may_become_markup(text: str, start: int) -> bool:
 
 @cache
 def _beginnings() -> re.Pattern[str]:
-    """Compiled on first use, which spares `marktidy clean` that time before its first output."""
+    """The pattern for begun markup. It is compiled late, to spare the start of `clean`."""
 
     def nested(steps: tuple[str, ...]) -> str:
         return reduce(lambda rest, step: rf"{step}(?:\Z|{rest})", reversed(steps[:-1]), r"\Z")

@@ -7,26 +7,31 @@ is cut. Waiting is not holding back: only what may be removed is kept from the o
 import re
 from collections.abc import Callable
 
-from marktidy.document import Position, Span
+from marktidy.document import Position
 from marktidy.document.lines import BOM
-from marktidy.document.prefixes import container_prefix
 from marktidy.leaks.calls import Call
 from marktidy.leaks.leak import Leak
-from marktidy.leaks.line_kinds import HEAD, HEAD_CHARACTERS, LineKinds
-from marktidy.leaks.patterns import FIRST_CHARACTERS, Markup, markup_at, may_become_markup
-from marktidy.leaks.verdicts import MAX_GAP, REACH, Neighbours, Verdict, judge
+from marktidy.leaks.line_kinds import HEAD, HEAD_CHARACTERS, LineKinds, starts_line
+from marktidy.leaks.patterns import (
+    CODE_ELEMENTS,
+    FIRST_CHARACTERS,
+    Markup,
+    markup_at,
+    may_become_markup,
+)
+from marktidy.leaks.verdicts import MAX_GAP, REACH, Neighbours, judge, stray_leak
 from marktidy.patterns import regex
 
-# Where the scan has to stop and look.
+# The characters at which the scan has to stop.
 _PROSE_STOPS = rf"\r\n`\\{FIRST_CHARACTERS}"
 _IN_PROSE = regex(f"[{_PROSE_STOPS}]")
 _IN_CODE_SPAN = regex(r"[\r\n`]")
 _IN_CODE_BLOCK = regex(r"[\r\n]")
 _IN_MARKUP = regex(r"[\r\n<]")
-# Lines in which it need not. The last of them is left to set the state for what follows.
+# Lines without any of them. The last of them is left to set the state for what follows.
 _PLAIN_LINE = rf"(?![{HEAD_CHARACTERS}])[^{_PROSE_STOPS}]*+\r?\n"
 _PLAIN_LINES = regex(rf"(?:{_PLAIN_LINE}){{2,}}+")
-_CODE_TAG = regex(r"<(/?)(code|pre|kbd|samp|tt)[\s>]", re.IGNORECASE)
+_CODE_TAG = regex(rf"<(/?)({'|'.join(CODE_ELEMENTS)})[\s>]", re.IGNORECASE)
 _BEGUN_TAG = regex(r"</?[a-zA-Z]{0,4}\Z")
 _BACKTICKS = regex(r"`{1,200}")
 _LINE_ENDS = ("\r", "\n")
@@ -35,17 +40,15 @@ _CONTEXT = 2
 
 
 class Scanner:
-    def __init__(
-        self, on_leak: Callable[[Leak], object], *, line: int = 0, indented_code: bool = True
-    ) -> None:
+    def __init__(self, on_leak: Callable[[Leak], object]) -> None:
         self._on_leak = on_leak
-        self._kinds = LineKinds(indented_code=indented_code)
+        self._kinds = LineKinds()
         self._final = False
         self._output: list[str] = []
         self._text = ""
         # Offsets into `_text`: how far it is understood, passed on, and free to be passed on.
         self._scanned = self._sent = self._safe = 0
-        self._line, self._line_offset = line, 0
+        self._line = self._line_offset = 0
         self._line_is_new = True
         # Columns: where the line's indentation starts (after a byte order mark), and its head.
         self._first_column, self._head = 0, ""
@@ -56,15 +59,6 @@ class Scanner:
         self._call: Call | None = None
         # The open HTML element that holds code, and whether it may hold blank lines too.
         self._element, self._element_is_block = "", False
-
-    @property
-    def in_call(self) -> bool:
-        return self._call is not None
-
-    @property
-    def is_at_rest(self) -> bool:
-        """Whether nothing is open that bears on the next paragraph."""
-        return not (self._call or self.held or (self._element and self._element_is_block))
 
     @property
     def held(self) -> str:
@@ -93,7 +87,7 @@ class Scanner:
         return output
 
     def _step(self) -> bool:
-        """False where it has to wait for more text."""
+        """Scans to the next stop. Each step returns False where it has to wait for more text."""
         if self._line_is_new and not self._start_line():
             return False
         stop = self._stops.search(self._text, self._scanned)
@@ -114,12 +108,10 @@ class Scanner:
         if self._element:
             return self._code_tag(at)
         markup = markup_at(self._text, at)
+        if markup and self._call:
+            return self._tag_in_call(self._call, at, markup)
         if markup:
-            return (
-                self._tag_in_call(self._call, at, markup)
-                if self._call
-                else self._markup(at, markup)
-            )
+            return self._markup(at, markup)
         if not self._final and may_become_markup(self._text, at):
             return self._hold(at)
         return self._code_tag(at)
@@ -134,8 +126,8 @@ class Scanner:
             self._element, self._stops = "", _IN_PROSE
         elif tag and not (tag[1] or self._element):
             self._element, self._stops = tag[2].lower(), _IN_MARKUP
-            starts_line = at - self._line_offset - self._first_column <= len(self._head)
-            self._element_is_block = starts_line or self._element == "pre"
+            is_first = at - self._line_offset - self._first_column <= len(self._head)
+            self._element_is_block = is_first or self._element == "pre"
         return True
 
     def _skip_plain_lines(self) -> None:
@@ -158,10 +150,8 @@ class Scanner:
             return self._hold(end)
         following = text[end : end + 1].strip("\r\n")
         self._line_is_new, self._after_mention = False, False
-        if call := self._call:
-            first_character = (head + following).lstrip(" \t")[:1]
-            call.past_blank_line |= not first_character
-            if not (first_character and call.is_broken_off_by_line(first_character)):
+        if self._call:
+            if self._call.takes_line(head + following):
                 return True
             self._end_call(ends_line=True)
         kind = self._kinds.next_line(head, following)
@@ -202,8 +192,8 @@ class Scanner:
         ahead = self._text[at : at + REACH]
         is_short = len(ahead) < REACH
         column = at - self._line_offset - self._first_column
-        starts_line = column <= len(self._head) and column == len(container_prefix(self._head))
-        before = "" if starts_line else self._text[at - min(column, _CONTEXT) : at]
+        is_first = starts_line(self._head, column)
+        before = "" if is_first else self._text[at - min(column, _CONTEXT) : at]
         around = Neighbours(
             before,
             self._after_mention,
@@ -216,35 +206,28 @@ class Scanner:
         if verdict.kind == "wait":
             return self._hold(at)
         self._scanned = at + verdict.length
+        start, line_offset = self._position(at), self._start_of_indented_line(at)
+        line_start = None if line_offset is None else self._position(line_offset)
         if verdict.kind == "mention":
             self._after_mention = True
         elif verdict.kind == "call":
-            self._start_call(at, first.depth, ahead[: first.end])
+            tag, end = ahead[: first.end], self._position(markup.end)
+            self._call = Call(tag, start, line_start, first.depth, first.depth, end)
+            self._stops = _IN_MARKUP
         elif verdict.kind != "keep":
-            self._remove(at, verdict)
+            self._remove(stray_leak(ahead, verdict, start, line_start))
+            if verdict.kind == "tag" and verdict.ends_line:
+                self._line_under_stray_tag = self._line + 1
         return True
 
-    def _remove(self, at: int, verdict: Verdict) -> None:
-        text, start, end = self._text, at, at + verdict.length
-        markup = text[at:end].rstrip(" \t")
-        span = Span(self._position(at), self._position(at + len(markup)))
-        removal = Span(span.start, self._position(end))
-        if verdict.ends_line and (line_start := self._start_of_indented_line(at)) is not None:
-            start = line_start
-            removal = Span(self._position(start), Position(self._line + 1, 0))
+    def _remove(self, leak: Leak) -> None:
+        """Reports the leak that was just scanned, and leaves it out of the output."""
+        self._on_leak(leak)
+        text, end = self._text, self._scanned
+        if leak.removal.end.line > self._line:
             end += 2 if text.startswith("\r\n", end) else text.startswith(_LINE_ENDS, end)
-        self._on_leak(Leak("tag" if verdict.kind == "tag" else "citation", markup, span, removal))
-        self._output.append(text[self._sent : start])
+        self._output.append(text[self._sent : self._line_offset + leak.removal.start.column])
         self._sent = end
-        if verdict.kind == "tag" and verdict.ends_line:
-            self._line_under_stray_tag = self._line + 1
-
-    def _start_call(self, at: int, depth: int, tag: str) -> None:
-        start = self._position(at)
-        line_offset = self._start_of_indented_line(at)
-        line_start = None if line_offset is None else self._position(line_offset)
-        self._call = Call(tag, start, line_start, depth, depth, self._position(at + len(tag)))
-        self._stops = _IN_MARKUP
 
     def _tag_in_call(self, call: Call, at: int, tag: Markup) -> bool:
         if self._is_unfinished(tag.end):

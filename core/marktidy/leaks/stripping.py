@@ -27,7 +27,7 @@ def removal_edits(document: Document, leaks: Iterable[Leak]) -> list[Edit]:
 
 
 def _with_space_before(document: Document, removal: Span) -> Span:
-    """A stream has already passed that space on. A document need not keep it."""
+    """The removal, with the space before it where that would be left dangling."""
     (line, start), (last_line, end) = removal
     if line != last_line:
         return removal

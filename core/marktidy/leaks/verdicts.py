@@ -3,6 +3,8 @@
 import re
 from typing import Literal, NamedTuple
 
+from marktidy.document import Position, Span
+from marktidy.leaks.leak import Leak
 from marktidy.leaks.patterns import PARAMETER_DEPTH, Markup, markup_at, may_become_markup
 from marktidy.patterns import regex
 
@@ -35,15 +37,15 @@ class Neighbours(NamedTuple):
     # Whether the line above ended in a stray tag.
     under_stray_tag: bool
     # Whether the text ahead stops because the input does, or because no more has arrived yet.
-    input_ends: bool
-    more_may_come: bool
+    input_ends: bool = False
+    more_may_come: bool = False
 
 
 WAIT = Verdict("wait")
 
 
 def judge(ahead: str, first: Markup, around: Neighbours) -> Verdict:
-    """`ahead` starts with `first`. More text changes no verdict but `wait`."""
+    """The verdict on `first`, which starts `ahead`. More text changes none but `wait`."""
     if around.after_mention and first.kind == "tag":
         return Verdict("mention", first.end)
     run = [first]
@@ -74,6 +76,16 @@ def judge(ahead: str, first: Markup, around: Neighbours) -> Verdict:
     return _tags_at_line_end(ahead, run, end, around)
 
 
+def stray_leak(ahead: str, verdict: Verdict, start: Position, line_start: Position | None) -> Leak:
+    """The leak of a `tag` or `citation` verdict. A `line_start` says that it starts its line."""
+    (line, column), markup = start, ahead[: verdict.length].rstrip(" \t")
+    span = Span.on_line(line, column, column + len(markup))
+    removal = Span.on_line(line, column, column + verdict.length)
+    if verdict.ends_line and line_start:
+        removal = Span(line_start, Position(line + 1, 0))
+    return Leak("tag" if verdict.kind == "tag" else "citation", markup, span, removal)
+
+
 def _citations_within_line(ahead: str, run: list[Markup], before: str) -> Verdict:
     end = 0
     for markup in run:
@@ -85,7 +97,7 @@ def _citations_within_line(ahead: str, run: list[Markup], before: str) -> Verdic
 
 
 def _tags_at_line_end(ahead: str, run: list[Markup], end: int, around: Neighbours) -> Verdict:
-    """They are stray, unless the next line shows that they open a call or stand in a sentence."""
+    """Such tags are stray, unless the next line shows a call or the rest of a sentence."""
     first = run[0]
     if run[-1].opens:
         start = _skip(_GAP_OVER_LINES, ahead, end)

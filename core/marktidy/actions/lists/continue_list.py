@@ -1,6 +1,5 @@
 """What Enter does in a list: it starts the next item or, on an empty item, ends the list."""
 
-import re
 from itertools import islice
 
 from marktidy.actions.lists.items import Item, items_after, items_around, items_before
@@ -10,11 +9,12 @@ from marktidy.document.blocks import PROSE
 from marktidy.document.editing import edit_within_line
 from marktidy.document.lines import BOM
 from marktidy.document.prefixes import continuation_prefix
+from marktidy.patterns import LIST_MARKER, regex
 from marktidy.settings import Settings
 
 # An editor would keep the typist waiting over more edits. Any numbers show the same list.
 _MAX_RENUMBERED = 500
-_is_marker = re.compile(r"[ \t>]*(?:[-*+]|[0-9]+[.)])[ \t]+").fullmatch
+_EMPTY_ITEM = regex(rf"[ \t>]*{LIST_MARKER}[ \t]+")
 
 
 def edits_after_enter(document: Document, settings: Settings, cursor: Position) -> list[Edit]:
@@ -33,7 +33,8 @@ def edits_after_enter(document: Document, settings: Settings, cursor: Position) 
     indent = Span(Position(cursor.line, 0), cursor)
     if item.line != cursor.line - 1:
         # To the parser, an empty item that was just indented is a further line of the one above.
-        is_empty_item = item.line == cursor.line - 2 and _is_marker(document.lines[item.line + 1])
+        above = document.lines[cursor.line - 1]
+        is_empty_item = item.line == cursor.line - 2 and _EMPTY_ITEM.fullmatch(above)
         return _outdenting(document, item, cursor) if is_empty_item and not rest else []
     written = item.text[item.content_column + len(item.box) :]
     if not (written or rest):

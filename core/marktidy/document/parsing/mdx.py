@@ -1,24 +1,18 @@
 """MDX's blocks as CommonMark: indentation makes no code there, and tags hold no lines.
 
 comrak has no switch for either, so each line is shown to it with just the indentation that its
-quotes and list items need. That takes following the containers here, and nothing else of Markdown.
+quotes and list items need.
 """
 
 import re
 from collections.abc import Iterator
 
+from marktidy.document.containers import QUOTE, RULE, UNDERLINE, Containers, closes_fence
 from marktidy.flavors.flavor import Syntax
 from marktidy.patterns import regex
 
-# In the list of containers, a list item is the width by which it indents its content.
-_QUOTE = 0
-_QUOTE_MARK = regex(r" *+> ?")
-_ITEM_MARK = regex(r" *+(?:[-+*]|([0-9]{1,9})[.)])(?: ++(?=\S)|(?= *+$))")
-_FOOTNOTE_MARK = regex(r" *+\[\^[^\] \t]++\]: *+")
 _CODE_FENCE = regex(r"`{3,}+(?!.*`)|~{3,}+")
-_RULE = regex(r" *+([-*_])(?: *+\1){2,}+ *+$")
 _HEADING = regex(r"#{1,6}(?: |$)")
-_UNDERLINE = regex(r" *+(?:=++|-++) *+$")
 _MODULE = regex(r"(?:import|export)[ {]")
 _TAG_START = regex(r"</?(?:[A-Za-z_$][\w$.:-]*+(?=[\s/>]|\Z)|(?=>))")
 # The attributes of a tag, up to its end or to an expression.
@@ -35,7 +29,7 @@ def as_commonmark(source: str, syntax: Syntax) -> str:
 
 
 def _shown_lines(source: str, syntax: Syntax) -> Iterator[str]:
-    containers: list[int] = []
+    containers = Containers(indented_code=False)
     # What continues each container in the text that is shown.
     prefixes: list[str] = []
     fence, in_paragraph, end = "", False, -1
@@ -43,21 +37,22 @@ def _shown_lines(source: str, syntax: Syntax) -> Iterator[str]:
         start = end + 1
         end = _line_end(source, start)
         line = source[start:end]
-        if not (line or containers):
+        if not (line or containers.widths):
             in_paragraph = False
             yield ""
             continue
-        kept, at = _continued(line, containers)
+        kept, at = containers.continued_by(line)
+        keeps_all = kept == len(containers.widths)
         prefix, text = "".join(prefixes[:kept]), line[at:].strip(" ")
-        if fence and kept == len(containers):
-            is_closer = text.startswith(fence) and not text.strip(fence[0])
+        if fence and keeps_all:
+            is_closer = closes_fence(text, fence)
             yield prefix + (fence if is_closer else "x" if text else "")
             fence = "" if is_closer else fence
             continue
-        opened, marks, at = _opened(line, at, interrupts=in_paragraph and kept == len(containers))
+        opened, marks, at = containers.opened_by(line, at, interrupts=in_paragraph and keeps_all)
         text = line[at:].strip(" ")
         is_module = not (in_paragraph or at or line[:1] == " ") and _MODULE.match(line)
-        in_quote = _QUOTE in containers[:kept] or _QUOTE in opened
+        in_quote = QUOTE in containers.widths[:kept] or QUOTE in opened
         code_end = 0
         if is_module:
             code_end = _script_end(source, start, until_blank_line=True)
@@ -69,16 +64,15 @@ def _shown_lines(source: str, syntax: Syntax) -> Iterator[str]:
             each and each.match(line) for each in (syntax.container_fence, syntax.code_line)
         )
         is_prose = bool(text) and not (
-            fence or code_end or is_marker or _HEADING.match(text) or _RULE.match(text)
+            fence or code_end or is_marker or _HEADING.match(text) or RULE.match(text)
         )
         if in_paragraph and is_prose and not opened:
             # It goes on with the paragraph, wherever that stands, or else underlines it.
-            is_lazy = kept < len(containers)
-            in_paragraph = is_lazy or not _UNDERLINE.match(text)
-            yield "".join(prefixes) + ("x" if is_lazy else _plain(text))
+            in_paragraph = not (keeps_all and UNDERLINE.match(text))
+            yield "".join(prefixes) + (_plain(text) if keeps_all else "x")
             continue
         in_paragraph = is_prose
-        containers[kept:] = opened
+        containers.widths[kept:] = opened
         prefixes[kept:] = ["> " if mark == "> " else "    "[: len(mark)] for mark in marks]
         prefix += "".join(marks)
         if not code_end:
@@ -97,43 +91,6 @@ def _line_end(source: str, start: int) -> int:
 def _plain(text: str) -> str:
     """A line of prose, which must open no block of HTML."""
     return "x" + text if text.startswith("<") else text
-
-
-def _continued(line: str, containers: list[int]) -> tuple[int, int]:
-    """How many of the containers the line stays in, and where their marks end."""
-    at = 0
-    for count, width in enumerate(containers):
-        if width == _QUOTE:
-            if not (mark := _QUOTE_MARK.match(line, at)):
-                return count, at
-            at = mark.end()
-        elif line.startswith(" " * width, at):
-            at += width
-        elif line[at:].strip(" "):
-            return count, at
-    return len(containers), at
-
-
-def _opened(line: str, at: int, *, interrupts: bool) -> tuple[list[int], list[str], int]:
-    """The containers that the line opens, the marks to show for them, and where they end."""
-    widths: list[int] = []
-    marks: list[str] = []
-    while True:
-        if mark := _QUOTE_MARK.match(line, at):
-            width, shown = _QUOTE, "> "
-        elif mark := _FOOTNOTE_MARK.match(line, at):
-            width, shown = 4, mark[0].strip(" ") + " "
-        elif (mark := _ITEM_MARK.match(line, at)) and not _RULE.match(line, at):
-            is_empty = not line[mark.end() :].strip(" ")
-            if interrupts and not widths and (is_empty or int(mark[1] or 1) != 1):
-                break
-            width, shown = len(mark[0]) + is_empty, "+ "
-        else:
-            break
-        widths.append(width)
-        marks.append(shown)
-        at = mark.end()
-    return widths, marks, at
 
 
 def _code_end(source: str, start: int) -> int:
@@ -163,7 +120,7 @@ def _tag_end(source: str, start: int) -> int:
 
 
 def _script_end(source: str, start: int, *, until_blank_line: bool = False) -> int:
-    """After the brace that closes the one at `start`, or before a blank line outside brackets."""
+    """Where a script ends: after its closing brace, or before a blank line outside brackets."""
     openers, closers = ("{([", "})]") if until_blank_line else ("{", "}")
     depth = 0
     for found in _IN_SCRIPT.finditer(source, start):

@@ -1,10 +1,10 @@
 """Hides the body rows of tables from comrak, which would spend most of its time on their cells."""
 
-from marktidy.patterns import regex
+from marktidy.patterns import LIST_MARKER, regex
 
 # What may begin another block. Of tags, only those that are common in cells are told apart.
 _BLOCK_START = (
-    r"[\s>|]|#++\s|[-+*]\s|[0-9]++[.)]\s|```|~~~|\[\^|:::|!!!|\?\?\?|==="
+    rf"[\s>|]|#++\s|{LIST_MARKER}\s|```|~~~|\[\^|:::|!!!|\?\?\?|==="
     r"|<(?!(?:a|b|i|br|code|em|img|kbd|span|strong)\b[^<>|\n]*+>)"
 )
 # Under a top-level table, a line like this is a row whatever else it holds.

@@ -20,7 +20,7 @@ from marktidy.from_html.emitter.marks import (
     PLACEHOLDERS,
     STRONG,
 )
-from marktidy.patterns import regex
+from marktidy.patterns import BULLET, ITEM_NUMBER, regex
 
 _PUNCTUATION = r"!-/:-@\[-`{-~"
 # For a character class: all that can be syntax within a line.
@@ -60,8 +60,8 @@ _LEFT_OFF_AN_ADDRESS = EMPHASIS_CLOSERS + "?!.,:"
 
 _LINE_START = regex(
     rf"""(?:^|(?<={BREAK})) (?:
-        [0-9]{{1,9}} (?=[.)] (?:\ |$))                  # the number of a list item
-      | (?= \#{{1,6}} (?:\ |$) | > | [-+*] (?:\ |$)     # a heading, a quote or a bullet
+        {ITEM_NUMBER} (?=[.)] (?:\ |$))                 # the number of a list item
+      | (?= \#{{1,6}} (?:\ |$) | > | {BULLET} (?:\ |$)  # a heading, a quote or a bullet
           | [-|:\ ]*- [-|:\ ]* (?:$|{BREAK})            # a rule, an underline or a delimiter row
           | (?:\*\ *){{3,}}$ | (?:_\ *){{3,}}$
           | (?<={BREAK}) =+$
