@@ -68,3 +68,9 @@ def test_a_change_that_cannot_be_followed_stops_all_edits(change):
         client.send_changes([change])
         with pytest.raises(Refused, match="could not be followed"):
             client.ask("textDocument/formatting")
+
+
+def test_a_change_with_a_null_range_replaces_the_whole_text(editor):
+    editor.open("old")
+    editor.send_changes([{"range": None, "text": "new"}])
+    assert editor.ask("marktidy/preview")["html"] == "<p>new</p>\n"

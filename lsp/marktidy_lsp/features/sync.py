@@ -3,6 +3,7 @@
 import traceback
 from typing import Any
 
+import attrs
 from lsprotocol import types
 
 from marktidy_lsp.client import lookup
@@ -10,6 +11,20 @@ from marktidy_lsp.documents import OpenDocument
 from marktidy_lsp.server import Server
 
 _GARBLED = "the document holds bytes that are not UTF-8, so edits could damage it"
+
+
+@attrs.define
+class _Change:
+    """Unlike lsprotocol's class, this allows a null range, and makes no "None" of a null text."""
+
+    text: Any
+    range: types.Range | None = None
+
+
+@attrs.define
+class _Changes:
+    text_document: types.VersionedTextDocumentIdentifier
+    content_changes: list[_Change]
 
 
 def register(server: Server) -> None:
@@ -29,10 +44,11 @@ def register(server: Server) -> None:
         if opened is None:
             return
         try:
-            # Read by hand, as every key comes this way and the converter is slower.
-            opened.version = int(params["textDocument"]["version"])
-            for change in params["contentChanges"]:
-                opened.change(_range(change.get("range")), change["text"])
+            # Converted here, since a message that is malformed must also stop all edits.
+            message = server.protocol.structure(params, _Changes)
+            opened.version = message.text_document.version
+            for change in message.content_changes:
+                opened.change(change.range, change.text)
         except Exception:
             # Whatever the cause, the editor has made a change that we have not.
             traceback.print_exc()
@@ -50,13 +66,3 @@ def register(server: Server) -> None:
         if server.protocol.is_garbled:
             opened.lose_step(_GARBLED)
         server.note_change(opened)
-
-
-def _range(json: Any) -> types.Range | None:
-    if json is None:
-        return None
-    start, end = json["start"], json["end"]
-    first = types.Position(start["line"], start["character"])
-    return types.Range(
-        first, first if end == start else types.Position(end["line"], end["character"])
-    )
