@@ -68,16 +68,15 @@ def test_no_id_or_name_disturbs_the_pages_script(page, client, preview):
     expect(page.locator(".report summary")).to_have_text("100+ blocked")
 
 
-def test_a_very_long_table_has_fixed_columns_and_follows_the_cursor(page, client, preview):
+def test_a_very_long_table_follows_the_cursor_and_widens_after_typing(page, client, preview):
     rows = "".join(f"row{n} | {'word ' * 30}\n" for n in range(1500))
     uri, url = preview(f"a | b\n--|--\n{rows}")
     page.goto(url)
     expect(page.locator("td")).to_have_count(3000)
-    first, second = (page.locator("th").nth(n).bounding_box()["width"] for n in (0, 1))
-    assert first < 120 < 600 < second < 800
-    client.change(between((1202, 0), (1202, 3)), "new", uri)
+    client.change(between((1202, 0), (1202, 3)), "a_much_longer_name", uri)
     client.notify("marktidy/cursor", {"textDocument": {"uri": uri}, "position": at(1202)})
-    expect(page.get_by_text("new1200")).to_be_in_viewport()
+    expect(page.get_by_text("a_much_longer_name1200")).to_be_in_viewport()
+    page.wait_for_function("() => document.querySelector('th').offsetWidth > 150")
 
 
 def test_the_policy_stops_what_the_sanitizer_might_miss(page, preview, other_server, tmp_path):

@@ -3,6 +3,7 @@
 Starting a server and a page costs more than any step, so each test takes several.
 """
 
+import pytest
 from turbohtml import parse_fragment
 
 from tests.lsp.client import at, between
@@ -140,15 +141,27 @@ def test_pictures_fit_the_window_and_the_theme(tab, preview):
     assert tab.until(shown) == "dark,image"
 
 
-def test_long_lists_and_tables_are_patched_in_parts(tab, client, preview):
+@pytest.mark.parametrize("above", ["x", "<b title='<td>'>x</b>", "<table><tr><td>x</table>"])
+def test_a_key_in_a_cell_changes_that_cell(tab, client, preview, above):
+    uri, url = preview(f"a | b\n-|-:\nc | {above}\nd | e\nf | g\n")
+    tab.goto(url)
+    tab.says("main", "g")
+    client.change(between((3, 5)), " *new*", uri)
+    tab.says("tr[data-line='3'] > td[align=right] > em", "new")
+    assert tab.evaluate("document.querySelector('main').textContent").split()[-4:] == [
+        *("e", "new", "f", "g")
+    ]
+
+
+def test_long_lists_and_tables_show_each_edit(tab, client, preview):
     items = "".join(f"{'   ' * (n > 300)}1{'.)'[n == 300]} item {n}\n" for n in range(600))
     rows = "".join(f"row {n} | <b>x</b>\n" for n in range(1100))
     uri, url = preview(f"turn\n\n{items}\na | b\n--|--\n{rows}")
     tab.goto(url)
-    tab.until("$('ol > div > li') && document.querySelectorAll('tr').length === 1101")
-    tab.until("$('ol ol > div > li')")
+    tab.until("$('ol > li') && document.querySelectorAll('tr').length === 1101")
     # Each is (first line, lines removed, new text).
     edits = [(900, 0, "new | row\n"), (603, 1, "head | er\n"), (450, 1, "   1. a\n")]
+    edits += [(1000, 1, "row 394 | <i title='<td>'>y</i>\n"), (1200, 1, "row 594 | *z*\n")]
     edits += [(300, 200, ""), (2, 1, "7. x\n")]
     edits += [(200, 0, "\ncut\n\n"), (200, 3, ""), (500, 300, ""), (0, 0, "<div>\n\n")]
     for turn, (line, count, text) in enumerate(edits):

@@ -90,7 +90,7 @@ def test_an_ordinary_readme_has_no_findings():
 
 
 @pytest.mark.parametrize("unsafe", ["[a](javascript:b) | c", "\n[a]: javascript:b"])
-def test_a_long_table_is_searched_in_every_slice_and_below_its_rows(unsafe):
+def test_a_long_table_is_searched_in_its_last_row_and_below_it(unsafe):
     table = "a | b\n-|-\n" + "".join(f"[a](mailto:{n}) | <a href=b.md>\n" for n in range(300))
     assert findings(table) == []
     assert [found.code for found in findings(table + unsafe)] == ["blocked-address"]

@@ -1,7 +1,10 @@
 """After any edits, what was kept and what was rendered again add up to a fresh rendering."""
 
+import random
 import re
+from unittest.mock import patch
 
+import pytest
 from hypothesis import given, settings, strategies
 
 from marktidy import markdown_to_html
@@ -53,6 +56,47 @@ def test_an_updated_rendering_equals_a_fresh_one(text, edits, flavor):
 def test_the_live_page_shows_what_a_whole_rendering_does(text):
     live = without_lines(Rendering().update(Document(text), LIVE))
     assert live.replace("data-src", "src").split() == markdown_to_html(text).split()
+
+
+def with_document_lines(sections):
+    """The HTML with each line mark counted from the start of the document."""
+    base = 0
+
+    def counted(mark):
+        nonlocal base
+        base += int(mark[1] or 0)
+        return f'data-line="{base + int(mark[2])}"' if mark[2] else ""
+
+    html = "".join(section.html for section in sections)
+    return re.sub(r'<!--(-?\d+)-->|data-line="(\d+)"', counted, html), base
+
+
+@pytest.mark.parametrize("flavor", FLAVOR_NAMES)
+def test_a_table_made_of_groups_of_rows_equals_the_whole_table(flavor):
+    chance, chosen = random.Random(flavor), with_options(flavor=flavor)
+    cells = ["[a]", ":tea:", "$5 $6", "$x$", "<b>x</b>", "<code>", "<details>", "[[b]]", "a | b"]
+    for _ in range(10):
+        rows = "".join(f"{n} | {chance.choice(cells)}\n" for n in range(chance.randrange(9)))
+        text = f"{chance.choice(cells[:6])} | b\n:-|-:\n{rows}\n[a]: /b\n\n> [!TIP]\n> below\n"
+        whole = Rendering().update(Document(text, chosen), LIVE)
+        with patch.multiple("marktidy.render.blocks", _MAX_LINES_AT_ONCE=2, _ROWS_AT_ONCE=3):
+            grouped = Rendering().update(Document(text, chosen), LIVE)
+        assert with_document_lines(grouped) == with_document_lines(whole), text
+
+
+def test_a_long_table_gives_way_and_goes_on_from_the_rows_that_it_has():
+    text = "a | b\n-|-\n" + "".join(f"paused | {n}\n" for n in range(1000))
+    document, calls = Document(text), iter(range(10**6))
+    token = pause_wanted.set(lambda: next(calls) % 12 == 11)
+    pauses = 0
+    for _ in range(50):
+        try:
+            Rendering().update(document, LIVE)
+            break
+        except Paused:
+            pauses += 1
+    pause_wanted.reset(token)
+    assert 2 < pauses < 50
 
 
 def test_an_edit_leaves_the_other_sections_untouched():

@@ -16,12 +16,11 @@ from marktidy.settings import Settings
 
 def blocked_content(document: Document, settings: Settings) -> Iterator[Finding]:
     strict = settings.preview.raw_html == "escape"
-    for block, searched in blocked_in(document, strict):
-        for own, line, found in searched:
-            for blocked in found:
-                finding = _finding(blocked, source_map(own), block.start + line)
-                if blocked.is_active or not verbatim(document).at(finding.span.start.line):
-                    yield finding
+    for block, found in blocked_in(document, strict):
+        for blocked in found:
+            finding = _finding(blocked, source_map(block), block.start)
+            if blocked.is_active or not verbatim(document).at(finding.span.start.line):
+                yield finding
 
 
 def _finding(blocked: Blocked, source: SourceMap, line: int) -> Finding:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from marktidy.document import Block, Document
 from marktidy.document.caching.pausing import pause_point
-from marktidy.document.caching.queries import only_blocks_with, per_block, query
+from marktidy.document.caching.queries import only_blocks_with, per_block
 from marktidy.document.inline.inlines import Inline, inlines, unprefixed
 from marktidy.document.source_map import source_map
 from marktidy.flavors.flavor import Syntax
@@ -14,7 +14,6 @@ from marktidy.html.addresses import image_kind, is_allowed_link, runs_code
 from marktidy.html.tokens import COMMENT, DECLARATION, Token, attribute_places
 from marktidy.patterns import regex
 from marktidy.render.sanitizing.policy import TAGS
-from marktidy.render.slices import table_slices
 
 Offsets = tuple[int, int]
 
@@ -36,7 +35,7 @@ _REMOVED_WHOLE = _ALWAYS_ACTIVE | {"applet", "audio", "math", "object", "style",
 
 
 class Blocked(NamedTuple):
-    """Places are offsets in the block, or in the slice of a long table."""
+    """A tag, attribute or address that the sanitizer blocks. Offsets count from its block."""
 
     place: Offsets
     code: str
@@ -48,40 +47,20 @@ class Blocked(NamedTuple):
     replacement: str = ""
 
 
-class Searched(NamedTuple):
-    """A block, or a slice with the line of its table at which its own lines would start."""
-
-    block: Block
-    line: int
-    found: list[Blocked]
-
-
 def may_have_blocked_tag(text: str, syntax: Syntax, strict: bool) -> bool:
     """False only where no tag is blocked, and no address between angle brackets."""
     names = () if syntax.trusts_html else (tag[1] for tag in _TAG.finditer(text))
     return any(strict or name not in TAGS for name in names) or bool(_ODD_AUTOLINK.search(text))
 
 
-@query
-def blocked_in(document: Document, strict: bool) -> list[tuple[Block, list[Searched]]]:
-    """Its last result holds an edited table's slices until the new table has taken them."""
-    return _searched.everywhere(document, strict)
+def blocked_in(document: Document, strict: bool) -> list[tuple[Block, list[Blocked]]]:
+    """The content that the sanitizer blocks, by block."""
+    return _blocked_in_block.everywhere(document, strict)
 
 
 @only_blocks_with(_TAG, _ODD_LINK)
 @per_block
-def _searched(block: Block, strict: bool) -> list[Searched]:
-    searched, line = [], 0
-    for own in table_slices(block):
-        searched.append(Searched(own, line, _found_in(own, strict)))
-        line += len(own.lines) - 2
-    if not searched and (found := _found_in(block, strict)):
-        return [Searched(block, 0, found)]
-    return searched
-
-
-@per_block
-def _found_in(block: Block, strict: bool) -> list[Blocked]:
+def _blocked_in_block(block: Block, strict: bool) -> list[Blocked]:
     pause_point()
     text, syntax = "\n".join(block.lines), block.flavor.syntax
     if not (may_have_blocked_tag(text, syntax, strict) or _ODD_LINK.search(text)):

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import lru_cache, partial
 from html import escape
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from marktidy.document import Block, Document
 from marktidy.document.caching.queries import per_block, query
@@ -26,12 +26,14 @@ from marktidy.render.placement import (
 from marktidy.render.sites.callouts import Callout
 from marktidy.render.sites.regions import joined_blocks
 from marktidy.render.sites.rewriting import has_site_markup, markdown_of
-from marktidy.render.slices import LONG, table_slices
 from marktidy.render.writing.writer import Writer
 
 _SHORT_HTML = 200
+_MAX_LINES_AT_ONCE = 256
+_ROWS_AT_ONCE = 64
 # HTML, dollars, alerts, footnotes and definitions.
 _NOT_PLAIN = regex(r"<|\$|\[[!^]|\]:")
+_DELIMITER_CELL = regex("[-:]+")
 _TICKED_TASK = regex(r"(?<=[-+*.)] )\[[xX]\](?= )")
 
 
@@ -59,27 +61,12 @@ class BlockRenderer(NamedTuple):
             paired = paired_shortcodes(document)
         return cls(options, _context_finder(document), anchors, references, originals, paired)
 
-    def between(self, first: Block, last: Block) -> "BlockRenderer":
-        """For these blocks alone, so that it stays equal when a heading elsewhere changes."""
-
-        def own(by_block: dict[Block, Any]) -> dict[Block, Any]:
-            lines = range(first.start, last.end)
-            return {block: found for block, found in by_block.items() if block.start in lines}
-
-        return self._replace(
-            anchors=own(self.anchors),
-            references=own(self.references),
-            originals=own(self.originals),
-        )
-
     def fragment(self, block: Block, **place: bool) -> Fragment:
         """`place` has the flags of a `Placement`."""
         original = self.originals.get(block, block)
         anchors, references = self.anchors.get(original, ()), self.references.get(original, ())
-        if len(block.lines) > LONG and not (anchors or references) and table_slices(block):
-            from marktidy.render.long_tables import long_table
-
-            return long_table(block, self.context_of, self.options)
+        if self.options.live and _is_long_table(block) and not (anchors or references):
+            return _long_table(block, self.context_of, self.options)
         placement = Placement(
             anchors, references, paired_shortcodes=self.paired_shortcodes, **place
         )
@@ -92,7 +79,7 @@ class BlockRenderer(NamedTuple):
         """
         if self.options.live or start == 0 or has_site_markup(blocks[start].flavor):
             return start
-        end, last_line = start, blocks[start].start + LONG
+        end, last_line = start, blocks[start].start + _MAX_LINES_AT_ONCE
         while end < len(blocks) - 1 and blocks[end].end <= last_line:
             if _NOT_PLAIN.search(source := blocks[end].source) or self.context_of(source):
                 break
@@ -150,6 +137,39 @@ def _written(
     fragment.html += options.line_count(source.count("\n") + 1)
     fragment.context_size = len(context)
     return fragment
+
+
+def _is_long_table(block: Block) -> bool:
+    if len(block.nodes) != 1:
+        return False
+    [node] = block.nodes
+    return node.kind == "table" and node.start == 0 and node.end > _MAX_LINES_AT_ONCE
+
+
+@per_block
+def _long_table(block: Block, context_of: Callable[[str], str], options: Options) -> Fragment:
+    """A table made of cached groups of rows, so that a key in a cell renders only its group."""
+    source, _ = markdown_of(block, Placement(), options.strict)
+    header, delimiter, *rows = source.split("\n")[: block.nodes[0].end]
+    table = _written(f"{header}\n{delimiter}", Placement(), options, context_of(header), {})
+    html = [table.html.partition("</thead>\n")[0], "</thead>\n<tbody>\n"]
+    # The real header may be very long, so each group has one that only sets the columns.
+    short_head = [_DELIMITER_CELL.sub("x", delimiter), delimiter]
+    for start in range(0, len(rows), _ROWS_AT_ONCE):
+        own_rows = rows[start : start + _ROWS_AT_ONCE]
+        group = _row_group("\n".join(short_head + own_rows), context_of, options)
+        body = group.html.partition("<tbody>\n")[2].rpartition("</tbody>")[0]
+        html += body, options.line_count(len(own_rows))
+        table.has_embedded_html |= group.has_embedded_html
+        table.tags += group.tags
+    html += "</tbody>\n</table>\n", options.line_count(len(block.lines) - len(rows))
+    table.html = "".join(html)
+    return table
+
+
+@lru_cache(maxsize=512)
+def _row_group(source: str, context_of: Callable[[str], str], options: Options) -> Fragment:
+    return _written(source, Placement(), options, context_of(source), {})
 
 
 def _front_matter(block: Block, options: Options) -> Fragment:

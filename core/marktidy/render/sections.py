@@ -11,17 +11,15 @@ from typing import Any
 
 from marktidy.document import Block, Document
 from marktidy.document.caching.pausing import pause_point
-from marktidy.document.caching.queries import per_block
 from marktidy.document.inline.definitions import definitions
 from marktidy.document.lines import common_ends
 from marktidy.errors import MarktidyError
 from marktidy.render.blocks import BlockRenderer
-from marktidy.render.fragments import Fragment, Part, Section, follow_tags, joined, section_of
-from marktidy.render.lists import Run, runs_of_list
+from marktidy.render.fragments import Fragment, Section, follow_tags, section_of
+from marktidy.render.lists import is_loose, list_items
 from marktidy.render.options import MAX_EMBEDDED_BYTES, Options
 from marktidy.render.placement import footnotes_of
-from marktidy.render.sites.regions import as_one_block, joined_blocks
-from marktidy.render.slices import LONG, keep_table_slices
+from marktidy.render.sites.regions import joined_blocks
 from marktidy.render.writing.footnotes import footnotes_html
 
 _START = attrgetter("start")
@@ -29,7 +27,6 @@ _AFFECTS_ALL = attrgetter("options", "context_of", "paired_shortcodes")
 _SPARE_CHARACTERS = 50_000_000
 _MAX_GROWTH = 20
 _MAX_OPEN_TAGS = 10_000
-_PLACE_OF_ITEMS = '<div class="parts"></div>'
 
 
 class Rendering:
@@ -85,7 +82,6 @@ class _Snapshot:
         starts = [block.start for block in self._notes.values()]
         self.footnotes_key = (options, defined, self._footnotes, starts)
         self.blocks = document.blocks[:]
-        keep_table_slices(document)
         for first, last, one in reversed(joined_blocks(document)):
             start, end = document.block_index_at(first.start), document.block_index_at(last.start)
             self.blocks[start : end + 1] = [one]
@@ -122,9 +118,9 @@ class _Snapshot:
             if (end := self.renderer.plain_end(blocks, position)) > position:
                 fragments.append(self._counted(self.renderer.at_once(blocks[position:end])))
             else:
-                runs = runs_of_list(blocks, position)
-                fragments += self._list(runs, open_tags)
-                end = position + sum(len(run.items) for run in runs)
+                items = list_items(blocks, position)
+                fragments += self._list(items, open_tags)
+                end = position + len(items)
             position = end
         return section_of(fragments, blocks[position - 1].end - blocks[start].start), position
 
@@ -140,25 +136,15 @@ class _Snapshot:
         has_html = any(fragment.has_embedded_html for fragment in fragments.values())
         return section_of([Fragment(html and html + options.line_count(-line), has_html)], 0)
 
-    def _list(self, runs: list[Run], open_tags: list[str]) -> Iterable[Fragment]:
+    def _list(self, blocks: list[Block], open_tags: list[str]) -> Iterable[Fragment]:
         """The fragments of one block, or of all the items of a list."""
-        blocks, loose = [], False
-        for run in runs:
-            blocks += run.items
-            loose |= run.is_loose
         last = len(blocks) - 1
-        is_long = self.renderer.options.marks_lines and len(runs) > 1
-        for index in (0, last) if is_long else range(last + 1):
+        loose = last > 0 and is_loose(blocks)
+        for index, block in enumerate(blocks):
             if index % 16 == 15:
                 pause_point()
-            if is_long and index:
-                middle = [*runs[1:-1], runs[-1]._replace(items=runs[-1].items[:-1])]
-                renderer = self.renderer.between(blocks[1], blocks[last])
-                fragment = self._in_parts(middle, loose, renderer)
-                follow_tags(fragment.tags, open_tags)
-                yield fragment
             fragment = self._fragment(
-                blocks[index],
+                block,
                 continues_list=index > 0,
                 list_goes_on=index < last,
                 list_is_loose=loose,
@@ -167,46 +153,9 @@ class _Snapshot:
             follow_tags(fragment.tags, open_tags)
             yield fragment
 
-    def _in_parts(self, runs: list[Run], loose: bool, renderer: BlockRenderer) -> Fragment:
-        """The items in the middle of a list."""
-        parts = []
-        for own, items, _ in runs:
-            pause_point()
-            if items:
-                fragment, lines = _list_part(own, items, loose, renderer)
-                parts.append(Part(own, self._counted(fragment), lines))
-        whole = joined([part.fragment for part in parts])
-        whole.parts, whole.frame = tuple(parts), _PLACE_OF_ITEMS
-        return whole
-
     def _fragment(self, block: Block, **place: bool) -> Fragment:
         place["ends_document"] = block is self.blocks[-1]
-        is_long = len(block.lines) > LONG and self.renderer.options.marks_lines
-        in_parts = is_long and self._with_nested_parts(block, place)
-        return in_parts or self._counted(self.renderer.fragment(block, **place))
-
-    def _with_nested_parts(self, block: Block, place: dict[str, bool]) -> Fragment | None:
-        from marktidy.render.nested_lists import nested_list
-
-        renderer, options = self.renderer, self.renderer.options
-        is_placed = block in renderer.anchors or block in renderer.references
-        if is_placed or block in renderer.originals or not (nested := nested_list(block)):
-            return None
-        frame = self._counted(renderer.fragment(nested.frame, **place))
-        before, _, rest = frame.html.partition(f"<li{options.line_mark(nested.line)}>")
-        stand_in, _, after = rest.partition("</li>\n")
-        if not rest:
-            return None
-        whole = self._in_parts(nested.runs, "<p" in stand_in, renderer.between(block, block))
-        # The parts count their lines from the stand-in, and the frame from its own start.
-        there, back = map(options.line_count, (nested.line, -nested.line - nested.stand_in_lines))
-        whole.html = before + there + whole.html + back + after
-        whole.frame = before + there + whole.frame + back + after
-        whole.has_embedded_html |= frame.has_embedded_html
-        if frame.tags:
-            above = renderer.fragment(as_one_block(block.lines[: nested.line], block)).tags
-            whole.tags = above + whole.tags + frame.tags[len(above) :]
-        return whole
+        return self._counted(self.renderer.fragment(block, **place))
 
     def _counted(self, fragment: Fragment) -> Fragment:
         # A long link definition is copied into every block that uses it.
@@ -216,17 +165,6 @@ class _Snapshot:
                 f"the HTML would be over the limit of {self._most_characters:,} characters"
             )
         return fragment
-
-
-@per_block
-def _list_part(
-    _slice: Block, items: list[Block], loose: bool, renderer: BlockRenderer
-) -> tuple[Fragment, int]:
-    fragments = [
-        renderer.fragment(item, continues_list=True, list_goes_on=True, list_is_loose=loose)
-        for item in items
-    ]
-    return joined(fragments), sum(len(item.lines) for item in items)
 
 
 def _differing(old: dict[Block, Any], new: dict[Block, Any]) -> Iterable[Block]:

@@ -3,16 +3,12 @@
 /** [line in the section, element]. `data-line` counts from the last comment, a count of lines. */
 function marksOf(section) {
   if (section.marks) return section.marks;
-  const parts = new Map(section.parts.map((part) => [part.element, part]));
   const marks = [];
   let base = 0;
   const visit = (parent) => {
     for (let node = parent.firstChild; node; node = node.nextSibling) {
       if (node.nodeType === Node.COMMENT_NODE) base += Number(node.data);
-      else if (parts.has(node)) {
-        for (const [line, element] of marksOf(parts.get(node))) marks.push([base + line, element]);
-        base += parts.get(node).lines;
-      } else if (node.nodeType === Node.ELEMENT_NODE) {
+      else if (node.nodeType === Node.ELEMENT_NODE) {
         if (node.hasAttribute("data-line")) marks.push([base + Number(node.dataset.line), node]);
         visit(node);
       }

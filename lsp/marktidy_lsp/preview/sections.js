@@ -1,55 +1,45 @@
 // The sections on the page, and the patches that change them.
 
-// Each is {element, html, lines, parts, marks}. The items of a long list and the rows of a long
-// table are sections too: the `parts` of the one around them, which stand before its `.parts` mark.
+// Each section is {element, html, lines, marks}.
 const sections = [];
 // The elements that the script has put among those of a section's HTML.
 const additions = new WeakSet();
 
-/** `end` is the element that parts stand before. */
-function applyPatch({ at, remove, insert }, list = sections, end = null) {
-  const removed = list.slice(at, at + remove);
+/** Applies a patch as `patches.py` describes it. */
+function applyPatch({ at, remove, insert }) {
+  const removed = sections.slice(at, at + remove);
   const oldHtml = removed[0]?.html;
   const spare = new Set(removed);
-  for (const item of insert) spare.delete(removed[Number.isInteger(item) ? item : item.was]);
+  for (const index of insert.filter(Number.isInteger)) spare.delete(removed[index]);
   let place = 0;
   const added = insert.map((item) => {
     if (Number.isInteger(item)) {
       place = item + 1;
       return removed[item];
     }
-    const html = item.keep ? around(oldHtml, item) : (item.html ?? removed[item.was].html);
+    const html = item.keep ? around(oldHtml, item) : item.html;
     // An edited section is taken to be the next spare one nearby that starts with the same tag.
-    const earlier =
-      removed[item.was] ??
-      removed
-        .slice(place, place + 8)
-        .find((one) => spare.has(one) && !one.parts.length && firstTag(one.html) === firstTag(html));
+    const earlier = removed
+      .slice(place, place + 8)
+      .find((one) => spare.has(one) && firstTag(one.html) === firstTag(html));
     spare.delete(earlier);
     if (earlier) place = removed.indexOf(earlier, place) + 1;
-    return fill(earlier ?? emptySection(end?.localName ?? "div"), html, item);
+    return fill(earlier ?? { element: document.createElement("div") }, html, item.lines);
   });
   for (const section of spare) section.element.remove();
-  const parent = end?.parentNode ?? content;
-  let next = list[at + remove]?.element ?? end;
+  let next = sections[at + remove]?.element ?? null;
   for (const { element } of added.toReversed()) {
-    if (element.parentNode !== parent || element.nextSibling !== next) {
-      parent.insertBefore(element, next);
+    if (element.parentNode !== content || element.nextSibling !== next) {
+      content.insertBefore(element, next);
     }
     next = element;
   }
   // Not spread into a call, which has room for only so many arguments.
-  const rest = list.splice(at).slice(remove);
-  for (const section of added.concat(rest)) list.push(section);
+  const rest = sections.splice(at).slice(remove);
+  for (const section of added.concat(rest)) sections.push(section);
 }
 
 const firstTag = (html) => /<\w+/.exec(html)?.[0];
-
-function emptySection(tag) {
-  const element = document.createElement(tag);
-  additions.add(element);
-  return { element, parts: [] };
-}
 
 function around(oldHtml, { keep: [first, last], html }) {
   const old = oldHtml.split("\n");
@@ -59,27 +49,50 @@ function around(oldHtml, { keep: [first, last], html }) {
     .join("\n");
 }
 
-function fill(section, html, { lines, parts }) {
+function fill(section, html, lines) {
   if (html !== section.html) {
-    const template = document.createElement("template");
-    template.innerHTML = html;
-    resolveAddresses(template.content);
-    morph(section.element, template.content);
-    section.element.querySelectorAll(".long-table").forEach(setColumns);
-    section.end = section.element.querySelector(".parts");
-    if (section.parts.length && section.parts.at(-1).element.nextSibling !== section.end) {
-      for (const part of section.parts) section.end.before(part.element);
-    }
+    const cell = section.html ? editedCell(section, html) : null;
+    if (cell && lines > LONG_TABLE_LINES) holdWidth(cell.element);
+    morph((cell ?? section).element, parsed(cell ? cell.html : html));
   }
-  if (parts) applyPatch(parts, section.parts, section.end);
   return Object.assign(section, { html, lines, marks: null });
 }
 
-/** Each row of a long table is laid out by itself, so that a keystroke lays out no other. */
-function setColumns(table) {
-  const widths = [...table.querySelectorAll("col")].map(({ width }) => width);
-  const columns = widths.map((width) => (width ? `${width}px` : "minmax(268px, 1fr)"));
-  table.style.setProperty("--columns", columns.join(" "));
+function parsed(html) {
+  const template = document.createElement("template");
+  template.innerHTML = html;
+  resolveAddresses(template.content);
+  return template.content;
+}
+
+// A line of HTML that is one whole cell, with no table tag inside: its start tag and its content.
+const CELL_LINE = /^(<td(?: align="\w+")?>)((?:(?!<\/?(?:table|td|tr)).)*)<\/td>$/;
+const cellCount = (html) => html.split("<td").length - 1;
+
+/**
+ * The table cell and its new content, if nothing else in the section differs. Parsing all of a long
+ * table again would take most of a key's time.
+ */
+function editedCell(section, html) {
+  const [old, fresh] = [section.html.split("\n"), html.split("\n")];
+  const at = old.findIndex((line, index) => line !== fresh[index]);
+  const lastAt = old.findLastIndex((line, index) => line !== fresh[index]);
+  if (old.length !== fresh.length || at !== lastAt) return null;
+  const [before, after] = [CELL_LINE.exec(old[at]), CELL_LINE.exec(fresh[at])];
+  const cells = section.element.querySelectorAll("td");
+  // The counts differ where an attribute's value holds "<td".
+  if (!before || before[1] !== after?.[1] || cells.length !== cellCount(section.html)) return null;
+  return { element: cells[cellCount(old.slice(0, at).join("\n"))], html: after[2] };
+}
+
+const LONG_TABLE_LINES = 500;
+const widthTimers = new WeakMap();
+
+/** Keeps a cell from widening until typing pauses, since a wider column lays out every row again. */
+function holdWidth(cell) {
+  cell.style.maxWidth ||= `${cell.getBoundingClientRect().width}px`;
+  clearTimeout(widthTimers.get(cell));
+  widthTimers.set(cell, setTimeout(() => cell.removeAttribute("style"), 1000));
 }
 
 function resolveAddresses(fragment) {

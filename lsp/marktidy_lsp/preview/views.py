@@ -119,7 +119,6 @@ class View:
 
 
 def _filled(section: Section, embeds: Embeds, linked_files: LinkedFiles) -> Section:
-    if not (section.parts or 'class="embed"' in section.html):
+    if 'class="embed"' not in section.html:
         return section
-    parts = tuple(_filled(part, embeds, linked_files) for part in section.parts)
-    return Section(embeds.filled(section.html, linked_files), section.lines, parts)
+    return Section(embeds.filled(section.html, linked_files), section.lines)

@@ -14,7 +14,6 @@ from turbohtml.clean import Policy, Sanitizer
 
 from marktidy.html.addresses import is_allowed_link
 from marktidy.html.tokens import COMMENT, Token, tokens
-from marktidy.html.tree import parse_html
 from marktidy.patterns import regex
 from marktidy.render.code.mathml import MATH_ATTRIBUTES, MATH_TAGS
 from marktidy.render.options import Options
@@ -34,14 +33,6 @@ _RAW_TEXT_TAGS = frozenset({"script", "style", "iframe", "noembed", "noframes", 
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _escaped = partial(escape, quote=False)
 _START_OF_TAG = regex(r"^<\w+")
-_PARTS = ' class="parts">'
-_END = "<!--end-->"
-_END_TAG = regex(r"</(\w+)>")
-# The parts' place directly in its list or table, and then nothing but end tags.
-_PLACE_AS_WRITTEN = regex(
-    rf'(?s)(?:{_END}</div></[uo]l>|"long-table"><table(?:(?!<table).)*{_END}</tbody></table>)'
-    r"(?:</\w+>)*\Z"
-)
 _ONE_CANDIDATE = regex(r"\s*([^\s,]+)(?:\s+[\d.]+[wx])?\s*(?:,|$)")
 
 
@@ -87,24 +78,6 @@ def sanitized(
 def balanced(html: str) -> str:
     """With every element closed and no stray end tag, so that it stays in its place on a page."""
     return _sanitizer().sanitize(html)
-
-
-def open_around_parts(frame: str) -> str:
-    """The start tags of the elements that the parts stand in. Empty if those are not as written."""
-    html = balanced(frame.partition(_PARTS)[0] + _PARTS + _END)
-    if not _PLACE_AS_WRITTEN.search(html):
-        return ""
-    return "<" + "><".join(reversed(_END_TAG.findall(html.partition(_END)[2]))) + _PARTS
-
-
-def balanced_part(html: str, around: str) -> str | None:
-    """None if it leaves an element open, or changes one of those around it."""
-    placed = around + html + _END
-    place = parse_html(placed).select_one(".parts")
-    if not (place and place.inner_html.endswith(_END)):
-        return None
-    before, _, own = balanced(placed).partition(_PARTS)
-    return own.partition(_END)[0] if before + _PARTS == around else None
 
 
 def _mark(text: str, line: int, options: Options) -> str:

@@ -89,10 +89,6 @@ def _fenced(first: Block, others: list[Block], fences: list[tuple[int, int]]) ->
             if bottom - top > 1
             else [f"{prefix}$${tex}", indent]
         )
-    return as_one_block(lines, first)
-
-
-def as_one_block(lines: list[str], instead_of: Block) -> Block:
-    blocks = parse_window(lines, 0, len(lines), instead_of.flavor)
+    blocks = parse_window(lines, 0, len(lines), first.flavor)
     nodes = [node.shifted(block.start) for block in blocks for node in block.nodes]
-    return Block(instead_of.start, lines, nodes, instead_of.flavor)
+    return Block(first.start, lines, nodes, first.flavor)
