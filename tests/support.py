@@ -80,6 +80,14 @@ def marktidy(*arguments, input=b"", cwd=None):
     return subprocess.run(command, input=content, capture_output=True, cwd=cwd, check=False)
 
 
+def git(*arguments, cwd):
+    """Runs Git with none of the user's settings that could change its answer."""
+    settings = ["core.excludesFile=", "commit.gpgSign=false", "user.name=Test", "user.email=t@test"]
+    options = [part for setting in settings for part in ("-c", setting)]
+    command = [program("git"), *options, *arguments]
+    return subprocess.run(command, cwd=cwd, capture_output=True, check=True).stdout.decode()
+
+
 def write(folder, files):
     """Saves each text, or bytes, under its name."""
     for name, content in files.items():

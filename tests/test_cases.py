@@ -5,26 +5,37 @@ import shlex
 import pytest
 
 from tests.actions.marked import range_in
-from tests.links.projects import write_project
+from tests.case_files import FILE_EXPECTATIONS, assert_files, lay_out
 from tests.lsp.client import URI, Refused
 from tests.support import cases_with, marktidy
 
 CURSOR = "‸"
-EXPECTATIONS = {"equals", "contains", "absent", "once", "order", "refused", "after"}
+EXPECTATIONS = {
+    "equals",
+    "contains",
+    "absent",
+    "once",
+    "order",
+    "refused",
+    "status",
+    *FILE_EXPECTATIONS,
+}
 
 
 @pytest.mark.parametrize("case", cases_with("do"))
 def test_case(case, editor, tmp_path):
     assert EXPECTATIONS & case.keys(), "the case asserts nothing"
-    write_project(tmp_path, case.get("files", {}))
+    lay_out(case, tmp_path)
     verb, _, rest = case["do"].partition(" ")
     try:
         if verb in ("command", "paste"):
             result, told = in_editor(editor, tmp_path, case, rest)
+        elif "files" in case and "input" not in case:
+            result = told = in_project(tmp_path, case)
         else:
             result, told = on_command_line(tmp_path, case)
     except Refused as refusal:
-        assert case.get("refused", "\0") in str(refusal)
+        assert case.get("may-refuse") or case.get("refused", "\0") in str(refusal)
         return
     assert "refused" not in case
     assert result == case.get("equals", result)
@@ -34,8 +45,20 @@ def test_case(case, editor, tmp_path):
     places = [result.index(text) for text in case.get("order", ())]
     assert places == sorted(places), result
     assert case.get("says", "") in told
-    for name, text in case.get("after", {}).items():
-        assert (tmp_path / name).read_bytes().decode() == text
+    if FILE_EXPECTATIONS & case.keys():
+        assert_files(case, tmp_path)
+
+
+def in_project(folder, case):
+    """All that the commands print, at the root of the case's files."""
+    printed = ""
+    for command in case["do"].split(" ; "):
+        result = marktidy(*shlex.split(command), cwd=folder)
+        printed += (result.stdout + result.stderr).decode()
+        if result.returncode > 1 and "status" not in case:
+            raise Refused({"code": result.returncode, "message": printed})
+    assert result.returncode == case.get("status", result.returncode), printed
+    return printed
 
 
 def on_command_line(folder, case):

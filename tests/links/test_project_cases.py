@@ -4,26 +4,16 @@ import json
 
 import pytest
 
+from tests.case_files import assert_files, assert_nothing_else_changed, lay_out
 from tests.links.projects import (
     move_in_editor,
     open_page,
-    read_project,
     rename_in_editor,
-    write_project,
 )
 from tests.lsp.client import at
 from tests.support import cases_with, marktidy
-from tests.workspace.test_walking import git
 
 CODES = ("broken-link", "broken-fragment", "undefined-reference")
-
-
-def repository(case, folder):
-    write_project(folder, case["files"])
-    if "tracked" in case:
-        git("init", cwd=folder)
-        git("add", "--force", *case["tracked"], cwd=folder)
-    return folder
 
 
 def marked(text, line, start, end):
@@ -32,7 +22,7 @@ def marked(text, line, start, end):
 
 @pytest.mark.parametrize("case", cases_with("dead"))
 def test_check_reports_the_dead_links(case, tmp_path):
-    write_project(tmp_path, case["files"])
+    lay_out(case, tmp_path)
     result = marktidy("check", "--output-format", "json", ".", cwd=tmp_path)
     found = []
     for row in json.loads(result.stdout):
@@ -45,7 +35,7 @@ def test_check_reports_the_dead_links(case, tmp_path):
 
 @pytest.mark.parametrize("case", cases_with("dead"))
 def test_the_editor_is_told_of_as_many(case, editor, tmp_path):
-    write_project(tmp_path, case["files"])
+    lay_out(case, tmp_path)
     page = case["dead"][0][0] if case["dead"] else next(n for n in case["files"] if ".md" in n)
     uri = open_page(editor, tmp_path / page)
     warnings = [each for each in editor.diagnostics(uri) if each["severity"] == 2]
@@ -55,21 +45,24 @@ def test_the_editor_is_told_of_as_many(case, editor, tmp_path):
 
 @pytest.mark.parametrize("case", cases_with("move"))
 def test_move_on_the_command_line(case, tmp_path):
-    repository(case, tmp_path)
+    lay_out(case, tmp_path)
     for old, new in case["move"]:
         result = marktidy("move", old, new, cwd=tmp_path)
         assert result.returncode == 0, result.stderr
-    assert read_project(tmp_path) == case["after"]
+    assert_files(case, tmp_path)
+    assert_nothing_else_changed(case, tmp_path)
 
 
 @pytest.mark.parametrize("case", cases_with("move"))
 def test_move_in_the_editor(case, editor, tmp_path):
-    move_in_editor(editor, repository(case, tmp_path), case["move"])
-    assert read_project(tmp_path) == case["after"]
+    move_in_editor(editor, lay_out(case, tmp_path), case["move"])
+    assert_files(case, tmp_path)
+    assert_nothing_else_changed(case, tmp_path)
 
 
 @pytest.mark.parametrize("case", cases_with("rename"))
 def test_rename(case, editor, tmp_path):
     page, line, name = case["rename"]
-    rename_in_editor(editor, repository(case, tmp_path) / page, at(line - 1, 3), name)
-    assert read_project(tmp_path) == case["after"]
+    rename_in_editor(editor, lay_out(case, tmp_path) / page, at(line - 1, 3), name)
+    assert_files(case, tmp_path)
+    assert_nothing_else_changed(case, tmp_path)

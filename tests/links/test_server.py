@@ -20,7 +20,6 @@ from tests.links.projects import (
     write_project,
 )
 from tests.lsp.client import SERVER, Client, Refused, at, between, capabilities
-from tests.workspace.test_walking import git
 
 A = """# Start
 

@@ -1,21 +1,15 @@
 import random
-import subprocess
 from pathlib import Path
 
 import pytest
 
 from marktidy.workspace.git_folders import tracked_paths
 from marktidy.workspace.walking import markdown_files
-from tests.support import program, write
+from tests.support import git, write
 
 FOLDERS = ["", "a/", "B/", "a/a/", "a/B/", "B/a/c/"]
 NAMES = [folder + name for folder in FOLDERS for name in ("x.md", "Y.mdx", "茶.markdown")]
 SEGMENTS = ["a", "b", "B", "c", "*", "**", "*.md", "?.MD", "y.*", "[a-c]", "[!x].md*", "茶*"]
-
-
-def git(*arguments, cwd):
-    command = [program("git"), "-c", "core.excludesFile=", *arguments]
-    return subprocess.run(command, cwd=cwd, capture_output=True, check=True).stdout.decode()
 
 
 def walked(folder):
