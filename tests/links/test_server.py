@@ -20,6 +20,7 @@ from tests.links.projects import (
     write_project,
 )
 from tests.lsp.client import SERVER, Client, Refused, at, between, capabilities
+from tests.support import git
 
 A = """# Start
 
