@@ -15,7 +15,7 @@ _FEW_NODES = 16
 
 
 class Document:
-    """Editing only splices lines. Parsing waits until somebody asks for the blocks."""
+    """A Markdown text. An edit only splices lines: parsing waits until blocks are asked for."""
 
     def __init__(self, text: str, settings: Settings = DEFAULTS, path: Path | None = None) -> None:
         # Absolute. None for text that is in no file.
@@ -118,12 +118,6 @@ class Document:
         lines, ends = self.lines, self.line_ends
         self.revision += 1
         self.size += utf8_size(text) - utf8_size(self.text_in(span))
-        if first == last and text.isprintable() and ends[first - 1] != "\r":
-            # A keystroke, which moves no line end.
-            lines[first] = lines[first][:start] + text + lines[first][end:]
-            self.edited[first], self.cursor_line = 1, first
-            self._index.note_edit(first, last, 0)
-            return
         # Line ends are split again with the text, since an edit can bring "\r" and "\n" together.
         text = lines[first][:start] + text + lines[last][end:] + ends[last]
         if first and ends[first - 1] == "\r":
@@ -146,7 +140,7 @@ class Document:
 
     @property
     def blocks(self) -> list[Block]:
-        """In order and without gaps. Do not keep the list across an edit."""
+        """The blocks, in order and without gaps. Do not keep the list across an edit."""
         return self._index.blocks()
 
     def block_index_at(self, line: int) -> int:

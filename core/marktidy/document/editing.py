@@ -58,11 +58,10 @@ def edits_between(document: Document, start: int, end: int, new_lines: list[str]
             return [replace_lines(document, at, at + 1, [line]) for at, line in places]
     from difflib import SequenceMatcher
 
+    changes = SequenceMatcher(None, old, new).get_opcodes()
     return [
         replace_lines(document, start + old_start, start + old_end, new[new_start:new_end])
-        for change, old_start, old_end, new_start, new_end in SequenceMatcher(
-            None, old, new
-        ).get_opcodes()
+        for change, old_start, old_end, new_start, new_end in changes
         if change != "equal"
     ]
 

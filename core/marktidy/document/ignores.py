@@ -41,7 +41,7 @@ class _Comment(NamedTuple):
 def ignored_lines(document: Document, *, own_only: bool = False, code: str = "") -> list[range]:
     """The ranges that formatting skips or, given a `code`, in which that finding is silenced.
 
-    They are in order. Other tools' comments are about tables alone.
+    The ranges are in order. Other tools' comments are about tables alone.
     """
     merged: list[range] = []
     for lines in sorted(_ranges(document, own_only, code), key=_START):
@@ -97,15 +97,11 @@ def _comments_in(block: Block) -> list[_Comment]:
             text = f"<!--{text[3:-3]}-->"
         if ignore := _IGNORE.fullmatch(text):
             # A reason may follow the codes, after a colon or two hyphens.
-            words = (
-                re.split(r":|\s--", (ignore["words"] or "").lstrip(":"))[0]
-                .replace(",", " ")
-                .split()
-            )
+            before_reason = re.split(r":|\s--", (ignore["words"] or "").lstrip(":"))[0]
+            words = before_reason.replace(",", " ").split()
             codes = frozenset(words if set(CHECK_CODES).issuperset(words) else ())
-            found.append(
-                _Comment(ignore["tool"], ignore["scope"] or "next", node.start, node.end, codes)
-            )
+            scope = ignore["scope"] or "next"
+            found.append(_Comment(ignore["tool"], scope, node.start, node.end, codes))
         elif lint := _LINT.fullmatch(text):
             rules = (lint["rules"] or "").lower().replace(",", " ").split()
             if not rules or _TABLE_RULE.intersection(rules):

@@ -41,7 +41,7 @@ class Span(NamedTuple):
 
 
 class Edit(NamedTuple):
-    """Replaces `span` with `text`. The edits of one list all refer to the text before any."""
+    """A new `text` for a `span`. The edits of one list all refer to the text before any."""
 
     span: Span
     text: str

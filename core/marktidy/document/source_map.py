@@ -9,7 +9,7 @@ from marktidy.document.lines import Position, Span
 
 
 class SourceMap:
-    """Offsets count in `text`, which is the lines joined with line feeds."""
+    """Converts between positions and offsets in `text`, the lines joined with line feeds."""
 
     __slots__ = ("starts", "text")
 

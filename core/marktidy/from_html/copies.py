@@ -8,7 +8,7 @@ from marktidy.from_html.emitter import HANDLERS
 from marktidy.from_html.page import HEADINGS, Page
 from marktidy.html.tree import Element, Node, Text
 
-# The plain text has all that the others say.
+# The elements that say more than plain text can.
 _FORMATTING = frozenset(HANDLERS) - {"p", "br", "q", "button", "textarea", "option", "text"}
 _WRAPPERS = (*HEADINGS, "ul", "ol", "li", "dl", "dt", "dd", "blockquote", "pre")
 _CHARACTERS_EXAMINED = 5000
@@ -16,30 +16,30 @@ _MORE_THAN_A_LINE = ", ".join((*_WRAPPERS, "p", "div", "table", "hr", "input"))
 
 
 def plain_text_of(page: Page) -> str:
-    """Much what the clipboard's plain text would be, for a client that does not send it."""
+    """The page as plain text, for a client that does not send the clipboard's own."""
     return "\n\n".join([one.text for one in page.body.select("p")]) or page.body.text
 
 
 def has_formatting(page: Page) -> bool:
-    return any(map(_says_something, page.body.iter_elements(_FORMATTING)))
+    return any(map(_adds_to_text, page.body.iter_elements(_FORMATTING)))
 
 
 def is_editors_code(page: Page) -> bool:
     if not page.is_from_code_editor or page.body.select_one("p") is not None:
         return False
-    formatting = filter(_says_something, page.body.iter_elements(_FORMATTING))
+    formatting = filter(_adds_to_text, page.body.iter_elements(_FORMATTING))
     return all(one.tag in ("pre", "code") for one in formatting)
 
 
 def is_text_file(page: Page) -> bool:
-    """A browser shows a text file as one `pre`, to which nobody has given a look."""
+    """Whether the page is a text file as a browser shows it: one `pre` with no styling."""
     chain = _sole_descendants(page.body)
     if [one.tag for one in chain] != ["pre"] or page.classes:
         return False
     style = chain[0].attr("style") or ""
     if any(name in style for name in ("font-family", "background", "padding")):
         return False
-    # Chromium and Safari wrap its lines. Without that sign, it may be a plain page's code.
+    # Chromium and Safari wrap its lines. Without that style, it may be a plain page's code.
     return ("pre-wrap" in style and "break-word" in style) or _reads_as_markdown(chain[0].text)
 
 
@@ -50,7 +50,7 @@ def is_just_address(page: Page, address: str) -> bool:
 
 
 def fits_in_link(page: Page) -> bool:
-    """Links cannot nest, or hold blocks."""
+    """Whether the page can be a link's text: it has no blocks, and no links of its own."""
     chain = _sole_descendants(page.body)
     innermost = chain[-1] if chain else page.body
     is_one_line = innermost.select_one(_MORE_THAN_A_LINE) is None
@@ -58,7 +58,7 @@ def fits_in_link(page: Page) -> bool:
 
 
 def unwrap_single_line(page: Page) -> None:
-    """A browser wraps a few words of a heading, an item or a code block in that whole block."""
+    """Takes a few copied words out of the heading, item or code block around them."""
     chain = _sole_descendants(page.body)
     if not chain or chain[-1].select_one(_MORE_THAN_A_LINE) is not None:
         return
@@ -73,7 +73,7 @@ def unwrap_single_line(page: Page) -> None:
 
 
 def _reads_as_markdown(text: str) -> bool:
-    """One sign is not enough: to a shell, a heading is a comment."""
+    """Whether the text has two kinds of Markdown. One is not enough: `#` may be a comment."""
     blocks = Document(text[:_CHARACTERS_EXAMINED]).blocks
     kinds = {node.kind for block in blocks for node in block.nodes}
     kinds.update(inline.kind for block in blocks for inline in inlines(block))
@@ -96,11 +96,10 @@ def _shows(node: Node) -> bool:
     return type(node) is Text and bool(node.data.strip())
 
 
-def _says_something(element: Element) -> bool:
+def _adds_to_text(element: Element) -> bool:
     if element.tag == "a":
         address = element.attr("href") or ""
         text = element.text.strip()
         return bool(address and text) and address.rstrip("/") != text.rstrip("/")
-    return element.tag in ("img", "hr", "input") or bool(
-        element.text.strip() or element.attr("label")
-    )
+    has_content = bool(element.text.strip() or element.attr("label"))
+    return has_content or element.tag in ("img", "hr", "input")

@@ -11,13 +11,14 @@ _MONOSPACE = regex(
 )
 _FAR_OFF = regex(r"-[0-9]{4,}(?:px|em)")
 _WEIGHT = regex(r"(?<![\w.])(?:bold|bolder|[6-9]00)(?![\w.%])")
+_IS_VISIBLE = {"visible": True, "hidden": False, "collapse": False}
 
 
 class Style(NamedTuple):
     hidden: bool = False
     # Unlike `hidden`, this can be turned on again further in.
     visible: bool | None = None
-    # None where the style does not say.
+    # These three are None where the style does not say.
     bold: bool | None = None
     italic: bool | None = None
     monospace: bool | None = None
@@ -68,9 +69,7 @@ def read_style(text: str) -> Style:
     decoration = values.get("text-decoration", "") + values.get("text-decoration-line", "")
     return Style(
         hidden=_is_hidden(values),
-        visible={"visible": True, "hidden": False, "collapse": False}.get(
-            values.get("visibility", "")
-        ),
+        visible=_IS_VISIBLE.get(values.get("visibility", "")),
         bold=bold,
         italic=italic,
         monospace=is_monospace(family) if family else None,

@@ -1,4 +1,4 @@
-"""Which elements and attributes of a writer's own HTML Markdown has words for."""
+"""Which elements and attributes of a writer's own HTML can be converted to Markdown."""
 
 from collections.abc import Iterator, Mapping
 
@@ -16,7 +16,7 @@ RAW = names("pre script style textarea")
 PARTS = names("li dt dd tr td th thead tbody tfoot head body")
 HOLD_ONE_LINE = names("td th").union(HEADINGS)
 HOLD_TEXT = HOLD_ONE_LINE | names("p li dt dd summary")
-_SAID_BLOCKS = (
+_CONVERTED_BLOCKS = (
     PARTS
     | HOLD_TEXT
     | names("""address article aside blockquote caption center col colgroup details div dl
@@ -24,17 +24,19 @@ _SAID_BLOCKS = (
     | {PACKAGING}
 )
 # At the start of a line, each of these opens a block of HTML.
-BLOCKS = _SAID_BLOCKS | RAW | names("base dialog fieldset form iframe link meta noscript title")
-_SAID_INLINES = names(
+BLOCKS = (
+    _CONVERTED_BLOCKS | RAW | names("base dialog fieldset form iframe link meta noscript title")
+)
+_CONVERTED_INLINES = names(
     """a b br cite code del dfn em font i img input ins kbd mark o:p q rp rt ruby s samp span strike
     strong sub sup tt var wbr"""
 )
-_UNSAID_INLINES = names("abbr bdi bdo big data label small time u")
-_KNOWN = _SAID_BLOCKS | _SAID_INLINES | _UNSAID_INLINES
+_KEPT_INLINES = names("abbr bdi bdo big data label small time u")
+_KNOWN = _CONVERTED_BLOCKS | _CONVERTED_INLINES | _KEPT_INLINES
 # What may stand in a `pre` that becomes a fence.
 IN_CODE = names("pre code span div br font")
 
-_SAID_ATTRIBUTES = {
+_CONVERTED_ATTRIBUTES = {
     "a": ("href", "title"),
     "img": ("src", "alt", "title"),
     "ol": ("start", "reversed", "type"),
@@ -50,7 +52,7 @@ _SPANS = ("colspan", "rowspan")
 
 
 def is_beyond_markdown(name: str, attributes: Mapping[str, str]) -> bool:
-    """Whether the element would lose more than its look: an embed, a component, hidden text."""
+    """Whether the element would lose more than styling: an embed, a component, hidden text."""
     if name == "meta":
         return "charset" not in attributes and "http-equiv" not in attributes
     if name not in _KNOWN:
@@ -58,10 +60,8 @@ def is_beyond_markdown(name: str, attributes: Mapping[str, str]) -> bool:
     if not attributes:
         return name in ("img", "input")
     # Handlers, Vue's directives and JSX's expressions.
-    if any(
-        key.startswith(("on", ":", "@", "v-")) or value[:1] == "{"
-        for key, value in attributes.items()
-    ):
+    has_handler = any(key.startswith(("on", ":", "@", "v-")) for key in attributes)
+    if has_handler or any(value.startswith("{") for value in attributes.values()):
         return True
     # Some sites read Markdown inside such an element, where GitHub's parser sees only text.
     if "markdown" in attributes:
@@ -81,19 +81,18 @@ def keeps_its_tags(name: str, attributes: Mapping[str, str]) -> bool:
     """Whether an element within a line stays HTML, around content that is converted."""
     if name == "a":
         return "href" not in attributes or not is_allowed_link(attributes["href"].strip())
-    return name in _UNSAID_INLINES or ("title" in attributes and name != "img")
+    return name in _KEPT_INLINES or ("title" in attributes and name != "img")
 
 
-def is_said(name: str, attribute: str, value: str) -> bool:
+def is_converted(name: str, attribute: str, value: str) -> bool:
     if attribute == "class":
-        return name in ("pre", "code") and all(
-            one.startswith(("language-", "lang-")) for one in value.split()
-        )
-    return attribute in _SAID_ATTRIBUTES.get(name, ())
+        is_language = all(one.startswith(("language-", "lang-")) for one in value.split())
+        return is_language and name in ("pre", "code")
+    return attribute in _CONVERTED_ATTRIBUTES.get(name, ())
 
 
 def is_needed(name: str, attribute: str, value: str) -> bool:
-    return attribute in _SPANS or is_said(name, attribute, value)
+    return attribute in _SPANS or is_converted(name, attribute, value)
 
 
 def presentation_of(name: str, attributes: Mapping[str, str]) -> Iterator[str]:
@@ -101,4 +100,4 @@ def presentation_of(name: str, attributes: Mapping[str, str]) -> Iterator[str]:
     if name in ("center", "font"):
         yield f"<{name}>"
     if name != "meta":
-        yield from (key for key, value in attributes.items() if not is_said(name, key, value))
+        yield from (key for key, value in attributes.items() if not is_converted(name, key, value))

@@ -15,7 +15,8 @@ from marktidy.from_html.emitter.destinations import KeepPicture
 from marktidy.from_html.emitter.dialect import Dialect
 from marktidy.from_html.emitter.marks import EDGE, SPACES
 from marktidy.from_html.emitter.place import Place
-from marktidy.from_html.list_items import as_items, prefixed
+from marktidy.from_html.emitter.writer import prefixed
+from marktidy.from_html.list_items import as_items
 from marktidy.from_html.page import Page
 from marktidy.headings.headings import headings
 from marktidy.patterns import LIST_MARKER, regex

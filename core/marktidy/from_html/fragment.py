@@ -46,7 +46,7 @@ def _title(document: Document) -> str:
 
 
 def _remove_outer_line_ends(body: Element) -> None:
-    """Programs that print the clipboard end it with a line end, which would become a space."""
+    """Removes the line ends that programs print around a clipboard. They would be spaces."""
     if len(body) and type(first := body[0]) is Text:
         first.data = _LEADING_LINE_END.sub("", first.data)
     if len(body) and type(last := body[-1]) is Text:

@@ -18,14 +18,14 @@ from marktidy.document.source_map import SourceMap, source_map
 from marktidy.document.verbatim import verbatim
 from marktidy.from_html import elements, plain_page
 from marktidy.from_html.fitting import fit, is_fenced, prefix_at
-from marktidy.from_html.own_html import Markdown, OwnHtml
+from marktidy.from_html.own_html import InnerMarkdown, PreparedHtml
 from marktidy.from_html.stretches import (
     BLANK_LINE,
-    Context,
     Stretch,
     Tag,
+    TagContext,
     find_stretches,
-    is_no_text,
+    is_blank_between,
 )
 from marktidy.html.tokens import COMMENT, DECLARATION, Token, tokens
 from marktidy.patterns import regex
@@ -46,7 +46,7 @@ _START = attrgetter("start")
 _PACKAGING = regex(r"<!--(?:Start|End)Fragment-->|<!doctype", re.IGNORECASE)
 
 
-class _Place(NamedTuple):
+class _LineContext(NamedTuple):
     """What the tags of a line, or of a whole block of HTML, have in common."""
 
     end: int
@@ -79,7 +79,7 @@ class HtmlInMarkdown:
         return self._map.span(stretch.start, stretch.end, self._first_line)
 
     def tags(self) -> Iterator[Tag]:
-        done, place = self._start, _Place(0, False, False, None)
+        done, place = self._start, _LineContext(0, False, False, None)
         for block, offset in self._blocks_in(self._span):
             for token, context in self._tokens_in(block):
                 if offset + token.start >= place.end:
@@ -95,16 +95,17 @@ class HtmlInMarkdown:
         edits: list[Edit] = []
         ends = [self._start, *(stretch.end for stretch in self.stretches)]
         starts = [*(stretch.start for stretch in self.stretches), len(self._text)]
-        is_mixed = not all(is_no_text(self._text, *gap) for gap in zip(ends, starts, strict=True))
+        is_mixed = not all(
+            is_blank_between(self._text, *gap) for gap in zip(ends, starts, strict=True)
+        )
         converted_lines = set()
         for stretch in stretches:
             span = self._with_stray_indentation(self.span_of(stretch))
             leaf = self._document.leaf_at(span.start.line)
             kind, is_block = leaf.kind if leaf else "", stretch.is_block
             if leaf and kind == "html_block":
-                opening = Position(
-                    leaf.start, len(container_prefix(self._document.lines[leaf.start]))
-                )
+                prefix = container_prefix(self._document.lines[leaf.start])
+                opening = Position(leaf.start, len(prefix))
                 if span.start <= opening:
                     converted_lines.add(leaf.start)
                 # Markdown is not read within a block that stays HTML.
@@ -125,14 +126,14 @@ class HtmlInMarkdown:
     def _markdown_for(
         self, stretch: Stretch, span: Span, as_block: bool, is_mixed: bool, settings: Settings
     ) -> str | None:
-        """None where something that the writer wrote would be lost."""
-        source = self._reader_at(span)
+        """The stretch as Markdown, or None where something that the writer wrote would be lost."""
+        source = self._unprefixed_source(span)
         markdown = [
             *self._blocks_of_markdown(stretch, source, settings),
             *self._inline_markdown(stretch, source, is_mixed),
         ]
         for styled in (True, False):
-            own = OwnHtml(stretch, markdown, self._text, source, styled=styled)
+            own = PreparedHtml(stretch, markdown, self._text, source, styled=styled)
             page = plain_page(own.html, settings)
             text, _ = fit(
                 page, self._document, span, settings, as_block=as_block, markdown=own.kept
@@ -142,8 +143,8 @@ class HtmlInMarkdown:
                 return text
         return None
 
-    def _reader_at(self, span: Span) -> Callable[[int, int], str]:
-        """What gives the text between two offsets as it would stand outside any container."""
+    def _unprefixed_source(self, span: Span) -> Callable[[int, int], str]:
+        """A function that gives the text between two offsets, without its containers' prefix."""
         leaf = self._document.leaf_at(span.start.line)
         if leaf and leaf.kind == "table":
             return lambda start, end: self._text[start:end].replace("\\|", "|")
@@ -153,8 +154,8 @@ class HtmlInMarkdown:
 
     def _blocks_of_markdown(
         self, stretch: Stretch, source: Callable[[int, int], str], settings: Settings
-    ) -> Iterator[Markdown]:
-        """Between block tags, whole lines after a blank one are Markdown, as in `<details>`."""
+    ) -> Iterator[InnerMarkdown]:
+        """The Markdown between block tags: whole lines after a blank one, as in `<details>`."""
         if not BLANK_LINE.search(self._text, stretch.start, stretch.end):
             return
         for above, below in pairwise(tag for tag in stretch.tags if tag.is_block):
@@ -164,7 +165,9 @@ class HtmlInMarkdown:
             lines = source(blank.start(), below.start)
             text = _LEADING_BLANK_LINES.sub("", lines).rstrip()
             if text and lines.rstrip(" \t").endswith("\n") and not text.startswith(("    ", "\t")):
-                yield Markdown(blank.start(), below.start, self._converted(text, settings), True)
+                yield InnerMarkdown(
+                    blank.start(), below.start, self._converted(text, settings), True
+                )
 
     def _converted(self, markdown: str, settings: Settings) -> str:
         if "<" not in markdown:
@@ -179,7 +182,7 @@ class HtmlInMarkdown:
 
     def _inline_markdown(
         self, stretch: Stretch, source: Callable[[int, int], str], is_mixed: bool
-    ) -> Iterator[Markdown]:
+    ) -> Iterator[InnerMarkdown]:
         for block, offset in self._blocks_in(self.span_of(stretch)):
             found = inlines(block)
             first, last = (bisect_left(found, at - offset, key=_START) for at in stretch[:2])
@@ -188,57 +191,55 @@ class HtmlInMarkdown:
                 is_bare = inline.kind == "autolink" and self._text[start] != "<"
                 is_markdown = inline.kind not in ("html", "comment", "dollar") and not is_bare
                 if is_markdown and end <= stretch.end:
-                    yield Markdown(start, end, source(start, end))
+                    yield InnerMarkdown(start, end, source(start, end))
         patterns = [_JSX_EXPRESSION if self._document.flavor.syntax.mdx else _TEMPLATE]
         if is_mixed and not stretch.is_block:
             patterns.append(_ESCAPE_OR_EMPHASIS)
         for pattern in patterns:
             for marked in pattern.finditer(self._text, stretch.start, stretch.end):
-                yield Markdown(*marked.span(), source(*marked.span()))
+                yield InnerMarkdown(*marked.span(), source(*marked.span()))
 
     def _blocks_in(self, span: Span) -> Iterator[tuple[Block, int]]:
-        """Each with the offset at which it starts."""
+        """The blocks that the span touches, each with the offset at which it starts."""
         first, last = (self._document.block_index_at(line) for line, _ in span)
         for block in self._document.blocks[first : last + 1]:
             yield block, self._offset(Position(block.start, 0))
 
-    def _tokens_in(self, block: Block) -> list[tuple[Token, Context]]:
+    def _tokens_in(self, block: Block) -> list[tuple[Token, TagContext]]:
         if not any("<" in line for line in block.lines):
             return []
-        found: list[tuple[Token, Context]] = [
+        found: list[tuple[Token, TagContext]] = [
             (inline.token, "markdown") for inline in inlines(block) if inline.token
         ]
         starts = source_map(block).starts
         for node in block.nodes:
             if node.kind == "code_block" and not is_fenced(block.lines[node.start]):
                 start, end = starts[node.start], starts[node.end] - 1
-                found += [
-                    (one, self._indented) for one in tokens(unprefixed(block)[start:end], start)
-                ]
+                code = unprefixed(block)[start:end]
+                found += [(token, self._indented) for token in tokens(code, start)]
         return sorted(found, key=lambda one: one[0].start)
 
     @cached_property
-    def _indented(self) -> Context:
-        """HTML that was selected with its indentation is not meant as code."""
+    def _indented(self) -> TagContext:
+        """The context of indented tags. HTML selected with its indentation is not meant as code."""
         first = self._text.find("<", self._start)
         leaf = self._document.leaf_at(self._map.position(max(first, 0), self._first_line).line)
-        starts_indented = (
-            leaf and leaf.kind == "code_block" and is_no_text(self._text, self._start, first)
-        )
+        is_code = leaf is not None and leaf.kind == "code_block"
+        starts_indented = is_code and is_blank_between(self._text, self._start, first)
         return "html" if self._is_selection and starts_indented else "indented"
 
-    def _place_at(self, offset: int) -> _Place:
+    def _place_at(self, offset: int) -> _LineContext:
         line = self._map.position(offset, self._first_line).line
         nodes = self._document.nodes_at(line)
         is_html = bool(nodes) and nodes[-1].kind == "html_block"
-        return _Place(
+        return _LineContext(
             self._offset(Position(nodes[-1].end if is_html else line + 1, 0)),
             is_html,
             not is_html and bool(verbatim(self._document).at(line)),
             next((node for node in reversed(nodes) if node.kind in CONTAINERS), None),
         )
 
-    def _tag(self, token: Token, offset: int, context: Context, place: _Place) -> Tag:
+    def _tag(self, token: Token, offset: int, context: TagContext, place: _LineContext) -> Tag:
         name, start, end = token.name, offset + token.start, offset + token.end
         if name in (COMMENT, DECLARATION) and _PACKAGING.match(self._text, start):
             name = elements.PACKAGING
@@ -247,9 +248,8 @@ class HtmlInMarkdown:
             end = max(end, self._map.text.find("-->", start) + len("-->"))
         elif name == DECLARATION:
             name = COMMENT
-        is_whole = (
-            not (token.is_start or token.is_end) or token.self_closing or name in elements.VOID
-        )
+        is_tag = token.is_start or token.is_end
+        is_whole = not is_tag or token.self_closing or name in elements.VOID
         context, container = "html" if place.is_html else context, place.container
         return Tag(name, start, end, token.attributes, token.is_end, is_whole, context, container)
 
@@ -263,7 +263,7 @@ class HtmlInMarkdown:
         return Edit(span, text)
 
     def _edit_for_break(self, span: Span) -> Iterator[Edit]:
-        """At the end of a line, a break is a backslash. Elsewhere the tag is the best there is."""
+        """Makes a backslash of a `<br>` that ends a line. Anywhere else the tag stays."""
         line, column = span.end
         leaf = self._document.leaf_at(line)
         is_last = not self._document.lines[line][column:]
@@ -272,7 +272,7 @@ class HtmlInMarkdown:
             yield Edit(span, "\\")
 
     def _with_spaces_beside(self, span: Span) -> Span:
-        """Blocks get lines of their own, and the spaces that set them off are left over."""
+        """The span with the spaces on either side, which a block on its own lines does not need."""
         (first, start), (last, end) = span
         head, tail = self._document.lines[first], self._document.lines[last]
         content = len(container_prefix(head))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from marktidy.document import Document, Span
 from marktidy.document.lines import BOM, is_blank
 from marktidy.document.prefixes import container_prefix, continuation_prefix
-from marktidy.from_html.emitter.writer import check_copied
+from marktidy.from_html.emitter.writer import prefixed
 from marktidy.patterns import LIST_MARKER, regex
 
 _ITEM_START = regex(rf"^({LIST_MARKER}(?: {{1,4}}|$))", re.MULTILINE)
@@ -57,21 +57,12 @@ def as_items(markdown: str, following: str, document: Document, span: Span) -> s
     return None
 
 
-def prefixed(text: str, prefix: str) -> str:
-    """The text with `prefix` before each line but the first."""
-    if not prefix:
-        return text
-    check_copied(text.count("\n") * len(prefix))
-    first, *others = text.split("\n")
-    return "\n".join([first, *[prefix + line if line else prefix.rstrip() for line in others]])
-
-
 def _is_outside_items(body: str) -> bool:
     return any(line and line[0] not in " \t" for line in body.split("\n")[1:])
 
 
 def _marker_on(document: Document, number: int) -> _Marker | None:
-    """That of the innermost item which starts on the line."""
+    """The marker of the innermost item that starts on the line."""
     line = document.lines[number]
     prefix = container_prefix(line)
     found = _LAST_MARKER.search(prefix)
@@ -88,7 +79,7 @@ def _marker_on(document: Document, number: int) -> _Marker | None:
 
 
 def _marker_above(document: Document, line: int, column: int) -> _Marker | None:
-    """That of the item which ends just above an empty line, unless text follows below."""
+    """The marker of the item that ends just above an empty line, unless text follows below."""
     below = document.lines[line + 1] if line + 1 < len(document.lines) else ""
     if not line or (below.strip(" \t>") and not _marker_on(document, line + 1)):
         return None
@@ -98,7 +89,7 @@ def _marker_above(document: Document, line: int, column: int) -> _Marker | None:
 
 
 def _with_markers(parts: list[str], marker: _Marker, first_index: int, least_indent: int) -> str:
-    """`parts` are each item's old marker and its text, in turn."""
+    """The items with new markers. `parts` are each item's old marker and its text, in turn."""
     items = []
     for index, (old, body) in enumerate(zip(parts[::2], parts[1::2], strict=True), first_index):
         new = marker.of_item(index)

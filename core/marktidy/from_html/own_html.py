@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from marktidy.from_html import elements
 from marktidy.from_html.emitter.vocabulary import MARKDOWN_BLOCK, MARKDOWN_INLINE
-from marktidy.from_html.stretches import Stretch, Tag, pair, stays_whole
+from marktidy.from_html.stretches import Stretch, Tag, end_tags, stays_whole
 from marktidy.html.tokens import COMMENT
 from marktidy.patterns import regex
 
@@ -21,7 +21,7 @@ _LINE_BREAK = regex(r"[ \t]*\n\s*")
 _LAYOUT = regex(r"[\s>\\]+")
 
 
-class Markdown(NamedTuple):
+class InnerMarkdown(NamedTuple):
     """Markdown that stands within HTML."""
 
     start: int
@@ -30,8 +30,8 @@ class Markdown(NamedTuple):
     is_block: bool = False
 
 
-class OwnHtml:
-    """`html` is for the converter, and `kept` has what its stand-ins stand for.
+class PreparedHtml:
+    """A stretch as `html` for the converter, with what its stand-ins stand for in `kept`.
 
     `source(start, end)` gives a part of `text` without its lines' prefix. Without `styled`, the
     converter sees no classes and styles, by which it takes some text for a site's controls.
@@ -40,7 +40,7 @@ class OwnHtml:
     def __init__(
         self,
         stretch: Stretch,
-        markdown: list[Markdown],
+        markdown: list[InnerMarkdown],
         text: str,
         source: Callable[[int, int], str],
         *,
@@ -50,7 +50,7 @@ class OwnHtml:
         # The names of the attributes and elements that go.
         self.presentation: dict[str, None] = {}
         self._text, self._source, self._styled = text, source, styled
-        self._closers = pair(stretch.tags)
+        self._closers = end_tags(stretch.tags)
         self._parts: list[str] = []
         self._wording: list[str] = []
         self._addresses: list[str] = []
@@ -58,17 +58,17 @@ class OwnHtml:
         self._kept_closers: set[int] = set()
         self._open: Counter[str] = Counter()
         self._line_is_empty = stretch.is_block
-        self._is_torn = False
+        self._splits_list_or_table = False
 
-        pieces: list[Tag | Markdown] = [*markdown, *stretch.tags]
+        pieces: list[Tag | InnerMarkdown] = [*markdown, *stretch.tags]
         pieces.sort(key=lambda piece: piece.start)
         done = stretch.start
         for index, piece in enumerate(pieces):
-            if piece.start < done or (isinstance(piece, Markdown) and self._is_in_code()):
+            if piece.start < done or (isinstance(piece, InnerMarkdown) and self._is_in_code()):
                 continue
             if done < piece.start:
                 self._add_text(source(done, piece.start))
-            if isinstance(piece, Markdown):
+            if isinstance(piece, InnerMarkdown):
                 self._keep(piece.text, piece.is_block)
                 done = piece.end
             else:
@@ -79,7 +79,7 @@ class OwnHtml:
 
     def is_whole_in(self, markdown: str) -> bool:
         """Whether the conversion has every word, and all that was set aside."""
-        if self._is_torn:
+        if self._splits_list_or_table:
             return False
         bare, at = _LAYOUT.sub("", markdown), 0
         for kept in (_LAYOUT.sub("", one) for one in self.kept.values()):
@@ -103,8 +103,8 @@ class OwnHtml:
             self._wording.append(unescape(html))
         self._parts.append(html)
 
-    def _add_tag(self, tag: Tag, pieces: list[Tag | Markdown], index: int) -> int:
-        """Returns where the text goes on."""
+    def _add_tag(self, tag: Tag, pieces: list[Tag | InnerMarkdown], index: int) -> int:
+        """Converts or keeps the tag, and returns the offset at which the text goes on."""
         if tag.name == elements.PACKAGING:
             return tag.end
         closer = self._closers.get(tag.start)
@@ -140,7 +140,7 @@ class OwnHtml:
             self._line_is_empty = name != "img"
 
     def _attributes_of(self, tag: Tag) -> str:
-        """Those that the converter is to see. It notes what becomes of the others."""
+        """The attributes that the converter is to see. Notes what becomes of the others."""
         name, attributes = tag.name, dict(tag.attributes)
         for naming in ("id", "name") if name == "a" else ("id",):
             if anchor := attributes.pop(naming, ""):
@@ -156,7 +156,7 @@ class OwnHtml:
 
     def _keep_whole(self, tag: Tag, end: int) -> None:
         # A row or an item cannot stay HTML by itself.
-        self._is_torn |= tag.name in elements.PARTS
+        self._splits_list_or_table |= tag.name in elements.PARTS
         html = self._source(tag.start, end)
         has_lines = "\n" in html
         needs_lines = tag.name in elements.RAW and (has_lines or not self._open["line"])
@@ -186,7 +186,7 @@ def _words_in(texts: list[str]) -> Counter[str]:
     return Counter(_WORD.findall(" ".join(texts).casefold()))
 
 
-def _tags_inside(pieces: list[Tag | Markdown], index: int, closer: Tag | None) -> list[Tag]:
+def _tags_inside(pieces: list[Tag | InnerMarkdown], index: int, closer: Tag | None) -> list[Tag]:
     last = bisect_left(pieces, closer.start, key=lambda one: one.start) if closer else index
     return [one for one in pieces[index + 1 : last] if isinstance(one, Tag)]
 

@@ -34,7 +34,7 @@ _LISTED = "styled elements, headings, pictures, tables, formulas and the like"
 
 
 class Page:
-    """Each search walks the whole tree, so what many clean-ups look for is listed once.
+    """The parsed HTML, with lists of the elements that many clean-ups search for.
 
     The lists are of the page as it was read, and may hold elements that have since been removed.
     `document.select` is the quickest search for a selector that ends in one tag's name: it is
@@ -53,7 +53,6 @@ class Page:
         self.classes = set(" ".join(map(str, set(values))).split())
         self.with_role = self.body.select("[role]")
         self._tagged = [(one.tag, one) for one in self.body.iter_elements(_LISTED_TAGS)]
-        self._tags = {tag for tag, _ in self._tagged}
         self.read_styles()
         # What clean-ups have found out, for later ones and for the caller.
         self.is_from_code_editor = False
@@ -71,8 +70,6 @@ class Page:
 
     def with_tag(self, tags: Collection[str]) -> list[Element]:
         assert _LISTED_TAGS.issuperset(tags)
-        if self._tags.isdisjoint(tags):
-            return []
         return [element for tag, element in self._tagged if tag in tags]
 
     def with_class(self, classes: Collection[str]) -> list[Element]:
@@ -81,7 +78,7 @@ class Page:
         return self.body.select(self.selector_for(classes))
 
     def selector_for(self, classes: Collection[str]) -> str:
-        """For those of the classes that the page has. It is empty if there are none."""
+        """A selector for those of the classes that the page has, or "" if it has none."""
         return ", ".join(["." + name for name in self.classes.intersection(classes)])
 
     def remove_classes(self, classes: Collection[str]) -> None:
@@ -119,7 +116,7 @@ def parent_of(node: Node) -> Element | None:
 
 
 def child_elements(parent: Node, *tags: str) -> list[Element]:
-    """Those with one of the tags, or all."""
+    """The children that have one of the tags or, given no tags, all that are elements."""
     return parent.find_all([*tags] or None, axis=Axis.CHILDREN)
 
 
@@ -142,7 +139,7 @@ def element_after(node: Node) -> Element | None:
 
 
 def outermost(elements: Iterable[Element]) -> list[Element]:
-    """Those of the elements, which are in document order, that are not inside another."""
+    """The elements that are not inside another of them. They must come in document order."""
     kept: list[Element] = []
     for element in elements:
         if not kept or kept[-1] not in element.ancestors:
@@ -158,7 +155,7 @@ def insert_at_start(block: Element, node: Node) -> None:
 
 
 def replace(node: Node, *others: Node) -> None:
-    """Does nothing to a node that an earlier step has already taken out."""
+    """Puts the others in the node's place, unless an earlier step has taken it out."""
     if node.parent is not None:
         node.replace_with(*others)
 

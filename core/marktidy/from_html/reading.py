@@ -1,4 +1,4 @@
-"""From what a file or a clipboard holds to a page."""
+"""Decodes and parses the HTML of a file or a clipboard into a `Page`."""
 
 import re
 from urllib.parse import urljoin, urlsplit
@@ -33,7 +33,7 @@ _TABLE_TAG_OR_RAW_TEXT = regex(
     re.IGNORECASE | re.DOTALL,
 )
 
-_OTHER_BYTES = bytes(code for code in range(256) if code not in CONTROLS)
+_CONTROL = regex(f"[{''.join(map(chr, CONTROLS))}\ufeff]")
 
 
 def read_page(html: str | bytes, settings: Settings, base_url: str | None) -> Page:
@@ -58,15 +58,13 @@ def read_page(html: str | bytes, settings: Settings, base_url: str | None) -> Pa
 
 
 def remove_controls(page: Page) -> None:
-    # Deleting all other bytes is several times quicker than any search.
-    text = page.body.text
-    if "\ufeff" in text or text.encode().translate(None, _OTHER_BYTES):
+    if _CONTROL.search(page.body.text):
         for node in texts_in(page.body):
             node.data = node.data.replace("\r\n", "\n").replace("\ufeff", "").translate(CONTROLS)
 
 
 def _parse_within_limit(source: str) -> Document:
-    """A parser reopens unclosed tags in each paragraph, so a tree can far outgrow its source."""
+    """The tree, which is counted too: reopened tags can make it far outgrow its source."""
     if len(source) < _TOO_SHORT_TO_COUNT:
         return parse_html(source)
     if len(source) > 3 * MAX_ELEMENTS and source.count("<") > MAX_ELEMENTS:

@@ -12,7 +12,7 @@ BLANK_LINE = regex(r"\n[ \t>]*\n")
 _NO_TEXT = regex(r"[\ufeff \t]*+(?:\n[ \t>]*+)*+")
 
 # An "indented" tag is code, unless an element is open.
-Context = Literal["html", "markdown", "indented"]
+TagContext = Literal["html", "markdown", "indented"]
 
 
 class Tag(NamedTuple):
@@ -25,7 +25,7 @@ class Tag(NamedTuple):
     is_end: bool
     # Whether no end tag belongs to it.
     is_whole: bool
-    context: Context
+    context: TagContext
     # The innermost quote or list item around it.
     container: Node | None
 
@@ -45,11 +45,11 @@ class Stretch(NamedTuple):
 
 
 def find_stretches(tags: list[Tag], text: str, start: int, *, join: bool) -> list[Stretch]:
-    """In order. With `join`, blocks with only blank lines between them are one.
+    """The stretches in order. With `join`, blocks with only blank lines between are one.
 
     The text is selected from `start` on.
     """
-    closers = pair(tags)
+    closers = end_tags(tags)
     stretches: list[Stretch] = []
     index = 0
     while index < len(tags):
@@ -74,7 +74,7 @@ def find_stretches(tags: list[Tag], text: str, start: int, *, join: bool) -> lis
     return stretches
 
 
-def pair(tags: list[Tag]) -> dict[int, Tag]:
+def end_tags(tags: list[Tag]) -> dict[int, Tag]:
     """The end tags, by where their start tags start."""
     closers = {}
     waiting: dict[str, list[Tag]] = {}
@@ -90,12 +90,12 @@ def stays_whole(tag: Tag, closer: Tag | None, text: str) -> bool:
     """Whether Markdown can say nothing of the element, so that it is kept as it is written."""
     # An icon, an anchor, or the place that a script fills.
     is_empty = closer is not None and tag.attributes and tag.name not in elements.HOLD_TEXT
-    if is_empty and closer and is_no_text(text, tag.end, closer.start):
+    if is_empty and closer and is_blank_between(text, tag.end, closer.start):
         return True
     return elements.is_beyond_markdown(tag.name, tag.attributes)
 
 
-def is_no_text(text: str, start: int, end: int) -> bool:
+def is_blank_between(text: str, start: int, end: int) -> bool:
     return _NO_TEXT.fullmatch(text, start, end) is not None
 
 
@@ -122,6 +122,6 @@ def _continues(above: Stretch, tag: Tag, text: str, join: bool) -> bool:
     last = above.tags[-1]
     if not (tag.is_block and last.is_block and tag.container == above.tags[0].container):
         return False
-    if not is_no_text(text, above.end, tag.start):
+    if not is_blank_between(text, above.end, tag.start):
         return False
     return join or tag.name in elements.PARTS or not BLANK_LINE.search(text, above.end, tag.start)

@@ -4,7 +4,7 @@ import re
 
 
 def without_surrogates(text: str) -> str:
-    """U+FFFD is as long as a lone surrogate in every encoding, so places hold."""
+    """The text with U+FFFD for each lone surrogate, which keeps every offset."""
     try:
         # Ten times quicker than searching for what it cannot encode.
         text.encode("utf-16-le")

@@ -45,7 +45,7 @@ class AttributePlace(NamedTuple):
 
 
 def tokens(html: str, offset: int = 0) -> list[Token]:
-    """In order. Places count from `offset`."""
+    """The tags and comments in order, with places counted from `offset`."""
     if html.lstrip().startswith("<!--") and html.count("<") == html.count("-->") == 1:
         # Most markers stand alone like this, and loading the tokenizer would slow down `format`.
         return [Token(COMMENT, offset + html.index("<"), offset + html.index("-->") + 3)]
@@ -72,7 +72,7 @@ def tokens(html: str, offset: int = 0) -> list[Token]:
 
 
 def attribute_places(text: str, token: Token) -> Iterator[AttributePlace]:
-    """`text` is what the token's places count in."""
+    """Where the token's attributes stand in `text`, in which its own places count."""
     for found in _ATTRIBUTE.finditer(text, token.start + 1 + len(token.name), token.end):
         name = found["name"].lower()
         if name in token.attributes:

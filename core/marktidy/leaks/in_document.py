@@ -19,8 +19,8 @@ from marktidy.document.verbatim import verbatim
 from marktidy.leaks.calls import Call
 from marktidy.leaks.leak import Leak
 from marktidy.leaks.line_kinds import HEAD, starts_line
-from marktidy.leaks.patterns import ANY_MARKUP, CODE_ELEMENTS, markup_at
-from marktidy.leaks.verdicts import MAX_GAP, REACH, Neighbours, judge, stray_leak
+from marktidy.leaks.patterns import ANY_MARKUP, CODE_ELEMENTS, SIGNS, markup_at
+from marktidy.leaks.verdicts import LOOKAHEAD, MAX_GAP, Neighbours, judge, stray_leak
 from marktidy.patterns import regex
 
 _ESCAPE_OR_BACKTICKS = regex(r"\\[`\\<]|(?P<ticks>`++)")
@@ -41,12 +41,12 @@ class _Piece(NamedTuple):
 
 def leaks_in(document: Document) -> list[Leak]:
     """The leaks in order, less those in code, math, front matter and `marktidy-ignore` ranges."""
-    if not (leaks := list(_leaks_outside_code(document))):
+    if not any(has_markup for _, has_markup in _has_markup.everywhere(document)):
         return []
     ignored, regions = ignored_lines(document, own_only=True), verbatim(document)
     return [
         leak
-        for leak in leaks
+        for leak in _leaks_outside_code(document)
         if not (is_ignored(ignored, leak.span.start.line) or regions.at(leak.span.start.line))
     ]
 
@@ -87,9 +87,9 @@ def _leaks_outside_code(document: Document) -> Iterator[Leak]:
 
 
 def _text_ahead(document: Document, start: Position) -> str:
-    first = document.lines[start.line][start.column : start.column + REACH]
+    first = document.lines[start.line][start.column : start.column + LOOKAHEAD]
     below = document.lines[start.line + 1 : start.line + MAX_GAP + 2]
-    return "\n".join([first, *(line[:REACH] for line in below), ""])[:REACH]
+    return "\n".join([first, *(line[:LOOKAHEAD] for line in below), ""])[:LOOKAHEAD]
 
 
 def _line_before(document: Document, start: Position) -> tuple[str, Position | None]:
@@ -122,7 +122,13 @@ def _follow(call: Call, document: Document) -> tuple[Position, bool]:
     return document.span.end, True
 
 
-@only_blocks_with(ANY_MARKUP, re.compile(f"</?(?i:{'|'.join(CODE_ELEMENTS)})"))
+@only_blocks_with(*SIGNS)
+@per_block
+def _has_markup(block: Block) -> bool:
+    return ANY_MARKUP.search(source_map(block).text) is not None
+
+
+@only_blocks_with(*SIGNS, re.compile(f"</?(?i:{'|'.join(CODE_ELEMENTS)})"))
 @per_block
 def _pieces_in(block: Block) -> list[_Piece]:
     markup = ANY_MARKUP.finditer(source_map(block).text)

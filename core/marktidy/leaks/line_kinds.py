@@ -9,8 +9,7 @@ from marktidy.patterns import regex
 LineKind = Literal["code", "blank", "starts", "continues"]
 
 # The characters of indentation, quote and list markers, fences, headings and rules.
-HEAD_CHARACTERS = r" \t>*+\-0-9.)`~#=_"
-HEAD = regex(rf"[{HEAD_CHARACTERS}]{{0,200}}")
+HEAD = regex(r"[ \t>*+\-0-9.)`~#=_]{0,200}")
 
 _FENCE = regex(r" {0,3}(`{3,}|~{3,})")
 _HEADING = regex(r" {0,3}#{1,6} ")
@@ -32,11 +31,6 @@ class LineKinds:
 
     def next_line(self, head: str, following: str) -> LineKind:
         """`head` is the line's match of `HEAD`. `following` is the next character on it, if any."""
-        if not head and self.is_at_top_level:
-            was_in_paragraph, self._in_paragraph = self._in_paragraph, bool(following)
-            if not following:
-                return "blank"
-            return "continues" if was_in_paragraph and following != "|" else "starts"
         line, widths = head.expandtabs(4) + following, self._containers.widths
         kept, at = self._containers.continued_by(line)
         if self.fence and kept == len(widths):
@@ -49,10 +43,6 @@ class LineKinds:
         if kind != "continues":
             widths[kept:] = opened[: _MAX_CONTAINERS - kept]
         return kind
-
-    @property
-    def is_at_top_level(self) -> bool:
-        return not (self._containers.widths or self.fence)
 
     def cancel_fence(self) -> None:
         """Takes the fence for a code span after all, since its line has a further backtick."""

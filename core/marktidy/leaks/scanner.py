@@ -11,7 +11,7 @@ from marktidy.document import Position
 from marktidy.document.lines import BOM
 from marktidy.leaks.calls import Call
 from marktidy.leaks.leak import Leak
-from marktidy.leaks.line_kinds import HEAD, HEAD_CHARACTERS, LineKinds, starts_line
+from marktidy.leaks.line_kinds import HEAD, LineKinds, starts_line
 from marktidy.leaks.patterns import (
     CODE_ELEMENTS,
     FIRST_CHARACTERS,
@@ -19,18 +19,14 @@ from marktidy.leaks.patterns import (
     markup_at,
     may_become_markup,
 )
-from marktidy.leaks.verdicts import MAX_GAP, REACH, Neighbours, judge, stray_leak
+from marktidy.leaks.verdicts import LOOKAHEAD, MAX_GAP, Neighbours, judge, stray_leak
 from marktidy.patterns import regex
 
 # The characters at which the scan has to stop.
-_PROSE_STOPS = rf"\r\n`\\{FIRST_CHARACTERS}"
-_IN_PROSE = regex(f"[{_PROSE_STOPS}]")
+_IN_PROSE = regex(rf"[\r\n`\\{FIRST_CHARACTERS}]")
 _IN_CODE_SPAN = regex(r"[\r\n`]")
 _IN_CODE_BLOCK = regex(r"[\r\n]")
 _IN_MARKUP = regex(r"[\r\n<]")
-# Lines without any of them. The last of them is left to set the state for what follows.
-_PLAIN_LINE = rf"(?![{HEAD_CHARACTERS}])[^{_PROSE_STOPS}]*+\r?\n"
-_PLAIN_LINES = regex(rf"(?:{_PLAIN_LINE}){{2,}}+")
 _CODE_TAG = regex(rf"<(/?)({'|'.join(CODE_ELEMENTS)})[\s>]", re.IGNORECASE)
 _BEGUN_TAG = regex(r"</?[a-zA-Z]{0,4}\Z")
 _BACKTICKS = regex(r"`{1,200}")
@@ -130,16 +126,7 @@ class Scanner:
             self._element_is_block = is_first or self._element == "pre"
         return True
 
-    def _skip_plain_lines(self) -> None:
-        text = self._text
-        if self._stops is _IN_PROSE and (plain := _PLAIN_LINES.match(text, self._scanned)):
-            last_line = text.rfind("\n", self._scanned, plain.end() - 1) + 1
-            self._line += text.count("\n", self._scanned, last_line)
-            self._scanned = self._line_offset = last_line
-
     def _start_line(self) -> bool:
-        if self._kinds.is_at_top_level:
-            self._skip_plain_lines()
         text, start = self._text, self._scanned
         self._first_column = int(self._line == 0 and text[start] == BOM)
         start += self._first_column
@@ -189,8 +176,8 @@ class Scanner:
         return True
 
     def _markup(self, at: int, markup: Markup) -> bool:
-        ahead = self._text[at : at + REACH]
-        is_short = len(ahead) < REACH
+        ahead = self._text[at : at + LOOKAHEAD]
+        is_short = len(ahead) < LOOKAHEAD
         column = at - self._line_offset - self._first_column
         is_first = starts_line(self._head, column)
         before = "" if is_first else self._text[at - min(column, _CONTEXT) : at]

@@ -9,7 +9,7 @@ from marktidy.leaks.patterns import PARAMETER_DEPTH, Markup, markup_at, may_beco
 from marktidy.patterns import regex
 
 # How far a verdict looks ahead. Markup whose fate is still open there stays.
-REACH = 512
+LOOKAHEAD = 512
 MAX_GAP = 16
 
 _GAP = regex(rf"[ \t]{{0,{MAX_GAP}}}")

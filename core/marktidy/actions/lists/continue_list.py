@@ -18,7 +18,7 @@ _EMPTY_ITEM = regex(rf"[ \t>]*{LIST_MARKER}[ \t]+")
 
 
 def edits_after_enter(document: Document, settings: Settings, cursor: Position) -> list[Edit]:
-    """`cursor` is where the editor left it after the line break and its own indent.
+    """The edits after Enter. `cursor` is where the editor's line break and indent left it.
 
     The cursor belongs at the end of the first edit.
     """
@@ -55,7 +55,7 @@ def edits_after_enter(document: Document, settings: Settings, cursor: Position) 
 
 
 def _ending(document: Document, item: Item, outer: list[Item], cursor: Position) -> list[Edit]:
-    """An empty item gives way to the next item of the list around it, or to a blank line."""
+    """Replaces an empty item with the next item of the list around it, or with a blank line."""
     before = item.text[: item.column]
     if outer and outer[-1].line == item.line:
         # In `- - `, the outer item is there already.

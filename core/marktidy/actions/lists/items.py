@@ -43,7 +43,7 @@ class Item(NamedTuple):
 
 
 def items_around(document: Document, line: int) -> list[Item]:
-    """Outermost first. In display math there are none, whatever the parser makes of a `- x`."""
+    """The items that hold the line, outermost first. Display math has none."""
     if verbatim(document).at(line):
         return []
     block = document.block_at(line)
@@ -114,7 +114,7 @@ def _items_by_parent(block: Block) -> dict[Node | None, list[Item]]:
 
 @per_block
 def _items_in(block: Block) -> list[Item]:
-    """Their lines count from the start of the block."""
+    """The block's items, with lines counted from its start."""
     items = []
     around: list[Node] = []
     for node, following in zip(block.nodes, [*block.nodes[1:], None], strict=False):
@@ -140,7 +140,7 @@ def _items_in(block: Block) -> list[Item]:
 
 
 def _marker_of(item: Node, around: list[Node], text: str) -> re.Match[str] | None:
-    """The items around this one that open on its line have the markers before its own."""
+    """The item's own marker, which follows those of the outer items that open on its line."""
     outer = sum(other.kind == "item" and other.start == item.start for other in around)
     markers = _MARKER.finditer(container_prefix(text))
     return next(islice((found for found in markers if found[1][0] not in ">["), outer, None), None)

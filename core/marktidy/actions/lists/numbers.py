@@ -14,12 +14,11 @@ _TAB = 4
 
 
 def numbering_edits(document: Document, numbers: Iterable[tuple[Item, int]]) -> list[Edit]:
-    """The items may be nested in one another."""
+    """The edits that give each item its number. The items may be nested in one another."""
     lines: dict[int, str] = {}
     # From the inside out, so that the columns of the markers still to come stay true.
-    for item, number in sorted(
-        numbers, key=lambda pair: (pair[0].line, pair[0].column), reverse=True
-    ):
+    in_order = sorted(numbers, key=lambda pair: (pair[0].line, pair[0].column))
+    for item, number in reversed(in_order):
         start = item.text[: item.column] + marker_for(item, number)
         first = lines.get(item.line, item.text)
         lines[item.line] = start + first[item.content_column :]
@@ -73,7 +72,7 @@ def moved_content(
 
 
 def _shifted(lead: re.Match[str], old: int, new: int) -> str:
-    """Tabs past the item's own indent are content, such as those of a Makefile."""
+    """The line with its new indent. Tabs past the old one are content, as in a Makefile."""
     quotes, rest = lead[1], lead.string[lead.end(1) :]
     while "\t" in rest[:old]:
         before, _, after = rest.partition("\t")

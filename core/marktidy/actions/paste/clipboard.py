@@ -58,7 +58,7 @@ def paste(
 
 
 def _from_text(text: str, document: Document, span: Span) -> str:
-    """Text that comes without HTML is Markdown already."""
+    """What to insert for text without HTML, which is taken for Markdown already."""
     if is_address(text):
         return link_over(text.strip(), document, span)
     has_marker = has_text_before(document, span) or document.lines[span.start.line].strip(" \t>")
@@ -74,7 +74,7 @@ def _from_page(
     automatic: bool,
     pictures: PastedPictures,
 ) -> Conversion:
-    """The Markdown is empty where the plain text is better."""
+    """What to insert for HTML. The Markdown is empty where the plain text is better."""
     plain = Conversion("", [])
     if is_address(text):
         if link := link_over(text.strip(), document, span):
@@ -106,7 +106,7 @@ def _from_page(
 
 
 def _from_text_file(source: str, document: Document, span: Span, settings: Settings) -> Conversion:
-    """A text file is taken for Markdown, which needs only the prefix of its new place."""
+    """What to insert for a text file: its lines as Markdown, with their new place's prefix."""
     source = source.strip("\n")
     if "\n" not in source:
         return Conversion("", [])
@@ -117,7 +117,7 @@ def _from_text_file(source: str, document: Document, span: Span, settings: Setti
 
 
 def _with_edge_spaces(markdown: str, text: str, follows_text: bool) -> str:
-    """Browsers turn a space at the edge of a selection into a no-break one, or leave it out."""
+    """Restores the spaces at the edges of a selection, which browsers change or leave out."""
     if not markdown.strip():
         return markdown
     if follows_text and text.startswith(" ") and markdown[0] not in "\r\n":

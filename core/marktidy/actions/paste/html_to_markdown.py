@@ -33,10 +33,10 @@ def _block_under_cursor(context: Context) -> Span | None:
     if node is None:
         # Asked for by name, it also takes an element within a line.
         return context.selection if context.by_name and "<" in document.lines[line] else None
-    if "<!--" in document.lines[node.start] and document.lines[node.end - 1].endswith("-->"):
-        opening = document.lines[node.start].partition("<")[2]
-        if opening.startswith("!--") and not opening.startswith("!--StartFragment"):
-            return None
+    opening = document.lines[node.start].partition("<")[2]
+    is_comment = opening.startswith("!--") and document.lines[node.end - 1].endswith("-->")
+    if is_comment and not opening.startswith("!--StartFragment"):
+        return None
     return document.span_of_lines(node.start, node.end)
 
 

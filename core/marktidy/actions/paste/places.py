@@ -24,7 +24,7 @@ _LEFT_OPEN = regex(
 
 
 def is_in_code(document: Document, span: Span) -> bool:
-    """Or in another block that holds no Markdown, unless all of that block is replaced."""
+    """Whether the paste lands in code, math, HTML or front matter, and leaves some of it."""
     line = span.start.line
     leaf = document.leaf_at(line)
     if not is_literal(document, line):
@@ -64,7 +64,7 @@ def has_text_after(document: Document, span: Span) -> bool:
 
 
 def _inlines_around(document: Document, span: Span) -> list[tuple[Inline, int]]:
-    """Those that the span starts in, each with where it does. A bare address has no end."""
+    """The inlines that the span starts in, each with that offset. A bare address has no end."""
     line, column = span.start
     block = document.block_at(line)
     offset = source_map(block).offset(line - block.start, column)
@@ -80,7 +80,7 @@ def _is_in_text_of(inline: Inline, offset: int) -> bool:
 
 
 def _continues_open_fence(document: Document, line: int) -> bool:
-    """The parser does not count the empty last line of a document as part of anything."""
+    """Whether this is the empty last line under an open fence, which the parser leaves out."""
     if not line or line != len(document.lines) - 1:
         return False
     above = document.leaf_at(line - 1)

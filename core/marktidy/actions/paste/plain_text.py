@@ -10,8 +10,8 @@ from marktidy.document.lines import BOM
 from marktidy.document.prefixes import container_prefix, continuation_prefix
 from marktidy.document.source_map import source_map
 from marktidy.from_html.emitter.destinations import destination
+from marktidy.from_html.emitter.writer import prefixed
 from marktidy.from_html.fitting import prefix_at
-from marktidy.from_html.list_items import prefixed
 from marktidy.html.addresses import runs_code
 from marktidy.patterns import regex
 

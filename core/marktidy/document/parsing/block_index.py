@@ -42,7 +42,7 @@ class BlockIndex:
         return self._blocks
 
     def take_blocks_of(self, other: "BlockIndex") -> dict[Block, Block]:
-        """Starts from copies of the blocks of an index of the same text, given by original."""
+        """Copies the blocks of an index of the same text, and returns each original's copy."""
         copies = {}
         for block in other.blocks():
             copy = copies[block] = Block(block.start, block.lines, block.nodes, block.flavor)
@@ -54,7 +54,7 @@ class BlockIndex:
         return bisect_right(self._blocks, line, key=_START) - 1
 
     def note_edit(self, first_line: int, last_line: int, added_lines: int) -> None:
-        """Lines `first_line` to `last_line` were replaced with `added_lines` more, or fewer."""
+        """Notes that the lines `first_line` to `last_line` changed, and grew by `added_lines`."""
         first = self.position_of(first_line)
         if first_line == last_line and not added_lines and self._swap_line(first, first_line):
             return
@@ -65,7 +65,7 @@ class BlockIndex:
         self._make_stale(first, last + 1)
 
     def _swap_line(self, position: int, line: int) -> bool:
-        """Most typing changes no structure, and so needs no parsing."""
+        """Replaces the line without parsing, if that keeps the structure. Says whether it did."""
         block, text = self._blocks[position], self._lines[line]
         if not keeps_structure(block, line - block.start, text):
             return False

@@ -22,25 +22,15 @@ _MARKS = (*"*`[>|", "- ", " _")
 
 
 def may_be_refused(text: str, settings: Settings) -> bool:
-    """False where a text is certainly within the limits on size, lines, marks and nesting."""
+    """Whether a text may be over a limit on size, lines, marks or nesting."""
     if len(text) > min(MAX_LINES, MAX_BLOCK_MARKS, settings.max_bytes // 4):
         return True
-    start = 0
-    while start + MAX_NESTING < len(text):
-        # Only a long line can nest that deep, and this skips all the short ones within reach.
-        short_end = text.rfind("\n", start, start + MAX_NESTING)
-        if short_end >= 0:
-            start = short_end + 1
-            continue
-        end = text.find("\n", start) + 1 or len(text)
-        if any(map(_TOO_DEEP.match, text[start:end].split("\r"))):
-            return True
-        start = end
-    return False
+    lines = text.replace("\r", "\n").split("\n")
+    return max(map(len, lines)) > MAX_NESTING and any(map(_TOO_DEEP.match, lines))
 
 
 def check_window(lines: list[str], source: str, first_line: int) -> None:
-    """`source` is `lines` joined."""
+    """Refuses lines that nest too deeply or hold too large a table. `source` is them joined."""
     longest = max(map(len, lines), default=0)
     if longest > MAX_NESTING:
         for number, line in enumerate(lines, first_line + 1):
@@ -54,7 +44,7 @@ def check_window(lines: list[str], source: str, first_line: int) -> None:
 
 
 def check_marks(source: str, first_line: int) -> None:
-    """Only a block that is huge by itself makes a window this long."""
+    """Refuses a window with too many Markdown characters, which takes one huge block."""
     if sum(map(source.count, _MARKS)) > MAX_BLOCK_MARKS:
         raise MarktidyError(
             f"a block at or below line {first_line + 1} is too large to read: it has more than "

@@ -11,7 +11,7 @@ _LONGEST_LINE = 10_000
 
 
 def keeps_structure(block: Block, offset: int, text: str) -> bool:
-    """False where `text` in place of that line of the block may change its nodes, or later ones."""
+    """Whether `text` in place of that line of the block is certain to change no node."""
     node, syntax = block.innermost_at(offset), block.flavor.syntax
     if node is None:
         return False

@@ -22,7 +22,7 @@ _TIGHT_HEADING = regex(r"^#{1,6}+(?=[^\s#])", re.MULTILINE)
 
 
 def as_commonmark(source: str, syntax: Syntax) -> str:
-    """Only the structure is kept, and the number of lines."""
+    """CommonMark with the structure and the number of lines of `source`, but not its text."""
     if syntax.mdx:
         from marktidy.document.parsing import mdx
 

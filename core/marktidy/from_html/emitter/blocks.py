@@ -3,7 +3,7 @@
 from html import escape
 
 from marktidy.from_html.emitter import inlines, vocabulary
-from marktidy.from_html.emitter.escaping import escape_entities
+from marktidy.from_html.emitter.escaping import escape_literal
 from marktidy.from_html.emitter.joining import CLOSED, PARAGRAPH, QUOTE, SET_OFF, join_blocks
 from marktidy.from_html.emitter.marks import BREAK
 from marktidy.from_html.emitter.spans import fence_for, tex_lines
@@ -19,8 +19,7 @@ _LANGUAGE = regex(r"[^\s`\x00-\x1f]+")
 
 
 def paragraph(writer: Writer, element: Element) -> None:
-    if writer.parts:
-        writer.end_run()
+    writer.end_run()
     if writer.item and writer.item.depth == writer.depth:
         writer.loose = True
     writer.in_paragraph = True
@@ -65,7 +64,7 @@ def code_block(writer: Writer, element: Element) -> None:
         writer.end_run()
     elif code.strip() or element.select_one("code"):
         found = _LANGUAGE.match(element.attr(vocabulary.LANGUAGE) or "")
-        language = escape_entities(found[0].replace("\\", "\\\\"), "&amp;") if found else ""
+        language = escape_literal(found[0]) if found else ""
         fence = fence_for(code)
         end = "\n" if code and not code.endswith("\n") else ""
         writer.blocks.append((CLOSED, f"{fence}{language}\n{code}{end}{fence}"))
@@ -118,13 +117,13 @@ def details(writer: Writer, element: Element) -> None:
         writer.blocks += writer.blocks_of(element)
         return
     spelling = writer.dialect.spelling
-    told = ' markdown="1"' * spelling.needs_markdown_attribute
-    opening = f"<details{' open' * (element.attr('open') is not None)}{told}>"
+    attribute = ' markdown="1"' * spelling.needs_markdown_attribute
+    opening = f"<details{' open' * (element.attr('open') is not None)}{attribute}>"
     summary = next(iter(child_elements(element, "summary")), None)
     if summary is not None:
         summary.extract()
-        if writer.dialect.is_mdx or told:
-            opening += f"\n<summary{told}>{writer.line_of(summary)}</summary>"
+        if writer.dialect.is_mdx or attribute:
+            opening += f"\n<summary{attribute}>{writer.line_of(summary)}</summary>"
         elif summary.select_one("*") is None:
             opening += f"\n<summary>{escape(' '.join(summary.text.split()), False)}</summary>"
         elif label := join_blocks(writer.blocks_of(summary)):

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from urllib.parse import urljoin
 
-from marktidy.from_html.emitter.escaping import escape_entities
+from marktidy.from_html.emitter.escaping import escape_literal
 from marktidy.html.addresses import is_allowed_link, is_inline_raster_image
 from marktidy.patterns import regex
 
@@ -11,7 +11,6 @@ _CONTROLS_AND_SPACE = "".join(map(chr, range(0x21)))
 # Browsers drop tabs and line ends from an address, and percent-encode other controls.
 _CONTROLS = {code: f"%{code:02X}" for code in [*range(0x20), 0x7F]} | dict.fromkeys(b"\t\n\r", "")
 _NEEDS_CARE = regex(r"[ ()<>\\&`]")
-_PLAIN_ADDRESS = regex(r"(?:https?://)?+[A-Za-z0-9/#._?=%~+,-]++")
 _BALANCED = regex(r"(?:[^()]++|\([^()]*+\))*+")
 _TITLE_NEEDS_CARE = regex(r'[\\"&\x00-\x1f]')
 _CONTROL = regex(r"[\x00-\x1f]")
@@ -22,14 +21,13 @@ KeepPicture = Callable[[str], str | None]
 
 
 class Addresses:
-    """Remembers those that it refuses, so that the user can be told."""
+    """Resolves addresses, and remembers those that it refuses so that the user can be told."""
 
     def __init__(self, base_url: str, keep_picture: KeepPicture | None = None) -> None:
         self.base_url = base_url
         self._keep_picture = keep_picture
-        self.moved: set[str] = set()
-        # How the address of each link so far is written.
-        self._written: dict[str, str] = {}
+        # For each address that leads to one of the page's own headings, the new fragment.
+        self.moved: dict[str, str] = {}
         self._refused: dict[str, dict[str, None]] = {"link": {}, "image": {}}
 
     def resolve(self, address: str, kind: str) -> str | None:
@@ -38,9 +36,9 @@ class Addresses:
         if kind == "image" and self._keep_picture and (kept := self._keep_picture(address)):
             return kept
         if kind == "image" and is_inline_raster_image(address):
-            return _without_controls(address)
+            return address.translate(_CONTROLS)
         if is_allowed_link(address):
-            address = self._against_base(_without_controls(address))
+            address = self._against_base(address.translate(_CONTROLS))
             # Against a relative base, `./javascript:x` loses its dot.
             if is_allowed_link(address):
                 return address
@@ -57,21 +55,10 @@ class Addresses:
 
     def end_of_link(self, href: str, title: str | None) -> str | None:
         """What follows a link's text, or None where the address may not stay."""
-        address = self._written.get(href)
-        if address is None:
-            if not self.base_url and _PLAIN_ADDRESS.fullmatch(href):
-                address = href
-            elif (address := self.resolve(href, "link")) is None:
-                return None
-            else:
-                address = destination(address, None)
-            self._written[href] = address
-        return f"]({_with_title(address, title)})" if title else f"]({address})"
-
-    def move(self, href: str, fragment: str) -> None:
-        """Makes the links to `href` lead to one of the page's own headings."""
-        self.moved.add(href)
-        self._written[href] = fragment
+        if href in self.moved:
+            return f"]({_with_title(self.moved[href], title)})"
+        address = self.resolve(href, "link")
+        return None if address is None else f"]({destination(address, title)})"
 
     def notes(self) -> list[str]:
         return [_note(kind, list(refused)) for kind, refused in self._refused.items() if refused]
@@ -80,32 +67,25 @@ class Addresses:
 def destination(address: str, title: str | None) -> str:
     """What stands between the parentheses of a link."""
     if _NEEDS_CARE.search(address):
-        address = _escape_entities(address.replace("\\", "\\\\"))
+        address = escape_literal(address)
         address = address.replace("<", "\\<").replace(">", "\\>").replace("`", "%60")
         if " " in address:
             address = f"<{address}>"
         elif not _BALANCED.fullmatch(address):
             address = address.replace("(", "\\(").replace(")", "\\)")
-    return _with_title(address, title) if title else address
+    return _with_title(address, title)
 
 
-def _with_title(address: str, title: str) -> str:
+def _with_title(address: str, title: str | None) -> str:
+    if not title:
+        return address
     if _TITLE_NEEDS_CARE.search(title):
-        title = _escape_entities(title.replace("\\", "\\\\"))
+        title = escape_literal(title)
         title = _CONTROL.sub(lambda found: f"&#{ord(found[0])};", title.replace('"', '\\"'))
         # cmark takes the longest title that it can, and would read `\\"` as an escaped quote.
         if title.endswith("\\\\"):
             title = title[:-2] + "&#92;"
     return f'{address or "<>"} "{title}"'
-
-
-def _without_controls(address: str) -> str:
-    return address if address.isprintable() else address.translate(_CONTROLS)
-
-
-def _escape_entities(text: str) -> str:
-    # Here cmark decodes entities before it looks at backslashes.
-    return escape_entities(text, "&amp;")
 
 
 def _note(kind: str, addresses: list[str]) -> str:

@@ -1,6 +1,5 @@
 """Chooses delimiters for emphasis that parse as meant, or HTML tags where none do."""
 
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -13,9 +12,7 @@ from marktidy.from_html.emitter.marks import (
     EM,
     EMPHASIS_CLOSERS,
     EMPHASIS_OPENERS,
-    END_DEL,
     END_EM,
-    END_STRONG,
     LINK,
     MARKDOWN,
     PLACEHOLDERS,
@@ -29,17 +26,6 @@ _TAGS = {EM: "em", STRONG: "strong", DEL: "del"}
 # So many are not worth several attempts to save a tag.
 _MANY_MARKS = 200
 _MARK = regex(f"([{_MARKS}])")
-
-# Anything but a delimiter that plainly can only open, or only close.
-_TOUCHY = f"{_MARKS}{EDGE}{MARKDOWN}~"
-_IN_DOUBT = regex(
-    rf"""[{_MARKS}](?:
-        (?<=[{EMPHASIS_OPENERS}]) (?: (?<=[^ ].) (?: (?<=[^(\[{LINK}].) | [\W_] ) | [{_TOUCHY}] )
-      | (?<=[{EMPHASIS_CLOSERS}])
-        (?: (?=[^ ]) (?: (?=[^.,:;)\]]) | (?<=[\W_].) ) | (?<=[{_TOUCHY}].) )
-    )""",
-    re.VERBOSE,
-)
 
 # The classes of neighbouring characters, each written as one of its members.
 _SPACE, _WORD, _PUNCTUATION, _TILDE = " ", "a", ".", "~"
@@ -57,10 +43,6 @@ class _Opener:
 
 
 def write_emphasis(text: str) -> str:
-    if not _IN_DOUBT.search(text):
-        text = text.replace(EM, "*").replace(END_EM, "*")
-        text = text.replace(STRONG, "**").replace(END_STRONG, "**")
-        return text.replace(DEL, "~~").replace(END_DEL, "~~")
     # Texts and marks take turns. Pairs that neither nest nor touch do not affect each other.
     pieces = _MARK.split(text)
     classes = list(map(_outline, pieces[::2]))
@@ -70,13 +52,13 @@ def write_emphasis(text: str) -> str:
         if not depth and (classes[index + 1].strip(_TILDE) or index + 2 == len(classes)):
             cluster = slice(2 * first + 1, 2 * index + 2, 2)
             marks = "".join(pieces[cluster])
-            pieces[cluster] = _spell(marks, tuple(classes[first : index + 2]))
+            pieces[cluster] = _spelling(marks, tuple(classes[first : index + 2]))
             first = index + 1
     return "".join(pieces)
 
 
 def _outline(text: str) -> str:
-    """The classes of the characters that delimiters on either side of the text look at."""
+    """The classes of the characters that matter to delimiters on either side of the text."""
     if not text:
         return ""
     if "~" not in (text[0], text[-1]):
@@ -99,10 +81,7 @@ def _class_of(character: str) -> str:
     return _PUNCTUATION if group in "PS" else _WORD
 
 
-def _spell(marks: str, texts: tuple[str, ...]) -> tuple[str, ...]:
-    return _remembered_spelling(marks, texts) if len(marks) < 20 else _spelling(marks, texts)
-
-
+@lru_cache(maxsize=4096)
 def _spelling(marks: str, texts: tuple[str, ...]) -> tuple[str, ...]:
     """What to write for each mark: the attempt with the fewest tags."""
     pairs = list(_pairs(marks))
@@ -133,8 +112,6 @@ def _spelling(marks: str, texts: tuple[str, ...]) -> tuple[str, ...]:
         written[start], written[end] = delimiter or f"<{tag}>", delimiter or f"</{tag}>"
     return tuple(written)
 
-
-_remembered_spelling = lru_cache(maxsize=4096)(_spelling)
 
 _ATTEMPTS: tuple[Callable[[str, int, int], str], ...] = (
     lambda mark, depth, number: "*",
@@ -205,7 +182,7 @@ def _width(mark: str) -> int:
 
 
 def _match(opener: _Opener, character: str, length: int, closer_could_open: bool) -> bool:
-    """The "rule of three" keeps `*a**b` from pairing."""
+    """Whether two runs pair. CommonMark's "rule of three" keeps those of `*a**b` apart."""
     return opener.character == character and not (
         (opener.could_close or closer_could_open)
         and (opener.length + length) % 3 == 0

@@ -75,12 +75,12 @@ _FENCE_START = regex(rf"(?:^|(?<={BREAK}))(?:`{{3,}}|~{{3,}})")
 
 
 def escape_text(text: str, crowded: bool, labels: Container[str]) -> str:
-    """`crowded` says that text which is not seen here will share the paragraph."""
+    """The text with its escapes. `crowded` says that other text will share the paragraph."""
     if _MAY_BE_SYNTAX.search(text):
         text = _escape_syntax(text, crowded or MARKDOWN in text, labels)
     if FOOTNOTE in text:
         text = _AFTER_FOOTNOTE.sub(r"\\\g<0>", text)
-    if ("/" in text and "://" in text) or ("." in text and "www." in text):
+    if "://" in text or "www." in text:
         text = _BARE_ADDRESS.sub(_guard_bare_address, text)
     return text
 
@@ -93,9 +93,12 @@ def escape_line_starts(text: str) -> str:
     return _LINE_START.sub(r"\g<0>\\", text)
 
 
-def escape_entities(text: str, ampersand: str = "\\&") -> str:
-    if "&" not in text:
-        return text
+def escape_literal(text: str) -> str:
+    """An address, a title or a language, where cmark decodes entities before backslashes."""
+    return _escape_entities(text.replace("\\", "\\\\"), "&amp;")
+
+
+def _escape_entities(text: str, ampersand: str) -> str:
     return _ENTITY.sub(lambda found: ampersand if found[1] or found[2] in html5 else "&", text)
 
 
@@ -105,8 +108,7 @@ def escape_description(text: str) -> str:
 
 
 def _escape_syntax(text: str, crowded: bool, labels: Container[str]) -> str:
-    if "\\" in text:
-        text = _BACKSLASH.sub(r"\\\\", text)
+    text = _BACKSLASH.sub(r"\\\\", text)
     emphasized = EM in text or STRONG in text or DEL in text
     for delimiter in "*_~":
         if delimiter in text:
@@ -117,12 +119,10 @@ def _escape_syntax(text: str, crowded: bool, labels: Container[str]) -> str:
         text = text.replace("$", "\\$")
     if "<" in text and (crowded or ">" in text or _ANY_MARK.search(text)):
         text = _ANGLE_BRACKET.sub(r"\\<", text)
-    text = escape_entities(text)
+    text = _escape_entities(text, "\\&")
     if "[" in text or "]" in text:
         text = _escape_brackets(text, crowded, labels)
-    if "!" in text:
-        text = _BEFORE_LINK.sub(r"\\!", text)
-    return text
+    return _BEFORE_LINK.sub(r"\\!", text)
 
 
 def _escape_delimiters(text: str, delimiter: str, always: bool) -> str:

@@ -55,7 +55,7 @@ def emphasis(writer: Writer, element: Element) -> None:
 
 
 def _nests_on_purpose(writer: Writer, element: Element, pair: Pair) -> bool:
-    """Markdown can stress what is stressed. What an editor nests just repeats."""
+    """Whether Markdown made the nested emphasis. An editor's, with attributes, only repeats."""
     tag, parent = element.tag, element.parent
     repeats = writer.open.count(pair) + writer.open.count(_STRONG_AGAIN)
     if tag not in ("em", "strong") or repeats >= _MAX_REPEATS or element.attrs:
@@ -88,8 +88,7 @@ def code(writer: Writer, element: Element) -> None:
     ):
         writer.walk_between(_CODE_TAG, element)
     else:
-        writer.parts.append(SPAN)
-        writer.atoms.append(code_span(data))
+        writer.add_atom(SPAN, code_span(data))
 
 
 def link(writer: Writer, element: Element) -> None:
@@ -99,29 +98,31 @@ def link(writer: Writer, element: Element) -> None:
         return
     if writer.addresses.base_url:
         writer.count_copied(len(closing))
-    # Most links hold a few plain words or some code, and need no more work than this.
-    whole, parts = "", writer.parts
-    if len(element) != 1:
-        if not len(element) and _is_all_of_a_paragraph(element):
-            whole = "[" + closing
-    elif type(only := element[0]) is Text:
-        text = only.data
-        is_address = text in href and not title and _can_be_autolink(text, href)
-        if is_address and not writer.dialect.is_mdx:
-            whole = f"<{text}>"
-        elif text.isalnum() or _PLAIN_WORDS.fullmatch(text):
-            whole = f"[{text}{closing}"
-    elif type(only) is Element and only.tag == "code" and len(only) == 1:
-        text = inner.data if type(inner := only[0]) is Text else ""
-        if text and "]" not in text and "|" not in text:
-            whole = f"[{code_span(text)}{closing}"
+    whole, parts = _whole_link(writer, element, href, closing), writer.parts
+    # After a `!` the link would be a picture, and only a run's escaping sees that.
     if whole and not (parts and "!" in parts[-1] and whole[0] == "["):
-        parts.append(SPAN)
-        writer.atoms.append(whole)
+        writer.add_atom(SPAN, whole)
     else:
         writer.in_link = True
         writer.walk_between((LINK, END_LINK, "", closing), element)
         writer.in_link = False
+
+
+def _whole_link(writer: Writer, element: Element, href: str, closing: str) -> str:
+    """The Markdown of a link that is empty, or holds only its address, plain words or code."""
+    if len(element) != 1:
+        return "[" + closing if not len(element) and _is_all_of_a_paragraph(element) else ""
+    if text := _sole_text(element):
+        if _can_be_autolink(text, href) and not (element.attr("title") or writer.dialect.is_mdx):
+            return f"<{text}>"
+        return f"[{text}{closing}" if _PLAIN_WORDS.fullmatch(text) else ""
+    only = element[0]
+    code = _sole_text(only) if type(only) is Element and only.tag == "code" else ""
+    return f"[{code_span(code)}{closing}" if code and "]" not in code and "|" not in code else ""
+
+
+def _sole_text(element: Element) -> str:
+    return only.data if len(element) == 1 and type(only := element[0]) is Text else ""
 
 
 def _can_be_autolink(text: str, href: str) -> bool:
@@ -131,7 +132,7 @@ def _can_be_autolink(text: str, href: str) -> bool:
 
 
 def _is_all_of_a_paragraph(element: Element) -> bool:
-    """Any other empty link is what remains of an icon."""
+    """Whether the link is alone in a paragraph. Any other empty link is left from an icon."""
     parent = element.parent
     return (
         isinstance(parent, Element)

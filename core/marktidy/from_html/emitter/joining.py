@@ -24,8 +24,6 @@ _INTERRUPTING_MARKERS = ("- ", "* ", "1. ", "1) ")
 
 
 def join_blocks(blocks: Sequence[Block]) -> str:
-    if len(blocks) == 1:
-        return blocks[0][1]
     parts: list[str] = []
     previous = ""
     for kind, text in blocks:
@@ -36,9 +34,7 @@ def join_blocks(blocks: Sequence[Block]) -> str:
 
 def join_tightly(blocks: Sequence[Block]) -> str | None:
     """The blocks without blank lines between them, unless some would then run together."""
-    if len(blocks) < 2:
-        return blocks[0][1] if blocks else ""
-    lines = [blocks[0][1]]
+    lines = [text for _, text in blocks[:1]]
     for (above, _), (kind, text) in pairwise(blocks):
         if SET_OFF in (above, kind):
             return None

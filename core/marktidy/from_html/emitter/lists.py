@@ -1,6 +1,5 @@
 """Lists, their items and their check boxes."""
 
-from collections.abc import Callable
 from functools import partial
 
 from marktidy.from_html.emitter.joining import (
@@ -38,29 +37,28 @@ def whole_list(writer: Writer, element: Element) -> None:
     if not items:
         return
     writer.keep_apart_from(*LISTS)
+    # Two lists in a row stay two only if their markers differ.
     if element.tag == "ol":
-        kind = NUMBERS[_follows(writer, NUMBERS[0])]
+        kind = NUMBERS[writer.follows(NUMBERS[0])]
         start = min(_start(element), _LARGEST_NUMBER + 1 - len(items))
         markers = [f"{number}{kind} " for number in range(start, start + len(items))]
     else:
-        kind = BULLETS[_follows(writer, BULLETS[0]) or _follows(writer, STRAY_ITEM)]
+        kind = BULLETS[writer.follows(BULLETS[0], STRAY_ITEM)]
         markers = [kind + " "] * len(items)
     if writer.one_line:
         writer.blocks += map(partial(_in_one_line, writer), markers, items)
         return
     if writer.dialect.spelling.items_need_blank_lines:
         loose = loose or not all(map(_needs_no_blank_line, items))
-    drawn = None if loose else _draw_all(writer, markers, items, join_tightly)
-    if drawn is not None:
-        writer.blocks.append((kind, "\n".join(drawn)))
-    else:
-        drawn = _draw_all(writer, markers, items, join_blocks) or []
-        writer.blocks.append((kind, "\n\n".join(drawn)))
+    texts = [] if loose else [join_tightly(one.blocks) for one in items]
+    if loose := loose or None in texts:
+        texts = [join_blocks(one.blocks) for one in items]
+    drawn = map(partial(_draw_in_list, writer), markers, items, texts)
+    writer.blocks.append((kind, ("\n\n" if loose else "\n").join(drawn)))
 
 
 def item(writer: Writer, element: Element) -> None:
-    if writer.parts:
-        writer.end_run()
+    writer.end_run()
     items, outer_item = writer.items, writer.item
     gathered = writer.item = Item(writer.depth + 1)
     blocks = gathered.blocks = writer.blocks_of(element)
@@ -91,11 +89,6 @@ def form_field(writer: Writer, element: Element) -> None:
         writer.parts.append(f" {value} ")
 
 
-def _follows(writer: Writer, kind: str) -> bool:
-    """Two lists in a row stay two only if their markers differ."""
-    return bool(writer.blocks) and writer.blocks[-1][0] == kind
-
-
 def _needs_no_blank_line(gathered: Item) -> bool:
     """Whether the item holds only its first paragraph and tight sublists."""
     return all(
@@ -110,18 +103,10 @@ def _start(element: Element) -> int:
     return number_of(first, "value", start) if first else start
 
 
-def _draw_all(
-    writer: Writer, markers: list[str], items: list[Item], join: Callable[[list[Block]], str | None]
-) -> list[str] | None:
-    drawn = []
-    for marker, one in zip(markers, items, strict=True):
-        blocks = one.blocks
-        text = blocks[0][1] if len(blocks) == 1 else join(blocks)
-        if text is None:
-            return None
-        is_one_line = text and "\n" not in text and not one.task and text[0] not in "-*"
-        drawn.append(marker + text if is_one_line else _draw(writer, marker, one, text))
-    return drawn
+def _draw_in_list(writer: Writer, marker: str, gathered: Item, text: str | None) -> str:
+    if text and "\n" not in text and not gathered.task and text[0] not in "-*":
+        return marker + text
+    return _draw(writer, marker, gathered, text or "")
 
 
 def _draw(writer: Writer, marker: str, gathered: Item, text: str) -> str:
@@ -134,7 +119,7 @@ def _draw(writer: Writer, marker: str, gathered: Item, text: str) -> str:
         text = gathered.task + ("" if is_paragraph else "\n") + text
     elif not text:
         return marker.rstrip()
-    elif text[0] in "-*" and _ONLY_BULLETS.match(text):
+    elif _ONLY_BULLETS.match(text):
         # Three bullets on a line would be a rule.
         return marker.rstrip() + writer.indented("\n" + text, indent)
     return marker + writer.indented(text, indent)

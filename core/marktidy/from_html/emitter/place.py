@@ -19,7 +19,7 @@ class Place:
     crowded: bool = False
     # Link and footnote labels (with their `^`) that are defined there.
     labels: Container[str] = ()
-    # Those of the headings above it, which a heading with the same title must count on from.
+    # The anchors of the headings above, which a heading with the same title must count on from.
     anchors: Collection[str] = ()
     # Pieces that are Markdown already.
     markdown: Mapping[str, str] = field(default_factory=dict)

@@ -54,7 +54,7 @@ _CLOSER_OF = dict(zip(OPENERS, CLOSERS, strict=True))
 _MAY_START_A_BLOCK = frozenset("#>-+*_=~`|:<[$0123456789")
 
 
-class Runs:
+class RunFinisher:
     """Finishes the runs of one conversion.
 
     Without their atoms, many short runs are alike, such as a name and its type. Each is worked
@@ -67,10 +67,10 @@ class Runs:
         self._known: dict[tuple[str, bool, bool], str] = {}
 
     def finish(self, run: str, atoms: list[str], one_line: bool, crowded: bool) -> str:
-        """The result is empty where nothing shows."""
+        """The run's Markdown, which is empty where nothing shows."""
         key = (run, one_line, crowded) if len(run) < _TOO_LONG_TO_RECUR else None
         if key and (text := self._known.get(key)):
-            return _with_atoms(text, atoms) if atoms else text
+            return _with_atoms(text, atoms)
         text = run.replace("\n", " ")
         if self._has_neighbours:
             text = _between_neighbours(text, self._place)
@@ -87,25 +87,21 @@ class Runs:
             text = escape_line_starts(text)
         dialect = self._dialect
         text = dialect.respell(text)
-        if BREAK in text:
-            text = text.replace(BREAK, dialect.break_tag if one_line else dialect.hard_break)
+        text = text.replace(BREAK, dialect.break_tag if one_line else dialect.hard_break)
         if EM in text or STRONG in text or DEL in text:
             text = write_emphasis(text)
         if self._has_neighbours:
             text = _without_neighbours(text, self._place)
-        if LINK in text:
-            text = text.replace(LINK, "[").replace(END_LINK, SPAN)
+        text = text.replace(LINK, "[")
         if key:
             self._known[key] = text
-        return _with_atoms(text, atoms) if atoms else text
+        return _with_atoms(text, atoms)
 
 
 def _with_atoms(text: str, atoms: list[str]) -> str:
-    if len(atoms) == 1 and SPAN in text:
-        return text.replace(SPAN, atoms[0])
-    texts = text.split(SPAN)
-    if len(texts) <= len(atoms):
-        texts = PLACEHOLDER.split(text)
+    if not atoms:
+        return text
+    texts = PLACEHOLDER.split(text)
     pieces = texts + atoms
     pieces[::2], pieces[1::2] = texts, atoms
     return "".join(pieces)
@@ -118,7 +114,7 @@ def _between_neighbours(text: str, place: Place) -> str:
 
 
 def _without_neighbours(text: str, place: Place) -> str:
-    """A neighbour's space may have gone already, beside a break."""
+    """The text less its neighbours' stand-ins, whose spaces a break may have taken already."""
     text = text[len(place.before.strip()) : len(text) - len(place.after.strip())]
     text = text.removeprefix(" ") if " " in place.before else text
     return (text.removesuffix(" ") if " " in place.after else text).replace(EDGE, "")
@@ -201,7 +197,7 @@ def _open(done: list[tuple[str, str]], openers: list[tuple[str, str]]) -> None:
 
 
 def _merge_code(tokens: list[tuple[str, str]]) -> list[tuple[str, str]]:
-    """Touching code spans would be read as one, with the backticks between them inside it."""
+    """Makes one code span of touching ones, whose inner backticks would otherwise show."""
     merged: list[tuple[str, str]] = []
     for is_code, group in groupby(tokens, lambda token: token[0] == SPAN and token[1][0] == "`"):
         same = list(group)

@@ -19,8 +19,7 @@ _LINE_END_BEFORE_BLOCK_SYNTAX = regex(r"\n(?=[-+*=<>#_~|:$]|\d+[.)])")
 
 
 def code_span(code: str) -> str:
-    if "\n" in code:
-        code = _WRAPPED_LINE.sub(" ", code)
+    code = _WRAPPED_LINE.sub(" ", code)
     if "`" not in code:
         return f"` {code} `" if code[0] == " " == code[-1] and code.strip(" ") else f"`{code}`"
     taken = set(map(len, _BACKTICKS.findall(code)))
@@ -36,9 +35,8 @@ def code_text(span: str) -> str:
 
 
 def fence_for(code: str) -> str:
-    if "```" not in code:
-        return "```"
-    return "`" * (max(map(len, _BACKTICKS.findall(code))) + 1)
+    longest = max(map(len, _BACKTICKS.findall(code)), default=0)
+    return "`" * max(3, longest + 1)
 
 
 def tex_lines(tex: str) -> str:

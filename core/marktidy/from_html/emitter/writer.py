@@ -1,6 +1,10 @@
-"""Walks the tree, gathering inline content into runs and runs into blocks."""
+"""Walks the tree, gathering inline content into runs and runs into blocks.
+
+A run is the text of one paragraph, heading or cell, with `marks.py`'s stand-ins for its markup.
+"""
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 
 from marktidy.errors import MarktidyError
 from marktidy.from_html.emitter.destinations import Addresses
@@ -8,7 +12,7 @@ from marktidy.from_html.emitter.dialect import Dialect
 from marktidy.from_html.emitter.joining import PARAGRAPH, SET_OFF, Block
 from marktidy.from_html.emitter.marks import OPENERS, SPAN, Pair
 from marktidy.from_html.emitter.place import Place
-from marktidy.from_html.emitter.runs import Runs
+from marktidy.from_html.emitter.runs import RunFinisher
 from marktidy.from_html.page import names
 from marktidy.html.tree import Element, Node, Text
 from marktidy.settings import Settings, flavor_of
@@ -25,18 +29,18 @@ _MAX_CHARACTERS_COPIED = 300_000_000
 _NOTHING_YET = OPENERS + " \t\n"
 
 
+@dataclass(slots=True)
 class Item:
     """A list item as it is being gathered."""
 
-    __slots__ = ("blocks", "depth", "task")
-
-    def __init__(self, depth: int) -> None:
-        self.depth = depth
-        self.blocks: list[Block] = []
-        self.task = ""
+    depth: int
+    blocks: list[Block] = field(default_factory=list)
+    task: str = ""
 
 
 class Writer:
+    """The state of one conversion, which the handler of each element adds to."""
+
     def __init__(
         self,
         handlers: Mapping[str, Handler],
@@ -54,7 +58,7 @@ class Writer:
         self.atoms: list[str] = []
         self.open: list[Pair] = []
         self.in_link = False
-        self._runs = Runs(place, self.dialect)
+        self._finisher = RunFinisher(place, self.dialect)
         # The container being gathered.
         self.blocks: list[Block] = []
         self.depth = 0
@@ -74,17 +78,15 @@ class Writer:
             if type(node) is Text:
                 # Skipping the indentation between blocks saves ending an empty run.
                 text = node.data
-                if parts or (text != "\n" and (text[:1] != "\n" or text.strip(" \t\n"))):
+                if parts or text[:1] != "\n" or text.strip(" \t\n"):
                     parts.append(text)
             elif type(node) is Element:
                 if handler := self.handlers.get(tag := node.tag):
                     handler(self, node)
                 elif tag in PLAIN_BLOCKS:
-                    if parts:
-                        self.end_run()
+                    self.end_run()
                     self.walk(node)
-                    if parts:
-                        self.end_run()
+                    self.end_run()
                 else:
                     self.walk(node)
 
@@ -93,12 +95,9 @@ class Writer:
         self.parts.append(opener)
         if opening_atom:
             self.atoms.append(opening_atom)
-        if len(parent) == 1 and type(only := parent[0]) is Text:
-            self.parts.append(only.data)
-        else:
-            self.open.append(pair)
-            self.walk(parent)
-            self.open.pop()
+        self.open.append(pair)
+        self.walk(parent)
+        self.open.pop()
         self.parts.append(closer)
         if closing_atom:
             self.atoms.append(closing_atom)
@@ -114,8 +113,7 @@ class Writer:
         self.items = None
         self.depth += 1
         self.walk(parent)
-        if self.parts:
-            self.end_run()
+        self.end_run()
         self.depth -= 1
         self.blocks, self.items = outer, items
         return inner
@@ -130,18 +128,17 @@ class Writer:
             self.crowded = True
             blocks = self.blocks_of(parent)
         self.one_line, self.crowded = outer
-        return blocks[0][1] if len(blocks) == 1 else self.in_one_line(blocks)
+        return self.in_one_line(blocks)
 
     def in_one_line(self, blocks: list[Block]) -> str:
         return self.dialect.break_tag.join([text for _, text in blocks])
 
+    def follows(self, *kinds: str) -> bool:
+        return bool(self.blocks) and self.blocks[-1][0] in kinds
+
     def keep_apart_from(self, *kinds: str) -> None:
-        """Python-Markdown makes one of two lists or quotes with only blank lines between them."""
-        if (
-            self.dialect.spelling.joins_touching_lists
-            and self.blocks
-            and self.blocks[-1][0] in kinds
-        ):
+        """Adds a comment after such a block, where the site would merge the next one into it."""
+        if self.dialect.spelling.joins_touching_lists and self.follows(*kinds):
             self.blocks.append((SET_OFF, "<!-- -->"))
 
     def run_is_empty(self) -> bool:
@@ -168,26 +165,25 @@ class Writer:
             self.blocks.append((PARAGRAPH, atoms[0]))
         elif text.isspace():
             return
-        elif text := self._runs.finish(text, atoms, self.one_line, self.crowded):
+        elif text := self._finisher.finish(text, atoms, self.one_line, self.crowded):
             self.blocks.append((PARAGRAPH, text))
 
     def count_copied(self, characters: int) -> None:
         self._copied += characters
-        check_copied(self._copied)
+        _check_copied(self._copied)
 
     def indented(self, text: str, prefix: str) -> str:
-        """The text with `prefix` before each line but the first."""
-        if "\n" not in text:
-            return text
         self.count_copied(len(text) + text.count("\n") * len(prefix))
-        lines = text.replace("\n", "\n" + prefix)
-        if "\n\n" not in text:
-            return lines
-        blank, bare = f"\n{prefix}\n", f"\n{prefix.rstrip()}\n"
-        # Twice, because blank lines in a row share their line ends.
-        return lines.replace(blank, bare).replace(blank, bare)
+        return prefixed(text, prefix)
 
 
-def check_copied(characters: int) -> None:
+def prefixed(text: str, prefix: str) -> str:
+    """The text with `prefix` before each line but the first."""
+    _check_copied(text.count("\n") * len(prefix))
+    first, *others = text.split("\n")
+    return "\n".join([first, *[prefix + line if line else prefix.rstrip() for line in others]])
+
+
+def _check_copied(characters: int) -> None:
     if characters > _MAX_CHARACTERS_COPIED:
         raise MarktidyError("the Markdown for this HTML would be too large")

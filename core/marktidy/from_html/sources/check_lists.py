@@ -2,7 +2,7 @@
 
 from marktidy.from_html.css import style_of
 from marktidy.from_html.page import Page, child_elements, element_before, parent_of
-from marktidy.from_html.sources.flat_lists import Level, add_item
+from marktidy.from_html.sources.flat_lists import OpenList, add_item
 from marktidy.html.tree import Element
 from marktidy.patterns import regex
 
@@ -28,7 +28,7 @@ def check_box(is_checked: bool) -> Element:
 
 
 def _find_onenote_tasks(page: Page) -> None:
-    levels: list[Level] = []
+    levels: list[OpenList] = []
     for element in page.body.select("[data-tag*=to-do]"):
         tags = (element.attr("data-tag") or "").replace(" ", "").split(",")
         task = next((tag for tag in tags if tag.startswith("to-do")), None)
@@ -41,7 +41,7 @@ def _find_onenote_tasks(page: Page) -> None:
 
 
 def _find_apple_tasks(page: Page) -> None:
-    """Notes starts a new list at each change between a tick and an empty circle."""
+    """Joins the lists that Notes starts at each change between a tick and an empty circle."""
     tasks: set[Element] = set()
     for element in page.body.select("ul"):
         marker, parent = style_of(element).list_marker, parent_of(element)

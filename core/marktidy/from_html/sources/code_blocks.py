@@ -16,29 +16,20 @@ from marktidy.from_html.sources.code_languages import language_of
 from marktidy.from_html.sources.code_toolbars import remove_toolbars_around
 from marktidy.from_html.sources.monospace import unwrap_source_lines
 from marktidy.html.tree import Element, Text
+from marktidy.patterns import regex
 
-# These are never anything but a gutter or a toolbar.
-_FURNITURE = names(
+# Classes that are never anything but a gutter or a toolbar.
+_CONTROLS = names(
     """linenos linenodiv lineno rouge-gutter hljs-ln-numbers blob-num line-numbers-rows
     line-numbers-wrapper react-syntax-highlighter-line-number cm-gutters CodeMirror-gutters
     CodeMirror-gutter-wrapper CodeMirror-measure pre-numbering code-snippet__line-index
     zeroclipboard-container copybtn copybutton md-clipboard md-code__nav hljs-button
     copy-code-button"""
 )
-# These are only within a block.
-_FURNITURE_INSIDE = ("ln", "lnt", "gutter", "linenumber", "line-num", "toolbar", "copy-button")
-_TOOLBAR_SIGNS = (
-    "copy-",
-    "-copy",
-    " copy ",
-    "toolbar",
-    "code-block",
-    "code-header",
-    "clipboard",
-    " lang ",
-    "-lang ",
-    "language-label",
-    "language-name",
+# Classes that mean the same, but only within a code block.
+_CONTROLS_INSIDE = ("ln", "lnt", "gutter", "linenumber", "line-num", "toolbar", "copy-button")
+_TOOLBAR_CLASS = regex(
+    r"copy-|-copy| copy |toolbar|code-(?:block|header)|clipboard|[ -]lang |language-(?:label|name)"
 )
 # Code that is laid out in table cells or lines, with no `pre` around it all.
 _CODE_LAYOUTS = names(
@@ -54,17 +45,16 @@ _LONGEST_TOOLBAR = 200
 
 def tidy_code_blocks(page: Page) -> None:
     _gather_layouts(page)
-    page.remove_classes(_FURNITURE)
+    page.remove_classes(_CONTROLS)
     _find_blocks_without_pre(page)
     # Line numbers that a highlighter styles inline are marked only by this.
     for element, style in page.styled:
         is_gutter = not style.is_selectable and not element.text.strip("0123456789 \n")
         if is_gutter and element.closest("pre"):
             element.extract()
-    if not (blocks := page.document.select("pre")):
-        return
+    blocks = page.document.select("pre")
     has_toolbars, has_numbers = _may_have_toolbars(page), "line-number" in page.classes
-    furniture = page.selector_for(_FURNITURE_INSIDE)
+    controls = page.selector_for(_CONTROLS_INSIDE)
     lines = page.selector_for(_LINE_CLASSES)
     for block in blocks:
         remove_gutter_beside(block)
@@ -73,8 +63,8 @@ def tidy_code_blocks(page: Page) -> None:
             continue
         language = language_of(block)
         label = remove_toolbars_around(block, language) if has_toolbars else ""
-        if furniture or has_toolbars or has_numbers:
-            block.remove(", ".join(filter(None, ("button, input", furniture))))
+        if controls or has_toolbars or has_numbers:
+            block.remove(", ".join(filter(None, ("button, input", controls))))
         for number in block.select(".line-number") if has_numbers else ():
             if number.text.strip().isdigit():
                 number.extract()
@@ -112,10 +102,10 @@ def _gather_layouts(page: Page) -> None:
 
 
 def _may_have_toolbars(page: Page) -> bool:
-    """Looking around every block is slow, and most pages can be ruled out at once."""
+    """Whether to search around the code blocks, which is slow and on most pages in vain."""
     classes = f" {' '.join(page.classes).lower()} "
-    has_sign = any(sign in classes for sign in _TOOLBAR_SIGNS)
-    return has_sign or len(page.classes) < 20 or bool(page.with_tag(("button",)))
+    has_class = _TOOLBAR_CLASS.search(classes) is not None
+    return has_class or len(page.classes) < 20 or bool(page.with_tag(("button",)))
 
 
 def _find_blocks_without_pre(page: Page) -> None:
@@ -141,7 +131,7 @@ def _stands_alone(code: Element) -> bool:
 
 
 def _reduce_to_text(block: Element, has_line_spans: bool) -> str:
-    """Returns the language named in a toolbar inside the block, if any."""
+    """Leaves only the block's code, and returns the language that a toolbar in it named."""
     label = ""
     # Chat assistants put the whole panel in the `pre`, and the code deep within it.
     inner = block.select_one(":scope div > code, :scope div > pre, :scope .cm-content")

@@ -47,7 +47,7 @@ _WRAPPERS = ("div", "figure", "span", "code", "td", "tr", "tbody", "table")
 
 
 def language_of(block: Element) -> str:
-    """From the block's `code`, the block itself, or the wrappers around it."""
+    """The language that is named on the block's `code`, the block itself, or its wrappers."""
     for element in filter(None, (block.find("code"), block)):
         if (language := _named_on(element, is_wrapper=False)) is not None:
             return language
@@ -64,15 +64,10 @@ def is_same_language(one: str, other: str) -> bool:
 
 
 def _named_on(element: Element, *, is_wrapper: bool) -> str | None:
-    """Empty where the element says that there is no language."""
-    attributes = element.attrs
-    if not attributes:
-        return None
+    """The language that the element names: "" for plain text, None if it does not say."""
     classes = element.attr("class") or ""
     if (language := _named_by_class(classes, is_wrapper)) is not None:
         return language
-    if classes and len(attributes) == 1:
-        return None
     if brush := _BRUSH.search(element.attr("data-syntaxhighlighter-params") or ""):
         return brush[1]
     for name in (*_ATTRIBUTES, "lang"):

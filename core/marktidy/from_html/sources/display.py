@@ -1,4 +1,4 @@
-"""`display` decides what is a line of its own, whatever the tag."""
+"""Applies CSS's `display`, which decides what is a line of its own, whatever the tag."""
 
 from itertools import islice
 
@@ -38,7 +38,7 @@ def _give_own_line(element: Element) -> None:
 
 
 def set_boxes_apart(page: Page) -> None:
-    """Boxes that stand side by side have a gap between them, and no space in the source."""
+    """Puts a space between boxes side by side, which have a gap but none in the source."""
     for element, style in page.styled:
         if not style.display or element.closest("pre, code"):
             continue
@@ -57,6 +57,6 @@ def _is_row(element: Element) -> bool:
 
 
 def _is_box_of_words(node: Node | None) -> bool:
-    """Animated text has a box for each letter."""
+    """Whether the node is an inline box of more than one letter, unlike animated text."""
     is_box = type(node) is Element and style_of(node).display.startswith("inline-")
     return is_box and node is not None and len(node.text) > 1

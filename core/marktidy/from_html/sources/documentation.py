@@ -1,4 +1,4 @@
-"""The furniture of documentation sites and wikis: permalinks, edit links and signatures."""
+"""What documentation sites and wikis add to a page: permalinks, edit links and signatures."""
 
 import re
 
@@ -13,7 +13,7 @@ _PERMALINKS = names(
 # A link in a heading that has one of these for its text, and whose tag tells its purpose.
 _LINK_LABELS = frozenset({"permalink", "link", "anchor", "edit", "编辑", "編集"})
 _LINK_PURPOSE = regex(r"perma|anchor|action=edit|/edit\b", re.IGNORECASE)
-_PERMALINK_SIGNS = " \t\n\xa0\u200b#¶§🔗⚓\ufe0f\uf0c1"
+_PERMALINK_SYMBOLS = " \t\n\xa0\u200b#¶§🔗⚓\ufe0f\uf0c1"
 
 
 def tidy_documentation(page: Page) -> None:
@@ -25,7 +25,7 @@ def tidy_documentation(page: Page) -> None:
         page.body.remove("a.headerlink")
     for element in page.with_class(_PERMALINKS):
         # Some sites give the class to a link around the heading's own text.
-        if element.tag == "a" and _is_only_a_sign(element):
+        if element.tag == "a" and _is_only_a_symbol(element):
             if (before := element_before(element)) and before.tag in HEADINGS:
                 page.permalinks[element.attr("href") or ""] = before
             element.extract()
@@ -48,11 +48,10 @@ def tidy_documentation(page: Page) -> None:
             signature.wrap_children(Element("code"))
 
 
-def _is_only_a_sign(link: Element) -> bool:
+def _is_only_a_symbol(link: Element) -> bool:
     text = link.text
-    return not text.strip(_PERMALINK_SIGNS) and bool(
-        text.strip() or not link.select_one("img[alt]")
-    )
+    is_picture = not text.strip() and link.select_one("img[alt]") is not None
+    return not (is_picture or text.strip(_PERMALINK_SYMBOLS))
 
 
 def _remove_permalink(page: Page, heading: Element, link: Element) -> None:
@@ -60,19 +59,19 @@ def _remove_permalink(page: Page, heading: Element, link: Element) -> None:
     _, is_fragment, fragment = address.partition("#")
     text = link.text.strip()
     is_labelled = text.strip("[]").lower() in _LINK_LABELS and text != heading.text.strip()
-    if is_fragment and _is_only_a_sign(link):
+    if is_fragment and _is_only_a_symbol(link):
         page.permalinks[address] = heading
         link.extract()
     elif is_labelled and _LINK_PURPOSE.search(link.html.partition(">")[0]):
         link.extract()
-    elif is_fragment and (link.has_class("header") or _names(heading, fragment)):
+    elif is_fragment and (link.has_class("header") or _has_id(heading, fragment)):
         page.permalinks[address] = heading
         link.tag = "span"
     elif is_fragment and link.has_class("toc-backref"):
         link.tag = "span"
 
 
-def _names(heading: Element, fragment: str) -> bool:
+def _has_id(heading: Element, fragment: str) -> bool:
     parent = heading.parent
     around = parent.attr("id") if isinstance(parent, Element) else None
     return bool(fragment) and fragment in (heading.attr("id"), around)

@@ -20,14 +20,14 @@ from marktidy.patterns import regex
 _QUILL_INDENT = regex(r"\bql-indent-([0-9])\b")
 
 
-class Level(NamedTuple):
+class OpenList(NamedTuple):
     depth: int
     name: str
     element: Element
 
 
 def nest_flat_lists(page: Page) -> None:
-    levels: list[Level] = []
+    levels: list[OpenList] = []
     for wrapper in outermost(page.with_class(("ListContainerWrapper",))):
         _nest_office_lists(wrapper, levels)
     if any(name.startswith("ql-") for name in page.classes):
@@ -42,7 +42,7 @@ def add_item(
     depth: int,
     name: str,
     number: int | None,
-    levels: list[Level],
+    levels: list[OpenList],
     counting: str = "",
 ) -> None:
     """Moves the item into its list. `levels` are the lists that are open, outermost first.
@@ -68,12 +68,12 @@ def add_item(
             levels[-1].element.append(element)
         else:
             item.insert_before(element)
-        levels.append(Level(depth, name, element))
+        levels.append(OpenList(depth, name, element))
     item.tag = "li"
     levels[-1].element.append(item)
 
 
-def _nest_office_lists(wrapper: Element, levels: list[Level]) -> None:
+def _nest_office_lists(wrapper: Element, levels: list[OpenList]) -> None:
     lists = child_elements(wrapper, "ul", "ol")
     if not lists or wrapper.tag != "div":
         return
@@ -85,7 +85,7 @@ def _nest_office_lists(wrapper: Element, levels: list[Level]) -> None:
             add_item(item, depth, name, start, levels, style_of(element).list_marker)
 
 
-def _nest_quill_list(element: Element, levels: list[Level]) -> None:
+def _nest_quill_list(element: Element, levels: list[OpenList]) -> None:
     if not element.select_one(":scope > li:is([data-list], [class*=ql-indent-])"):
         return
     start = number_of(element, "start", 1)
@@ -96,7 +96,7 @@ def _nest_quill_list(element: Element, levels: list[Level]) -> None:
         add_item(item, int(indent[1]) if indent else 0, "", number, levels)
 
 
-def _nest_slack_list(element: Element, levels: list[Level]) -> None:
+def _nest_slack_list(element: Element, levels: list[OpenList]) -> None:
     if element.tag in ("ul", "ol") and element.parent is not None:
         start = number_of(element, "start", 1) if element.tag == "ol" else None
         for item in _release_items(element):

@@ -20,7 +20,7 @@ _NOTES = {
     "sdfootnotesym": "div[id^=sdfootnote]",
     "sdendnotesym": "div[id^=sdendnote]",
 }
-_WAYS_BACK = (
+_BACK_LINKS = (
     "[data-footnote-backref], [role=doc-backlink], .footnote-backref, .footnote-back, "
     ".reversefootnote, .mw-cite-backlink, .backrefs, .label, a[href*='#fnref'], "
     "a[href*='#_ftnref'], a[href*='#_ednref'], .sdfootnotesym, .sdendnotesym"
@@ -30,7 +30,7 @@ _NAMED = regex(r"(?:user-content-)?fn[-:]([\w.-]+?)(?:-[0-9a-f]{32})?")
 
 
 def find_footnotes(page: Page) -> None:
-    selectors = {selector for sign, selector in _NOTES.items() if sign in page.classes}
+    selectors = {selector for name, selector in _NOTES.items() if name in page.classes}
     if not selectors:
         return
     notes = {_key(note.attr("id") or ""): note for note in page.body.select(", ".join(selectors))}
@@ -57,7 +57,7 @@ def find_footnotes(page: Page) -> None:
         replace(raised, Element(FOOTNOTE_REFERENCE, {"label": labels[note]}))
     lists = dict.fromkeys(filter(None, (note.closest("ol") for note in labels)))
     for note, label in labels.items():
-        note.remove(_WAYS_BACK)
+        note.remove(_BACK_LINKS)
         if note.tag == "table":
             note.strip_tags("tbody, tr, td")
         note.tag = FOOTNOTE
@@ -68,5 +68,5 @@ def find_footnotes(page: Page) -> None:
 
 
 def _key(name: str) -> str:
-    """Word links to `_ftn1` for the note `ftn1`, and LibreOffice to `sdfootnote1sym`."""
+    """A note's name in ids and links alike: `ftn1` of `_ftn1`, `sdfootnote1` of `…1sym`."""
     return unquote(name).removeprefix("user-content-").removeprefix("_").removesuffix("sym")

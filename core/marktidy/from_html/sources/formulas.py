@@ -55,7 +55,7 @@ def find_formulas(page: Page) -> None:
 
 
 def _unwrap_equations(table: Element) -> None:
-    """Papers centre and number their equations with a table, and align their parts in its cells."""
+    """Makes formulas of a table with which a paper centres, aligns and numbers equations."""
     is_named = "equation" in (table.attr("class") or "")
     if not (is_named or table.select_one(DISPLAY_MATH)) or table.select_one("th, table, img"):
         return

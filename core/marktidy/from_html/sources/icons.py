@@ -19,12 +19,11 @@ _NOT_ICON_NAMES = frozenset({"solid", "regular", "light", "brands", "fw", "xs", 
 
 
 def name_icons_in_cells(page: Page) -> None:
-    """Yes and no must not both become an empty cell."""
+    """Writes out the icon that is alone in a cell, so that yes and no are not both empty."""
     by_role = [one for one in page.with_role if one.attr("role") in ("table", "grid")]
-    if not (tables := page.with_tag(("table",)) + by_role):
-        return
-    signs = ", ".join(filter(None, (_ICONS, page.selector_for(UNSEEN_LABELS))))
-    icons = [icon for table in outermost(tables) for icon in table.select(signs)]
+    tables = page.with_tag(("table",)) + by_role
+    selector = ", ".join(filter(None, (_ICONS, page.selector_for(UNSEEN_LABELS))))
+    icons = [icon for table in outermost(tables) for icon in table.select(selector)]
     for cell in dict.fromkeys(icon.closest(_CELLS) for icon in icons):
         drawn: list[Element] = []
         if cell is not None and _gather_icons(cell, drawn):

@@ -23,7 +23,7 @@ _PLACEHOLDER = regex(r"(?:placeholder|blank|spacer|transparent|loading|lazy)[\w-
 _LONGEST_PLACEHOLDER = 2000
 _SPACER = regex(r"(?:^|/)(?:spacer|cleardot|(?:blank|clear|pixel|transparent|1x1)(?=\.gif))\.\w+$")
 _HAIRLINE = regex(r"(?<![\w-])(?:width|height)\s*:\s*[01](?:px)?\s*(?:;|!|$)")
-_EMOJI_SIGN = regex("emoji|goomoji|smiley|emoticon")
+_EMOJI_CLASS = regex("emoji|goomoji|smiley|emoticon")
 _SHORTCODE = regex(r"(?::[\w+-]+:)+")
 # Sets of emoji name each file by its code points.
 _CODE_POINTS = regex(r"/((?:1f[0-9a-f]{3}|[23][0-9a-f]{3})(?:-1?[0-9a-cf][0-9a-f]{3})*)(?:@2x)?\.")
@@ -53,7 +53,7 @@ def _is_spacer(image: Element) -> bool:
 def _emoji_of(image: Element) -> str:
     """The character that the picture stands for or else its shortcode, if it is an emoji."""
     description = image.attr("alt") or ""
-    if not _EMOJI_SIGN.search(" ".join([image.attr("class") or "", *image.attrs])):
+    if not _EMOJI_CLASS.search(" ".join([image.attr("class") or "", *image.attrs])):
         return ""
     if not description.isascii():
         return description

@@ -7,8 +7,7 @@ from marktidy.from_html.emitter.vocabulary import ANCHOR
 from marktidy.from_html.page import ANY_HEADING, HEADINGS, Page, parent_of
 from marktidy.html.tree import Element, Node, Text
 
-# An anchor cannot stand inside these.
-_SEALED = "pre, code, a[href], summary"
+_TAKES_NO_ANCHOR = "pre, code, a[href], summary"
 # How far an empty anchor may be from what it marks.
 _MOST_NODES = 100
 # GitHub puts this before every id, and a script makes the links work.
@@ -40,7 +39,7 @@ def find_link_targets(page: Page) -> None:
 
 
 def _links_by_name(page: Page) -> dict[str, list[str]]:
-    """A browser copies addresses in full, and then only permalinks tell the page's own."""
+    """The page's links to itself, by target. Permalinks show which full address is its own."""
     own = {address.partition("#")[0] for address in ("", page.base_url, *page.permalinks)}
     links: dict[str, list[str]] = {}
     selector = "a[href^='#']" if own == {""} else "a[href*='#']"
@@ -68,7 +67,7 @@ def _put_anchor(shown: Node, address: str) -> None:
     if type(shown) is Element and shown.tag in HEADINGS:
         shown.insert(0, anchor)
         return
-    while (parent := parent_of(shown)) and (sealed := parent.closest(_SEALED)):
-        shown = sealed
+    while (parent := parent_of(shown)) and (outer := parent.closest(_TAKES_NO_ANCHOR)):
+        shown = outer
     if shown.parent is not None:
         shown.insert_before(anchor)

@@ -40,8 +40,8 @@ def is_layout(table: Element) -> bool:
     is_borderless = is_borderless and not _BORDER.search(cells[0].attr("style") or "")
     if len(rows) in (1, len(cells)):
         # A row or a column of plain values is data; a spreadsheet's cells hold no paragraphs.
-        signs = f"{_BLOCKS}, p, img" if is_borderless and len(rows) == 1 else _BLOCKS
-        return table.select_one(signs) is not None
+        page_parts = f"{_BLOCKS}, p, img" if is_borderless and len(rows) == 1 else _BLOCKS
+        return table.select_one(page_parts) is not None
     if not is_borderless:
         return table.select_one(":scope table table") is not None
     # A grid that lays out a page has most of its text in the cells that hold the page's parts.
@@ -50,7 +50,7 @@ def is_layout(table: Element) -> bool:
 
 
 def _is_header(cell: Element) -> bool:
-    """Mail uses `th` for any cell, because some programs let only that one stack."""
+    """Whether the cell is a real header. Mail uses `th` for any cell that should stack."""
     return cell.tag == "th" and bool(_length(cell)) and cell.select_one(_BLOCKS) is None
 
 

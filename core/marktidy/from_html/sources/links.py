@@ -15,7 +15,7 @@ _COUNTER = regex(r"\+[0-9]+")
 
 
 def unwrap_redirects(page: Page) -> None:
-    """Google and Outlook send each click through an address of their own, to count or check it."""
+    """Restores the links that Google and Outlook send through an address of their own."""
     for link in page.document.select("a:is([href*='url'], [title*='://'])"):
         if found := _REDIRECT.match(link.attr("href") or ""):
             link.attrs["href"] = unquote(found[1])
@@ -25,7 +25,7 @@ def unwrap_redirects(page: Page) -> None:
 
 
 def remove_citation_counters(page: Page) -> None:
-    """A chat assistant's citation names one source, and counts the others that a click shows."""
+    """Removes the `+2` with which a chat assistant's citation counts its further sources."""
     for pill in page.body.select("[data-testid*=citation]"):
         for text in texts_in(pill):
             if _COUNTER.fullmatch(text.data):
@@ -33,7 +33,7 @@ def remove_citation_counters(page: Page) -> None:
 
 
 def link_only_titles(page: Page) -> None:
-    """A link around several blocks is a card. Markdown would repeat the link in each of them."""
+    """Moves a link around several blocks to their title, so that it is not repeated in each."""
     for card in page.document.select("a[href]:has(> div, > p)"):
         lines = [
             one for one in card.select(_BLOCKS) if one.text.strip() and not one.select_one(_BLOCKS)

@@ -26,7 +26,7 @@ _NESTED_ITEM = regex(r"\A[a-z][\w-]*nested-?listitem\Z", re.IGNORECASE)
 
 
 def tighten_lists(page: Page) -> None:
-    """A paragraph that Markdown made has no attribute but `dir`; an editor's have others."""
+    """Keeps an editor's lists tight. Unlike Markdown's, their paragraphs have attributes."""
     for paragraph in page.document.select("li > p"):
         attributes = paragraph.attrs
         if (attributes and list(attributes) != ["dir"]) or paragraph.closest(_TIGHT_LISTS):
@@ -34,7 +34,7 @@ def tighten_lists(page: Page) -> None:
 
 
 def join_sublists(page: Page) -> None:
-    """Editors give a sublist an item of its own, whose marker they hide."""
+    """Unwraps the item without a marker that an editor puts around a sublist."""
     unmarked = [one for one, style in page.styled if style.list_marker.startswith("none")]
     nesting = set(filter(_NESTED_ITEM.match, page.classes))
     for item in unmarked + page.with_class(nesting):
@@ -47,7 +47,7 @@ def join_sublists(page: Page) -> None:
 
 
 def split_renumbered_lists(page: Page) -> None:
-    """Markdown counts on from a list's first number, so an item that jumps starts a new list."""
+    """Starts a new list at each item whose number jumps, since Markdown only counts on."""
     for element in page.with_tag(("ol",)):
         if element.tag != "ol" or not element.parent or not element.select_one(_RENUMBERED):
             continue
@@ -65,7 +65,7 @@ def split_renumbered_lists(page: Page) -> None:
 
 
 def spell_out_markers(page: Page) -> None:
-    """Markdown only counts up in digits, so any other label starts the text of a bullet."""
+    """Makes bullets that start with their label of items that do not count up in digits."""
     for element in page.document.select("ol"):
         counting, is_reversed = _counting_of(element), element.attr("reversed") is not None
         if counting == "1" and not is_reversed:

@@ -15,8 +15,6 @@ _NOT_IN_CODE = "img, table, ul, ol, pre, h1, h2, h3, h4, h5, h6, blockquote, p, 
 
 
 def find_monospace_blocks(page: Page) -> None:
-    if not (page.styled or page.with_tag(("font",))):
-        return
     fonts = [one for one, style in page.styled if style.monospace or one.tag == "font"]
     fonts = list(filter(_says_monospace, (*fonts, *page.with_tag(("font",)))))
     # Whatever font VS Code is set to, it copies this.
@@ -47,9 +45,8 @@ def _is_editors_panel(style: Style) -> bool:
 
 
 def _is_prose(element: Element) -> bool:
-    return element.tag not in ("div", "pre", "span", "code") or bool(
-        element.select_one("p, h1, h2, h3, table, ul, ol")
-    )
+    has_blocks = element.select_one("p, h1, h2, h3, table, ul, ol") is not None
+    return has_blocks or element.tag not in ("div", "pre", "span", "code")
 
 
 def _is_line_of_code(line: Element) -> bool:
@@ -62,7 +59,7 @@ def _is_line_of_code(line: Element) -> bool:
 
 
 def _with_wrappers(line: Element) -> Element:
-    """Word on the web puts each paragraph in a `div` of its own."""
+    """The line with the `div`s that hold nothing else, as Word on the web writes them."""
     while (parent := parent_of(line)) and parent.tag == "div":
         if any(one != line and has_substance(one) for one in parent):
             break
@@ -71,8 +68,8 @@ def _with_wrappers(line: Element) -> Element:
 
 
 def _is_in_monospace(node: Node) -> bool:
-    said = (_says_monospace(one) for one in node.ancestors if type(one) is Element)
-    return next((says for says in said if says is not None), False)
+    stated = (_says_monospace(one) for one in node.ancestors if type(one) is Element)
+    return next((value for value in stated if value is not None), False)
 
 
 def _gather_block(first: Element, lines: dict[Element, None]) -> None:
@@ -103,7 +100,7 @@ def _is_blank(element: Element) -> bool:
 
 
 def unwrap_source_lines(line: Element) -> None:
-    """Outside `pre`, a line end in the source is a space, or nothing at the edge of a line."""
+    """Turns the source's line ends into spaces, or into nothing at the edge of a line."""
     for text in texts_in(line):
         if "\n" in text.data:
             data = " ".join(part.strip(" \t") for part in text.data.split("\n"))

@@ -40,7 +40,7 @@ def tidy_notion(page: Page) -> None:
 
 
 def _is_from_clipboard(page: Page) -> bool:
-    """The comment also stays behind in pages that were written by pasting."""
+    """Whether Notion's comment ends a page with no `div`. Pasted pages keep the comment too."""
     ends = (*page.document, *page.body.children[-4:])
     is_signed = any(type(node) is Comment and "notionvc" in node.data for node in ends)
     return is_signed and page.body.select_one("div") is None
@@ -123,7 +123,7 @@ def _find_math(line: Element) -> None:
 
 
 def _closes_math(emphasis: Node) -> bool:
-    """Whether the next dollar sign ends a formula, so that the emphasis was made of its signs."""
+    """Whether the next dollar ends a formula, so that the emphasis was made of its `*` or `_`."""
     rest = emphasis.text + "".join(node.text for node in islice(emphasis.next_siblings, 20))
     return _INLINE_MATH.match("$x" + rest) is not None
 
@@ -135,8 +135,8 @@ def _source_of(node: Node) -> str:
     if node.tag == "em":
         # A subscript opens emphasis only after punctuation, such as a brace.
         before = node.previous_sibling
-        sign = "_" if before is not None and before.text.endswith(("}", ")", "|")) else "*"
-        return sign + inner + sign
+        delimiter = "_" if before is not None and before.text.endswith(("}", ")", "|")) else "*"
+        return delimiter + inner + delimiter
     return {"br": "\n", "strong": f"**{inner}**"}.get(node.tag, inner)
 
 
@@ -150,14 +150,13 @@ def _restore_picture(link: Element) -> None:
 
 
 def _restore_breaks(text: Text) -> None:
-    """A line end within a paragraph is one that the writer typed."""
+    """Makes a `<br>` of each line end within a paragraph, since the writer typed it."""
     beside = (text.previous_sibling, text.next_sibling)
     has_before, has_after = (type(one) is Element and one.tag in _INLINE for one in beside)
     lines = text.data.split("\n")
     nodes: list[Node] = [Text(lines[0])]
     for number, line in enumerate(lines[1:], 1):
-        is_within = (lines[number - 1].strip() or (number == 1 and has_before)) and (
-            has_after or line.strip()
-        )
+        follows_text = lines[number - 1].strip() or (number == 1 and has_before)
+        is_within = follows_text and (has_after or line.strip())
         nodes += [Element("br") if is_within else Text("\n"), Text(line)]
     text.replace_with(*nodes)

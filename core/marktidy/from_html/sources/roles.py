@@ -1,4 +1,4 @@
-"""Web applications build headings and tables of `div`s, and say so only by `role`."""
+"""The headings and tables that web applications build of `div`s with a `role`."""
 
 from marktidy.from_html.page import Page
 from marktidy.html.tree import Element
@@ -30,7 +30,7 @@ def apply_roles(page: Page) -> None:
 
 
 def _make_table(table: Element) -> None:
-    """Only where all of the text is in cells, since a table has no place for any other."""
+    """Gives a table its tags, unless some text is outside its cells and would have no place."""
     tags = {table: "table"}
     pending = [table]
     while pending:

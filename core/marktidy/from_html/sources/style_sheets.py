@@ -1,4 +1,4 @@
-"""Excel, macOS's text system and Google Docs' export keep bold and italics in numbered classes."""
+"""The numbered classes that hold bold and italics in Excel, macOS and Google Docs' export."""
 
 from marktidy.from_html.page import Page, classes_of, head_of
 from marktidy.patterns import regex

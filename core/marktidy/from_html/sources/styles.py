@@ -68,8 +68,8 @@ def apply_styles(page: Page) -> None:
 
 
 def remove_spans(page: Page) -> None:
-    """They are most of a page's elements, and the parser drops them far quicker than a walk."""
-    page.body.strip_tags("span, font" if page.with_tag(("font",)) else "span")
+    """Drops the spans, most of a page's elements, far more quickly than a walk would."""
+    page.body.strip_tags("span, font")
 
 
 def _apply_font(element: Element, style: Style) -> None:
@@ -80,7 +80,7 @@ def _apply_font(element: Element, style: Style) -> None:
 
 
 def _tidy_highlights(page: Page) -> None:
-    """Notion marks coloured text as it does a highlight, and a page may turn the highlight off."""
+    """Unmarks what is no highlight: Notion's coloured text, and marks with no background."""
     for mark in page.with_tag(("mark",)):
         is_colour = _TEXT_COLOUR.search(mark.attr("class") or "")
         is_clear = _NO_BACKGROUND.search(mark.attr("style") or "")
@@ -89,7 +89,7 @@ def _tidy_highlights(page: Page) -> None:
 
 
 def _break_kept_lines(styled: list[tuple[Element, Style]]) -> None:
-    """Chat and social sites show their users' line ends by `white-space: pre-wrap`."""
+    """Makes a `<br>` of each line end that `white-space: pre-wrap` shows, as in a chat."""
     breaks = 0
     for element, style in styled:
         if not style.keeps_line_ends:
@@ -148,7 +148,7 @@ def _ancestors(elements: Iterable[Element]) -> set[Element]:
 
 
 def _keep_bold_going(element: Element) -> None:
-    """Italics go inside bold where the text before is bold, so that the two runs can merge."""
+    """Moves italics inside bold where the text before is bold, so that the two can merge."""
     before = element_before(element)
     inner = element.select_one(":scope > i > b")
     if inner and before and (first := child_elements(before)) and first[0].tag == "b":

@@ -5,7 +5,7 @@ from itertools import pairwise
 from unicodedata import numeric
 
 from marktidy.from_html.page import HEADINGS, Page, classes_of
-from marktidy.from_html.sources.flat_lists import Level, add_item
+from marktidy.from_html.sources.flat_lists import OpenList, add_item
 from marktidy.html.tree import Comment, Element, Node, Text
 from marktidy.patterns import regex
 
@@ -34,7 +34,7 @@ def tidy_word(page: Page) -> None:
     for paragraph in page.with_class((*_STYLES, *_QUOTES)):
         if paragraph.tag == "p":
             _apply_style(paragraph, classes_of(paragraph))
-    levels: list[Level] = []
+    levels: list[OpenList] = []
     for paragraph in page.body.select("[style*=mso-list i]"):
         found = _LIST_LEVEL.search(paragraph.attr("style") or "")
         if found is None or paragraph.tag not in ("p", "div", *HEADINGS):
@@ -46,13 +46,12 @@ def tidy_word(page: Page) -> None:
                 paragraph.insert(0, Text(marker + " "))
         elif paragraph.closest("li") is None:
             number = _number(marker) if _NUMBERED.search(marker) else None
-            add_item(
-                paragraph, int(found[2]), found[3] or found[1], number, levels, _counting(marker)
-            )
+            depth, name = int(found[2]), found[3] or found[1]
+            add_item(paragraph, depth, name, number, levels, _counting(marker))
 
 
 def _apply_web_styles(page: Page) -> None:
-    """Word on the web names a paragraph's style on each run of its text."""
+    """Applies the paragraph styles that Word on the web names on each run of text."""
     runs = page.body.select("p [data-ccp-parastyle]")
     styles = {run.closest("p"): (run.attr("data-ccp-parastyle") or "").title() for run in runs}
     for paragraph, style in styles.items():
