@@ -59,10 +59,10 @@ class Protocol(LanguageServerProtocol):
         self._writing = threading.Lock()
 
     def _register_builtin_features(self) -> None:
-        """None: pygls' document store miscounts lines and columns, and reads files from disk."""
+        """Registers nothing: pygls' document store miscounts positions, and reads from disk."""
 
     def get_message_type(self, method: str) -> None:
-        """None, so that the parameters of our own requests may be plain JSON too."""
+        """Gives no type, so that the parameters of our own requests may be plain JSON too."""
 
     def serve(self, turn: Any) -> int:
         """Handles messages, each inside `with turn`, until the end. Returns the exit status."""
@@ -166,7 +166,7 @@ class Protocol(LanguageServerProtocol):
         return result
 
     def _receive_response(self, identifier: Any, message: dict[str, Any]) -> None:
-        """Results stay plain JSON. A request that the client refused has the result None."""
+        """Hands on the answer to a request of ours, as plain JSON. A refusal counts as None."""
         self._handle_response(identifier, message.get("result"))
 
     def _refuse(self, identifier: object, refusal: exceptions.JsonRpcException) -> None:
@@ -185,7 +185,7 @@ class Protocol(LanguageServerProtocol):
 
 
 def as_refusal(error: Exception) -> exceptions.JsonRpcException:
-    """What to tell the client. A fault of ours is also logged, on stderr."""
+    """The error to send to the client. A fault of ours is also logged, on stderr."""
     if isinstance(error, exceptions.JsonRpcException):
         return error
     if isinstance(error, MarktidyError):

@@ -1,4 +1,4 @@
-"""What the preview blocks.
+"""The check that reports what the preview blocks.
 
 Only what would run, load or submit something is a warning. What is merely not supported, such as
 an unknown tag or a `tel:` link, is a hint. Remote images wait for a click, and are not reported.
@@ -16,7 +16,7 @@ from marktidy.settings import Settings
 
 def blocked_content(document: Document, settings: Settings) -> Iterator[Finding]:
     strict = settings.preview.raw_html == "escape"
-    for block, found in blocked_in(document, strict):
+    for block, found in blocked_in.everywhere(document, strict):
         for blocked in found:
             finding = _finding(blocked, source_map(block), block.start)
             if blocked.is_active or not verbatim(document).at(finding.span.start.line):

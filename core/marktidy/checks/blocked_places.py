@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from marktidy.document import Block, Document
+from marktidy.document import Block
 from marktidy.document.caching.pausing import pause_point
 from marktidy.document.caching.queries import only_blocks_with, per_block
 from marktidy.document.inline.inlines import Inline, inlines, unprefixed
@@ -17,20 +17,20 @@ from marktidy.render.sanitizing.policy import TAGS
 
 Offsets = tuple[int, int]
 
-# These three only spare the blocks that have nothing to find. An address that may have a scheme
-# other than the web's, which a file's plain name has not:
+# A block is parsed only if one of these three patterns finds something in it.
+# An address that may have a scheme other than http or https:
 _ODD_LINK = regex(
     r"\](?::|\((?![\w.%-]++[) ]))\s*+(?!https?://)(?:[^/?#\n]{0,99}?[:&\\\n]|[^/?#]{99})"
 )
 _ODD_AUTOLINK = regex(r"<(?!https?:)[\w+.-]++:")
-# The start of a tag, and its name if the tag is whole and has only attributes that are never named.
+# The start of a tag, with its name captured if the tag is whole and its attributes are all allowed.
 _TAG = regex(
     r"""<(?=[a-zA-Z/])(?:/?([a-z0-9]++)(?: (?:align|class|id|name)="[^"<>\n]*+")*+ ?/?>)?"""
 )
 _ALWAYS_ACTIVE = frozenset({"script", "iframe"})
-# Without attributes these do nothing, and are mostly prose, as in `List<Object>`.
+# Without attributes these tags do nothing, and are mostly prose, as in `List<Object>`.
 _ACTIVE = frozenset({"applet", "base", "embed", "form", "frame", "link", "meta", "object"})
-# What these hold means nothing without them.
+# The fix removes these with their content, which means nothing without them.
 _REMOVED_WHOLE = _ALWAYS_ACTIVE | {"applet", "audio", "math", "object", "style", "svg", "video"}
 
 
@@ -48,19 +48,15 @@ class Blocked(NamedTuple):
 
 
 def may_have_blocked_tag(text: str, syntax: Syntax, strict: bool) -> bool:
-    """False only where no tag is blocked, and no address between angle brackets."""
+    """Whether the text may hold a blocked tag, or a blocked address between angle brackets."""
     names = () if syntax.trusts_html else (tag[1] for tag in _TAG.finditer(text))
     return any(strict or name not in TAGS for name in names) or bool(_ODD_AUTOLINK.search(text))
 
 
-def blocked_in(document: Document, strict: bool) -> list[tuple[Block, list[Blocked]]]:
-    """The content that the sanitizer blocks, by block."""
-    return _blocked_in_block.everywhere(document, strict)
-
-
 @only_blocks_with(_TAG, _ODD_LINK)
 @per_block
-def _blocked_in_block(block: Block, strict: bool) -> list[Blocked]:
+def blocked_in(block: Block, strict: bool) -> list[Blocked]:
+    """The content of a block that the sanitizer blocks."""
     pause_point()
     text, syntax = "\n".join(block.lines), block.flavor.syntax
     if not (may_have_blocked_tag(text, syntax, strict) or _ODD_LINK.search(text)):
@@ -149,7 +145,7 @@ def _is_active(tag: Token) -> bool:
 
 
 def _attributes(tag: Token, text: str) -> Iterator[Blocked]:
-    """Attributes that merely style or label, such as `class` and `target`, go without a word."""
+    """The blocked attributes of a tag. Harmless ones, such as `class`, are not reported."""
     for name, start, end, _, _ in attribute_places(text, tag):
         value, place = tag.attributes[name], (start, end)
         before = text[tag.start : start].rstrip(" \t")

@@ -1,4 +1,4 @@
-"""Blocks as HTML, each kept until it or what it takes from the others changes."""
+"""Renders blocks as HTML, cached until a block or what it takes from the document changes."""
 
 from collections.abc import Callable
 from functools import lru_cache, partial
@@ -11,7 +11,7 @@ from marktidy.document.inline.definitions import addresses_by_label, context_for
 from marktidy.document.lines import BOM
 from marktidy.document.parsing.markdown_parser import parse_events
 from marktidy.html.characters import without_surrogates
-from marktidy.patterns import regex
+from marktidy.patterns import LIST_MARKER, regex
 from marktidy.render.code.highlighting import code_html
 from marktidy.render.fragments import Fragment
 from marktidy.render.lists import continues_list
@@ -28,24 +28,23 @@ from marktidy.render.sites.regions import joined_blocks
 from marktidy.render.sites.rewriting import has_site_markup, markdown_of
 from marktidy.render.writing.writer import Writer
 
-_SHORT_HTML = 200
 _MAX_LINES_AT_ONCE = 256
 _ROWS_AT_ONCE = 64
-# HTML, dollars, alerts, footnotes and definitions.
+# What may need rewriting or other blocks: HTML, dollars, alerts, footnotes and definitions.
 _NOT_PLAIN = regex(r"<|\$|\[[!^]|\]:")
 _DELIMITER_CELL = regex("[-:]+")
-_TICKED_TASK = regex(r"(?<=[-+*.)] )\[[xX]\](?= )")
+_TICKED_TASK = regex(rf"({LIST_MARKER} )\[[xX]\](?= )")
 
 
 class BlockRenderer(NamedTuple):
-    """All that a block's HTML takes from the whole document. Equal ones render alike."""
+    """Renders one document's blocks. Its fields are what a block's HTML takes from the others."""
 
     options: Options
-    # From Markdown to the definitions that it may use.
+    # Gives the link and footnote definitions that some Markdown may use, to parse with it.
     context_of: Callable[[str], str]
     anchors: dict[Block, Anchors]
     references: dict[Block, References]
-    # The first of the blocks that each joined block stands for.
+    # For each block that `joined_blocks` made, the first of the blocks that it replaces.
     originals: dict[Block, Block]
     paired_shortcodes: frozenset[str]
 
@@ -62,7 +61,7 @@ class BlockRenderer(NamedTuple):
         return cls(options, _context_finder(document), anchors, references, originals, paired)
 
     def fragment(self, block: Block, **place: bool) -> Fragment:
-        """`place` has the flags of a `Placement`."""
+        """The HTML of one block. `place` has the flags of a `Placement`."""
         original = self.originals.get(block, block)
         anchors, references = self.anchors.get(original, ()), self.references.get(original, ())
         if self.options.live and _is_long_table(block) and not (anchors or references):
@@ -73,9 +72,10 @@ class BlockRenderer(NamedTuple):
         return _fragment(block, self.context_of(block.source), placement, self.options)
 
     def plain_end(self, blocks: list[Block], start: int) -> int:
-        """The end of a short run of blocks and whole lists that comrak reads right as they are.
+        """The end of the plain blocks from `start` on, which `at_once` can render together.
 
-        The first and the last block, which may have front matter or no line end, are in none.
+        A plain block needs no rewriting and no definitions. A list is taken whole or not at all.
+        The first and the last block are never plain: they may have front matter or no line end.
         """
         if self.options.live or start == 0 or has_site_markup(blocks[start].flavor):
             return start
@@ -89,45 +89,36 @@ class BlockRenderer(NamedTuple):
         return end
 
     def at_once(self, plain: list[Block]) -> Fragment:
-        """One parse and one writer for many blocks, where no edit will need them apart."""
+        """The HTML of many blocks from one parse, for a rendering that will not be updated."""
         anchors = tuple(
             (block.start - plain[0].start + line, anchor, is_html)
             for block in plain
             for line, anchor, is_html in self.anchors.get(self.originals.get(block, block), ())
         )
         source = "\n".join([block.source for block in plain])
-        return _written(source, Placement(anchors), self.options, "", {})
+        return _write(source, Placement(anchors), self.options, "", {})
 
 
 @query
 def _context_finder(document: Document) -> Callable[[str], str]:
-    """It is the same function for as long as no definition changes."""
+    """The function for `context_of`, which is the same object until a definition changes."""
     return partial(_context, addresses_by_label(document))
 
 
 def _context(defined: dict[str, tuple[str, str]], source: str) -> str:
     # Given a definition of `[x]`, comrak would make a link of a ticked task.
-    return context_for(defined, _TICKED_TASK.sub("", source) if "x" in defined else source)
+    return context_for(defined, _TICKED_TASK.sub(r"\1", source) if "x" in defined else source)
 
 
 @per_block
 def _fragment(block: Block, context: str, placement: Placement, options: Options) -> Fragment:
-    kinds = [node.kind for node in block.nodes]
-    if kinds[:1] == ["front_matter"]:
+    if block.nodes and block.nodes[0].kind == "front_matter":
         return _front_matter(block, options)
     source, callouts = markdown_of(block, placement, options.strict)
-    if kinds == ["html_block"] and len(source) < _SHORT_HTML and not context:
-        return _recurring(source, placement, options)
-    return _written(source, placement, options, context, callouts)
+    return _write(source, placement, options, context, callouts)
 
 
-@lru_cache(maxsize=256)
-def _recurring(source: str, placement: Placement, options: Options) -> Fragment:
-    """Lines such as `<details>` and `</div>` come again and again."""
-    return _written(source, placement, options, "", {})
-
-
-def _written(
+def _write(
     source: str, placement: Placement, options: Options, context: str, callouts: dict[int, Callout]
 ) -> Fragment:
     # A final line end adds no line to a code block that is still open.
@@ -151,7 +142,7 @@ def _long_table(block: Block, context_of: Callable[[str], str], options: Options
     """A table made of cached groups of rows, so that a key in a cell renders only its group."""
     source, _ = markdown_of(block, Placement(), options.strict)
     header, delimiter, *rows = source.split("\n")[: block.nodes[0].end]
-    table = _written(f"{header}\n{delimiter}", Placement(), options, context_of(header), {})
+    table = _write(f"{header}\n{delimiter}", Placement(), options, context_of(header), {})
     html = [table.html.partition("</thead>\n")[0], "</thead>\n<tbody>\n"]
     # The real header may be very long, so each group has one that only sets the columns.
     short_head = [_DELIMITER_CELL.sub("x", delimiter), delimiter]
@@ -169,7 +160,7 @@ def _long_table(block: Block, context_of: Callable[[str], str], options: Options
 
 @lru_cache(maxsize=512)
 def _row_group(source: str, context_of: Callable[[str], str], options: Options) -> Fragment:
-    return _written(source, Placement(), options, context_of(source), {})
+    return _write(source, Placement(), options, context_of(source), {})
 
 
 def _front_matter(block: Block, options: Options) -> Fragment:

@@ -9,12 +9,12 @@ from marktidy.render.sanitizing.policy import SELF_ENDING_TAGS
 # Browsers nest no deeper than this.
 _DEEPEST_END_TAG = 512
 
-# From a start to an end in a block's text, and the Markdown that is rendered in its place.
+# A start and an end in a block's text, and the Markdown that is rendered in place of that.
 Replacement = tuple[int, int, str]
 
 
 class Section(NamedTuple):
-    """HTML that is complete in itself."""
+    """HTML with no element left open, and the number of source lines that it shows."""
 
     html: str
     lines: int
@@ -29,7 +29,7 @@ class Fragment:
     # The embedded tags that may hold, or close around, other blocks: (name, is a start tag).
     tags: list[tuple[str, bool]] = field(default_factory=list)
     footnotes: dict[str, str] = field(default_factory=dict)
-    # The characters of the definitions that were parsed with it.
+    # The length of the definitions that were parsed with the block.
     context_size: int = 0
 
 
@@ -43,6 +43,7 @@ def section_of(fragments: list[Fragment], lines: int) -> Section:
 
 
 def follow_tags(tags: list[tuple[str, bool]], open_tags: list[str]) -> None:
+    """Updates `open_tags`, the elements that are still open, with a fragment's tags."""
     if not (open_tags or any(map(itemgetter(1), tags))):
         return
     for tag, opens in tags:

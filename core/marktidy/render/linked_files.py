@@ -18,7 +18,7 @@ _PAGE_SUFFIXES = (".md", ".markdown", ".mdx", ".mdown", ".mkd")
 
 
 class LinkedFiles:
-    """The site's rule finds a file, and `files` says whether it may be shown."""
+    """Finds a page's linked files by its site's rules, among those that `files` allows."""
 
     def __init__(
         self, files: LocalFiles | None, page: Path | None, flavor: Flavor, snapshot: Snapshot | None
@@ -60,7 +60,7 @@ class LinkedFiles:
     def _candidates(
         self, written: str, in_markdown: str, in_html: str, in_wiki: str
     ) -> Iterator[Path]:
-        """HTML does not tell in which kind of link an address was written, so each is tried."""
+        """The files that an address may mean as each kind of link, since HTML tells no kind."""
         address, resolver = parse_address(written, in_markdown), self._resolver
         if not (self._files and address and address.path):
             return

@@ -5,13 +5,12 @@ from marktidy.document.caching.pausing import pause_point
 from marktidy.document.caching.queries import per_block
 from marktidy.document.lines import is_blank
 from marktidy.document.parsing.markdown_parser import parse_events
-from marktidy.patterns import regex
+from marktidy.patterns import LIST_MARKER, regex
 from marktidy.render.placement import Placement
 from marktidy.render.sites.rewriting import markdown_of
 
 _ITEMS_BETWEEN_PAUSES = 256
-# The character that all markers of one list share.
-_DELIMITER = regex(r"\ufeff?[ \t]*[0-9]*(.)")
+_MARKER = regex(rf"\ufeff?[ \t]*{LIST_MARKER}")
 _LINK_DEFINITION = regex(r" {0,3}\[")
 
 
@@ -39,11 +38,14 @@ def is_loose(items: list[Block]) -> bool:
 
 @per_block
 def _delimiters(block: Block) -> tuple[str, str]:
-    """Of the item that starts the block, and of the one that ends it. Empty where none does."""
+    """The last character of the marker, which a list's items share, at the block's start and end.
+
+    Each is empty where the block does not start, or end, with an item.
+    """
     if not block.nodes or block.nodes[0].kind != "item":
         return "", ""
     item = block.nodes[0]
-    delimiter = found[1] if (found := _DELIMITER.match(block.lines[item.start])) else ""
+    delimiter = found[0][-1] if (found := _MARKER.match(block.lines[item.start])) else ""
     is_followed = any(node.top_level for node in block.nodes[1:]) or any(
         map(_LINK_DEFINITION.match, block.lines[item.end :])
     )

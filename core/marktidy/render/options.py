@@ -1,4 +1,4 @@
-"""How a rendering is to be made."""
+"""The options of a rendering."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -9,6 +9,7 @@ MAX_EMBEDDED_BYTES = 100_000_000
 
 
 class Options(NamedTuple):
+    # Whether embedded HTML is shown as text.
     strict: bool = False
     remote_images: bool = False
     # For the live page: source lines are marked, and its script fills in local images' addresses.
@@ -31,9 +32,9 @@ class Options(NamedTuple):
         return self.live and not self.is_embedded
 
     def line_mark(self, line: int) -> str:
-        """For the live page: the attribute that says on which line of its block an element is."""
+        """The attribute that tells the live page an element's line in its block."""
         return f' data-line="{line}"' if self.marks_lines else ""
 
     def line_count(self, lines: int) -> str:
-        """For the live page: a comment with the number of lines that the HTML before it shows."""
+        """The comment that tells the live page how many lines the HTML before it shows."""
         return f"<!--{lines}-->" if self.marks_lines else ""

@@ -1,4 +1,4 @@
-"""The whole page around a rendering: its policy, its styles and its frame."""
+"""The whole page around a rendering: its head, styles and content security policy."""
 
 from base64 import b64encode
 from hashlib import sha256
@@ -10,7 +10,7 @@ from marktidy.workspace.local_files import packaged_text
 def page_html(
     title: str, body: str, sources: dict[str, str], *, style: str = "", script: str = ""
 ) -> str:
-    """`sources` are the policy's directives for what may load. All else is forbidden."""
+    """An HTML page whose content security policy allows only the directives in `sources`."""
     style = packaged_text(__file__, "document.css") + style
     policy = {
         "default-src": "'none'",

@@ -40,7 +40,7 @@ class Footnotes(NamedTuple):
 @query
 def anchors_by_block(document: Document) -> dict[Block, Anchors]:
     anchors: dict[Block, list[tuple[int, str, bool]]] = {}
-    # After an edit the headings have just been numbered, to see whether they changed.
+    # After an edit, the cache has just gone through all headings to see whether they changed.
     pause_point()
     for heading in headings(document):
         own = heading.written.node_start, heading.anchor or "", heading.written.is_html

@@ -30,10 +30,10 @@ _MAX_OPEN_TAGS = 10_000
 
 
 class Rendering:
-    """One reader's view of a document. A paused `update` leaves it as it was."""
+    """The sections of one document, kept between updates. A paused `update` changes nothing."""
 
     def __init__(self) -> None:
-        self._snapshot: _Snapshot | None = None
+        self._inputs: _Inputs | None = None
         self._sections: list[Section] = []
         # One flag a block: whether a section starts there.
         self._starts = bytearray()
@@ -41,17 +41,17 @@ class Rendering:
 
     def update(self, document: Document, options: Options) -> list[Section]:
         """All sections. The last is the footnotes, which stand for no lines and may be empty."""
-        old, new = self._snapshot, _Snapshot(document, options)
+        old, new = self._inputs, _Inputs(document, options)
         is_same = old and old.footnotes_key == new.footnotes_key
         footnotes = self._footnotes if is_same else new.footnotes_section()
         pause_point()
         head, tail = new.unchanged_since(old) if old else (0, 0)
         if not head == len(new.blocks) == len(self._starts):
             self._render_between(new, head, tail)
-        self._snapshot, self._footnotes = new, footnotes
+        self._inputs, self._footnotes = new, footnotes
         return [*self._sections, footnotes]
 
-    def _render_between(self, new: "_Snapshot", head: int, tail: int) -> None:
+    def _render_between(self, new: "_Inputs", head: int, tail: int) -> None:
         """Renders until a new section ends where an old one starts, in the last `tail` blocks."""
         starts, total = self._starts, len(new.blocks)
         removed = len(starts) - total
@@ -68,8 +68,8 @@ class Rendering:
         starts[first:stop] = new_starts
 
 
-class _Snapshot:
-    """All that the HTML depends on, as of one moment."""
+class _Inputs:
+    """Everything that the HTML depends on at one moment: blocks, options and definitions."""
 
     def __init__(self, document: Document, options: Options) -> None:
         self.renderer = BlockRenderer.of(document, options)
@@ -86,7 +86,7 @@ class _Snapshot:
             start, end = document.block_index_at(first.start), document.block_index_at(last.start)
             self.blocks[start : end + 1] = [one]
 
-    def unchanged_since(self, old: "_Snapshot") -> tuple[int, int]:
+    def unchanged_since(self, old: "_Inputs") -> tuple[int, int]:
         """How many blocks at the start, and then at the end, will give the HTML that they gave."""
         before, now = old.renderer, self.renderer
         if _AFFECTS_ALL(before) != _AFFECTS_ALL(now):
@@ -116,10 +116,12 @@ class _Snapshot:
             if position % 16 == 0:
                 pause_point()
             if (end := self.renderer.plain_end(blocks, position)) > position:
-                fragments.append(self._counted(self.renderer.at_once(blocks[position:end])))
+                fragments.append(
+                    self._within_size_limit(self.renderer.at_once(blocks[position:end]))
+                )
             else:
                 items = list_items(blocks, position)
-                fragments += self._list(items, open_tags)
+                fragments += self._item_fragments(items, open_tags)
                 end = position + len(items)
             position = end
         return section_of(fragments, blocks[position - 1].end - blocks[start].start), position
@@ -136,7 +138,7 @@ class _Snapshot:
         has_html = any(fragment.has_embedded_html for fragment in fragments.values())
         return section_of([Fragment(html and html + options.line_count(-line), has_html)], 0)
 
-    def _list(self, blocks: list[Block], open_tags: list[str]) -> Iterable[Fragment]:
+    def _item_fragments(self, blocks: list[Block], open_tags: list[str]) -> Iterable[Fragment]:
         """The fragments of one block, or of all the items of a list."""
         last = len(blocks) - 1
         loose = last > 0 and is_loose(blocks)
@@ -155,9 +157,9 @@ class _Snapshot:
 
     def _fragment(self, block: Block, **place: bool) -> Fragment:
         place["ends_document"] = block is self.blocks[-1]
-        return self._counted(self.renderer.fragment(block, **place))
+        return self._within_size_limit(self.renderer.fragment(block, **place))
 
-    def _counted(self, fragment: Fragment) -> Fragment:
+    def _within_size_limit(self, fragment: Fragment) -> Fragment:
         # A long link definition is copied into every block that uses it.
         self._characters += fragment.context_size + len(fragment.html)
         if self._characters > self._most_characters:

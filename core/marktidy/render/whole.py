@@ -1,4 +1,4 @@
-"""A whole document at once, as a fragment or as a page."""
+"""Renders a whole document, as a fragment or as a page."""
 
 from typing import TYPE_CHECKING
 
@@ -23,7 +23,7 @@ def rendered(
 def standalone_page(
     document: Document, settings: Settings, linked_files: "LinkedFiles | None" = None
 ) -> str:
-    """With `reach`, the page holds the document's images and the notes that it embeds."""
+    """A complete HTML page. With `linked_files`, it holds its images and embedded notes too."""
     from marktidy.render.page import page_html
 
     title = next((heading.text for heading in headings(document)), "") or "Document"
@@ -33,7 +33,7 @@ def standalone_page(
     if linked_files and document.flavor.syntax.embeds_notes:
         from marktidy.render.sites.embeds import Embeds
 
-        html = Embeds(options).filled(html, linked_files)
+        html = Embeds(options).with_notes(html, linked_files)
     html = _with_diagrams(html, _DIAGRAM_SECONDS)
     remote = " http: https:" if settings.preview.remote_images else ""
     body = f'<main class="markdown-body">\n{html}</main>'

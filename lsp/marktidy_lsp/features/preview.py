@@ -104,8 +104,8 @@ def register(server: Server) -> None:
 
     @server.feature("marktidy/linkTarget")
     def link_target(params: _LinkRequest) -> Json | None:
-        subject = previews().subject_of(server.document(params.text_document.uri))
-        found = subject.linked_files().file(params.href)
+        previewed = previews().document_for(server.document(params.text_document.uri))
+        found = previewed.linked_files().file(params.href)
         return {"uri": found.as_uri()} if found else None
 
     @server.feature("marktidy/closePanel")

@@ -15,7 +15,7 @@ _GARBLED = "the document holds bytes that are not UTF-8, so edits could damage i
 
 @attrs.define
 class _Change:
-    """Unlike lsprotocol's class, this allows a null range, and makes no "None" of a null text."""
+    """One edit. lsprotocol's own class refuses a null range, and reads a null text as "None"."""
 
     text: Any
     range: types.Range | None = None

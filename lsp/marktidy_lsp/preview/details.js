@@ -1,4 +1,4 @@
-// The `details` that the reader has opened or closed stay as they were left.
+// Keeps each `details` element open or closed as the reader left it.
 //
 // Their elements do not last: a half-typed fence above swallows them, and so does loading the page
 // again. So each choice also describes its element: {open, summary, start, rank, element}.
@@ -29,8 +29,8 @@ function applyChoices() {
   const all = [...content.querySelectorAll("details")];
   const free = new Set(all.map((details, rank) => ({ ...describe(details), rank })));
   const isAlone = (one) => ![...free].some((other) => other !== one && other.summary === one.summary);
-  // From the surest likeness to the least sure.
-  const likenesses = [
+  // The tests of whether a choice is about an element, the surest first.
+  const matchers = [
     (a, b) => a.summary === b.summary && a.start === b.start && a.element === b.element,
     (a, b) => a.summary === b.summary && a.start === b.start && a.rank === b.rank,
     (a, b) => a.summary === b.summary && a.start === b.start,
@@ -38,9 +38,9 @@ function applyChoices() {
     (a, b) => a.summary === b.summary && !("element" in a) && isAlone(b),
   ];
   const waiting = new Set(choices);
-  for (const isLike of likenesses) {
+  for (const matches of matchers) {
     for (const choice of waiting) {
-      const found = [...free].find((one) => isLike(choice, one));
+      const found = [...free].find((one) => matches(choice, one));
       if (!found) continue;
       free.delete(found);
       waiting.delete(choice);

@@ -1,6 +1,6 @@
 // Diagrams arrive as code. The server draws them one at a time, while typing goes on.
 
-// {light, dark, width, height, error, is_mistyped} by the diagram's text.
+// The drawings, each {light, dark, width, height, error, is_mistyped}, by the diagram's text.
 let drawings = new Map();
 let awaitedDiagram = null;
 // Enough of a text for the server to see that it is over the limit.
@@ -17,13 +17,13 @@ function showDiagrams() {
     if (drawing) {
       drawings.set(text, drawing);
       if (!drawing.is_mistyped) shownDrawings.set(diagram, drawing);
-      addition(diagram, "p", drawing.error && { textContent: drawing.error });
+      setChild(diagram, "p", drawing.error && { textContent: drawing.error });
     } else if (awaitedDiagram === null) {
       awaitedDiagram = text;
       post({ type: "draw", text });
     }
     const { width, height, [root.dataset.theme]: src } = shownDrawings.get(diagram) ?? {};
-    addition(diagram, "img", src && { src, width, height, alt: text.trim() });
+    setChild(diagram, "img", src && { src, width, height, alt: text.trim() });
   }
 }
 
@@ -34,8 +34,8 @@ function receiveDrawing({ text, drawing }) {
   showDiagrams();
 }
 
-/** Gives the diagram its one child with this tag and these properties, or, without any, none. */
-function addition(diagram, tag, properties) {
+/** Creates or updates the diagram's child with this tag. Without properties, removes it. */
+function setChild(diagram, tag, properties) {
   let element = diagram.querySelector(`:scope > ${tag}`);
   if (!properties) return element?.remove();
   if (!element) {

@@ -17,7 +17,7 @@ _BROWSER_SECONDS = 5.0
 
 
 class Listener:
-    """The address is known at once. Connections queue while the thread loads the web server."""
+    """The loopback port. It opens at once, and connections queue while the web server loads."""
 
     def __init__(self, previews: Previews) -> None:
         try:
@@ -32,12 +32,12 @@ class Listener:
     def open_browser(self, opened: OpenDocument) -> str:
         """Asks the editor to open the document's page, and gives its address."""
         previews = self._previews
-        server, subject = previews.server, previews.subject_of(opened)
-        url = f"http://127.0.0.1:{self._port}/{self._token}/{previews.subjects.index(subject)}/"
-        visits = subject.visits
+        server, previewed = previews.server, previews.document_for(opened)
+        url = f"http://127.0.0.1:{self._port}/{self._token}/{previews.documents.index(previewed)}/"
+        visits = previewed.visits
 
         def show_address() -> None:
-            if subject.visits == visits:
+            if previewed.visits == visits:
                 server.tell(f"the preview is at {url}")
 
         def answered(result: Any) -> None:

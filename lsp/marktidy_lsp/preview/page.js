@@ -35,7 +35,7 @@ function connectToSocket() {
   return send;
 }
 
-/** What outlasts this page, for its document. An editor restores its panel by the `uri`. */
+/** Storage for this document that outlasts a reload. An editor restores its panel by the `uri`. */
 const memory = editor
   ? {
       read: () => editor.getState?.()?.kept?.[setup.uri],
@@ -70,7 +70,7 @@ function update(message) {
   // Anything before that was meant for the page that this one has replaced.
   if (!isFirst && !sections.length) return;
   state = message.state ?? state;
-  // Only a new page can have a new content security policy.
+  // Remote images need another content security policy, which only a new page can have.
   if (message.state && state.remoteImages !== setup.remoteImages) {
     rememberPlace();
     if (!setup.panel) return location.reload();
@@ -161,7 +161,7 @@ function setTheme(isDark) {
   showDiagrams();
 }
 
-/** A `picture` asks for the system's theme, which need not be the page's. */
+/** Makes a picture's `source` follow the page's theme, which need not be the system's. */
 function matchTheme(source) {
   const wanted = /prefers-color-scheme:\s*(dark|light)/.exec(source.dataset.media)?.[1];
   if (wanted) source.media = wanted === root.dataset.theme ? "all" : "not all";

@@ -22,7 +22,7 @@ _FRAME = """<header class="bar">
 def live_page(
     title: str, setup: dict[str, object], *, images: str, connect: str, remote_images: bool
 ) -> str:
-    """`images` and `connect` are sources for the content security policy."""
+    """The empty page. `images` and `connect` are sources for its content security policy."""
     # An editor does not load a page again that equals the one it shows.
     setup = {**setup, "remoteImages": remote_images, "edition": token_hex(4)}
     sources = {

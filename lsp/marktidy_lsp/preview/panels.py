@@ -22,19 +22,22 @@ class Panels:
         self._views: dict[str, View] = {}
 
     def open(self, opened: OpenDocument, sources: str, folder: str, root: str | None) -> str:
-        """The page. `folder` and `root` are the panel's addresses of those two folders."""
+        """The HTML of a new panel.
+
+        `folder` and `root` are the panel's addresses for the document's folder and the project's.
+        """
         if _NOT_IN_A_SOURCE.search(sources):
             raise MarktidyError("cspSource must be a list of sources for a content security policy")
         previews, uri = self._previews, opened.uri
-        subject = previews.subject_of(opened)
+        previewed = previews.document_for(opened)
 
         def send(message: Json) -> None:
             params = {"uri": uri, "message": message}
             previews.server.protocol.notify("marktidy/panelMessage", params)
 
         def picture_address(_written: str, path: Path, version: str) -> str:
-            assert subject.files
-            files = subject.files.resolved()
+            assert previewed.files
+            files = previewed.files.resolved()
             base, start = folder, files.folder
             if root and not path.is_relative_to(start):
                 base, start = root, files.root
@@ -42,9 +45,9 @@ class Panels:
             return f"{base}{name}?v={version}" if base else "data:,"
 
         self.close(uri)
-        self._views[uri] = View(subject, send, picture_address, is_panel=True)
+        self._views[uri] = View(previewed, send, picture_address, is_panel=True)
         setup = {"panel": True, "uri": uri}
-        return previews.page_of(subject, setup, images=sources, connect="'none'")
+        return previews.page_of(previewed, setup, images=sources, connect="'none'")
 
     def receive(self, uri: str, message: Any) -> None:
         if view := self._views.get(uri):

@@ -1,7 +1,7 @@
-"""The least that a page must be sent to turn the sections it has into new ones."""
+"""Patches: what a page is sent to turn the sections that it has into new ones."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from marktidy.document.lines import common_ends
@@ -13,7 +13,7 @@ _LONG_SECTION = 300
 
 
 def patch_between(old: Sequence[Section], new: Sequence[Section]) -> Json | None:
-    """`remove` sections from `at` on give way to those of `insert`.
+    """The patch that replaces `remove` sections, from `at` on, with the entries of `insert`.
 
     Each entry of `insert` is either the index of a removed section that stays, or a new section's
     `html` and `lines`. With `keep`, `html` holds only the lines that differ from the first removed
@@ -35,10 +35,3 @@ def patch_between(old: Sequence[Section], new: Sequence[Section]) -> Json | None
         first, last = common_ends(before, after)
         insert[0] |= {"keep": [first, last], "html": after[first : len(after) - last]}
     return {"at": head, "remove": len(removed), "insert": insert}
-
-
-def html_in(patch: Json) -> Iterator[str]:
-    """All the HTML that a patch brings."""
-    for item in patch["insert"]:
-        if isinstance(item, dict):
-            yield from item["html"] if "keep" in item else [item["html"]]

@@ -1,6 +1,10 @@
-// Between source lines and places on the page. A line's fraction is a share of its characters.
+// Converts between source lines and places on the page, and scrolls to them.
+// A line may have a fraction: the share of its characters that stand before the place.
 
-/** [line in the section, element]. `data-line` counts from the last comment, a count of lines. */
+/**
+ * The marks of a section, each a pair of a line in the section and the element that shows it.
+ * A comment holds the number of lines of the block before it, and `data-line` counts from there.
+ */
 function marksOf(section) {
   if (section.marks) return section.marks;
   const marks = [];
@@ -19,7 +23,7 @@ function marksOf(section) {
   return marks;
 }
 
-/** The last section, the footnotes, counts its lines from the top of the document. */
+/** A section's first line in the document. The last section, the footnotes, counts from the top. */
 function firstLineOf(position) {
   if (position === sections.length - 1) return 0;
   let line = 0;
@@ -38,7 +42,7 @@ function linesOf(element) {
 }
 
 /** The [line, offset] pairs in a section on either side of where `isAbove` turns false. */
-function stretch(section, isAbove) {
+function marksAround(section, isAbove) {
   const marks = marksOf(section);
   const above = marks.findLast((mark) => isAbove(mark) && isShown(mark));
   const below = marks.find((mark) => !isAbove(mark) && isShown(mark));
@@ -51,7 +55,7 @@ function stretch(section, isAbove) {
   ];
 }
 
-function between(value, from, to, start, end) {
+function interpolate(value, from, to, start, end) {
   const share = to > from ? (value - from) / (to - from) : 0;
   return start + (end - start) * Math.max(0, Math.min(1, share));
 }
@@ -62,11 +66,11 @@ function offsetOf(line) {
   while (index < sections.length - 2 && rest >= sections[index].lines) {
     rest -= sections[index++].lines;
   }
-  const [above, below] = stretch(sections[index], ([at]) => at <= rest);
-  return between(rest, above[0], below[0], above[1], below[1]);
+  const [above, below] = marksAround(sections[index], ([at]) => at <= rest);
+  return interpolate(rest, above[0], below[0], above[1], below[1]);
 }
 
-/** A footnote is shown at the end, wherever it is written. */
+/** The offset on the page of a line in a footnote, which is shown at the end of the document. */
 function offsetInFootnotes(line) {
   const markAt = (wanted) =>
     marksOf(sections.at(-1)).findLast(([at, element]) => at <= wanted && wanted < at + linesOf(element));
@@ -81,8 +85,8 @@ function lineAt(offset) {
     if (topOf(sections[middle].element) <= offset) low = middle;
     else high = middle - 1;
   }
-  const [above, below] = stretch(sections[low], ([, element]) => topOf(element) <= offset);
-  return firstLineOf(low) + between(offset, above[1], below[1], above[0], below[0]);
+  const [above, below] = marksAround(sections[low], ([, element]) => topOf(element) <= offset);
+  return firstLineOf(low) + interpolate(offset, above[1], below[1], above[0], below[0]);
 }
 
 /** The line of the word that a double click has selected, or of the element that it hit. */
@@ -101,8 +105,8 @@ function clickedLine({ target, pageY }) {
   return firstLineOf(position) + mark[0] + intoCode;
 }
 
-// Scrolls to where the page should be. It runs again when pictures arrive and move the text,
-// until the reader takes over.
+// The function that scrolls to where the page should be. It runs again when pictures arrive and
+// move the text, until the reader takes over.
 let hold = null;
 let holdsCursor = false;
 let ownScroll = null;
@@ -118,7 +122,7 @@ function returnToPlace() {
   ownScroll = scrollY;
 }
 
-/** A panel is told the editor's top line. A browser is told the cursor, and moves only if need be. */
+/** Scrolls with the editor: a panel to its top line, and a browser to keep its cursor in view. */
 function follow(line) {
   if (line === null) return;
   holdPlace(() => {

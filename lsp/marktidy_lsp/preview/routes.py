@@ -16,8 +16,8 @@ from marktidy.patterns import regex
 from marktidy.render.options import MAX_EMBEDDED_BYTES
 from marktidy.workspace.local_files import read_image
 from marktidy_lsp.positions import Json
+from marktidy_lsp.preview.previewed_document import PreviewedDocument
 from marktidy_lsp.preview.previews import Previews
-from marktidy_lsp.preview.subjects import Subject
 from marktidy_lsp.preview.views import View
 
 # Any port, since SSH may forward ours to another. A rebound DNS name is neither of these hosts.
@@ -39,7 +39,7 @@ _Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
 
 
 def serve(listening: socket, token: str, previews: Previews) -> None:
-    """Runs for as long as the process does."""
+    """Runs the web server, for as long as the process lives."""
 
     @web.middleware
     async def guard(request: web.Request, handler: _Handler) -> web.StreamResponse:
@@ -71,18 +71,18 @@ def serve(listening: socket, token: str, previews: Previews) -> None:
 class _Routes:
     def __init__(self, previews: Previews) -> None:
         self._previews = previews
-        # Not the bare lock: this makes background work step aside, as a request does.
+        # Holding this takes the server's lock and pauses background work, as a request does.
         self._turn = previews.server.background
 
     async def page(self, request: web.Request) -> web.Response:
         with self._turn:
             html = self._previews.page_of(
-                self._subject(request), {}, images="'self'", connect=f"ws://{request.host}"
+                self._previewed(request), {}, images="'self'", connect=f"ws://{request.host}"
             )
         return web.Response(body=html.encode("utf-8", "replace"), content_type="text/html")
 
     async def socket(self, request: web.Request) -> web.WebSocketResponse:
-        subject = self._subject(request)
+        previewed = self._previewed(request)
         connection = web.WebSocketResponse(compress=False, max_msg_size=_MAX_MESSAGE_BYTES)
         await connection.prepare(request)
         loop, outbox = asyncio.get_running_loop(), asyncio.Queue[Json]()
@@ -95,7 +95,7 @@ class _Routes:
                 while True:
                     await connection.send_json(await outbox.get())
 
-        view, delivering = View(subject, send, _picture_address), asyncio.create_task(deliver())
+        view, delivering = View(previewed, send, _picture_address), asyncio.create_task(deliver())
         try:
             async for message in connection:
                 if message.type == WSMsgType.TEXT:
@@ -109,7 +109,7 @@ class _Routes:
 
     async def image(self, request: web.Request) -> web.Response:
         with self._turn:
-            found = self._subject(request).linked_files().image(request.query.get("address", ""))
+            found = self._previewed(request).linked_files().image(request.query.get("address", ""))
         with suppress(MarktidyError):
             if found and (image := await asyncio.to_thread(read_image, found, MAX_EMBEDDED_BYTES)):
                 headers = {"Content-Type": image[0], "Content-Security-Policy": _IMAGE_POLICY}
@@ -117,27 +117,27 @@ class _Routes:
         raise web.HTTPNotFound
 
     async def open(self, request: web.Request) -> web.StreamResponse:
-        subject, address = self._subject(request), request.query.get("address", "")
+        previewed, address = self._previewed(request), request.query.get("address", "")
         with self._turn:
-            is_image = subject.linked_files().image(address)
+            is_image = previewed.linked_files().image(address)
         if is_image:
             return await self.image(request)
         with self._turn:
-            linked = self._previews.linked_from(subject, address)
+            linked = self._previews.linked_from(previewed, address)
             if linked is None:
                 text = f"{address[:80]} is not a Markdown file or an image in this workspace"
-                self._previews.tell(subject, text)
+                self._previews.tell(previewed, text)
                 # With no content, the browser stays on the page.
                 raise web.HTTPNoContent
-        number = self._previews.subjects.index(linked)
+        number = self._previews.documents.index(linked)
         fragment = quote(address.partition("#")[2], safe="%", errors="replace")
         raise web.HTTPFound(f"../{number}/{fragment and '#'}{fragment}")
 
-    def _subject(self, request: web.Request) -> Subject:
+    def _previewed(self, request: web.Request) -> PreviewedDocument:
         number = int(request.match_info["number"])
-        if number >= len(self._previews.subjects):
+        if number >= len(self._previews.documents):
             raise web.HTTPNotFound
-        return self._previews.subjects[number]
+        return self._previews.documents[number]
 
 
 def _picture_address(written: str, _path: Path, version: str) -> str:

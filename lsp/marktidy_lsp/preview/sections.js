@@ -17,7 +17,7 @@ function applyPatch({ at, remove, insert }) {
       place = item + 1;
       return removed[item];
     }
-    const html = item.keep ? around(oldHtml, item) : item.html;
+    const html = item.keep ? withKeptLines(oldHtml, item) : item.html;
     // An edited section is taken to be the next spare one nearby that starts with the same tag.
     const earlier = removed
       .slice(place, place + 8)
@@ -41,7 +41,7 @@ function applyPatch({ at, remove, insert }) {
 
 const firstTag = (html) => /<\w+/.exec(html)?.[0];
 
-function around(oldHtml, { keep: [first, last], html }) {
+function withKeptLines(oldHtml, { keep: [first, last], html }) {
   const old = oldHtml.split("\n");
   return old
     .slice(0, first)

@@ -1,6 +1,6 @@
 """The process that draws Mermaid diagrams: a line of JSON in, a line of JSON out.
 
-It is run by its path and imports nothing of marktidy, so it starts quickly.
+It is run by its path and imports only `marktidy.patterns`, so it starts quickly.
 """
 
 import faulthandler
@@ -41,9 +41,9 @@ def main() -> None:
 
 def _drawing(text: str) -> dict[str, Any]:
     if own := _OWN_THEME.search(text):
-        # The writer's theme stays, on the ground that it was made for.
-        ground = "#0d1117" if "dark" in own[1] else "#fff"
-        light = dark = _svg(text).replace("<style>", f"<style>:root{{background:{ground}}}", 1)
+        # The writer's theme stays, on the background that it was made for.
+        background = "#0d1117" if "dark" in own[1] else "#fff"
+        light = dark = _svg(text).replace("<style>", f"<style>:root{{background:{background}}}", 1)
     else:
         light, dark = (
             _svg(f'{text}\n%%{{init: {{"theme": "{theme}"}}}}%%') for theme in ("default", "dark")

@@ -46,7 +46,7 @@ class Drawing(NamedTuple):
 
 
 def with_diagrams(html: str, seconds: float) -> str:
-    """Diagrams that fail, or that do not fit into `seconds` or the size limit, stay code."""
+    """The HTML with its diagrams drawn. One that fails or passes a limit stays code."""
     deadline, room = monotonic() + seconds, MAX_EMBEDDED_BYTES
 
     def picture(code: re.Match[str]) -> str:
@@ -77,7 +77,7 @@ def draw(text: str) -> Future[Drawing]:
 
 
 class _Worker:
-    """The drawing process, started on need, and the one thread that talks to it."""
+    """The drawing process, started when first needed, and the one thread that talks to it."""
 
     def __init__(self) -> None:
         self.queue = ThreadPoolExecutor(1, "diagrams")
@@ -120,5 +120,5 @@ class _Worker:
 
 @cache
 def _worker_of(_process_id: int) -> _Worker:
-    """A forked program has neither its parent's thread nor a right to its pipes."""
+    """The worker of one process. A forked child cannot use its parent's thread and pipes."""
     return _Worker()

@@ -44,7 +44,7 @@ _UNNUMBERED = {r"\notag": "", r"\nonumber": ""}
 
 @lru_cache(maxsize=1024)
 def formula_html(tex: str, *, display: bool, has_styles: bool = False) -> str:
-    """MathML, or the TeX as code. Browsers strike terms out only on a page that `has_styles`."""
+    """A formula as MathML, or else its TeX as code. Struck-out terms need `has_styles`."""
     from marktidy.render.code.mathml import mathml_of
 
     pause_point()

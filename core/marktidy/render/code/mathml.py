@@ -41,7 +41,7 @@ _NEGATION = "\u29f8"
 
 
 def mathml_of(element: "Element", has_styles: bool) -> str:
-    """Raises ValueError for a tree that a browser would not draw as the TeX meant it."""
+    """An element as MathML. Raises ValueError if a browser would not draw what the TeX means."""
     if element.get("linebreak") or len(element) != _CHILDREN.get(element.tag, len(element)):
         raise ValueError("no browser lays this out")
     if "strike" in element.get("notation", "") and not has_styles:
@@ -88,7 +88,7 @@ def _text_of(element: "Element") -> str:
 
 @lru_cache(maxsize=1024)
 def _in_alphabet(character: str, variant: str) -> str:
-    """Browsers ignore `mathvariant`, and tell ℝ from R by the character alone."""
+    """The character in a math alphabet, such as ℝ for R, since browsers ignore `mathvariant`."""
     alphabet = re.sub("(?<!SANS)(?<!DOUBLE)-", " ", variant.upper())
     letter = re.sub("LATIN |GREEK |LETTER ", "", unicodedata.name(character, ""))
     # The letters that Unicode had first are outside the mathematical alphabets.
@@ -101,7 +101,7 @@ def _in_alphabet(character: str, variant: str) -> str:
 
 
 def _join_negations(row: "Element") -> None:
-    """`\\not` comes as a slash of no width, which misses the sign after it."""
+    """Merges each `\\not` with the symbol after it, which a slash of no width would miss."""
     for slash, sign in list(pairwise(row)):
         if slash.tag == "mpadded" and sign.text and unescape(slash.findtext("*", "")) == _NEGATION:
             sign.text = unicodedata.normalize("NFC", f"{unescape(sign.text)}\u0338")
@@ -123,6 +123,6 @@ def _move_rules_to_cells(table: "Element") -> None:
 
 
 def _is_name(element: "Element") -> bool:
-    """Whether it is a function such as `sin`, which browsers would run into its argument."""
+    """Whether the element is a name such as `sin`, which browsers would run into its argument."""
     text = element.text or ""
     return element.tag == "mi" and len(text) > 1 and text.isalpha()

@@ -1,4 +1,4 @@
-"""A document's own HTML, through the allowlist.
+"""Filters a document's own HTML through the allowlist.
 
 Each tag is written afresh from its name and its allowed attributes, or shown as the text that it
 was. `balanced` then parses the result as a browser would and applies the allowlist once more.
@@ -26,7 +26,7 @@ from marktidy.render.writing.images import (
     source_attribute,
 )
 
-# The attribute by which the HTML that stands for a site's syntax has a class. No document knows it.
+# Becomes `class` in the HTML written for a site's syntax. It is random, so no document can use it.
 OWN_CLASS = f"class-{os.urandom(8).hex()}"
 # A parser takes what follows these as text, entities and all.
 _RAW_TEXT_TAGS = frozenset({"script", "style", "iframe", "noembed", "noframes", "xmp", "plaintext"})
@@ -43,8 +43,9 @@ def sanitized(
     tags: list[tuple[str, bool]],
     line: int | None = None,
 ) -> str:
-    """Headings take their ids from `anchors`. Given the first `line`, lines are marked.
+    """The HTML with only the allowed tags and attributes. Other tags are shown as text.
 
+    Headings take their ids from `anchors`. Given the first `line`, lines are marked.
     Adds to `tags` the name of each tag kept, and whether it is a start tag.
     """
     parts = []
@@ -62,7 +63,7 @@ def sanitized(
             texts = [unescape(with_emoji(each) if has_names else each) for each in texts]
         parts.append("\n".join(map(add, marks, map(_escaped, texts))))
         if token.name in TAGS:
-            kept = _kept(token, options, anchors, tags)
+            kept = _allowed_tag(token, options, anchors, tags)
             if line is not None and token.is_start:
                 kept = _START_OF_TAG.sub(rf"\g<0>{options.line_mark(line)}", kept)
             parts.append(kept)
@@ -76,7 +77,7 @@ def sanitized(
 
 
 def balanced(html: str) -> str:
-    """With every element closed and no stray end tag, so that it stays in its place on a page."""
+    """The HTML with every element closed and no stray end tag, so that it stays in its place."""
     return _sanitizer().sanitize(html)
 
 
@@ -84,7 +85,7 @@ def _mark(text: str, line: int, options: Options) -> str:
     return f"<span{options.line_mark(line)}></span>" if text.strip() else ""
 
 
-def _kept(
+def _allowed_tag(
     token: Token, options: Options, anchors: Iterator[str], tags: list[tuple[str, bool]]
 ) -> str:
     tag = token.name

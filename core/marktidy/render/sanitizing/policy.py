@@ -24,7 +24,7 @@ TAGS = (
 
 _COMMON = _names("align dir id lang title")
 _CELL = _names("colspan height nowrap rowspan scope valign width")
-_OWN = {
+_BY_TAG = {
     "a": _names("href name"),
     "br": _names("clear"),
     "col": _names("span width"),
@@ -40,4 +40,4 @@ _OWN = {
     "time": _names("datetime"),
     "tr": _names("valign"),
 }
-ATTRIBUTES = {tag: _COMMON | _OWN.get(tag, frozenset()) for tag in TAGS}
+ATTRIBUTES = {tag: _COMMON | _BY_TAG.get(tag, frozenset()) for tag in TAGS}

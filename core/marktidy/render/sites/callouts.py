@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-# The sites' many names, by the GitHub alert that looks most like them.
+# The sites' many names, by the GitHub alert that resembles them most.
 _KINDS = {
     **dict.fromkeys(("tip", "hint", "success", "check", "done"), "tip"),
     **dict.fromkeys(("important", "example", "question", "help", "faq"), "important"),
@@ -14,7 +14,7 @@ _KINDS = {
 
 class Callout(NamedTuple):
     kind: str
-    # As Markdown.
+    # The title is Markdown.
     title: str
     # "+" if it can be folded and starts open, and "-" if it starts folded.
     fold: str = ""
@@ -26,7 +26,7 @@ class Callout(NamedTuple):
 
 
 def callout_html(callout: Callout, title: str, class_attribute: str = "class") -> str:
-    """The box from after its tag's name to its content. `title` is HTML."""
+    """The start of a callout, from after its tag's name up to its content. `title` is HTML."""
     start = f' {class_attribute}="markdown-alert markdown-alert-{callout.kind}">'
     titled = f'{class_attribute}="markdown-alert-title">{title}'
     if callout.fold:

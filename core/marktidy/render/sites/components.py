@@ -31,7 +31,7 @@ _CALLOUTS = {
 
 
 def container_html(fence: re.Match[str]) -> str:
-    """For a line such as `::: tip Title` or `:::`."""
+    """The HTML for a line such as `::: tip Title` or `:::`."""
     name, title = fence["name"], fence["title"]
     if not name:
         return "</section>"
@@ -39,7 +39,7 @@ def container_html(fence: re.Match[str]) -> str:
 
 
 def component_html(written: str, tag: Token, *, is_inline: bool) -> str | None:
-    """None for a tag that is plain HTML, which a capital tells it from."""
+    """The HTML for a component's tag, whose name has a capital. None for a tag of plain HTML."""
     name = found[1] if (found := _NAME.match(written)) else ""
     if not name[:1].isupper() or (name.isupper() and tag.name in TAGS):
         return None
@@ -61,7 +61,7 @@ def component_html(written: str, tag: Token, *, is_inline: bool) -> str | None:
 
 
 def instruction_html(written: str, paired: frozenset[str]) -> str:
-    """For a line that the generator would replace. `paired` names the shortcodes with content."""
+    """The box for a line that the generator runs. `paired` names the shortcodes with content."""
     shortcode = _SHORTCODE.fullmatch(written)
     if shortcode and shortcode["closes"]:
         return "</section>"
@@ -72,7 +72,7 @@ def instruction_html(written: str, paired: frozenset[str]) -> str:
 
 @query
 def paired_shortcodes(document: Document) -> frozenset[str]:
-    """A shortcode that is closed once takes content, and must be closed wherever it stands."""
+    """The names of the shortcodes that take content, known by a closing tag in the document."""
     return frozenset(name for _, names in _closed_in.everywhere(document) for name in names)
 
 

@@ -26,7 +26,7 @@ class Embeds:
         # By address: what tells one state of the note from the next, and its HTML.
         self._notes: dict[str, tuple[object, str]] = {}
 
-    def filled(self, html: str, linked_files: LinkedFiles) -> str:
+    def with_notes(self, html: str, linked_files: LinkedFiles) -> str:
         room = _MAX_CHARACTERS
 
         def note(embed: re.Match[str]) -> str:
@@ -42,7 +42,7 @@ class Embeds:
         return _EMBED.sub(note, html)
 
     def forget_changed(self, linked_files: LinkedFiles) -> bool:
-        """Returns whether any note has come, changed or gone."""
+        """Drops the notes that were created, changed or deleted. Returns whether there were any."""
         changed = [
             address
             for address, (state, _) in self._notes.items()

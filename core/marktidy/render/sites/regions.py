@@ -1,6 +1,6 @@
-"""Regions that are no Markdown, and that the parser has cut up: `$$` math, and a site's raw tags.
+"""Joins the regions that the parser cuts up though they are not Markdown: `$$` math, raw tags.
 
-Each becomes fenced code in a block that stands for all those that it touches.
+Each becomes fenced code in a block that replaces all the blocks that the region touches.
 """
 
 import re
@@ -17,12 +17,12 @@ _LANGUAGE = regex(r"""(?:highlight\s+["']?|\s(?=mermaid|math))([\w+#-]+)""")
 
 
 def joined_blocks(document: Document) -> list[tuple[Block, Block, Block]]:
-    """The first and last block of each run with such regions, and one block to show for it."""
+    """The first and last block of each group of regions, and one block to show in their place."""
     found = []
-    for run in _runs(document):
-        first, last = run[0].first.block, run[-1].last.block
+    for group in _region_groups(document):
+        first, last = group[0].first.block, group[-1].last.block
         start, end = document.block_index_at(first.start), document.block_index_at(last.start)
-        fences = [(each.first.line - first.start, each.last.line - first.start) for each in run]
+        fences = [(each.first.line - first.start, each.last.line - first.start) for each in group]
         joined = _fenced(first, document.blocks[start + 1 : end + 1], fences)
         joined.start = first.start
         found.append((first, last, joined))
@@ -30,14 +30,14 @@ def joined_blocks(document: Document) -> list[tuple[Block, Block, Block]]:
 
 
 @query
-def _runs(document: Document) -> list[list[Region]]:
-    runs: list[list[Region]] = []
+def _region_groups(document: Document) -> list[list[Region]]:
+    groups: list[list[Region]] = []
     for region in filter(_is_cut_up, verbatim(document).regions):
-        if runs and runs[-1][-1].last.block is region.first.block:
-            runs[-1].append(region)
+        if groups and groups[-1][-1].last.block is region.first.block:
+            groups[-1].append(region)
         else:
-            runs.append([region])
-    return runs
+            groups.append([region])
+    return groups
 
 
 def _is_cut_up(region: Region) -> bool:

@@ -1,4 +1,4 @@
-"""A block as the Markdown that comrak parses to what the reader sees, line for line."""
+"""Rewrites a block, line for line, as Markdown that comrak renders as the block's site would."""
 
 from marktidy.document import Block
 from marktidy.document.blocks import Node
@@ -65,7 +65,7 @@ def has_site_markup(flavor: Flavor) -> bool:
 
 
 def _replaced(text: str, replacements: list[Replacement]) -> str:
-    """Of two that overlap, the one that starts first counts, or else the longer."""
+    """The text after the replacements. Of two that overlap, the earlier wins, then the longer."""
     parts: list[str] = []
     done = 0
     for start, end, new in sorted(replacements, key=lambda each: (each[0], -each[1])):

@@ -1,4 +1,4 @@
-"""A site's own syntax, put as the Markdown and HTML that show it.
+"""Replaces a site's own syntax with Markdown and HTML that show it.
 
 The document has found that syntax. All that is written here still passes the sanitizer.
 """
@@ -15,7 +15,7 @@ from marktidy.document.inline.inlines import Inline, inlines, masked
 from marktidy.document.prefixes import container_prefix
 from marktidy.document.source_map import source_map
 from marktidy.flavors import Flavor
-from marktidy.patterns import regex
+from marktidy.patterns import LIST_MARKER, regex
 from marktidy.render.fragments import Replacement
 from marktidy.render.placement import Placement
 from marktidy.render.sanitizing.embedded_html import OWN_CLASS
@@ -27,23 +27,23 @@ from marktidy.render.sites.components import (
 )
 from marktidy.workspace.local_files import IMAGE_TYPES
 
-# A line that starts so is a block of HTML that ends with the line.
+# A line that starts with this is a block of HTML that ends with the line.
 _LINE_OF_HTML = "<!---->"
-# One that starts so is prose.
-_NOTHING = "<span></span>"
+# A line that starts with this is prose, even if a tag follows.
+_EMPTY_SPAN = "<span></span>"
 _MODULE = regex(r"(?:import|export)\b")
 _EXPRESSION_AS_VALUE = regex(r"\s(?:[\w:.-]+\s*=\s*)?\{[{\s]*")
 _EXTENSION = regex(r"\.[a-zA-Z]\w{0,5}\Z")
 _SIZE = regex(r"([0-9]{1,5})(?:x([0-9]{1,5}))?")
 _HIGHLIGHTED = regex(r"(?<![=\\])==(?=[^\s=])(?:[^=\n]|=(?!=))++(?<!\s)==(?!=)")
 _ATTRIBUTE_LIST = regex(r"\{:? *(?:[.#]|[\w-]+=)[^{}\n]*\}")
-_MARKER = regex(r"[-+*]|[0-9]+[.)]|\[\^[^\]]+\]:")
+_MARKER = regex(rf"{LIST_MARKER}|\[\^[^\]]+\]:")
 _START = attrgetter("start")
-_ADDRESSED = ("link", "image", "definition", "html", "autolink")
+_KINDS_WITH_ADDRESS = ("link", "image", "definition", "html", "autolink")
 
 
 def replacements(block: Block, text: str, placement: Placement, strict: bool) -> list[Replacement]:
-    """Strict mode shows no HTML, so there only headings and wiki links change."""
+    """The replacements in a block. In strict mode, only those of headings and wiki links."""
     starts = source_map(block).starts
     found: list[Replacement] = []
     for node in block.nodes:
@@ -63,7 +63,7 @@ def replacements(block: Block, text: str, placement: Placement, strict: bool) ->
             filler = f"\n{_LINE_OF_HTML}" * (node.end - node.start - 1)
             found.append((start, end, _LINE_OF_HTML + html.replace("\n", " ") + filler))
         elif node.kind in PROSE or node.kind == "html_block":
-            found += _within(block, text, start, end, node.kind in PROSE, strict)
+            found += _inline_replacements(block, text, start, end, node.kind in PROSE, strict)
     return found
 
 
@@ -88,7 +88,7 @@ def without_free_indentation(lines: list[str], nodes: list[Node], strict: bool) 
             for number in numbers:
                 rest = re.sub(rf"^[ \t]{{0,{most}}}", "", rests[number])
                 starts_html = node.kind == "paragraph" and rest[:1] == "<" and not strict
-                rests[number] = _NOTHING + rest if starts_html else rest
+                rests[number] = _EMPTY_SPAN + rest if starts_html else rest
             if node.kind == "code_block" and not rests[node.end - 1].strip(" \t`~"):
                 rests[node.end - 1] = rests[node.end - 1].strip()
     return [prefix + rest for prefix, rest in zip(prefixes, rests, strict=True)]
@@ -123,7 +123,7 @@ def _block_html(
     return text[start:end] if is_tag_line and node.end == node.start + 1 else None
 
 
-def _within(
+def _inline_replacements(
     block: Block, text: str, start: int, end: int, is_prose: bool, strict: bool
 ) -> Iterator[Replacement]:
     """The replacements in a paragraph, a heading, a table or a block of HTML."""
@@ -145,10 +145,10 @@ def _within(
             new = _tag(block, text, each, is_inline=is_prose)
         elif each.kind in ("site_code", "comment") and is_prose and not each.token:
             is_comment = each.kind == "comment" or written.startswith("%%")
-            new = _NOTHING if is_comment else f"<code>{as_text(written)}</code>"
+            new = _EMPTY_SPAN if is_comment else f"<code>{as_text(written)}</code>"
         if new is not None and new != written:
             yield each.start, each.end, new + _line_ends(written, new)
-        if each.kind in _ADDRESSED:
+        if each.kind in _KINDS_WITH_ADDRESS:
             after_text = each.text_end if each.kind == "link" else each.start
             plain = [one for one in plain if one.stop > each.start] + [range(after_text, each.end)]
             if flavor.syntax.attribute_lists and (found := _ATTRIBUTE_LIST.match(text, each.end)):
@@ -159,7 +159,7 @@ def _within(
             if not fence["name"]:
                 yield fence.start("marks"), fence.end(), container_html(fence)
     if is_prose and flavor.syntax.highlights and not strict:
-        yield from _marks_of_a_vault(text[start:end], start, own, flavor)
+        yield from _highlights_and_block_ids(text[start:end], start, own, flavor)
 
 
 def _tag(block: Block, text: str, inline: Inline, *, is_inline: bool) -> str:
@@ -193,9 +193,8 @@ def _wiki_link(written: str, inline: Inline, flavor: Flavor, strict: bool) -> st
     if inline.kind == "embed" and path.lower().endswith(tuple(IMAGE_TYPES)):
         if (size := _SIZE.fullmatch(label.rpartition("|")[2])) and not strict:
             height = f' height="{size[2]}"' if size[2] else ""
-            return (
-                f'{_NOTHING}<img src="{address}" alt="{as_text(path)}" width="{size[1]}"{height}>'
-            )
+            image = f'<img src="{address}" alt="{as_text(path)}" width="{size[1]}"{height}>'
+            return _EMPTY_SPAN + image
         return f"![{as_text(label or path)}]({address})"
     name = " > ".join(filter(None, (path, *fragment.split("#"))))
     link = f"[{as_text(label or name)}]({address})"
@@ -206,10 +205,10 @@ def _wiki_link(written: str, inline: Inline, flavor: Flavor, strict: bool) -> st
     )
 
 
-def _marks_of_a_vault(
+def _highlights_and_block_ids(
     run: str, offset: int, own: list[Inline], flavor: Flavor
 ) -> Iterator[Replacement]:
-    """`==highlighted==` text, and the `^id` that ends a block."""
+    """The replacements for `==highlighted==` text, and for the `^id` that ends a block."""
     characters = list(run)
     for each in own:
         characters[each.start - offset : each.end - offset] = "]" * (each.end - each.start)

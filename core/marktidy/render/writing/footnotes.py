@@ -8,7 +8,7 @@ from marktidy.render.placement import Footnotes
 
 
 def reference_html(number: int, earlier: int, options: Options) -> str:
-    """`earlier` counts the references to the same footnote that come before this one."""
+    """The link to a footnote. `earlier` counts the references to it before this one."""
     start = f'<a href="#fn:{number}" id="{_reference_id(number, earlier)}">'
     if options.strict:
         return f"{start}[{number}]</a>"

@@ -25,7 +25,10 @@ _NOT_AN_ELEMENT = regex(r"<[^>]*>")
 
 
 class InlineWriter:
-    """Each handler writes an element's start and returns its end, or a function that writes it."""
+    """The handlers of inline nodes.
+
+    Each writes an element's start and returns its end, or a function that writes the end.
+    """
 
     def __init__(self, first_line: int, options: Options, placement: Placement) -> None:
         self._first_line, self._options = first_line, options

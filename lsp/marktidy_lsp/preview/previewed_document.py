@@ -11,15 +11,15 @@ from marktidy_lsp.documents import OpenDocument
 
 
 @dataclass(eq=False)
-class Subject:
+class PreviewedDocument:
     uri: str
     path: Path | None
     # None for an untitled document outside any workspace, which can show no files.
     files: LocalFiles | None
     workspace: Workspace
     # Whether the user has asked for this document's remote images.
-    has_consent: bool = False
-    # As last seen, in the editor or on disk.
+    allows_remote_images: bool = False
+    # The document's latest settings, whether it is open or closed.
     settings: Settings = DEFAULTS
     # The cursor's line, with the share of that line that stands before it.
     cursor: float | None = None
@@ -35,10 +35,10 @@ class Subject:
 
     @property
     def loads_remote_images(self) -> bool:
-        return self.has_consent or self.settings.preview.remote_images
+        return self.allows_remote_images or self.settings.preview.remote_images
 
     def linked_files(self) -> LinkedFiles:
-        """One look at the disk, as it is now."""
+        """The files that the document links to, as they are on disk now."""
         snapshot = self.workspace.snapshot(self.path) if self.path else None
         return LinkedFiles(self.files, self.path, flavor_of(self.settings), snapshot)
 
