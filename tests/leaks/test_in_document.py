@@ -31,6 +31,9 @@ def test_strips_what_a_stream_strips(text, expected):
         *KEPT.values(),
         f"---\nend: {CITATION}\n---\n",
         f"<pre>\n{INVOKE}\n</pre>\n",
+        f"<details>\nIt wrote `{CITATION}`\n~~~\n{INVOKE}\n~~~\n</details>\n",
+        f"a ` b\nc{CITATION}\n",
+        f"a \\{INVOKE}\n",
         f"$$\n\n{INVOKE}\n\n$$\n",
         f"<!-- marktidy-ignore -->\n{INVOKE}\n",
         f"{OPENERS[0]}\n\n{OPENERS[1]}\n\n{OPENERS[2]}a\n\n# b\n\n```\n{TAIL}\n",
@@ -38,6 +41,10 @@ def test_strips_what_a_stream_strips(text, expected):
 )
 def test_keeps(text):
     assert stripped(text) == text
+
+
+def test_only_a_real_tag_opens_code():
+    assert stripped(f"If a <pre b\n\nc{CITATION}\n") == "If a <pre b\n\nc\n"
 
 
 def test_a_line_break_after_a_citation_stays():

@@ -21,7 +21,7 @@ def parse_html(source: str | bytes) -> Document:
 
 
 def decode_html(source: bytes) -> str:
-    """The text that `parse_html` would see, for a caller that must look at it first."""
+    """The text that `parse_html` would see, for a caller that must examine it first."""
     from turbohtml.detect import detect
 
     return source.decode(detect(source).codec or "utf-8", "replace")

@@ -52,6 +52,7 @@ def leaks_in(document: Document) -> list[Leak]:
 
 
 def _leaks_outside_code(document: Document) -> Iterator[Leak]:
+    # Pieces before `done` are passed over, unless `closer` ends the open code element sooner.
     done, closer = Position(0, 0), ""
     line_of_mention = line_under_stray_tag = -1
     for block, pieces in _pieces_in.everywhere(document):

@@ -193,7 +193,7 @@ def _match(opener: _Opener, character: str, length: int, closer_could_open: bool
 def _runs(
     marks: str, texts: tuple[str, ...], chosen: list[str], on_github: bool
 ) -> Iterator[tuple[str, list[int], bool, bool]]:
-    """Each run of delimiters: its character, its marks, and whether it can open and close."""
+    """The runs of delimiters: each one's character, marks, and whether it can open and close."""
     # One character for each mark, and the outline of each text. Marks have their index.
     line: list[tuple[str, int]] = [(_SPACE, -1), *((one, -1) for one in texts[0])]
     for index in range(len(marks)):

@@ -170,7 +170,7 @@ def _tidy_pairs(text: str, atoms: list[str]) -> tuple[str, list[str]]:
 
 
 def _tokens(text: str, atoms: list[str]) -> list[tuple[str, str]]:
-    """Each piece with its atom. The start of a link is given the atom of its end."""
+    """The texts and marks, each with its atom. A link's start gets the atom of its end."""
     tokens: list[tuple[str, str]] = []
     remaining = iter(atoms)
     link = 0
