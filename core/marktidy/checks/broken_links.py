@@ -12,7 +12,7 @@ from marktidy.document.source_map import source_map
 from marktidy.errors import MarktidyError
 from marktidy.flavors.routes import Route, files_by_name
 from marktidy.links.addresses import Address
-from marktidy.links.mentions import Link, links
+from marktidy.links.mentions import Link, links_of, mentions_in
 from marktidy.links.resolving import LinkResolver
 from marktidy.links.spelling import fragment_edit, path_edit
 from marktidy.links.targets import Targets, clearly_meant
@@ -31,44 +31,57 @@ _LIKE_A_PATH = regex(r"\w[./]\w|\A[./]+\w|#\w")
 def broken_links(
     document: Document, settings: Settings, snapshot: Snapshot | None
 ) -> Iterator[Finding]:
-    if found := links(document):
-        yield from broken_among(found, LinkResolver(document, snapshot), settings)
+    by_block = mentions_in.everywhere(document)
+    if not by_block:
+        return
+    resolver, guesses = LinkResolver(document, snapshot), 0
+    for block, found in by_block:
+        # Only a block with something to report is asked for its links' places.
+        if not any(_leads_nowhere(resolver, *each) for each in found):
+            continue
+        for link in links_of(document, block):
+            if _is_reported(resolver, settings, link):
+                guesses += 1
+                yield _finding_for(resolver, link, guess=guesses <= _MOST_GUESSES)
 
 
-def may_be_broken(resolver: LinkResolver, address: Address, kind: str) -> bool:
-    """False where a link is certainly alive."""
+def _leads_nowhere(resolver: LinkResolver, address: Address, kind: str) -> bool:
+    """Whether the file or its anchor is missing, or a folder stands in a picture's place."""
+    pause_point()
     route = resolver.route(address, kind)
-    if route.kind == "missing" or (route.kind == "folder" and kind in ("image", "src")):
+    if kind in ("image", "src"):
+        return route.kind in ("missing", "folder")
+    if route.kind == "missing":
         return True
     return bool(address.fragment and resolver.lacks(route, address.fragment))
 
 
-def broken_among(
-    found: list[Link], resolver: LinkResolver, settings: Settings
-) -> Iterator[Finding]:
-    document, guesses = resolver.document, 0
-    for number, link in enumerate(found):
-        if number % 64 == 63:
-            pause_point()
-        address, kind = link.address, link.inline.kind
-        route, known = resolver.route(address, kind), None
-        if route.kind == "folder" and _is_picture(link):
-            route = Route("missing", reason="shows no picture for a folder")
-        elif route.kind != "missing":
-            has_anchor = address.fragment and kind not in ("image", "src")
-            known = resolver.targets_of(route) if has_anchor else None
-            if not (known and known.lacks(address.fragment or "")):
-                continue
-            if not (address.path or resolver.is_published):
-                continue
-        elif _is_built(resolver, route):
-            continue
-        if _is_meant_as_link(document, link) and not _is_in_stale_toc(document, settings, link):
-            guesses += 1
-            if known:
-                yield _broken_fragment(link, known, guess=guesses <= _MOST_GUESSES)
-            else:
-                yield _broken_link(resolver, link, route, guess=guesses <= _MOST_GUESSES)
+def _is_reported(resolver: LinkResolver, settings: Settings, link: Link) -> bool:
+    document, address, kind = resolver.document, link.address, link.inline.kind
+    if not _leads_nowhere(resolver, address, kind):
+        return False
+    route = resolver.route(address, kind)
+    if route.kind == "missing":
+        is_dead = not _is_built(resolver, route)
+    elif kind in ("image", "src"):
+        is_dead = _is_picture(link)
+    else:
+        # A part of other pages may link to their anchors.
+        is_dead = bool(address.path) or resolver.is_published
+    return (
+        is_dead
+        and _is_meant_as_link(document, link)
+        and not _is_in_stale_toc(document, settings, link)
+    )
+
+
+def _finding_for(resolver: LinkResolver, link: Link, *, guess: bool) -> Finding:
+    route = resolver.route(link.address, link.inline.kind)
+    if route.kind == "folder" and _is_picture(link):
+        route = Route("missing", reason="shows no picture for a folder")
+    elif route.kind != "missing" and (known := resolver.targets_of(route)):
+        return _broken_fragment(link, known, guess=guess)
+    return _broken_link(resolver, link, route, guess=guess)
 
 
 def _is_picture(link: Link) -> bool:

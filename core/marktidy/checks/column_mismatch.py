@@ -25,12 +25,13 @@ class _Mismatch(NamedTuple):
 
 
 def column_mismatch(document: Document, settings: Settings) -> Iterator[Finding]:
-    regions = verbatim(document)
     for block, mismatches in _mismatches.everywhere(document):
         for mismatch in mismatches:
             header = block.start + mismatch.header_offset
             is_short = mismatch.header_cells < mismatch.delimiter_cells
-            if regions.at(header + 1) or (is_short and document.flavor.syntax.pads_header):
+            if verbatim(document).at(header + 1) or (
+                is_short and document.flavor.syntax.pads_header
+            ):
                 continue
             delimiter = document.lines[header + 1]
             yield Finding(

@@ -19,11 +19,10 @@ _NOT_PROSE = regex(r"\{|<%|:::|///|\^\^\^|--8<--|\^$")
 
 
 def swallowed_line(document: Document, settings: Settings) -> Iterator[Finding]:
-    regions = verbatim(document)
     for block, offsets in _swallowed_lines.everywhere(document):
         for offset in offsets:
             line, text = block.start + offset, block.lines[offset]
-            if not regions.at(line):
+            if not verbatim(document).at(line):
                 yield Finding(
                     Span.on_line(line, len(row_prefix(text)), len(text)),
                     "swallowed-line",

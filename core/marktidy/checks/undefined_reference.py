@@ -83,11 +83,8 @@ def _finding(document: Document, span: Span, reference: Inline, labels: list[str
 @only_blocks_with("][", "[^")
 @per_block
 def _possible_labels(block: Block) -> set[str]:
-    """In code too. It spares reading the blocks in which all of them are defined."""
-    return possible_labels("\n".join(block.lines))
-
-
-def possible_labels(text: str) -> set[str]:
+    """Whatever may be a label, in code too. A block in which all are defined is not read."""
+    text = "\n".join(block.lines)
     return {normalized(first + second) for first, second in _POSSIBLE_LABEL.findall(text)}
 
 

@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from marktidy.checks import findings
-from marktidy.checks.screening import checks_for
 from marktidy.cli import console, options
 from marktidy.cli.batch import Result, run_on_files
 from marktidy.document import Document, Span
 from marktidy.document.lines import BOM
 from marktidy.errors import counted
 from marktidy.settings import with_options
+from marktidy.workspace.project import Project
 from marktidy.workspace.recent_pages import RecentPages
 from marktidy.workspace.snapshot import Snapshot, Workspace
 
@@ -93,28 +93,31 @@ def _check(run: _Run, file: str) -> Result:
     settings = with_options(project.settings, flavor=run.flavor)
     text = console.read_text(file, settings, run.encoding).removeprefix(BOM)
     path = None if name == console.STDIN else Path(console.absolute(name))
-    snapshot = _look(run, os.path.split(name)[0]) if path else None
+    snapshot = _snapshot(run, os.path.split(name)[0]) if path else None
     document = Document(text, settings, path)
     if snapshot:
         document = snapshot.recent_pages.shared(document)
-    checks = checks_for(document, settings, snapshot)
     rows = [
         _Row(name, found.span, found.code, _printable(found.message), found.severity)
-        for found in findings(document, settings, snapshot, hints=run.hints, checks=checks)
+        for found in findings(document, settings, snapshot, hints=run.hints)
     ]
     return Result(int(any(row.severity != "hint" for row in rows)), rows)
 
 
-def _project_of(run: _Run, file: str) -> object:
-    return _look(run, os.path.split(file)[0]).project
+def _project_of(run: _Run, file: str) -> Project:
+    return _snapshot(run, os.path.split(file)[0]).project
 
 
 @cache
-def _look(run: _Run, folder: str) -> Snapshot:
-    """All of a run's pages share one look at their project."""
+def _snapshot(run: _Run, folder: str) -> Snapshot:
+    """The snapshot of a folder's project, which all of the run's pages in it share."""
     snapshot = _workspace(run).snapshot(Path(console.absolute(str(Path(folder, "page")))))
-    shared: Snapshot = snapshot.project.indexes.setdefault((Snapshot, snapshot.scope), snapshot)
-    return shared
+    return _snapshots(run).setdefault((snapshot.project, snapshot.scope), snapshot)
+
+
+@cache
+def _snapshots(run: _Run) -> dict[tuple[Project, str], Snapshot]:
+    return {}
 
 
 @cache

@@ -15,7 +15,7 @@ LITERAL = frozenset({"code_block", "html_block", "front_matter", "site_code"})
 # What an indented line can still continue after a blank one.
 _OPEN_ENDED = frozenset({"item", "footnote_definition", "admonition", "description", "code_block"})
 
-# What a text must hold for a reader to find anything in it.
+# A string or pattern that a block must hold for a function to find anything in it.
 Trigger = str | re.Pattern[str]
 
 
@@ -46,25 +46,36 @@ class Block:
     order, containers before their content, with lines counted from the start of the block.
     """
 
-    __slots__ = ("absent_triggers", "flavor", "handed_on", "lines", "nodes", "results", "start")
+    __slots__ = (
+        "absent_triggers",
+        "flavor",
+        "handed_on",
+        "lines",
+        "nodes",
+        "parsed_links",
+        "results",
+        "start",
+    )
 
     def __init__(self, start: int, lines: list[str], nodes: list[Node], flavor: Flavor) -> None:
         self.start = start
         self.lines = lines
         self.nodes = nodes
         self.flavor = flavor
+        # The kind and address of each link and image that the parser met while it found the nodes.
+        self.parsed_links: tuple[tuple[str, str], ...] = ()
         # What `per_block` keeps.
         self.results: dict[object, tuple[object, Any]] | None = None
         # Passes to the block that an edit puts in this one's place: a long table's last drawing.
         self.handed_on: Any = None
-        # The signs that it has been searched for in vain.
+        # The triggers that it has been searched for in vain.
         self.absent_triggers: tuple[Trigger, ...] = ()
 
     def with_line(self, offset: int, text: str) -> "Block":
         """A copy with another text in one line, which must leave the nodes as they are."""
         block = Block(self.start, self.lines.copy(), self.nodes, self.flavor)
         block.lines[offset] = text
-        # A sign may run over a paragraph's lines, and into the next line.
+        # A trigger may run over a paragraph's lines, and into the next line.
         node = self.innermost_at(offset)
         start, end = (
             (node.start, node.end) if node and node.kind == "paragraph" else (offset, offset + 1)

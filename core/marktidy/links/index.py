@@ -14,11 +14,13 @@ from marktidy.document import Document, Edit, Span
 from marktidy.document.caching.pausing import pause_point
 from marktidy.errors import MarktidyError
 from marktidy.flavors import Flavor
+from marktidy.flavors.routes import Route
 from marktidy.headings.headings import headings
-from marktidy.links.mentions import WrittenLink, links
+from marktidy.links.mentions import WrittenLink, links, mentions_in
 from marktidy.links.resolving import PathResolver
 from marktidy.workspace.changes import PageEdits, check_page_is_writable
 from marktidy.workspace.files import naming
+from marktidy.workspace.project import Project
 from marktidy.workspace.snapshot import Snapshot
 from marktidy.workspace.stamps import Stamp, stamp_of
 
@@ -97,7 +99,7 @@ class Index:
         self._awaited_until = time.monotonic() + _AWAITED_SECONDS
         if self._swept_at is None:
             # The background has not read everything yet, and most pages never name the file.
-            self.update(snapshot, is_wanted=_may_name(snapshot, about) if about else None)
+            self.update(snapshot, is_wanted=_may_link_to(snapshot, about) if about else None)
         elif (
             len(self._entries) <= _FEW_PAGES or time.monotonic() > self._swept_at + _TRUSTED_SECONDS
         ):
@@ -156,12 +158,13 @@ class Index:
                     self._reaching[page] = _by_file(snapshot, page, entry)
 
 
+# Each project's indexes by `Snapshot.scope`, for as long as the project is open.
+_INDEXES: WeakKeyDictionary[Project, defaultdict[str, Index]] = WeakKeyDictionary()
+
+
 def index_of(snapshot: Snapshot) -> Index:
     """The project's index, as its last update left it."""
-    if snapshot.scope not in snapshot.project.indexes:
-        snapshot.project.indexes[snapshot.scope] = Index()
-    index: Index = snapshot.project.indexes[snapshot.scope]
-    return index
+    return _INDEXES.setdefault(snapshot.project, defaultdict(Index))[snapshot.scope]
 
 
 def complete_index(snapshot: Snapshot) -> Index:
@@ -195,7 +198,7 @@ def read_entry(snapshot: Snapshot, page: str, stamp: Stamp = None) -> Entry:
     except MarktidyError:
         document, checksum = snapshot.project.parsed(page, content, leniently=True), None
     with naming(snapshot.project.shown(page)):
-        return _entry(document, stamp, checksum)
+        return _entry(snapshot.recent_pages.shared(document), stamp, checksum)
 
 
 def _entry(document: Document, stamp: Stamp = None, checksum: int | None = None) -> Entry:
@@ -215,26 +218,44 @@ def _by_file(snapshot: Snapshot, page: str, entry: Entry) -> dict[str, list[Writ
         by_address.setdefault((link.address.path, link.kind), []).append(link)
     found: dict[str, list[WrittenLink]] = {}
     for alike in by_address.values():
-        route = resolver.route(alike[0].address, alike[0].kind)
-        if route.kind in ("file", "folder"):
-            for file in {snapshot.real(route.path), snapshot.real(route.page or route.path)}:
-                found.setdefault(file, []).extend(alike)
+        for file in _files_at(snapshot, resolver.route(alike[0].address, alike[0].kind)):
+            found.setdefault(file, []).extend(alike)
     return found
 
 
-def _may_name(snapshot: Snapshot, file: str) -> Callable[[str, Flavor], bool] | None:
-    """A test that a page with a link to the file passes: it holds a word of one of its names."""
-    if posixpath.splitext(posixpath.basename(file))[0].lower() in _FOLDER_PAGES:
-        return None
+def _files_at(snapshot: Snapshot, route: Route) -> set[str]:
+    """The file or folder that a route reaches, and the page that is shown for it."""
+    if route.kind not in ("file", "folder"):
+        return set()
+    return {snapshot.real(route.path), snapshot.real(route.page or route.path)}
+
+
+def _may_link_to(snapshot: Snapshot, file: str) -> Callable[[str, Flavor], bool]:
+    """A test of whether a page is the file or links to it, which works out no places."""
     words: dict[Flavor, set[str]] = {}
 
     def test(page: str, flavor: Flavor) -> bool:
-        if flavor not in words:
-            paths = [file, *flavor.routes.spellings(page, file, "link", snapshot).values()]
-            names = (posixpath.splitext(posixpath.basename(path.rstrip("/")))[0] for path in paths)
-            plain = {max(re.findall(r"[^\W_]+", name), key=len, default="") for name in names}
-            words[flavor] = {form.lower() for word in plain for form in (word, quote(word))}
+        if page == file:
+            return True
         text = snapshot.project.content_of(page).decode(errors="replace").replace("\0", "").lower()
-        return page == file or any(word in text for word in words[flavor])
+        if flavor not in words:
+            words[flavor] = _words_in_links_to(snapshot, file, page, flavor)
+        if not any(word in text for word in words[flavor]):
+            return False
+        document, resolver = snapshot.read(page, flavor), PathResolver(page, flavor, snapshot)
+        with naming(snapshot.project.shown(page)):
+            found = {each for _, own in mentions_in.everywhere(document) for each in own}
+        real = snapshot.real(file)
+        return any(real in _files_at(snapshot, resolver.route(*each)) for each in found)
 
     return test
+
+
+def _words_in_links_to(snapshot: Snapshot, file: str, page: str, flavor: Flavor) -> set[str]:
+    """Words in lower case, of which each link to the file holds at least one."""
+    if posixpath.splitext(posixpath.basename(file))[0].lower() in _FOLDER_PAGES:
+        return {""}
+    paths = [file, *flavor.routes.spellings(page, file, "link", snapshot).values()]
+    names = (posixpath.splitext(posixpath.basename(path.rstrip("/")))[0] for path in paths)
+    longest = {max(re.findall(r"[^\W_]+", name), key=len, default="") for name in names}
+    return {form.lower() for word in longest for form in (word, quote(word))}

@@ -1,14 +1,20 @@
-"""A document's links into its project, and the anchors that its writer set by hand."""
+"""A document's links into its project, and the anchors that its writer set by hand.
+
+Each kind of link is one row of `_LINK_KINDS`. `links_in` gives all of a block's links with their
+places. `mentions_in` gives the same links without places, and takes the commonest kind from the
+parser's pass over the whole page.
+"""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from html import unescape
 from typing import NamedTuple
 
 from marktidy.document import Block, Document, Span
-from marktidy.document.blocks import PROSE
+from marktidy.document.blocks import PROSE, Trigger, find
 from marktidy.document.caching.queries import only_blocks_with, per_block, query
-from marktidy.document.inline.inlines import Inline, inlines, masked
+from marktidy.document.inline.inlines import Inline, defined_in, inlines, masked, site_code
+from marktidy.document.inline.syntax import PLAIN_LINK_TAIL
 from marktidy.document.source_map import source_map, span_of
 from marktidy.document.verbatim import verbatim
 from marktidy.headings.titles import ids_in_attribute_lists
@@ -16,7 +22,6 @@ from marktidy.html.tokens import attribute_places
 from marktidy.links.addresses import Address, parse_address
 from marktidy.patterns import regex
 
-_WITH_ADDRESS = frozenset({"link", "image", "definition", "wiki", "embed", "ref"})
 # The attributes that hold each tag's addresses.
 _ADDRESS_ATTRIBUTES = {
     **dict.fromkeys(("a", "area"), ("href",)),
@@ -26,26 +31,31 @@ _ADDRESS_ATTRIBUTES = {
 }
 # A component, as `<LinkCard href="…">` or `<Link to="…">`, hands its address on to a link.
 _COMPONENT_ATTRIBUTES = ("href", "to")
-ATTRIBUTE_KINDS = {"href": "href", "to": "link", "src": "src", "srcset": "src", "poster": "src"}
+_ATTRIBUTE_KINDS = {"href": "href", "to": "link", "src": "src", "srcset": "src", "poster": "src"}
 # One picture, with its size. What a template fills in is passed over.
 _IN_SRCSET = regex(r"\S*\{.*|(?P<address>(?!,)\S*[^\s,])(?:,|[^,]*+)", re.DOTALL)
-# A link to the web is of no interest here, and most blocks have no other.
-_TRIGGERS_OF_LINKS = (
-    regex(r"\](?:\(|:\s*+)(?!https?://)"),
-    regex(rf"<(?i:{'|'.join(_ADDRESS_ATTRIBUTES)})[\s/]"),
-    "[[",
-    regex(r"<[A-Z]"),
-    "{{",
-    "@include",
-    "<<< ",
-    regex(r"""from ['"]\."""),
-)
+_TRIGGER_OF_TAGS = regex(rf"<(?:[A-Z]|(?i:{'|'.join(_ADDRESS_ATTRIBUTES)})[\s/])")
+# For text in lower case. The `>` is that of a quote, where the `=` stands on the next line.
+_ADDRESS_ATTRIBUTE = regex(rf"(?:{'|'.join(_ATTRIBUTE_KINDS)})[\s>]*+=")
 _TRIGGERS_OF_ANCHORS = (
     regex(r"=(?:(?<=[iI][dD]=)|(?<=(?i:name)=))"),
     regex(r"<[a-zA-Z][^<>]*?\s(?i:id|name)\s"),
     regex(r"\{:? *[#.]"),
     "^",
 )
+
+
+class _LinkKind(NamedTuple):
+    read: Callable[[Block], Iterable[Inline]]
+    # A block is read only if its text has one of these.
+    triggers: tuple[Trigger, ...]
+
+
+class Mention(NamedTuple):
+    """A link without its place in the page."""
+
+    address: Address
+    kind: str
 
 
 class BlockLink(NamedTuple):
@@ -106,17 +116,14 @@ class Anchor(NamedTuple):
 @query
 def links(document: Document) -> list[Link]:
     """In document order. A reference's address is that of its definition, and counts there."""
-    return _outside_verbatim(document, links_in.everywhere(document))
+    return [
+        link for block, _ in links_in.everywhere(document) for link in links_of(document, block)
+    ]
 
 
-def links_of_blocks(document: Document, blocks: Iterable[Block]) -> list[Link]:
-    return _outside_verbatim(document, ((block, links_in(block)) for block in blocks))
-
-
-def _outside_verbatim(
-    document: Document, by_block: Iterable[tuple[Block, list[BlockLink]]]
-) -> list[Link]:
-    found = [Link(block, *each) for block, own in by_block for each in own]
+def links_of(document: Document, block: Block) -> list[Link]:
+    """One block's part of the document's `links`."""
+    found = [Link(block, *each) for each in links_in(block)]
     if found and (hidden := verbatim(document)).regions:
         return [each for each in found if not hidden.at(each.span.start.line)]
     return found
@@ -128,33 +135,41 @@ def anchors(document: Document) -> list[Anchor]:
     return [each for each in found if not verbatim(document).at(each.span.start.line)]
 
 
-@only_blocks_with(*_TRIGGERS_OF_LINKS)
-@per_block
-def links_in(block: Block) -> list[BlockLink]:
-    found = []
-    for inline in inlines(block):
-        if inline.kind in _WITH_ADDRESS:
-            found.append(inline)
-        elif inline.token and inline.token.attributes:
-            found += _addresses_in_tag(block, inline)
-    if pattern := block.flavor.syntax.file_reference:
-        found = sorted([*found, *_includes(block, pattern)], key=lambda inline: inline.start)
-    addresses = (parse_address(inline.address, inline.kind) for inline in found)
-    return [
-        BlockLink(inline, address)
-        for inline, address in zip(found, addresses, strict=True)
-        if address
-    ]
+def _markdown_links(block: Block) -> list[Inline]:
+    return [inline for inline in inlines(block) if inline.kind in ("link", "image")]
 
 
-def _includes(block: Block, pattern: re.Pattern[str]) -> Iterator[Inline]:
-    """A generator fills them in before it parses, so in code too. MDX's imports are parsed."""
-    source = source_map(block)
-    for found in pattern.finditer(source.text):
-        line = source.position(found.start()).line
-        kinds = (node.kind for node in block.nodes if node.start <= line < node.end)
-        if not block.flavor.syntax.mdx or "site_code" in kinds:
-            yield Inline("include", *found.span(), *found.span("path"), found["path"])
+def _definitions(block: Block) -> list[Inline]:
+    return [inline for inline in defined_in(block) if inline.kind == "definition"]
+
+
+def _wiki_links(block: Block) -> list[Inline]:
+    found = inlines(block) if block.flavor.syntax.wiki_links else []
+    return [inline for inline in found if inline.kind in ("wiki", "embed")]
+
+
+def _page_references(block: Block) -> list[Inline]:
+    pattern = block.flavor.syntax.page_reference
+    found = site_code(block) if pattern and pattern.search(block.source) else []
+    return [inline for inline in found if inline.kind == "ref"]
+
+
+def _includes(block: Block) -> Iterator[Inline]:
+    """The files that a generator fills in before it parses, so in code too, and MDX's imports."""
+    pattern = block.flavor.syntax.file_reference
+    for found in pattern.finditer("\n".join(block.lines)) if pattern else ():
+        if block.flavor.syntax.mdx:
+            node = block.innermost_at(source_map(block).position(found.start()).line)
+            if not node or node.kind != "site_code":
+                continue
+        yield Inline("include", *found.span(), *found.span("path"), found["path"])
+
+
+def _addresses_in_tags(block: Block) -> Iterator[Inline]:
+    text = block.source
+    for inline in inlines(block) if "=" in text and _ADDRESS_ATTRIBUTE.search(text.lower()) else ():
+        if inline.token and inline.token.attributes:
+            yield from _addresses_in_tag(block, inline)
 
 
 def _addresses_in_tag(block: Block, tag: Inline) -> Iterator[Inline]:
@@ -165,7 +180,7 @@ def _addresses_in_tag(block: Block, tag: Inline) -> Iterator[Inline]:
     for place in attribute_places(text, tag.token) if names else ():
         if place.name not in names:
             continue
-        address, kind = tag.token.attributes[place.name], ATTRIBUTE_KINDS[place.name]
+        address, kind = tag.token.attributes[place.name], _ATTRIBUTE_KINDS[place.name]
         if place.name == "srcset":
             for found in _IN_SRCSET.finditer(text, place.value_start, place.value_end):
                 if found["address"]:
@@ -173,6 +188,65 @@ def _addresses_in_tag(block: Block, tag: Inline) -> Iterator[Inline]:
                     yield Inline(kind, tag.start, tag.end, *found.span("address"), address)
         else:
             yield Inline(kind, tag.start, tag.end, place.value_start, place.value_end, address)
+
+
+# A link to the web is of no interest here, and most blocks have no other.
+_MARKDOWN_LINKS = _LinkKind(_markdown_links, (regex(r"\]\((?!https?://)"),))
+_LINK_KINDS = (
+    _MARKDOWN_LINKS,
+    _LinkKind(_definitions, (regex(r"\]:\s*+(?!https?://)"),)),
+    _LinkKind(_wiki_links, ("[[",)),
+    _LinkKind(_page_references, ("{{",)),
+    _LinkKind(_addresses_in_tags, (_TRIGGER_OF_TAGS,)),
+    _LinkKind(_includes, ("{{", "@include", "<<< ", regex(r"""from ['"]\."""))),
+)
+_TRIGGERS_OF_LINKS = dict.fromkeys(trigger for kind in _LINK_KINDS for trigger in kind.triggers)
+
+
+@only_blocks_with(*_TRIGGERS_OF_LINKS)
+@per_block
+def links_in(block: Block) -> list[BlockLink]:
+    """The block's links into the project, in order and at their exact places."""
+    found = [inline for kind in _kinds_in(block) for inline in kind.read(block)]
+    return [
+        BlockLink(inline, address)
+        for inline in sorted(found, key=lambda inline: inline.start)
+        if (address := parse_address(inline.address, inline.kind))
+    ]
+
+
+@only_blocks_with(*_TRIGGERS_OF_LINKS)
+@per_block
+def mentions_in(block: Block) -> list[Mention]:
+    """The addresses and kinds of `links_in(block)`, in no particular order."""
+    found: list[tuple[str, str]] = []
+    for kind in _kinds_in(block):
+        parsed = _parsed_links(block) if kind is _MARKDOWN_LINKS else None
+        found += parsed or [(inline.kind, inline.address) for inline in kind.read(block)]
+    return [
+        Mention(address, name)
+        for name, written in found
+        if (address := parse_address(written, name))
+    ]
+
+
+def _kinds_in(block: Block) -> list[_LinkKind]:
+    text = "\n".join(block.lines)
+    present = {trigger for trigger in _TRIGGERS_OF_LINKS if find(trigger, text) >= 0}
+    return [kind for kind in _LINK_KINDS if not present.isdisjoint(kind.triggers)]
+
+
+def _parsed_links(block: Block) -> list[tuple[str, str]] | None:
+    """The kind and address of each Markdown link, if the parser's pass has found just those."""
+    text, syntax = block.source, block.flavor.syntax
+    # The parser knows no math, wiki links or site's code, each of which can hide a link.
+    if "$" in text or "[[" in text or (syntax.code_span and syntax.code_span.search(text)):
+        return None
+    # It also lists references and autolinks, and is not shown a table's body.
+    written = set(tails := PLAIN_LINK_TAIL.findall(text))
+    found = [(kind, address) for kind, address in block.parsed_links if address in written]
+    is_same = sorted(tails) == sorted([address for _, address in found])
+    return found if is_same and len(found) == text.count("](") else None
 
 
 @only_blocks_with(*_TRIGGERS_OF_ANCHORS)

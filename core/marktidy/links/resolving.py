@@ -8,7 +8,7 @@ from marktidy.errors import MarktidyError
 from marktidy.flavors import Flavor, for_page
 from marktidy.flavors.routes import UNKNOWN, Files, Route, included_file
 from marktidy.links.addresses import Address
-from marktidy.links.targets import Targets, heading_names, needs_no_anchor, skimmed_names, targets
+from marktidy.links.targets import Targets, heading_names, needs_no_anchor, targets
 from marktidy.workspace.snapshot import Snapshot
 
 Result = TypeVar("Result")
@@ -40,12 +40,12 @@ class PathResolver:
 
 
 class LinkResolver(PathResolver):
-    """A document in hand, and what its links reach. Without a look, that is only itself."""
+    """A document in hand, and what its links reach. Without a snapshot, that is only itself."""
 
     def __init__(self, document: Document, snapshot: Snapshot | None) -> None:
         page = document.path.as_posix() if document.path else ""
         self.document, self.snapshot = document, snapshot if page else None
-        self._names: dict[object, frozenset[str] | None] = {}
+        self._heading_names: dict[str | None, frozenset[str] | None] = {}
         # Where letter case does not count, a page can be opened by a name that no folder lists.
         super().__init__(
             (snapshot and page and snapshot.as_listed(page)) or page, document.flavor, self.snapshot
@@ -61,14 +61,13 @@ class LinkResolver(PathResolver):
         return self._summary(route, targets, _detached_targets)
 
     def lacks(self, route: Route, fragment: str) -> bool:
-        """As the `targets_of` the route would tell, from as little of the page as it takes."""
+        """Whether it is certain that the page at the route's end has no such anchor."""
         if needs_no_anchor(self.flavor.anchors, fragment):
             return False
-        for find in (skimmed_names, heading_names):
-            if (find, route.page) not in self._names:
-                self._names[find, route.page] = self._summary(route, find, find)
-            if fragment in (self._names[find, route.page] or ()):
-                return False
+        if route.page not in self._heading_names:
+            self._heading_names[route.page] = self._summary(route, heading_names, heading_names)
+        if fragment in (self._heading_names[route.page] or ()):
+            return False
         known = self.targets_of(route)
         return known is not None and known.lacks(fragment)
 

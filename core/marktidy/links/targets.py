@@ -10,11 +10,9 @@ from urllib.parse import unquote
 from marktidy.document import Block, Document, Span
 from marktidy.document.caching.queries import query
 from marktidy.document.inline.definitions import definitions, footnote_references
-from marktidy.document.skimming import certain_headings
 from marktidy.document.source_map import source_map, span_in
 from marktidy.flavors.flavor import Anchors
 from marktidy.headings.headings import Headings, headings
-from marktidy.headings.titles import markdown_title
 from marktidy.links.clues import clues
 from marktidy.links.mentions import anchors
 from marktidy.patterns import regex
@@ -163,18 +161,8 @@ def targets(document: Document) -> Targets:
     return Targets(rule, all_headings, found, names, has_footnotes, implied)
 
 
-def skimmed_names(document: Document) -> frozenset[str]:
-    """Those of the `targets`' names that need no parse, and that most fragments have.
-
-    A heading's slug is always an anchor: its own, or that of whatever took it first.
-    """
-    rule, sources = document.flavor.anchors, certain_headings(document)
-    titles = (markdown_title(source, rule) for source in sources if "[" not in source)
-    return frozenset(title.fixed_anchor or title.slug for title in titles)
-
-
 def heading_names(document: Document) -> frozenset[str]:
-    """More of the `targets`' names, for which no link or tag needs to be read."""
+    """The anchors of the headings and terms: most of the `targets`, and the quickest to find."""
     found = headings(document)
     return frozenset((*found.by_name, *found.terms))
 

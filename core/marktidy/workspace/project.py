@@ -53,9 +53,8 @@ class Project:
         self.root, self.is_walked = root, is_walked
         # Counts the changes noticed that can make a link lead elsewhere.
         self.revision = 0
-        # What `Snapshot.derived` keeps, and what other layers keep for the project.
+        # What `Snapshot.derived` keeps.
         self.derived: dict[tuple[Any, Any], Any] = {}
-        self.indexes: dict[object, Any] = {}
         self._symbolic_links: set[str] = set()
         self._settings_of = settings_of
         self._real_root = os.path.join(os.path.realpath(system_path(root)), "")

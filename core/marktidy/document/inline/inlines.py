@@ -24,7 +24,16 @@ from marktidy.document.prefixes import container_prefix
 from marktidy.document.source_map import source_map
 from marktidy.patterns import regex
 
-__all__ = ["Inline", "comments", "defined_in", "inlines", "inlines_at", "masked", "unprefixed"]
+__all__ = [
+    "Inline",
+    "comments",
+    "defined_in",
+    "inlines",
+    "inlines_at",
+    "masked",
+    "site_code",
+    "unprefixed",
+]
 
 # Text without any of these has no inlines.
 _may_hold_inlines = re.compile(r"[`<\[$]|://|www\.").search
@@ -36,7 +45,7 @@ _START = attrgetter("start")
 def inlines(block: Block) -> list[Inline]:
     """In the order of their starts, so a link comes before the image in it."""
     source = source_map(block)
-    code = _site_code(block) if block.flavor.syntax.code_span else []
+    code = site_code(block) if block.flavor.syntax.code_span else []
     if not _may_hold_inlines(source.text):
         return code
     text, starts = masked(block), source.starts
@@ -73,7 +82,7 @@ def comments(block: Block) -> list[tuple[Node, Inline]]:
     for node in block.nodes:
         if node.kind == "html_block":
             start, end = _offsets(block, node)
-            own = [each for each in _site_code(block) if start <= each.start < end]
+            own = [each for each in site_code(block) if start <= each.start < end]
             if source_map(block).text.find("<!--", start, end) >= 0:
                 own += read_html(masked(block), start, end)
             found += [(node, each) for each in sorted(own, key=_START) if each.kind == "comment"]
@@ -90,7 +99,7 @@ def defined_in(block: Block) -> list[Inline]:
     is_strict = not block.flavor.syntax.loose_definitions
     for start, end, is_paragraph in _where_definitions_stand(block):
         lines = block.lines[start:end]
-        if _site_code(block):
+        if site_code(block):
             lines = _with_masks(block, source.text).split("\n")[start:end]
         text = "\n".join(
             " " * (size := len(container_prefix(line))) + line[size:] for line in lines
@@ -144,14 +153,15 @@ def _masked(block: Block) -> str:
 def _with_masks(block: Block, text: str) -> str:
     parts: list[str] = []
     done = 0
-    for code in _site_code(block):
+    for code in site_code(block):
         parts += (text[done : code.start], re.sub(".", "{", text[code.start : code.end]))
         done = code.end
     return "".join(parts) + text[done:]
 
 
 @per_block
-def _site_code(block: Block) -> list[Inline]:
+def site_code(block: Block) -> list[Inline]:
+    """The block's shortcodes, expressions and includes, which a generator replaces."""
     syntax = block.flavor.syntax
     if not (syntax.code_span and syntax.code_span.search(source_map(block).text)):
         return []

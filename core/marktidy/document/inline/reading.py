@@ -15,6 +15,7 @@ from marktidy.document.inline.syntax import (
     ESCAPE,
     FORMULA,
     LINK_TAIL,
+    PLAIN_LINK_TAIL,
     WIKI_LINK,
     normalized,
     unescaped,
@@ -27,7 +28,6 @@ from marktidy.patterns import regex
 _RUNS_IN_ONE_PARSE = 200
 # Encoding leaves "?" for all that is not ASCII. "%" can make no tag, and may stand in any address.
 _STAND_INS = bytes.maketrans(b"?\1\0\n", b"%?% ")
-_is_plain_address = re.compile(r"[^\s<>\\()&]*+").fullmatch
 _BRACKET = regex(r"\\.|[\[\]]")
 _DOLLAR_OR_MASK = regex(rf"\\.|(?P<math>\$\0++\$|{FORMULA})|\$|%++")
 _SHOWN_AS_WRITTEN = ("pre", "code")
@@ -140,7 +140,7 @@ def _inline(text: str, name: str, start: int, end: int) -> Inline | None:
         left, right = start + inset, end - inset
         return Inline("autolink", start, end, left, right, text[left:right])
     closer = text.rfind("](", start, end)
-    if _is_plain_address(text, closer + 2, end - 1):
+    if PLAIN_LINK_TAIL.fullmatch(text, closer, end):
         return Inline(name, start, end, closer + 2, end - 1, text[closer + 2 : end - 1], "", closer)
     opener = start
     while (opener := text.find("](", opener + 1, end)) > 0:

@@ -29,6 +29,8 @@ _TITLE = r"""(?P<title>"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|\((?:[^()\\]|\\.)*+
 _GAP = r"[ \t]*+\n?+[ \t]*+"
 # From the end of a link's text to the end of the link.
 LINK_TAIL = regex(rf"(?s)\]\([ \t\n]*+{_ADDRESS}(?:[ \t\n]++{_TITLE})?[ \t\n]*+\)")
+# The same for a link without a title, whose address has nothing to unescape.
+PLAIN_LINK_TAIL = regex(r"\]\(([^\s<>\\()&]*+)\)")
 DEFINITION = regex(
     rf"(?s)[ \t]*+(?P<whole>\[(?P<label>{LABEL})\]:{_GAP}(?=\S){_ADDRESS}"
     rf"(?:(?=[ \t\n]){_GAP}{_TITLE})?)[ \t]*+(?:\n|\Z)"

@@ -24,6 +24,7 @@ _BLOCK_TAG = regex(
     r"\n( ++)<(paragraph|heading|table|item|code_block|html_block|block_quote|thematic_break"
     r'|footnote_definition) sourcepos="(\d+):\d+-(\d+):\d+"(?: level="(\d))?'
 )
+_LINK_TAG = regex(r'<(link|image) sourcepos="(\d+):[^"]*+" destination="([^"]*+)"')
 _CODE = regex(r'.*? xml:space="preserve">([^<]*)')
 _INLINE_TAG = regex(r'<(link|image|code|html_inline) sourcepos="(\d+):(\d+)-\d+:(\d+)"')
 _EVENT = regex(r"""(?sx)
@@ -60,13 +61,18 @@ _GITHUB = comrak.ExtensionOptions(
 )
 
 
-def block_tags(source: str) -> Iterator[re.Match[str]]:
-    """The indent, name, first line, last line and heading level of each block-level element."""
-    return _BLOCK_TAG.finditer(_convert(_for_xml(source), _STRUCTURE))
+def parse_structure(source: str) -> tuple[Iterator[re.Match[str]], list[tuple[str, str, str]]]:
+    """The block-level elements and the links, from one pass.
+
+    An element's groups are its indent, name, first line, last line and heading level. A link is
+    its kind ("link" or "image"), its line, and its address as XML escapes it.
+    """
+    xml = _convert(_for_xml(source), _STRUCTURE)
+    return _BLOCK_TAG.finditer(xml), _LINK_TAG.findall(xml) if "](" in source else []
 
 
 def code_of(tag: re.Match[str]) -> str:
-    """The escaped content of a `code_block` that `block_tags` gave."""
+    """The escaped content of a `code_block` that `parse_structure` gave."""
     return found[1] if (found := _CODE.match(tag.string, tag.end())) else ""
 
 

@@ -1,10 +1,13 @@
 """Parses a window of lines into blocks."""
 
+from bisect import bisect_right
+from itertools import groupby
+
 from marktidy.document.blocks import Block, Node
 from marktidy.document.limits import MAX_BLOCK_MARKS
 from marktidy.document.lines import BOM
 from marktidy.document.parsing.guards import check_marks, check_window
-from marktidy.document.parsing.markdown_parser import block_tags, code_of
+from marktidy.document.parsing.markdown_parser import code_of, parse_structure
 from marktidy.document.parsing.site_syntax import as_commonmark, site_kind
 from marktidy.document.parsing.table_bodies import without_table_bodies
 from marktidy.flavors import Flavor
@@ -41,7 +44,8 @@ def _parse(
     after_heading = -1
     has_site_blocks = flavor.syntax.has_blocks
     # The leading line keeps comrak from dropping a U+FEFF that is not the file's first character.
-    for tag in block_tags(f"\n{source}\n"):
+    tags, links = parse_structure(f"\n{source}\n")
+    for tag in tags:
         indent, kind, first_line, last_line, level = tag.groups()
         node_start, node_end = int(first_line) - 2, int(last_line) - 1
         top_level = len(indent) == (4 if kind == "item" else 2)
@@ -77,7 +81,15 @@ def _parse(
         kind = _KINDS.setdefault(kind, kind)
         nodes.append(Node(kind, node_start - first, node_end - first, top_level, int(level or 0)))
     blocks.append(Block(start + first, window[first:], nodes, flavor))
+    _hand_out(links, blocks)
     return [] if bodies else blocks
+
+
+def _hand_out(links: list[tuple[str, str, str]], blocks: list[Block]) -> None:
+    """Gives each of a window's blocks the links on its lines."""
+    starts = [block.start - blocks[0].start for block in blocks] if links else []
+    for index, own in groupby(links, lambda link: bisect_right(starts, int(link[1]) - 2) - 1):
+        blocks[index].parsed_links += tuple([(kind, address) for kind, _, address in own])
 
 
 def _lines_under_fence(line: str, code: str) -> int:

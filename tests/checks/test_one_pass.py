@@ -1,21 +1,17 @@
-"""What `marktidy check` leaves out, for speed, may never change its findings."""
+"""What is taken from the parser's one pass over a page is what reading each block gives."""
 
 import random
 import subprocess
 import sys
+from collections import Counter
 
 import pytest
 
 from marktidy.checks import findings
-from marktidy.checks.screening import checks_for
 from marktidy.document import Document
-from marktidy.document.inline.definitions import definitions
-from marktidy.document.parsing.block_index import BlockIndex
-from marktidy.document.skimming import skim
 from marktidy.errors import MarktidyError
 from marktidy.flavors import FLAVOR_NAMES, for_mdx_file
-from marktidy.leaks import patterns
-from marktidy.links.targets import skimmed_names, targets
+from marktidy.links import mentions
 from marktidy.settings import flavor_of, with_options
 from marktidy.workspace.snapshot import Workspace
 from tests.document.strategies import FRAGMENTS, LINES, SITE_LINES
@@ -30,7 +26,8 @@ LINKS = [
     "[ref]: @", "[ref]:\n@", "[a\nb]: @", "[a\\]]: @ (t)", "[a {b[0]}]: @", "[^n]: [ref]: @",
     '<a href="@">', "<img SRC='@'>", "<a\nhref\n=@>", '<a/href="@">', '<img srcset="@ 2x">',
     '<A to="@" b={c} />', '<video poster = "@">', "<@>", "[[@]]", '{{< relref "@" >}}',
-    "![[@|x]]", "{{#include @}}", "import A from './@'",
+    "![[@|x]]", "{{#include @}}", "import A from './@'", "`[x](@)` [y](@)", "$[x](@)$",
+    "[a][ref](@)", "::: tip [x](@)", "| a |\n|-|\n| [x](@) |", "[x](@) ![y](@) [z](b.md)",
 ]  # fmt: skip
 OTHERS = [
     "\n## In\n", "## In ##", "## A {#set}", "# a $$", "\n[ref]: b.md\n", "\n[^n]: a\n", "[a][ref]",
@@ -57,50 +54,34 @@ def random_page(chance):
     return text[:at] + chance.choice([*FRAGMENTS, *[""] * 20]) + text[at:]
 
 
-def outcome(document, settings, look, *, screened):
-    try:
-        checks = checks_for(document, settings, look) if screened else None
-        return [each[:3] for each in findings(document, settings, look, checks=checks)]
-    except MarktidyError as error:
-        return error.args
-
-
 @pytest.mark.parametrize("name", [*FLAVOR_NAMES, "mdx"])
-def test_skipping_never_changes_a_result(name, tmp_path, seeds=range(250)):
-    write_project(tmp_path, {"a.md": "", "b.md": "# Tea\n", "sub/c.md": ""})
+def test_the_one_pass_finds_the_links_that_the_long_way_does(name, seeds=range(250)):
     settings = with_options(flavor="gfm" if name == "mdx" else name)
     if name == "mdx":
         settings = settings._replace(site_flavor=for_mdx_file(flavor_of(settings)))
-    look, page = Workspace().snapshot(tmp_path / "a.md"), tmp_path / "a.md"
+    from_the_pass = 0
     for seed in seeds:
         text = random_page(random.Random(f"{name}{seed}"))
-        document = Document(text, settings, page)
-        quick = outcome(document, settings, look, screened=True)
-        assert quick == outcome(document, settings, look, screened=False), text
-        # The same without the luck of a link that needs them.
-        assert skim(document).labels <= definitions(document).keys(), text
-        assert all(targets(document).find(each) for each in skimmed_names(document) if each), text
+        for block in Document(text, settings).blocks:
+            long_way = Counter(
+                (address, inline.kind) for inline, address in mentions.links_in(block)
+            )
+            assert Counter(mentions.mentions_in(block)) == long_way, text
+            from_the_pass += bool(mentions._parsed_links(block))
+    assert from_the_pass
 
 
-def test_each_kind_of_leak_has_a_sign():
-    for pattern in patterns._PATTERNS:
-        assert any(sign in "".join(pattern.steps) for sign in patterns.SIGNS), pattern
+def test_a_page_that_is_too_deep_is_refused():
+    with pytest.raises(MarktidyError, match="nests"):
+        findings(Document(">" * 501), with_options())
 
 
-def test_a_page_that_is_too_deep_is_still_refused():
-    settings = with_options()
-    assert "nests" in outcome(Document(">" * 501), settings, None, screened=True)[0]
-
-
-def test_an_ordinary_page_is_not_parsed_and_nor_are_those_that_it_links_to(tmp_path, monkeypatch):
-    text = (
-        "# Pots\n\n[Tea](b.md#tea), [more][] and [up](#pots)\n\n```\n[x](gone.md) a[i][j]\n```\n\n"
-        "![A pot](pot.png)\n\n[more]: b.md\n"
-    )
-    write_project(tmp_path, {"a.md": text, "b.md": "<!-- draft -->\n# Tea\n", "pot.png": ""})
-    monkeypatch.delattr(BlockIndex, "blocks")
-    look, settings = Workspace().snapshot(tmp_path / "a.md"), with_options()
-    assert outcome(Document(text, settings, tmp_path / "a.md"), settings, look, screened=True) == []
+def test_live_links_are_judged_without_their_places(tmp_path, monkeypatch):
+    text = "# Pots\n\n[Tea](b.md#tea) and [up](#pots)\n\n![A pot](pot.png)\n\n[more]: ./b.md\n"
+    write_project(tmp_path, {"a.md": text, "b.md": "# Tea\n", "pot.png": ""})
+    monkeypatch.delattr("marktidy.document.inline.reading.inline_places")
+    page, settings = tmp_path / "a.md", with_options()
+    assert findings(Document(text, settings, page), settings, Workspace().snapshot(page)) == []
 
 
 def test_workers_report_on_each_page_of_each_project_in_order(tmp_path):
@@ -124,8 +105,7 @@ def test_workers_report_on_each_page_of_each_project_in_order(tmp_path):
     assert places == [f"{name}:3:21:" for name in names]
 
 
-@pytest.mark.parametrize("screened", [True, False])
-def test_a_blocked_autolink_is_found_where_html_is_trusted(screened):
+def test_a_blocked_autolink_is_found_where_html_is_trusted():
     settings = with_options(flavor="mkdocs")
-    found = outcome(Document("<ssh://host>\n", settings), settings, None, screened=screened)
-    assert [code for _, code, _ in found] == ["blocked-address"]
+    found = findings(Document("<ssh://host>\n", settings), settings)
+    assert [each.code for each in found] == ["blocked-address"]
