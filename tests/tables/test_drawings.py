@@ -34,7 +34,7 @@ def test_a_table_drawn_from_its_last_drawing_is_as_one_drawn_afresh(monkeypatch)
         settings = chance.choice(choices)
         document = Document(long_table(chance, chance.choice(["", "", "> "])))
         for _ in range(12):
-            kept = [block.handed_on for block in document.blocks]
+            kept = [block.last_table_drawing for block in document.blocks]
             copies = deepcopy(kept)
             line = chance.randrange(len(document.lines))
             last = min(line + chance.choice([0, 0, 0, 1, 2]), len(document.lines) - 1)

@@ -49,7 +49,7 @@ class Block:
     __slots__ = (
         "absent_triggers",
         "flavor",
-        "handed_on",
+        "last_table_drawing",
         "lines",
         "nodes",
         "parsed_links",
@@ -66,8 +66,8 @@ class Block:
         self.parsed_links: tuple[tuple[str, str], ...] = ()
         # What `per_block` keeps.
         self.results: dict[object, tuple[object, Any]] | None = None
-        # Passes to the block that an edit puts in this one's place: a long table's last drawing.
-        self.handed_on: Any = None
+        # How a long table was last aligned. The block that an edit puts in its place inherits it.
+        self.last_table_drawing: Any = None
         # The triggers that it has been searched for in vain.
         self.absent_triggers: tuple[Trigger, ...] = ()
 

@@ -27,7 +27,7 @@ class Drawing(NamedTuple):
 
 
 def drawings_in(block: Block, settings: TableSettings) -> list[tuple[Node, Drawing]]:
-    earlier: Drawing | None = block.handed_on
+    earlier: Drawing | None = block.last_table_drawing
     latest = None
     drawings = []
     for node in block.nodes:
@@ -37,7 +37,7 @@ def drawings_in(block: Block, settings: TableSettings) -> list[tuple[Node, Drawi
         if drawing := drawing or _drawn(block, node, settings):
             drawings.append((node, drawing))
             latest = latest if drawing.columns is None else drawing
-    block.handed_on = latest
+    block.last_table_drawing = latest
     return drawings
 
 

@@ -83,8 +83,9 @@ class BlockIndex:
         removed = self._blocks[first:stop]
         self._blocks[first:stop] = blocks
         for block in removed:
-            if block.handed_on and blocks:
-                max(blocks, key=lambda new: len(new.lines)).handed_on = block.handed_on
+            if block.last_table_drawing and blocks:
+                longest = max(blocks, key=lambda new: len(new.lines))
+                longest.last_table_drawing = block.last_table_drawing
         self._stale.difference_update(removed)
         self._on_replace(removed, parsed)
 
