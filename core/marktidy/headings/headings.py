@@ -9,17 +9,15 @@ from urllib.parse import unquote
 
 from marktidy.document import Block, Document, Span
 from marktidy.document.caching.pausing import pause_point
-from marktidy.document.caching.queries import per_block, query
+from marktidy.document.caching.queries import depend_on, per_block, query
 from marktidy.document.inline.definitions import addresses_by_label, context_for, footnote_numbers
-from marktidy.document.lines import is_blank, only_difference
+from marktidy.document.lines import is_blank
 from marktidy.document.source_map import span_in
 from marktidy.document.verbatim import Place, verbatim
 from marktidy.flavors.flavor import Numbering
-from marktidy.headings.sources import BlockHeadings, HeadingSource, headings_in, title_of
+from marktidy.headings.sources import HeadingSource, headings_in, title_of
 from marktidy.headings.terms import terms
 from marktidy.headings.titles import Title
-
-_ByBlock = list[tuple[Block, BlockHeadings]]
 
 
 @dataclass(slots=True)
@@ -100,16 +98,13 @@ class Headings:
     @cached_property
     def by_name(self) -> dict[str, Heading]:
         """Each heading under its anchor and its aliases."""
-        return self.by_alias | {h.anchor: h for h in reversed(self.all) if h.anchor is not None}
-
-    @cached_property
-    def by_alias(self) -> dict[str, Heading]:
-        return {
+        by_alias = {
             name: heading
             for heading in reversed(self.all)
             for alias in heading.aliases
             for name in (alias, unquote(alias))
         }
+        return by_alias | {h.anchor: h for h in reversed(self.all) if h.anchor is not None}
 
     @cached_property
     def texts(self) -> Counter[str | None]:
@@ -118,21 +113,8 @@ class Headings:
 
     @cached_property
     def wording(self) -> list[tuple[HeadingSource, Title]]:
-        """It stays equal when only the text around the headings changes."""
+        """The headings without their places, which stays equal when only other text changes."""
         return [(heading.written, heading.title) for heading in self.all]
-
-    def replacing(self, old: Heading, new: Heading) -> "Headings":
-        """A copy with one other heading. Each of the two has its anchor to itself, and no alias."""
-        copy = Headings(self.all.copy(), self.terms, self.contested)
-        copy.by_name, copy.by_alias = self.by_name.copy(), self.by_alias
-        copy.texts, copy.wording = self.texts.copy(), self.wording.copy()
-        copy.wording[new.index] = new.written, new.title
-        del copy.by_name[old.anchor or ""]
-        copy.all[new.index] = copy.by_name[new.anchor or ""] = new
-        copy.texts[new.text] += 1
-        if others := copy.texts.pop(old.text) - 1:
-            copy.texts[old.text] = others
-        return copy
 
 
 @query
@@ -167,40 +149,6 @@ def headings(document: Document) -> Headings:
     return Headings(all_headings, term_anchors, numbering.contested)
 
 
-@headings.revised_for(headings_in.everywhere)
-def _with_one_edited(
-    document: Document, found: Headings, before: _ByBlock, after: _ByBlock
-) -> Headings | None:
-    """Typing in a heading changes no other, unless two of them want the same anchor."""
-    at = only_difference(before, after)
-    if at is None or found.terms or (at and before[at - 1][1].preamble):
-        return None
-    (old_block, was), (block, now) = before[at], after[at]
-    if not (_is_one_plain(was) and _is_one_plain(now)) or verbatim(document).at(block.start):
-        return None
-    # A first bracket makes the definitions count, and the query has yet to ask for them.
-    if "[" in now.source and (
-        "[" not in was.source or context_for(addresses_by_label(document), now.source)
-    ):
-        return None
-    old = found.by_name.get(was.titled[0][1].slug)
-    if not (old and old.block is old_block) or old.anchor in found.contested:
-        return None
-    written, title = now.titled[0]
-    anchor = Numbering(document.flavor.anchors).unique(title.slug)
-    if old.anchor in found.by_alias or found.by_name.get(anchor, old) is not old:
-        return None
-    return found.replacing(old, Heading(old.index, block, written, title, anchor))
-
-
-def _is_one_plain(found: BlockHeadings) -> bool:
-    """Whether the block opens with its only heading, which has no name but that of its words."""
-    if len(found.titled) != 1 or found.preamble:
-        return False
-    written, title = found.titled[0]
-    return not (written.start or written.is_html or title.fixed_anchor or title.aliases)
-
-
 def _visible(document: Document) -> Iterator[tuple[Block, HeadingSource, Title]]:
     lines = document.lines
     # Several times as quick as asking about each heading.
@@ -222,7 +170,7 @@ def _visible(document: Document) -> Iterator[tuple[Block, HeadingSource, Title]]
                 yield block, written, title
         if preamble := found.preamble:
             # A preamble reaches over blank lines, which an edit can leave as a block of their own.
-            _is_gap.everywhere(document)
+            depend_on(_is_gap, document)
             following = range(block.end, len(lines))
             preamble_end = next((line for line in following if not is_blank(lines[line])), -1)
 

@@ -18,7 +18,6 @@ from marktidy.toc.drawing import ListStyle, draw_list, new_list, style_of
 from marktidy.toc.entries import Item, Link, is_empty_line, read_lists
 from marktidy.toc.markers import Toc
 from marktidy.toc.pairing import Groups, pair_up, says
-from marktidy.toc.plain_lists import list_in, renewed_list
 from marktidy.toc.selection import choose_headings
 
 
@@ -32,17 +31,6 @@ def plan_change(
     document: Document, toc: Toc, found: Headings, settings: TocSettings
 ) -> Change | None:
     old = document.lines[toc.body.start : toc.body.stop]
-    if (lines := list_in(document, toc, old)) and (
-        new := renewed_list(document, toc, old[lines.start : lines.stop], found, settings)
-    ):
-        body = old[: lines.start] + new + old[lines.stop :]
-        return None if body == old else Change(body, lines)
-    return _planned(document, toc, old, found, settings)
-
-
-def _planned(
-    document: Document, toc: Toc, old: list[str], found: Headings, settings: TocSettings
-) -> Change | None:
     lines = toc.body
     lists = read_lists(document, found, lines, toc.prefix)
     items = [item for each in lists for item in each.descendants()]

@@ -37,9 +37,9 @@ class BlockResults:
         self._read, self._triggers = read, triggers
         self.arguments = arguments
         self._unread = dict.fromkeys(blocks)
-        # New blocks, which have not been searched for the signs.
+        # New blocks, which have not been searched for the triggers.
         self._unchecked: dict[Block, None] = {}
-        # How many of the memory's changes it has looked at.
+        # How many of the cache's changes have been taken in.
         self.taken = 0
         self._found: dict[Block, tuple[Block, Any]] = {}
         # The last list that was given out, and what has left it and joined it since.
@@ -61,7 +61,7 @@ class BlockResults:
 
     def _in_order(self) -> list[tuple[Block, Any]]:
         if len(self._gone) == len(self._new) == 1 and self._new[0][0] in self._found:
-            # A keystroke, which should not cost a look at every block.
+            # A keystroke, which should not cost a sort of all blocks.
             entries = self._entries.copy()
             entries.remove(self._gone[0])
             insort(entries, self._new[0], key=_start_of)

@@ -20,14 +20,13 @@ if TYPE_CHECKING:
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
-Reviser = TypeVar("Reviser", bound=Callable[..., Any])
 
-# A survey that nobody reads must not keep replaced blocks alive.
+# Block results that nobody reads must not keep replaced blocks alive.
 _MAX_WAITING_CHANGES = 8
 
 
 class per_block(Generic[Arguments, Result]):
-    """For a function that reads nothing but its block and its other arguments."""
+    """Caches a function that reads nothing but its block and its other arguments."""
 
     def __init__(self, read: Callable[Concatenate[Block, Arguments], Result]) -> None:
         self._read: Callable[..., Result] = read
@@ -47,7 +46,7 @@ class per_block(Generic[Arguments, Result]):
     ) -> list[tuple[Block, Result]]:
         """The blocks whose result is not empty, in order. Only new blocks are read.
 
-        It is the same list until such a block comes or goes, and each pair is until its own does.
+        The list is the same object until such a block comes or goes.
         """
         blocks, cache = document.blocks, document.cache
         results = cache.block_results.get(self)
@@ -69,7 +68,7 @@ PerBlock = TypeVar("PerBlock", bound=per_block[..., Any])
 
 
 def only_blocks_with(*triggers: Trigger) -> Callable[[PerBlock], PerBlock]:
-    """For a `per_block` that finds nothing in a block whose text holds none of the signs.
+    """Declares that a `per_block` finds nothing in a block that holds none of the triggers.
 
     `everywhere` then searches the whole text for them, and runs no Python over the other blocks.
     A pattern is searched for far quicker if it starts with a fixed character.
@@ -83,27 +82,13 @@ def only_blocks_with(*triggers: Trigger) -> Callable[[PerBlock], PerBlock]:
 
 
 class query(Generic[Arguments, Result]):
-    """For a function that learns about the document from queries and `everywhere` alone.
+    """Caches a function that learns about the document from queries and `everywhere` alone.
 
     A result equal to the last one is that same object, so the queries above it are spared.
     """
 
     def __init__(self, compute: Callable[Concatenate["Document", Arguments], Result]) -> None:
         self._compute: Callable[..., Result] = compute
-        self._revisions: dict[object, Callable[..., Result | None]] = {}
-
-    def revised_for(self, ask: Callable[..., object]) -> Callable[[Reviser], Reviser]:
-        """For a function that mends the last result where `ask` gives something new.
-
-        It takes the document, that result, the old and the new answer, and the query's arguments.
-        It may ask only what the query did. None means that the query has to be computed again.
-        """
-
-        def register(revise: Reviser) -> Reviser:
-            self._revisions[ask] = revise
-            return revise
-
-        return register
 
     def __call__(
         self, document: "Document", *arguments: Arguments.args, **_: Arguments.kwargs
@@ -124,8 +109,8 @@ class query(Generic[Arguments, Result]):
     def _renewed(
         self, document: "Document", kept: "_Kept | None", arguments: tuple[object, ...]
     ) -> "_Kept":
-        if kept and kept.arguments == arguments and (revised := self._revised(document, kept)):
-            return revised
+        if kept and kept.arguments == arguments and kept.still_holds(document):
+            return kept._replace(revision=document.revision)
         answers = document.cache.asked = []
         result = self._compute(document, *arguments)
         if kept and kept.result == result:
@@ -134,25 +119,19 @@ class query(Generic[Arguments, Result]):
         distinct = {(answer.ask, id(answer.result)): answer for answer in answers}
         return _Kept(arguments, result, list(distinct.values()), document.revision)
 
-    def _revised(self, document: "Document", kept: "_Kept") -> "_Kept | None":
-        arguments, result, answers, _ = kept
-        for index, (ask, asked_with, old) in enumerate(answers):
-            if (new := ask(document, *asked_with)) is not old:
-                revise = self._revisions.get(ask)
-                result = revise and revise(document, result, old, new, *arguments)
-                if result is None:
-                    return None
-                answers = [*answers[:index], _Answer(ask, asked_with, new), *answers[index + 1 :]]
-        return _Kept(arguments, result, answers, document.revision)
+
+def depend_on(read: per_block[[], Any], document: "Document") -> None:
+    """Has the running query computed again when a block in which `read` finds something changes."""
+    read.everywhere(document)
 
 
 class Cache:
-    """All that one document keeps."""
+    """The results that are kept for one document."""
 
     def __init__(self) -> None:
         self.block_results: dict[object, BlockResults] = {}
         self.results: dict[object, _Kept] = {}
-        # Blocks removed and added. A keystroke pays only for the surveys that it reads.
+        # Blocks removed and added. A keystroke pays only for the block results that it reads.
         self.changes: list[Change] = []
         # What the query that is being computed has asked so far.
         self.asked: list[_Answer] | None = None
@@ -190,13 +169,21 @@ class Cache:
 
 
 class _Answer(NamedTuple):
+    """One call that a query made while it was computed."""
+
     ask: Callable[..., object]
     arguments: tuple[object, ...]
     result: object
 
 
 class _Kept(NamedTuple):
+    """A query's last result, and what it was computed from."""
+
     arguments: tuple[object, ...]
     result: Any
     answers: list[_Answer]
     revision: int
+
+    def still_holds(self, document: "Document") -> bool:
+        """Whether all that the query asked still has the same answer."""
+        return all(ask(document, *arguments) is old for ask, arguments, old in self.answers)

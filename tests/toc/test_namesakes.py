@@ -1,4 +1,4 @@
-"""The short cut for untouched lists may spare work, and never change a result."""
+"""Headings that have the same words or the same anchor."""
 
 import random
 
@@ -8,7 +8,6 @@ from marktidy.document import Document, Position, Span
 from marktidy.headings.headings import headings
 from marktidy.links.targets import targets
 from marktidy.settings import with_options
-from marktidy.toc import planning
 from marktidy.toc.refresh import refresh_edits
 from tests.toc.test_properties import PAIRS, answers
 from tests.toc.texts import refreshed
@@ -32,39 +31,6 @@ def random_line(chance):
         return chance.choice(OTHERS)
     title = chance.choice(TITLES).replace("ID", f"d{chance.random()}")
     return f"{'#' * chance.choice([1, 2, 2, 3, 3, 4])} {title}"
-
-
-def test_the_short_cut_gives_what_planning_gives(monkeypatch, rounds=400):
-    chance, short_cut, taken = random.Random(5), planning.renewed_list, []
-
-    def noted(document, toc, old, *rest):
-        new = short_cut(document, toc, old, *rest)
-        taken.append(new not in (None, old))
-        return new
-
-    for _ in range(rounds):
-        flavor, bullet = chance.choice(["gfm", "mkdocs", "hugo", "obsidian"]), chance.choice("-*")
-        prefix = chance.choice(["", "", "> "])
-        start, end = chance.choice([PAIRS[0], *PAIRS, VIM])
-        body = [random_line(chance) for _ in range(chance.randint(1, 7))]
-        head = f"{random_line(chance)}\n\n{prefix}{start}\n{prefix}{end}\n\n"
-        text = refreshed(head + "\n\n".join(body), flavor=flavor, bullet=bullet)
-        head = text.removesuffix("\n\n".join(body))
-        above, below = (chance.choice(NOTES).replace("\n", "\n" + prefix) for _ in range(2))
-        head = head.replace(start, start + above, 1).removesuffix(f"\n{prefix}{end}\n\n")
-        head += f"{below}\n{prefix}{end}\n\n"
-        for _ in range(chance.randint(0, 3)):
-            at = chance.randrange(len(body) + 1)
-            new = chance.choice([[], [random_line(chance)], [line + "x" for line in body[at:][:1]]])
-            body[at : at + chance.randint(0, 1)] = new
-        if chance.random() < 0.1:
-            chance.shuffle(body)
-        text = head + "\n\n".join(body)
-        monkeypatch.setattr(planning, "renewed_list", lambda *_: None)
-        planned = refreshed(text, flavor=flavor)
-        monkeypatch.setattr(planning, "renewed_list", noted)
-        assert refreshed(text, flavor=flavor) == planned, (flavor, text)
-    assert sum(taken) > rounds / 20
 
 
 @pytest.mark.parametrize("flavor", ["gfm", "mkdocs", "hugo", "obsidian"])
@@ -102,18 +68,6 @@ def named(document):
     """Where each name leads, also in another letter case."""
     names = {spell(name) for name in headings(document).by_name for spell in (str, str.swapcase)}
     return {name: (found := targets(document).find(name)) and found.span for name in names}
-
-
-def test_a_key_in_a_heading_leaves_the_others_as_they_were():
-    document = Document("# A\n\n## B\n\n## C\n")
-    before = headings(document)
-    document.replace(Span.on_line(2, 4, 4), "x")
-    assert [new is old for old, new in zip(before, headings(document), strict=True)] == [
-        True,
-        False,
-        True,
-    ]
-    assert [heading.anchor for heading in before] == ["a", "b", "c"]
 
 
 def test_an_entry_under_a_renamed_one_takes_no_namesake_from_above_the_list():
