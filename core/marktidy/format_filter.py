@@ -13,7 +13,7 @@ _DELIMITER_ROW = regex(r"[-|: \t\v\f>]++")
 
 
 def may_change(text: str, settings: Settings) -> bool:
-    """False only where it is certain that formatting would neither change nor refuse the text."""
+    """Whether formatting might change or refuse the text. A no is certain."""
     return (
         settings.leaks.mode == "strip"
         or may_be_refused(text, settings)
@@ -23,13 +23,13 @@ def may_change(text: str, settings: Settings) -> bool:
 
 
 def may_have_toc(text: str) -> bool:
-    """False only where no comment is any tool's start marker."""
+    """Whether a comment might be any tool's start marker. A no is certain."""
     comments = " ".join(comment for each in _COMMENTS for comment in each.findall(text)).lower()
     return any(marker.search(comments) for marker in _TOC_MARKERS)
 
 
 def _may_have_ragged_table(text: str, settings: TableSettings) -> bool:
-    """Whatever looks like a table counts, be it in code or under a comment."""
+    """Whether any lines with a delimiter row are out of line, even in code or under a comment."""
     if settings.min_columns < 2:
         return True
     if "|" not in text:

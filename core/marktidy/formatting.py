@@ -29,7 +29,7 @@ def format_edits(
     exact: bool = True,
     tocs: bool = True,
 ) -> list[Edit]:
-    """With `lines`, only the tables that touch them change. `exact` edits keep a cursor."""
+    """The edits of a save, or only those of the tables on `lines`. `exact` ones keep a cursor."""
     cursor_line = document.cursor_line if exact else None
     if lines is not None:
         return alignment_edits(document, settings, lines=lines, cursor_line=cursor_line)
@@ -45,15 +45,13 @@ def format_edits(
     from marktidy.toc.refresh import refresh_edits
 
     contents = refresh_edits(document, settings)
-    if not (tables and contents):
-        return tables or contents
-    return sorted(tables + contents)
+    return sorted(tables + contents) if tables and contents else tables or contents
 
 
 def _after_stripping(
     document: Document, settings: Settings, stripped: list[Edit], edited_only: bool
 ) -> list[Edit]:
-    """Stripping can change a table or a heading, so the rest of the work starts from its result."""
+    """The edits that strip leaks and then format, as stripping can change tables and headings."""
     draft = document.draft(stripped)
     draft.apply(format_edits(draft, settings, edited_only=edited_only, exact=False))
     return edits_between(document, 0, len(document.lines), draft.lines)

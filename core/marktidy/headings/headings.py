@@ -50,6 +50,18 @@ class Heading:
         return self.title.omitted or bool(preamble and preamble.omits)
 
     @property
+    def is_listable(self) -> bool:
+        """Whether a table of contents gives the heading an entry."""
+        return bool(self.anchor and self.title.text) and not (
+            self.written.nested or self.is_omitted
+        )
+
+    @property
+    def link(self) -> tuple[str | None, str]:
+        """The anchor and the label of a link to the heading."""
+        return self.anchor, self.title.label
+
+    @property
     def aliases(self) -> tuple[str, ...]:
         """The names of the HTML anchors on, in and directly above the heading."""
         preamble = self.written.preamble
@@ -95,6 +107,21 @@ class Headings:
         count = self.count_above(line + 1)
         return self.all[count - 1] if count and line in self.all[count - 1].lines else None
 
+    def title_and_caption(self, line: int) -> set[Heading]:
+        """The page's title and the last heading above `line`, which a TOC there often omits."""
+        above = self.all[: self.count_above(line)]
+        return {*(each for each in above[:1] if each.level == 1), *above[-1:]}
+
+    @cached_property
+    def parents(self) -> list[Heading | None]:
+        """For each heading, the one that holds it, if that is exactly one level up."""
+        result = []
+        latest: list[Heading | None] = [None] * 7
+        for heading in self.all:
+            result.append(latest[heading.level - 1])
+            latest[heading.level :] = [heading] + [None] * (6 - heading.level)
+        return result
+
     @cached_property
     def by_name(self) -> dict[str, Heading]:
         """Each heading under its anchor and its aliases."""
@@ -105,6 +132,11 @@ class Headings:
             for name in (alias, unquote(alias))
         }
         return by_alias | {h.anchor: h for h in reversed(self.all) if h.anchor is not None}
+
+    @cached_property
+    def share_an_anchor(self) -> bool:
+        anchors = [each.anchor for each in self.all if each.anchor in self.contested]
+        return len(set(anchors)) < len(anchors)
 
     @cached_property
     def texts(self) -> Counter[str | None]:

@@ -16,12 +16,12 @@ class Section(NamedTuple):
 
     @property
     def name(self) -> str:
-        """Never blank, which editors refuse."""
+        """The heading's text, or its `#` marks: editors refuse a blank name."""
         return self.heading.text.strip() or "#" * self.heading.level
 
 
 def sections(document: Document) -> list[Section]:
-    """In document order. Each runs up to the next heading of its level or above."""
+    """The sections in document order. Each runs up to the next heading of its level or above."""
     found = [heading for heading in headings(document) if not heading.written.nested]
     result = []
     # By depth: where the next section that is no deeper starts.
@@ -35,7 +35,7 @@ def sections(document: Document) -> list[Section]:
 
 
 def depths(headings: Iterable[Heading]) -> list[int]:
-    """How deep each is nested. A skipped level adds nothing, or its entry would turn into code."""
+    """How deep each heading is nested. A skipped level adds nothing, or its entry would be code."""
     result = []
     open_levels: list[int] = []
     for heading in headings:
@@ -45,6 +45,18 @@ def depths(headings: Iterable[Heading]) -> list[int]:
         result.append(len(open_levels))
         open_levels.append(level)
     return result
+
+
+def parents_among(listed: set[Heading], others: list[Heading]) -> dict[Heading, Heading | None]:
+    """For the headings of both kinds, the listed one that each would be nested in."""
+    parents = {}
+    path: list[Heading] = []
+    for heading in sorted(listed.union(others), key=lambda each: each.index):
+        outer = [each for each in path if each.level < heading.level]
+        parents[heading] = outer[-1] if outer else None
+        if heading in listed:
+            path = [*outer, heading]
+    return parents
 
 
 def without_blank_lines(lines: list[str], least: int, end: int) -> int:

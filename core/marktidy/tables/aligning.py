@@ -14,7 +14,7 @@ from marktidy.tables.padding import exact_lines, table_edits
 
 
 class Redrawn(NamedTuple):
-    """A table that looks different when drawn afresh."""
+    """A table whose lines differ from those that marktidy would draw."""
 
     node: Node
     lines: list[str]

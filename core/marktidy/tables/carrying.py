@@ -11,7 +11,7 @@ from marktidy.document.tracking import span_after
 from marktidy.patterns import regex
 from marktidy.tables.rows import PADDING, PIPE
 
-# A row has the same number of these before and after it is aligned.
+# A quote marker or a word. A row has as many before and after it is aligned.
 _WORD = regex(r">|(?:\\\||[^ \t|>])+")
 
 

@@ -53,7 +53,7 @@ class TableCursor(NamedTuple):
 
 
 def table_node_at(document: Document, line: int) -> tuple[Block, Node] | None:
-    """Quick enough for every cursor move, since it reads no cells."""
+    """The table that has a row on `line`. No cells are read, so a cursor move can ask."""
     block = document.block_at(line)
     offset = line - block.start
     for node in block.nodes:
@@ -84,14 +84,16 @@ def table_cursor(document: Document, cursor: Position, end: Position | None = No
         # A selection that stops before a cell's text does not take that cell.
         if is_end and column < len(cells):
             content = _content_of(cells[column], text)
-            column -= position < content.start or position == content.start != content.end
+            if position < content.start or (position == content.start and not content.is_empty):
+                column -= 1
         return min(max(column, 0), len(table.alignments) - 1)
 
     first, last = cursor.line, min(selection.lines[-1], start + table.line_count - 1)
     end = min(selection.end, Position(last, len(document.lines[last])))
     left = column_at(cursor)
     right = left if selection.is_empty else column_at(end, is_end=True)
-    left, right = sorted((left, max(left, right) if first == last else right))
+    if right < left:
+        left, right = (left, left) if first == last else (right, left)
     is_on_delimiter = first == last == start + 1
     top = 0 if first == start or is_on_delimiter else max(first - start - 1, 1)
     rows = range(top, max(last - start, 1))
@@ -159,7 +161,7 @@ def _cell_spans(text: str, start: int, line: int) -> list[Span]:
 
 
 def _content_of(cell: Span, text: str) -> Span:
-    """An empty cell has a caret one space after its pipe."""
+    """The cell's text without padding or, if it is empty, a caret one space after its pipe."""
     (line, start), (_, end) = cell
     content = text[start:end].strip(PADDING)
     start = text.index(content, start) if content else min(start + 1, end)

@@ -22,7 +22,7 @@ class Drawing(NamedTuple):
     # The first line that differs from the last drawing's table, or else from this drawing.
     first_edited: int
     settings: TableSettings
-    # Only a long table's are kept.
+    # Kept only for a long table.
     columns: list[Column] | None
 
 
@@ -55,7 +55,7 @@ def _drawn(block: Block, node: Node, settings: TableSettings) -> Drawing | None:
 
 
 def _redrawn(earlier: Drawing, block: Block, node: Node, settings: TableSettings) -> Drawing | None:
-    """Reads and measures only the rows that differ. None where the head or the settings do."""
+    """The earlier drawing with its edited rows redrawn. None if the head or settings differ."""
     rows, old_columns = earlier.table.rows, earlier.columns or []
     head = earlier.table._replace(rows=rows[:1])
     if settings != earlier.settings or read_head(block, node) != head:

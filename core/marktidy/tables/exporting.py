@@ -27,7 +27,7 @@ class Exported(NamedTuple):
 
 
 def export_rows(rows: list[list[str]], target: str) -> Exported:
-    """Links, and emphasis within a cell, stay as Markdown, so that nothing is lost."""
+    """The rows as CSV or TSV. Links and emphasis in a cell stay Markdown, so nothing is lost."""
     texts = [list(map(_as_text, row)) for row in rows]
     output = io.StringIO()
     writer = csv.writer(output, delimiter=DELIMITERS[target], lineterminator="\n")

@@ -10,6 +10,7 @@ from marktidy.patterns import regex
 from marktidy.tables.rows import SplitSpan, escape_spans, split_cells, split_spans
 from marktidy.tables.table import first_prefix, read_table, row_prefix
 
+# A cell that shows nothing: white space, comments and template tags.
 _UNSEEN_CELL = regex(r"(?:\s|<!--.*?-->|\{[{%#].*\}|<%.*%>)*+")
 
 
@@ -28,10 +29,9 @@ class FaultyRow(NamedTuple):
 
 
 def faulty_rows(document: Document) -> Iterator[tuple[Block, FaultyRow]]:
-    regions = verbatim(document)
     for block, rows in _faulty_rows.everywhere(document):
         for row in rows:
-            if not regions.at(block.start + row.offset):
+            if not verbatim(document).at(block.start + row.offset):
                 yield block, row
 
 

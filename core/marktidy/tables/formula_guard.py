@@ -2,8 +2,8 @@
 
 from marktidy.patterns import regex
 
-# Spreadsheets skip leading white space, and East Asian ones take the full-width signs too. Text
-# that looks guarded is guarded again, so that it comes back as it was.
+# Spreadsheets skip leading white space, and East Asian ones take the full-width forms too. Text
+# that already has a `'` is guarded again, so that it comes back as it was.
 _FORMULA = regex(r"'*+(?:\s*[=+\-@＝＋－＠]|[\t\r])")
 _PLAIN_NUMBER = regex(r"'*+(?:[-+]?(?:\d[\d,]*+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?%?|-)")
 

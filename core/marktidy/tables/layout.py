@@ -52,7 +52,7 @@ def draw_in_place(
 
 
 def columns_of(table: Table, settings: TableSettings) -> list[Column]:
-    """For a caller of `draw_in_place` that keeps them. The compact style has none."""
+    """The table's drawn columns, to keep and give to `draw_in_place`. Compact tables have none."""
     is_compact = settings.style == "compact"
     return [] if is_compact else _columns(_cells(table), table.alignments, settings)
 
@@ -73,14 +73,14 @@ def spliced(old: Column, lines: slice, new: Column, settings: TableSettings) -> 
 
 
 def pipes_line_up(table: Table, lines: list[str], likeliest: int, settings: TableSettings) -> bool:
-    """Whether the table's own `lines` look aligned. The `likeliest` not to is looked at first."""
+    """Whether the pipes of the table's `lines` are in line. Line `likeliest` is tried first."""
     expected = None
     for number in chain([_DELIMITER_LINE, likeliest], range(len(lines))):
         if number != _DELIMITER_LINE and isinstance(table.rows[max(number - 1, 0)], str):
             continue
         line = lines[number]
         if number == 0:
-            # List markers and the byte order mark are no part of the look.
+            # List markers and the byte order mark do not count as misalignment.
             line = table.prefix + line.removeprefix(table.header_prefix)
         if "\t" in line.removeprefix(table.prefix):
             return False
@@ -112,7 +112,7 @@ def _columns(
 
 
 def _width_of(cell_widths: list[int], settings: TableSettings) -> int:
-    """A column is as wide as its widest cell that does not overflow."""
+    """The width of a column: that of its widest cell within `max-column-width`."""
     width = max(cell_widths)
     if width > settings.max_column_width:
         width = max(own for own in cell_widths if own <= settings.max_column_width)

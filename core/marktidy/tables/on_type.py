@@ -13,7 +13,7 @@ _OPEN_SPAN = regex(r"`|(?<![A-Za-z0-9])\$(?![\s\d|$])|\[\[|\{[{%]")
 
 
 def edits_after_pipe(document: Document, settings: Settings, cursor: Position) -> list[Edit]:
-    """Nothing changes at or after the cursor on its line, so typing goes on where it was."""
+    """The edits that align a table after a typed pipe, sparing the rest of the cursor's line."""
     typed = document.lines[cursor.line][: cursor.column]
     if not typed.endswith("|") or typed.endswith("\\|"):
         return []

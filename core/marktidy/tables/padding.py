@@ -39,7 +39,7 @@ def table_edits(document: Document, start: int, lines: list[str], exact: range) 
 
 
 def _one_edit(document: Document, start: int, lines: list[str]) -> list[Edit]:
-    """From the first line that changes to the last, if any does."""
+    """One edit from the first line that changes to the last, if any does."""
     old = document.lines[start : start + len(lines)]
     if old == lines:
         return []

@@ -13,7 +13,7 @@ PADDING = " \t"
 _DELIMITER_CELL = regex(r":?-+:?")
 _ALIGNMENTS = {"--": "", ":-": "left", "::": "center", "-:": "right"}
 
-# Nearly all rows match this, which is far quicker than looking for spans: each backtick opens
+# Nearly all rows match this, which is far quicker than a search for spans: each backtick opens
 # code that closes within its cell, no address runs into a pipe, and nothing else opens a span.
 has_no_split_span = re.compile(
     r"""(?: [^`$\[{\\<(?=]++ | `[^`|]++`(?!`) | \[(?!\[) | \\[^`$\[(] | <(?!%|code|kbd|http)
@@ -84,7 +84,7 @@ def read_alignments(row: str) -> list[str] | None:
 
 
 def split_spans(row: str, *, fits: bool) -> list[SplitSpan]:
-    """`fits` says that the row has no more cells than the table has columns."""
+    """The spans that a bare pipe cuts. `fits` says that the row has no cells too many."""
     return [
         SplitSpan(_SAME_KIND.get(found.lastgroup, found.lastgroup), *found.span())
         for found in _SPAN.finditer(row)
@@ -116,7 +116,7 @@ def escape_spans(row: str, spans: list[SplitSpan]) -> str:
 def _is_coincidence(span: re.Match[str], fits: bool) -> bool:
     """Whether stray backticks or dollar signs in different cells merely happen to pair up."""
     if span.lastgroup == "link":
-        # In a row that fits, a pipe in the link's text may be the border that it looks like.
+        # In a row that fits, a pipe in the link's text may really be a border.
         return fits and not PIPE.search(span[0], span[0].index("]("))
     if span.lastgroup == "query":
         # Nothing closes a bare address, so only padding elsewhere tells its pipe from a border.

@@ -31,7 +31,7 @@ SortKey = tuple[bool, object, list[str | Decimal]]
 
 
 def sort_keys(header: str, cells: Sequence[str]) -> list[SortKey]:
-    """Values come before text. Markup, letter case and full width make no difference."""
+    """A key for each cell. Values come before text; markup, case and full width do not count."""
     texts = list(map(_plain, cells))
     readings = _dates(texts) or _versions(_plain(header), texts) or quantities(texts)
     return [
@@ -50,7 +50,7 @@ def _plain(cell: str) -> str:
 
 
 def _dates(texts: list[str]) -> list[_Reading]:
-    """Empty unless all the values are whole dates. With `2024-03` among them, digits decide."""
+    """The cells as dates, or an empty list unless all are whole dates, unlike `2024-03`."""
     readings = list(map(_date, texts))
     numeric = [reading for text, reading in zip(texts, readings, strict=True) if text[:1].isdigit()]
     return readings if numeric and all(numeric) else []
@@ -67,7 +67,7 @@ def _date(text: str) -> _Reading:
 
 
 def _versions(header: str, texts: list[str]) -> list[_Reading]:
-    """Empty unless the column holds versions. A pre-release comes before its release."""
+    """The cells as versions, or an empty list. A pre-release comes before its release."""
     versions = [_VERSION.match(text) for text in texts]
     if not (any(versions) and _are_versions(header, [found for found in versions if found])):
         return []

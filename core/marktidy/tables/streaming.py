@@ -24,8 +24,8 @@ _MAX_PASSED_SIZE = 50_000
 # Lines of words, which neither open nor close anything, and the blank lines among them.
 _WORDS = r"[^\W\d_][^\r\n>${]*+\r?\n"
 _PLAIN_LINES = regex(rf"\n((?:{_WORDS}(?:\r?\n)*+){{2,}})(?={_WORDS})")
-# A look costs as much as the last block and the context are long, so long ones get fewer looks.
-_LINES_PER_LOOK = 25
+# A parse costs as much as the last block and the context are long, so long ones get fewer.
+_LINES_PER_PARSE = 25
 
 
 class TableAligner:
@@ -74,7 +74,7 @@ class TableAligner:
             self._passed.append(self._waiting.pop())
             self._passed_size += len(newest)
             return newest
-        if not (final or self._is_time_to_look(newest)):
+        if not (final or self._is_time_to_parse(newest)):
             return ""
 
         self._update_context()
@@ -86,10 +86,10 @@ class TableAligner:
         self._first_held_line = end
         return output
 
-    def _is_time_to_look(self, newest: str) -> bool:
+    def _is_time_to_parse(self, newest: str) -> bool:
         document = self._document
         last = document.blocks[-1]
-        cost = max(len(last.lines), len(document.lines) - 2 * _CONTEXT_LINES) // _LINES_PER_LOOK
+        cost = max(len(last.lines), len(document.lines) - 2 * _CONTEXT_LINES) // _LINES_PER_PARSE
         held = self._line_count - self._first_held_line
         ends_in_table = any(
             node.kind == "table" and last.start + node.end >= self._line_count
@@ -99,7 +99,7 @@ class TableAligner:
             return len(self._waiting) > cost
         if _BLANK_LINE.search(newest):
             return held + len(self._waiting) > cost
-        # One more row releases nothing, and a look would parse all the others again.
+        # One more row releases nothing, and would have all the others parsed again.
         return "|" not in newest and len(self._waiting) > cost
 
     def _update_context(self) -> None:
@@ -127,7 +127,7 @@ class TableAligner:
         return count - could_be_header
 
     def _start_of_unclosed_region(self) -> int:
-        """Front matter and display math are Markdown until they are closed."""
+        """The first line of front matter or display math that is unclosed, and so still Markdown."""
         document = self._document
         first_nodes = document.blocks[0].nodes
         opens_front_matter = front_matter(
@@ -169,6 +169,6 @@ class TableAligner:
 
 
 def _shortened(plain_lines: re.Match[str]) -> str:
-    """Less to parse, with the same effect on the lines that follow."""
+    """A short stand-in for the lines, with the same effect on those that follow."""
     has_blank_line = "\n\n" in plain_lines[1] or "\n\r\n" in plain_lines[1]
     return "\nx\n\n" if has_blank_line else "\nx\n"

@@ -30,7 +30,7 @@ _TEMPLATE_OUTSIDE = regex(r"^\{[{%#]|[}%#]\}[ \t]*$")
 
 
 class Table(NamedTuple):
-    """`rows` starts with the header and leaves out the delimiter row."""
+    """A table's cells. `rows` starts with the header and leaves out the delimiter row."""
 
     rows: list[Row]
     alignments: list[str]

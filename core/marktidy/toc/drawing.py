@@ -9,8 +9,8 @@ from marktidy.headings.headings import Heading
 from marktidy.headings.outline import depths
 from marktidy.html.addresses import as_fragment
 from marktidy.patterns import regex
-from marktidy.toc.entries import BULLET_CYCLE, Item, bullets_by_depth, is_cycle, width
-from marktidy.toc.pairing import Groups, says
+from marktidy.toc.entries import BULLET_CYCLE, Groups, Item, bullets_by_depth, is_cycle, width
+from marktidy.toc.linking import says
 
 _BARE_IN_MDX = regex(r"\\.|[{}<]")
 
@@ -18,7 +18,7 @@ _BARE_IN_MDX = regex(r"\\.|[{}<]")
 class ListStyle(NamedTuple):
     flavor: Flavor
     bullets: list[str]  # by depth; the last one goes for all below
-    # What each depth adds. Nothing means as much as the bullet above takes.
+    # What each depth adds. If empty, as much as the bullet above takes.
     indent: str = ""
     gap: str = " "
     counts_up: bool = False
@@ -48,7 +48,7 @@ def style_of(lists: list[Item], entries: list[Item], default: ListStyle) -> List
 
 
 def new_list(chosen: list[Heading], style: ListStyle, prefix: str = "") -> list[str]:
-    step = step_of(style)
+    step = style.indent.ljust(max(len(style.bullets[0]) + 1, style.flavor.spelling.list_indent))
     leads = [f"{prefix}{step * depth}{style.bullets[0]} " for depth in range(6)]
     return [
         leads[depth] + _entry(_label(heading, style.flavor), heading, style)
@@ -56,14 +56,8 @@ def new_list(chosen: list[Heading], style: ListStyle, prefix: str = "") -> list[
     ]
 
 
-def step_of(style: ListStyle) -> str:
-    """What each depth adds in a new list."""
-    least = max(len(style.bullets[0]) + 1, style.flavor.spelling.list_indent)
-    return style.indent.ljust(least)
-
-
 def draw_list(whole: Item, groups: Groups, style: ListStyle) -> list[str]:
-    """Entries with a heading go where it puts them. The writer's other lines keep their parent."""
+    """The list's new lines. Entries follow their headings, and other lines keep their parent."""
     nested = _nested(groups)
     lines: list[str] = []
 
@@ -173,7 +167,7 @@ def _lead(item: Item, parent: Item, sibling: Item | None, style: ListStyle) -> s
 
 
 def _bullets(children: list[Item], parent: Item, level: int, style: ListStyle) -> list[str]:
-    """Newcomers take the bullet of their siblings, and numbers run on."""
+    """A bullet for each child. New entries take their siblings' bullet, and numbers run on."""
     bullets = [child.bullet for child in parent.children]
     if children == parent.children:
         return bullets

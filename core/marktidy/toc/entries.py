@@ -13,13 +13,14 @@ from marktidy.document.inline.reading import Inline, read_prose
 from marktidy.document.lines import BOM
 from marktidy.document.source_map import span_of
 from marktidy.headings.headings import Heading, Headings
+from marktidy.headings.titles import label_text
 from marktidy.links.addresses import parse_address
-from marktidy.patterns import regex
+from marktidy.patterns import LIST_MARKER, regex
 
-ITEM = regex(r"([ \t>]*+)([-+*]|[0-9]{1,9}[.)])([ \t]++)(.*)", re.DOTALL)
+_ITEM = regex(rf"([ \t>]*+)({LIST_MARKER})([ \t]++)(.*)", re.DOTALL)
 _OPENS_LITERAL = regex(r"[ \t>]*(?:```|~~~|<(?:pre|script|style|textarea)\b)", re.IGNORECASE)
 _is_plain_fragment = re.compile(r"[^\s()&\\]++\)").fullmatch
-# Not a task box, a number or an `:emoji:`.
+# Finds a word that is not a task box, a number or an `:emoji:`.
 _has_word = re.compile(r"(?<![:\w])[^\W\d]{2,}+(?!:\s*\Z)").search
 # markdown-toc gives each depth the next of these.
 BULLET_CYCLE = ["-", "*", "+"]
@@ -51,15 +52,45 @@ class Item:
     children: list["Item"] = field(default_factory=list)
     # The first makes the item an entry.
     links: tuple[Link, ...] = ()
-    # The rest is set by `pair_up`: the entry that this one is nested in, the heading that its link
-    # leads to, the one that it stands for, and whether a refresh could have written its line.
+    # Set for entries only: the entry that this one is nested in, the heading that its link leads
+    # to, the one that it stands for, and whether a refresh could have written its line.
     parent: "Item | None" = None
     depth: int = 0
     target: Heading | None = None
     heading: Heading | None = None
     is_generated: bool = False
+    # Whether its label has the words of its target or, without a target, of any heading.
+    is_named: bool = False
     # Whether it is the writer's, and a namesake has taken over the anchor in its link.
     is_relinked: bool = False
+
+    @property
+    def text(self) -> str | None:
+        return label_text(self.links[0].label)
+
+    @property
+    def is_right(self) -> bool:
+        """Whether the entry opens with a link to a heading, in that heading's words."""
+        return self.target is not None and self.is_named and not self.links[0].follows_words
+
+    @property
+    def is_dead(self) -> bool:
+        return self.is_generated and not (self.heading or self.target)
+
+    @property
+    def is_aside(self) -> bool:
+        """Whether it is a link in the writer's own words under an entry, with nothing under it."""
+        has_headings_words = self.target is not None and self.is_named
+        return bool(self.parent) and not (self.is_generated or self.children or has_headings_words)
+
+    @property
+    def is_remark(self) -> bool:
+        """Whether the line may just refer to its target, in a note under another entry."""
+        return self.is_aside or bool(self.parent and self.links[0].follows_words)
+
+    @property
+    def enclosing_heading(self) -> Heading | None:
+        return (self.parent.heading or self.parent.enclosing_heading) if self.parent else None
 
     @property
     def opens_with_link(self) -> bool:
@@ -84,8 +115,16 @@ class Item:
                 yield from child.descendants()
 
 
+# The entries that a refresh keeps in order together, by the list or the caption that holds them.
+Groups = dict[Item, list[Item]]
+
+
+def entries_in(groups: Groups) -> list[Item]:
+    return [entry for group in groups.values() for entry in group]
+
+
 def read_lists(document: Document, found: Headings, lines: range, prefix: str) -> list[Item]:
-    """Indentation decides the nesting, so a list that shows as code can be read and mended."""
+    """The lists on these lines, nested by indentation, so that one shown as code can be mended."""
     lists: list[Item] = []
     items: list[Item] = []
     # The list that is being read, and its items that are still open.
@@ -94,7 +133,7 @@ def read_lists(document: Document, found: Headings, lines: range, prefix: str) -
     literal = _literal_lines(document, lines)
     for number in lines:
         text = document.lines[number].removeprefix(BOM)
-        match = number not in literal and len(path) < _MAX_DEPTH and ITEM.match(text)
+        match = number not in literal and len(path) < _MAX_DEPTH and _ITEM.match(text)
         if match:
             lead, bullet, gap, content = match.groups()
             item = Item(number, lead, bullet, gap, content, blanks, width(lead + bullet + gap))
@@ -126,7 +165,7 @@ def read_lists(document: Document, found: Headings, lines: range, prefix: str) -
     return lists
 
 
-def link_alone(content: str) -> Link | None:
+def _link_alone(content: str) -> Link | None:
     """Takes apart an entry as a refresh writes it. The caller must vouch for the label."""
     label, _, rest = content.rpartition("](#")
     is_entry = label[:1] == "[" and _is_plain_fragment(rest)
@@ -139,7 +178,7 @@ def bullets_by_depth(entries: list[Item]) -> list[str]:
 
 
 def is_cycle(bullets: list[str]) -> bool:
-    """The one sign that markdown-toc, whose markers are the same as ours, wrote the list."""
+    """Whether these are the bullets of markdown-toc, whose markers are the same as ours."""
     return bullets[:3] in (BULLET_CYCLE[:2], BULLET_CYCLE)
 
 
@@ -157,7 +196,7 @@ def _read_links(document: Document, found: Headings, items: list[Item]) -> None:
     sources = {heading.written.source for heading in found}
     others, runs, start = [], [], 0
     for item in items:
-        if (link := link_alone(item.content)) and link.label in sources:
+        if (link := _link_alone(item.content)) and link.label in sources:
             item.links = (link,)
         else:
             others.append(item)
@@ -200,7 +239,7 @@ def _continues_paragraph(document: Document, line: int) -> bool:
 
 
 def _literal_lines(document: Document, lines: range) -> set[int]:
-    """The lines in fenced code and comments, which may look like items."""
+    """The lines in fenced code and comments, which may resemble items."""
     found: set[int] = set()
     start, stop = map(document.block_index_at, (lines.start, max(lines.start, lines.stop - 1)))
     for block in document.blocks[start : stop + 1] if lines else ():

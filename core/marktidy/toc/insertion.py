@@ -9,10 +9,11 @@ from marktidy.headings.headings import Heading, headings
 from marktidy.headings.sources import is_preamble
 from marktidy.settings import Settings
 from marktidy.toc.drawing import ListStyle, new_list
-from marktidy.toc.entries import Item, read_lists
-from marktidy.toc.markers import Options, Toc, new_markers, tocs
+from marktidy.toc.entries import Item, entries_in, read_lists
+from marktidy.toc.linking import find_entries
+from marktidy.toc.markers import OURS, Options, Toc, new_markers, tocs
 from marktidy.toc.pairing import pair_up
-from marktidy.toc.selection import levels_asked, levels_listed, listable
+from marktidy.toc.selection import levels_asked, levels_listed, listable, scope_of
 
 _OPEN_TO_THE_END = ("code_block", "html_block")
 
@@ -55,7 +56,7 @@ def line_for_toc(document: Document, cursor: Position) -> int:
 
 
 def line_below_title(document: Document, settings: Settings) -> int:
-    """Above the first section: the first heading or, where that is the page's title, the second."""
+    """The line of the first heading or, where that is the page's title, of the second."""
     found = [heading for heading in headings(document) if not heading.written.nested]
     if found and all(heading.level > found[0].level for heading in found[1:]):
         found = found[1:] or found
@@ -83,15 +84,14 @@ def unmarked_list(document: Document, line: int) -> Item | None:
 def adoption_edits(document: Document, settings: Settings, whole: Item) -> list[Edit]:
     """Markers around the list, with the options that make it keep its levels."""
     lines = _list_around(document, whole.line)
-    entries = [
-        entry
-        for group in pair_up(document, headings(document), [whole]).values()
-        for entry in group
-    ]
+    found = headings(document)
+    groups = find_entries(document, found, [whole], lines)
+    entries = entries_in(groups)
+    pair_up(groups, scope_of(found, entries, lines, OURS, levels=None))
     usual = sorted({heading.level for heading in _chosen_below(document, settings, lines.start)})
     # Where every link is dead, the list's depth is all that there is to go by.
     deepest = max((entry.depth for entry in entries), default=5)
-    levels = levels_listed(headings(document), entries) or usual[: deepest + 1]
+    levels = levels_listed(found, entries) or usual[: deepest + 1]
     bounds: Bounds = (None, None)
     if levels:
         low, high = levels[0], levels[-1]
@@ -170,7 +170,7 @@ def _element_at(document: Document, line: int) -> range | None:
 
 
 def _above_preamble(document: Document, line: int) -> int:
-    """A comment or an anchor directly above a heading belongs to it."""
+    """`line`, moved above the comments and anchors that belong to the heading after it."""
     found = headings(document)
     for heading in found.all[found.count_above(line) :][:1]:
         between = document.lines[line : heading.lines.start]

@@ -23,7 +23,7 @@ MAX_TOCS = 20
 
 
 class Tool(NamedTuple):
-    """The patterns match the whole text of a comment. `start` is tried in the order of `TOOLS`."""
+    """A program that writes TOCs. `start` and `end` match the whole text of its two comments."""
 
     name: str
     start: str
@@ -37,6 +37,7 @@ class Tool(NamedTuple):
 
 _TOC_END = r"\s*(?i:toc ?stop|/toc)\s*"
 OURS = Tool("marktidy", rf"\s*toc{_OPTIONS}\s*", _TOC_END, "<!-- tocstop -->")
+# Start markers are tried in this order.
 TOOLS = (
     OURS,
     Tool("md-toc", "TOC", f"TOC|{_TOC_END}", "<!--TOC-->"),
@@ -123,7 +124,7 @@ class Toc(NamedTuple):
 
     @property
     def problem(self) -> str | None:
-        """Why it cannot be refreshed."""
+        """Why the TOC cannot be refreshed."""
         if self.closing is None:
             return f"the table of contents has no end marker, {self.end_marker}"
         return self.options.error

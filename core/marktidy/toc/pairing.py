@@ -1,223 +1,108 @@
-"""Finds the heading that each entry stands for, and tells generated entries from the writer's."""
+"""Finds the heading that each entry stands for.
 
-from collections import defaultdict
+An entry starts out with the heading that its link leads to. These rules then apply in turn:
 
-from marktidy.document import Document
-from marktidy.flavors.flavor import Anchors
-from marktidy.headings.headings import Heading, Headings
-from marktidy.headings.titles import (
-    ATTRIBUTE_LIST,
-    ids_in_attribute_lists,
-    label_text,
-    markdown_title,
-)
-from marktidy.links.targets import targets
-from marktidy.patterns import regex
-from marktidy.toc.entries import Item, Link
-from marktidy.toc.markers import Toc
-from marktidy.toc.selection import is_listable, title_and_caption
-from marktidy.toc.shared_anchors import SharedAnchors
+1. Headings that have the same anchor and label take their entries in turn.
+2. An entry that has its heading's words and place keeps that heading.
+3. Another goes to a free heading with its words, as numbered anchors shift between namesakes.
+4. A heading keeps one entry. Other links to it are notes, and stay where they are.
+5. A dead entry with lines under it goes to the heading that was reworded.
+"""
 
-# The entries that a refresh keeps in order together, by the list or the caption that holds them.
-Groups = dict[Item, list[Item]]
+from collections import defaultdict, deque
 
-_NUMBER = regex(r"[0-9]+")
-# What tells the anchors of namesakes apart.
-_SUFFIX = regex(r"[-_][0-9]+\Z")
+from marktidy.headings.headings import Heading
+from marktidy.headings.outline import parents_among
+from marktidy.toc.entries import Groups, Item, entries_in
+from marktidy.toc.reworded import follow_reworded
+from marktidy.toc.selection import Scope
+from marktidy.toc.shared_anchors import take_turns
+
+# For each heading, the listed one that its entry would be nested in.
+_Parents = dict[Heading, Heading | None]
 
 
-def pair_up(
-    document: Document, found: Headings, lists: list[Item], toc: Toc | None = None
-) -> Groups:
-    """`toc` is the one that the lists are in, unless they have no markers yet."""
-    # A link in other words to one of these, as in "Back to top", is no entry.
-    ways_back = title_and_caption(found, toc) if toc else ()
-    groups = Groups()
-    texts = found.texts
-    # The groups in which an entry's link alone does not settle its heading.
-    doubtful = set()
-    # Who writes `{#id}` publishes where it works, whatever the flavor says.
-    names = {
-        name: heading
-        for heading in found
-        if "{" in heading.title.text
-        for name, _, _ in ids_in_attribute_lists(heading.text)
-    } | found.by_name
-    shared = SharedAnchors(found, lists, toc) if toc and found.contested else None
-
-    def is_entry(item: Item, link: Link, group: Item) -> bool:
-        target = (shared and shared.take(link)) or names.get(link.fragment)
-        if target is None:
-            other = targets(document).find(link.fragment)
-            if other and other.heading is not None:
-                target = found[other.heading]
-            elif not targets(document).lacks(link.fragment):
-                return False
-        is_named = says(link.label, target) if target else label_text(link.label) in texts
-        is_ours = is_named or makes_its_anchor(link, target, document.flavor.anchors)
-        if not is_ours and target in ways_back:
-            return False
-        is_plain = is_named and texts[target.title.text] == 1 if target else not is_named
-        if link.follows_words or not is_plain:
-            doubtful.add(group)
-        item.target = item.heading = target
-        item.is_generated = link.is_alone and is_ours
-        return True
-
-    def visit(item: Item, group: Item, parent: Item | None) -> None:
-        for child in item.children:
-            if child.links and is_entry(child, child.links[0], group):
-                child.parent, child.depth = parent, parent.depth + 1 if parent else 0
-                groups.setdefault(group, []).append(child)
-                visit(child, group, child)
-            else:
-                visit(child, child, None)
-
-    for each in lists:
-        visit(each, each, None)
-    for key, group in groups.items():
-        targeted = [entry.target.index for entry in group if entry.target]
-        if key in doubtful or len(set(targeted)) < len(targeted):
-            _match_by_place(group, found, set(targeted))
-    entries = [entry for group in groups.values() for entry in group]
-    if any(entry.children and not entry.target for entry in entries):
-        listed = {entry.heading for entry in entries}
-        for group in groups.values():
-            _match_reworded(group, found, listed)
-    for entry in entries:
-        if shared and entry.heading in shared.hidden:
-            entry.heading = None
-    return groups
+def pair_up(groups: Groups, scope: Scope) -> None:
+    """Sets the `heading` of each entry."""
+    take_turns(entries_in(groups), scope)
+    by_text = defaultdict(list)
+    for heading in scope.candidates:
+        by_text[heading.title.text].append(heading)
+    for entries in groups.values():
+        targets = {entry.target for entry in entries if entry.target}
+        if not _is_in_doubt(entries, len(targets), scope):
+            continue
+        texts = {entry.text for entry in entries}
+        namesakes = [heading for text in texts if text for heading in by_text[text]]
+        parents = parents_among(targets, namesakes)
+        _follow_namesakes(entries, namesakes, parents)
+        _keep_one_entry_each(entries, parents)
+    follow_reworded(groups, scope.found, scope.candidates)
 
 
-def says(label: str, heading: Heading) -> bool:
-    """Tools differ in which formatting and spaces they keep, so only the words are compared."""
-    if label == heading.title.label:
-        return True
-    # doctoc writes an asterisk for each image.
-    ignored = str.maketrans("", "", " \t*" if heading.title.has_image else " \t")
-    wordings = (heading.text, ATTRIBUTE_LIST.sub("", heading.text))
-    return (label_text(label) or "\0").translate(ignored) in [
-        each.translate(ignored) for each in wordings
-    ]
+def _is_in_doubt(entries: list[Item], target_count: int, scope: Scope) -> bool:
+    """Whether any entry needs more than its link to tell its heading."""
+
+    def is_clear(entry: Item) -> bool:
+        if entry.target is None:
+            return not entry.is_named
+        is_unique = scope.found.texts[entry.target.title.text] == 1
+        return entry.is_named and is_unique and not entry.links[0].follows_words
+
+    has_doubles = sum(entry.target is not None for entry in entries) > target_count
+    return has_doubles or not all(map(is_clear, entries))
 
 
-def _is_right(entry: Item) -> bool:
-    link = entry.links[0]
-    return entry.target is not None and not link.follows_words and says(link.label, entry.target)
-
-
-def makes_its_anchor(link: Link, target: Heading | None, anchors: Anchors) -> bool:
-    """Whether a heading with the link's label could have had the link's anchor."""
-    slug = markdown_title(link.label, anchors).slug
-    if target:
-        return slug in (link.fragment, target.title.slug)
-    # A picture at either end of a heading leaves a hyphen, and nothing in the label.
-    forms = (link.fragment, _SUFFIX.sub("", link.fragment))
-    return any(slug in (form, form.strip("-")) for form in forms)
-
-
-def _match_by_place(entries: list[Item], found: Headings, targeted: set[int]) -> None:
-    """Numbered anchors shift when headings come and go, so an entry's words and parent count first.
-
-    A heading keeps one entry. Other links to it are notes, and stay where they are.
-    """
-    parents: dict[Heading, Heading | None] = {}
-    by_text: dict[str | None, list[Heading]] = defaultdict(list)
-    by_place: dict[tuple[str | None, Heading | None], list[Heading]] = defaultdict(list)
-    path: list[Heading] = []
-    # A list that names no heading above itself takes no namesake from there.
-    below = found.count_above(entries[0].line)
-    dead = {label_text(entry.links[0].label) for entry in entries if not entry.target}
-    lists_above = any(each.index in targeted or each.text in dead for each in found.all[:below])
-    for heading in found.all[0 if lists_above else below :]:
-        outer = [each for each in path if each.level < heading.level]
-        parent = parents[heading] = outer[-1] if outer else None
-        path = [*outer, heading] if heading.index in targeted else path
-        if is_listable(heading):
-            by_text[heading.text].append(heading)
-            by_place[heading.text, parent].append(heading)
-
-    def fits(entry: Item) -> bool:
-        return entry.heading is not None and parents[entry.heading] is _heading_above(entry)
-
-    settled = {e.heading: e for e in reversed(entries) if fits(e) and _is_right(e)}
+def _follow_namesakes(entries: list[Item], namesakes: list[Heading], parents: _Parents) -> None:
+    anywhere: dict[str | None, deque[Heading]] = defaultdict(deque)
+    by_place: dict[tuple[str | None, Heading | None], deque[Heading]] = defaultdict(deque)
+    for heading in namesakes:
+        anywhere[heading.text].append(heading)
+        by_place[heading.text, parents[heading]].append(heading)
+    settled = {e.heading: e for e in reversed(entries) if e.is_right and _is_in_place(e, parents)}
     taken = set(settled)
+
+    def take(choices: deque[Heading]) -> Heading | None:
+        while choices and choices[0] in taken:
+            choices.popleft()
+        return choices.popleft() if choices else None
+
     for entry in entries:
-        if entry.is_generated and not (settled.get(entry.heading) is entry and fits(entry)):
-            text = label_text(entry.links[0].label)
-            choices = by_place[text, _heading_above(entry)]
-            choices = choices if _is_right(entry) else choices + by_text[text]
+        if settled.get(entry.heading) is entry and _is_in_place(entry, parents):
+            continue
+        here = by_place[entry.text, entry.enclosing_heading]
+        if entry.is_generated and entry.is_right:
+            entry.heading = take(here) or entry.target
+        elif entry.is_generated:
             # Where a site drops Chinese from anchors, `#_1` tells nothing about its heading.
-            kept = entry.target and (entry.target.title.slug or _is_right(entry))
-            own = entry.target if kept else None
-            entry.heading = next((each for each in choices if each not in taken), own)
-            taken.add(entry.heading)
-        elif not entry.is_generated and entry.target not in settled and _heading_above(entry):
-            choices = by_place[label_text(entry.links[0].label), _heading_above(entry)]
-            free = next((each for each in choices if each not in taken), None)
-            if free and entry.opens_with_link:
-                entry.heading = entry.target = free
-                entry.is_relinked = True
-                taken.add(free)
-    owners: dict[Heading | None, Item] = {}
-    ranked = sorted(
-        entries,
-        key=lambda e: (not fits(e), not e.is_generated, not e.holds_writing, e.content),
-    )
-    for entry, is_in_place in [(entry, fits(entry)) for entry in ranked]:
-        if _is_cross_reference(entry, is_in_place):
-            entry.heading = None
-        owner = owners.setdefault(entry.heading, entry)
-        is_twin = (owner.parent, owner.content) == (entry.parent, entry.content)
-        if owner is not entry and not (is_twin and entry.holds_writing):
-            entry.heading = None
+            own = entry.target if entry.target and entry.target.title.slug else None
+            entry.heading = take(here) or take(anywhere[entry.text]) or own
+        elif entry.target in settled or not (entry.enclosing_heading and entry.opens_with_link):
+            continue
+        elif namesake := take(here):
+            entry.heading = entry.target = namesake
+            entry.is_relinked = True
+        taken.add(entry.heading)
 
 
-def _is_cross_reference(entry: Item, is_in_place: bool) -> bool:
-    """It has two of these: words before the link, its own label under an entry, a wrong place."""
-    is_aside = bool(entry.parent) and not (entry.is_generated or entry.children)
-    is_aside = is_aside and not (entry.target and says(entry.links[0].label, entry.target))
-    return entry.links[0].follows_words + is_aside + (not is_in_place) >= 2
+def _keep_one_entry_each(entries: list[Item], parents: _Parents) -> None:
+    in_place = {entry for entry in entries if _is_in_place(entry, parents)}
 
+    def rank(entry: Item) -> tuple[bool, bool, bool, str]:
+        return entry not in in_place, not entry.is_generated, not entry.holds_writing, entry.content
 
-def _match_reworded(entries: list[Item], found: Headings, listed: set[Heading | None]) -> None:
-    """An unlisted heading takes a dead entry whose subentries it holds, or its place and words."""
-    levels = {entry.parent: entry.heading.level for entry in entries if entry.heading}
-    above = found.count_above(entries[0].line)
-    lists_above = any(each and each.index < above for each in listed)
-    starts, start = [], 0
     for entry in entries:
-        starts.append(start)
-        start = entry.heading.index + 1 if entry.heading else start
-    below: Item | None = None
-    for entry, start in zip(reversed(entries), reversed(starts), strict=True):
-        following = below and below.heading
-        if entry.is_generated and not (entry.heading or entry.target) and entry.children:
-            gap = found.all[start : following.index if following else None]
-            if below and following and below.parent is entry and not entry.holds_writing:
-                outer = [each for each in gap if each.level < following.level]
-                gap = [each for each in outer[-1:] if each.level == following.level - 1]
-            else:
-                gap = [each for each in gap if _is_rewording(entry.links[0].label, each)]
-                # Words in common with the page's title do not make it the entry's heading.
-                in_reach = [each for each in gap if lists_above or each.index >= above]
-                has_subentry = below is not None and below.parent is entry
-                if in_reach or not has_subentry:
-                    gap = in_reach
-            gap = [each for each in gap if levels.get(entry.parent, each.level) == each.level]
-            if len(gap) == 1 and gap[0] not in listed and is_listable(gap[0]):
-                entry.heading = gap[0]
-                listed.add(gap[0])
-        below = entry if entry.heading else below
+        # Any two of these make a link a reference to another section.
+        marks = [entry.links[0].follows_words, entry.is_aside, entry not in in_place]
+        if sum(marks) >= 2:
+            entry.heading = None
+    owners: dict[Heading | None, Item] = {}
+    for entry in sorted(entries, key=rank):
+        owner = owners.setdefault(entry.heading, entry)
+        is_copy = (owner.parent, owner.content) == (entry.parent, entry.content)
+        if owner is not entry and not (is_copy and entry.holds_writing):
+            entry.heading = None
 
 
-def _is_rewording(label: str, heading: Heading) -> bool:
-    old, new = (label_text(label) or label).casefold(), heading.text.casefold()
-    short, long = sorted((old, new), key=len)
-    is_part = long.startswith(short) or long.endswith(short)
-    return is_part and _NUMBER.findall(old) == _NUMBER.findall(new)
-
-
-def _heading_above(entry: Item) -> Heading | None:
-    return (entry.parent.heading or _heading_above(entry.parent)) if entry.parent else None
+def _is_in_place(entry: Item, parents: _Parents) -> bool:
+    return entry.heading is not None and parents[entry.heading] is entry.enclosing_heading

@@ -15,16 +15,19 @@ from marktidy.headings.titles import label_text
 from marktidy.links.mentions import links_in
 from marktidy.settings import TocSettings
 from marktidy.toc.drawing import ListStyle, draw_list, new_list, style_of
-from marktidy.toc.entries import Item, Link, is_empty_line, read_lists
+from marktidy.toc.entries import Groups, Item, Link, entries_in, is_empty_line, read_lists
+from marktidy.toc.linking import find_entries, says
 from marktidy.toc.markers import Toc
-from marktidy.toc.pairing import Groups, pair_up, says
-from marktidy.toc.selection import choose_headings
+from marktidy.toc.pairing import pair_up
+from marktidy.toc.selection import choose_headings, keeps_its_levels, levels_asked, scope_of
 
 
 class Change(NamedTuple):
     body: list[str]
     # The entries that a refresh relinks or removes, counted from the body's first line.
     mended: Collection[int]
+    # Whether the entries of namesakes might be paired in another way once they have moved.
+    is_ambiguous: bool
 
 
 def plan_change(
@@ -41,11 +44,9 @@ def plan_change(
     if not has_links and not toc.options.linked and (not linked or toc.tool.name == "Sublime"):
         _link_titles(items, found)
         linked = linked and not any(item.links for item in items)
-    groups = pair_up(document, found, lists, toc)
-    entries = [entry for group in groups.values() for entry in group]
-    chosen = choose_headings(found, toc, entries, settings)
-    for entry in entries:
-        entry.heading = entry.heading if entry.heading in chosen else None
+    groups = find_entries(document, found, lists, lines)
+    entries = entries_in(groups)
+    chosen = _pair_and_choose(groups, found, toc, settings)
     missing = chosen - {entry.heading for entry in entries} - _mentioned(items, found)
     missing -= _in_wrapped_links(document, items, found)
 
@@ -63,11 +64,27 @@ def plan_change(
         _replace_list(body, start, end, draw_list(whole, groups, style), blank)
     mended = [entry for entry in entries if entry.heading or not entry.holds_writing]
     offsets = frozenset(e.line - lines.start for e in mended if e.is_generated or e.is_relinked)
-    return None if body == old else Change(body, offsets)
+    has_writing = not all(entry.is_generated for entry in entries)
+    is_ambiguous = found.share_an_anchor or (has_writing and bool(found.contested))
+    return None if body == old else Change(body, offsets, is_ambiguous)
+
+
+def _pair_and_choose(
+    groups: Groups, found: Headings, toc: Toc, settings: TocSettings
+) -> set[Heading]:
+    """The headings to list. Each entry is left with one of them, or with none."""
+    entries, asked = entries_in(groups), levels_asked(toc.options, settings)
+    levels = None if keeps_its_levels(toc, entries) else asked
+    scope = scope_of(found, entries, toc.body, toc.tool, levels)
+    pair_up(groups, scope)
+    chosen = choose_headings(scope, entries, asked)
+    for entry in entries:
+        entry.heading = entry.heading if entry.heading in chosen else None
+    return chosen
 
 
 def _add_entries(groups: Groups, missing: set[Heading], found: Headings) -> None:
-    """Each joins the group of its elder sibling or its parent, or else that of the first entry."""
+    """Adds each heading to the group of its elder sibling, its parent, or else the first entry."""
     by_size = sorted(groups.values(), key=len)
     homes = {entry.heading: group for group in by_size for entry in group}
     first = next((homes[heading] for heading in found if heading in homes), by_size[-1])
@@ -83,15 +100,14 @@ def _add_entries(groups: Groups, missing: set[Heading], found: Headings) -> None
 def _mentioned(items: list[Item], found: Headings) -> set[Heading | None]:
     """The headings that the writer's own items list, though they are not those items' entries."""
     named = [(link, found.by_name.get(link.fragment)) for i in items for link in i.links[1:]]
-    return {heading for link, heading in named if heading and says(link.label, heading)} | {
-        item.target for item in items if not item.is_generated
-    }
+    in_later_links = {heading for link, heading in named if heading and says(link.label, heading)}
+    return in_later_links | {item.target for item in items if not item.is_generated}
 
 
 def _in_wrapped_links(
     document: Document, items: list[Item], found: Headings
 ) -> set[Heading | None]:
-    """An item is read line by line, so the document is asked for a link that runs over two."""
+    """The headings listed by links that run over two lines, which no item holds whole."""
     blocks = {document.block_at(i.line) for i in items if not i.bullet and "](" in i.content}
     wrapped = (
         address.fragment or ""
@@ -128,7 +144,7 @@ def _lists_in_another_form(
 
 
 def _add_list(body: list[str], new: list[str], blank: str) -> None:
-    """Below any title, inside the `<details>` that the body ends with, and between blank lines."""
+    """Adds the list between blank lines, below any title and inside a closing `<details>`."""
     place = len(body)
     while place and body[place - 1].strip(" \t>").lower() in ("", "</details", "</div", "</nav"):
         place -= 1
@@ -140,7 +156,7 @@ def _add_list(body: list[str], new: list[str], blank: str) -> None:
 
 
 def _replace_list(body: list[str], start: int, end: int, new: list[str], blank: str) -> None:
-    """A list that is emptied leaves one blank line, and one that ends anew takes in no text."""
+    """Replaces a list, and leaves one blank line if it is emptied or could take in later text."""
     if new and new[-1] != body[end - 1] and end < len(body) and not is_empty_line(body[end]):
         new = [*new, blank]
     elif not new and start and end < len(body):

@@ -15,6 +15,9 @@ if TYPE_CHECKING:
     from marktidy.headings.headings import Headings
     from marktidy.toc.planning import Change
 
+# A bound on the work for one list.
+_MAX_DRAFTS = 5
+
 
 class StaleToc(NamedTuple):
     toc: Toc
@@ -59,7 +62,7 @@ def stale_tocs(document: Document, settings: Settings) -> list[StaleToc]:
 
 @dataclass(frozen=True)
 class _Inputs:
-    """What the lists follow from. It stays equal when the text around a heading changes."""
+    """What the lists follow from, which stays equal when the text around a heading changes."""
 
     bodies: list[tuple[int, list[str]]]
     wording: object
@@ -76,5 +79,29 @@ def _stale(
     for toc in found:
         pause_point()
         if change := plan_change(document, toc, inputs.headings, settings):
-            stale.append(StaleToc(toc, change))
-    return stale
+            stale.append(_settled(document, StaleToc(toc, change), settings))
+    return [
+        each
+        for each in stale
+        if each.change.body != document.lines[each.toc.body.start : each.toc.body.stop]
+    ]
+
+
+def _settled(document: Document, stale: StaleToc, settings: TocSettings) -> StaleToc:
+    """Refreshes an ambiguous list again in a draft, so that the next save finds nothing to do."""
+    from marktidy.headings.headings import headings
+    from marktidy.toc.planning import plan_change
+
+    latest, place = stale, tocs(document).index(stale.toc)
+    for _ in range(_MAX_DRAFTS):
+        if not latest.change.is_ambiguous:
+            break
+        document = document.draft(latest.edits(document))
+        toc = next(iter(tocs(document)[place:]), None)
+        if toc is None or toc.problem:
+            break
+        change = plan_change(document, toc, headings(document), settings)
+        if change is None:
+            break
+        latest = StaleToc(toc, change)
+    return stale._replace(change=stale.change._replace(body=latest.change.body))

@@ -1,50 +1,68 @@
 """Decides which headings a table of contents lists, from its marker and from what it lists now."""
 
 from collections.abc import Collection
+from typing import NamedTuple
 
 from marktidy.headings.headings import Heading, Headings
 from marktidy.headings.outline import depths
 from marktidy.settings import TocSettings
 from marktidy.toc.entries import Item, bullets_by_depth, is_cycle
-from marktidy.toc.markers import OURS, Options, Toc
+from marktidy.toc.markers import OURS, Options, Toc, Tool
+from marktidy.toc.reworded import rewordings
+
+_ALL_LEVELS = range(1, 7)
 
 
-def choose_headings(
-    found: Headings, toc: Toc, entries: list[Item], settings: TocSettings
-) -> set[Heading]:
-    """Those that it lists, and those below it. If it lists one above it, the others there too."""
-    levels = levels_asked(toc.options, settings)
-    if not toc.options.has_levels and (toc.tool is not OURS or _is_by_markdown_toc(entries)):
-        levels = levels_listed(found, entries) or levels
-    listed = (entry.heading for entry in entries if entry.heading)
-    staying = {each for each in listed if each.level in levels and not each.is_omitted}
-    above, below = found.count_above(toc.body.start), found.count_above(toc.body.stop)
-    others = found.all[below:]
-    if any(each.index < above for each in staying):
-        others += set(found.all[:above]) - title_and_caption(found, toc)
-    elif toc.tool.lists_headings_above and not staying:
-        others += found.all[:above]
-    return staying.union(listable([each for each in others if each not in staying], levels))
+class Scope(NamedTuple):
+    """The headings that a TOC can list, as far as that is known before its entries are paired."""
+
+    found: Headings
+    # None where the TOC keeps the levels that its entries turn out to have.
+    levels: Collection[int] | None
+    # The headings that get an entry if they have none, in order.
+    due: list[Heading]
+    # The title and the caption, in a TOC that lists headings above itself: they only keep an entry.
+    optional: list[Heading]
+    # The headings that an entry can move to, in order.
+    candidates: list[Heading]
 
 
-def title_and_caption(found: Headings, toc: Toc) -> set[Heading]:
-    """The page's title and the heading over the list, which are often left out on purpose."""
-    above = found.all[: found.count_above(toc.body.stop)]
-    return {*(each for each in above[:1] if each.level == 1), *above[-1:]}
+def scope_of(
+    found: Headings, entries: list[Item], body: range, tool: Tool, levels: Collection[int] | None
+) -> Scope:
+    """All headings below the TOC, and those above it if it already lists one."""
+    above = listable(found.all[: found.count_above(body.start)], levels or _ALL_LEVELS)
+    due = listable(found.all[found.count_above(body.stop) :], levels or _ALL_LEVELS)
+    optional = []
+    if tool.lists_headings_above and not any(entry.target for entry in entries):
+        due = above + due
+    elif _lists_any_of(above, found, entries, due, tool):
+        left_out = found.title_and_caption(body.stop)
+        optional = [each for each in above if each in left_out]
+        due = [each for each in above if each not in left_out] + due
+    links = {each.link for each in due} if optional else set()
+    distinct = [each for each in optional if each.link not in links]
+    return Scope(found, levels, due, optional, sorted(distinct + due, key=lambda each: each.index))
+
+
+def choose_headings(scope: Scope, entries: list[Item], default: Collection[int]) -> set[Heading]:
+    """The headings that a TOC should list: those it has, and those that are due, at its levels."""
+    levels = scope.levels or levels_listed(scope.found, entries) or default
+    listed = [entry.heading for entry in entries if entry.heading and not entry.heading.is_omitted]
+    return {each for each in listed + scope.due if each.level in levels}
+
+
+def keeps_its_levels(toc: Toc, entries: list[Item]) -> bool:
+    """Whether another tool wrote the list, and its marker names no levels."""
+    return not toc.options.has_levels and (toc.tool is not OURS or _is_by_markdown_toc(entries))
 
 
 def listable(candidates: list[Heading], levels: Collection[int]) -> list[Heading]:
-    return [each for each in candidates if each.level in levels and is_listable(each)]
-
-
-def is_listable(heading: Heading) -> bool:
-    return bool(heading.anchor and heading.title.text) and not (
-        heading.written.nested or heading.is_omitted
-    )
+    return [each for each in candidates if each.written.level in levels and each.is_listable]
 
 
 def levels_asked(options: Options, settings: TocSettings) -> Collection[int]:
-    """A bound that the marker does not give comes from the settings, unless the two clash."""
+    """The marker's levels. A bound that it lacks comes from the settings, unless the two clash."""
     lowest, highest = options.min_level, options.max_level
     return options.levels or range(
         lowest or (settings.min_level if settings.min_level <= (highest or 6) else 1),
@@ -57,14 +75,45 @@ def levels_listed(found: Headings, entries: list[Item]) -> range:
     paired = [(e.heading.level, e.depth) for e in entries if e.heading and not e.heading.is_omitted]
     if not paired:
         return range(0)
-    present = sorted({heading.level for heading in found})
+    levels, nestings = zip(*paired, strict=True)
     gone = [entry.depth for entry in entries if not (entry.target or entry.holds_writing)]
-    further = max(0, max(gone, default=0) - max(nesting for _, nesting in paired))
-    return range(min(paired)[0], present[present.index(max(paired)[0]) :][: further + 1][-1] + 1)
+    further = max(0, max(gone, default=0) - max(nestings))
+    deeper = sorted({heading.level for heading in found} - set(range(max(levels) + 1)))
+    return range(min(levels), max([*levels, *deeper[:further]]) + 1)
+
+
+def _lists_any_of(
+    above: list[Heading], found: Headings, entries: list[Item], below: list[Heading], tool: Tool
+) -> bool:
+    """Whether an entry names one of the headings above the TOC, by its link or by its words."""
+    links = {each.link for each in above}
+    texts = {each.text for each in above} - {each.title.text for each in below}
+    if not tool.lists_headings_above and found.contested:
+        links -= {each.link for each in below}
+    for entry in entries:
+        if entry.target is None:
+            if entry.is_generated and entry.text in texts:
+                return True
+        elif entry.target.link in links and not entry.is_remark:
+            return True
+    return _has_reworded_title(above, found, entries)
+
+
+def _has_reworded_title(above: list[Heading], found: Headings, entries: list[Item]) -> bool:
+    """Whether one dead entry holds all others, as a heading above the TOC holds their headings."""
+    roots = [entry for entry in entries if not entry.parent]
+    first = next((entry.target for entry in entries if entry.target), None)
+    title = found.parents[first.index] if first and len(roots) == 1 and roots[0].is_dead else None
+    if title is None or title not in above:
+        return False
+    return not roots[0].holds_writing or bool(rewordings(roots, [title]))
 
 
 def _is_by_markdown_toc(entries: list[Item]) -> bool:
-    """Its list must stay nested, or the next refresh would take it for ours."""
-    paired = [entry for entry in entries if entry.heading]
-    in_order = sorted((e.heading for e in entries if e.heading), key=lambda each: each.index)
-    return is_cycle(bullets_by_depth(paired)) and any(depths(in_order))
+    """Whether the list has that tool's bullets and stays nested. A flat one passes for ours."""
+    living = [entry for entry in entries if entry.target or entry.children]
+    in_order = sorted((e.target for e in entries if e.target), key=lambda each: each.index)
+    has_dead_parent = any(
+        entry.target and entry.parent and entry.parent.is_dead for entry in living
+    )
+    return is_cycle(bullets_by_depth(living)) and (has_dead_parent or any(depths(in_order)))

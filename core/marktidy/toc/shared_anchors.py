@@ -1,45 +1,55 @@
 """Tells apart the entries of headings that have one anchor, as namesakes do in Obsidian."""
 
-from collections import defaultdict
+from bisect import insort
+from collections import Counter, defaultdict
+from itertools import combinations_with_replacement
 
-from marktidy.headings.headings import Heading, Headings
-from marktidy.toc.entries import Item, Link
-from marktidy.toc.markers import Toc
-from marktidy.toc.selection import is_listable
+from marktidy.headings.headings import Heading
+from marktidy.headings.outline import depths
+from marktidy.toc.entries import Item
+from marktidy.toc.selection import Scope
 
 
-class SharedAnchors:
-    """Such headings take their entries in turn.
+def take_turns(entries: list[Item], scope: Scope) -> None:
+    """Gives the headings that have one link, in order, to the entries with that link."""
+    turns: dict[object, list[Item]] = defaultdict(list)
+    for entry in entries:
+        if entry.target and entry.target.anchor in scope.found.contested:
+            turns[entry.target.link].append(entry)
+    if not turns or not scope.found.share_an_anchor:
+        return
+    due = scope.due if scope.levels else _at_likeliest_levels(scope.due, entries)
+    twins: dict[object, list[Heading]] = defaultdict(list)
+    for heading in due:
+        twins[heading.link].append(heading)
+    # The title and the caption take a turn only where an entry is left over.
+    for heading in scope.optional:
+        if sum(entry.is_generated for entry in turns[heading.link]) > len(twins[heading.link]):
+            insort(twins[heading.link], heading, key=lambda each: each.index)
+    for link, waiting in turns.items():
+        _hand_out(twins[link], waiting)
 
-    One above the list takes part only if the list has another from there, or none below is like it.
-    """
 
-    def __init__(self, found: Headings, lists: list[Item], toc: Toc) -> None:
-        start, stop = found.count_above(toc.body.start), found.count_above(toc.body.stop)
-        above, inside = found.all[:start], found.all[start:stop]
-        below = list(filter(is_listable, found.all[stop:]))
-        links = [link for each in lists for item in each.descendants() for link in item.links]
-        only_above = {each.anchor for each in above} - {each.anchor for each in below}
-        if toc.tool.lists_headings_above or any(link.fragment in only_above for link in links):
-            in_turn, others = [*filter(is_listable, above), *below], inside
-        else:
-            in_turn, others = below, above + inside
-        # By anchor and label, and by anchor alone. The next in turn comes last.
-        self._waiting: dict[tuple[str, str | None], list[Heading]] = defaultdict(list)
-        for heading in reversed(in_turn):
-            if heading.anchor in found.contested:
-                self._waiting[heading.anchor, heading.title.label].append(heading)
-                self._waiting[heading.anchor, None].append(heading)
-        # No entry could be told from that of another heading.
-        self.hidden = {each for each in others if (each.anchor, each.title.label) in self._waiting}
-        for heading in others:
-            if heading.anchor in found.contested:
-                self._waiting.setdefault((heading.anchor, heading.title.label), [heading])
+def _hand_out(headings: list[Heading], entries: list[Item]) -> None:
+    """Gives each entry the next heading. The writer's entries use one up only if one is spare."""
+    spare = len(headings) - sum(entry.is_generated for entry in entries)
+    turn = 0
+    for entry in entries if headings else ():
+        entry.target = entry.heading = headings[min(turn, len(headings) - 1)]
+        turn += entry.is_generated or spare > 0
+        spare -= not entry.is_generated
 
-    def take(self, link: Link) -> Heading | None:
-        """None where the link's anchor is not shared."""
-        anchor = link.fragment
-        waiting = self._waiting.get((anchor, link.label)) or self._waiting.get((anchor, None))
-        if not waiting:
-            return None
-        return waiting.pop() if link.is_alone and len(waiting) > 1 else waiting[-1]
+
+def _at_likeliest_levels(headings: list[Heading], entries: list[Item]) -> list[Heading]:
+    """The headings in that range of levels whose list would be most like the one that is there."""
+    listed = [(entry.target.link, entry.depth) for entry in entries if entry.target]
+    links = Counter(link for link, _ in listed)
+
+    def unlikeness(chosen: list[Heading]) -> tuple[int, bool, int]:
+        own = [each.link for each in chosen]
+        left_over = links - Counter(own)
+        return left_over.total(), list(zip(own, depths(chosen), strict=True)) != listed, len(own)
+
+    ranges = combinations_with_replacement(sorted({each.level for each in headings}), 2)
+    choices = ([each for each in headings if low <= each.level <= high] for low, high in ranges)
+    return min(choices, key=unlikeness, default=[])

@@ -76,7 +76,7 @@ def _level_edits(document: Document, heading: Heading, level: int) -> list[Edit]
 
 
 def _underlined_edits(document: Document, heading: Heading, level: int) -> list[Edit]:
-    """Only two levels have an underline. The third is written with `#`."""
+    """Changes an underline or, from level 3 on, writes the heading with `#`."""
     last = heading.lines[-1]
     underline = document.span_of_lines(last, last + 1)
     if level <= 2:

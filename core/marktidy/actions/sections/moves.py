@@ -78,7 +78,7 @@ def _neighbour(outline: list[Section], selected: list[Section], *, is_up: bool) 
 
 
 def _lines_of(document: Document, first: Section, last_line: int) -> range:
-    """With the anchors and comments above its heading, and without those of the next heading."""
+    """A section's lines, with the anchors and comments above its heading but not the next one."""
     lines, start = document.lines, first.first_line
     while start and is_preamble(lines[start - 1]):
         start -= 1
@@ -93,7 +93,7 @@ def _lines_of(document: Document, first: Section, last_line: int) -> range:
 
 
 def _before_closing_definitions(document: Document, end: int) -> int:
-    """Where a page has all its definitions at its foot, they stay there."""
+    """The end of the last section, short of the definitions if the page has all at its foot."""
     for block in reversed(document.blocks):
         outer = [node for node in block.nodes if node.top_level]
         if shown := [node for node in outer if node.kind != "footnote_definition"]:

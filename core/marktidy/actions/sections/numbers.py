@@ -64,7 +64,8 @@ def _offer(context: Context, title: str, *, is_adding: bool) -> Offer | None:
 
 def _numbered_headings(document: Document) -> list[Heading]:
     outline = sections(document)
-    if sum(section.heading.level == 1 for section in outline) == 1 == outline[0].heading.level:
+    titles = [section for section in outline if section.heading.level == 1]
+    if titles and titles == outline[:1]:
         del outline[0]
     found, omitted_to = [], -1
     for heading, _, first_line, last_line in outline:
@@ -99,10 +100,10 @@ def _places(numbered: list[Heading]) -> list[Span]:
 
 
 def _are_numbers(matches: list[re.Match[str]], nesting: list[int]) -> Iterator[bool]:
-    """Without a final dot, digits may be the heading's own words, as in "3.5 inch disks".
+    """For each heading, whether its digits are a number, and not words as in "3.5 inch disks".
 
-    They are a number only where they continue their parent's, in a series that has a first, or
-    where the top sections all have one, from 1 up.
+    Without a final dot, they are one only where they continue their parent's, in a series that has
+    a first, or where the top sections all have one, from 1 up.
     """
     numbers = [found["number"] or "" for found in matches]
     top = [number for number, depth in zip(numbers, nesting, strict=True) if not depth]

@@ -15,7 +15,7 @@ NOT_IN_A_SECTION = "there is no heading at or above the cursor"
 
 
 def is_wanted(context: Context) -> bool:
-    """The menu has these actions on a heading only, and the commands work anywhere."""
+    """Whether to offer a section action: in the menu on a heading only, by name anywhere."""
     if context.by_name or not context.invoked:
         return context.by_name
     heading = headings(context.document).at(context.cursor.line)
@@ -34,7 +34,7 @@ def selected_sections(context: Context, outline: list[Section]) -> list[Section]
 
 
 def rewritten(context: Context, edits: list[Edit], levels: dict[Heading, int]) -> Outcome:
-    """For edits within headings. `levels` has those whose level changes."""
+    """The outcome of edits within headings. `levels` has the headings whose level changes."""
     document = context.document
     draft = document.draft(edits)
     expected = [levels.get(heading, heading.level) for heading in headings(document)]
@@ -46,7 +46,7 @@ def rewritten(context: Context, edits: list[Edit], levels: dict[Heading, int]) -
 def with_links(
     context: Context, draft: Document, selection: Span, new_indexes: Sequence[int] | None = None
 ) -> Outcome:
-    """`selection` is a place in the draft."""
+    """The outcome that gives the draft, with links mended. `selection` lies in the draft."""
     from marktidy.actions.links.relinking import relinked
 
     outcome, result = relinked(context, draft.draft(), new_indexes)

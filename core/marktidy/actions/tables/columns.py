@@ -87,7 +87,7 @@ def _other_columns(at: TableCursor) -> list[int]:
 
 
 def _arranged(at: TableCursor, order: Sequence[int | None]) -> TableCursor:
-    """`order` names the old column for each new one, or None for an empty one."""
+    """The table with its columns in `order`, where None stands for a new, empty column."""
 
     def arrange(cells: list[str]) -> list[str]:
         return ["" if old is None else cells[old] for old in order]

@@ -80,7 +80,7 @@ def _rows_around(document: Document, line: int) -> range:
 
 
 def _has_empty_corner(document: Document, line: int) -> bool:
-    """A header whose first cell is empty looks like indented code right above a paragraph."""
+    """Whether the line is a header with an empty first cell, which parses as indented code."""
     if line + 1 == len(document.lines):
         return False
     kinds = [node.kind for at in (line, line + 1) for node in document.nodes_at(at)[-1:]]

@@ -18,7 +18,7 @@ Change = Callable[[TableCursor], TableCursor]
 
 
 def table_edit(title: str) -> Callable[[Change], Callable[[Context], Offer | None]]:
-    """The action is offered in any table. It aligns the result and selects the cursor's cells.
+    """Makes an action for any table, which aligns the result and selects the cursor's cells.
 
     Under an ignore comment the rows stay as they are written, unless the columns change.
     """
