@@ -133,3 +133,15 @@ def test_a_dead_entry_goes_to_no_title_that_a_heading_below_is_just_like(
 ):
     page = f"# {title}\n<!-- toc -->\n{{}}\n<!-- tocstop -->\n{below}\n".replace
     assert refreshed(page("{}", old), flavor=flavor) == page("{}", new)
+
+
+@pytest.mark.parametrize(
+    ("above", "old", "new", "below"),
+    [
+        ("# B", "- [A](#a)\n  - [B](#b)", "- [A](#a)\n  - [B](#b-1)", "## A\n### B"),
+        ("## A\n## A", "- [A 1](#a-1)", "- [A 1](#a-1-1)", "## A 1"),
+    ],
+)
+def test_a_heading_above_that_takes_an_entry_s_anchor_stays_unlisted(above, old, new, below):
+    page = f"{above}\n<!-- toc -->\n{{}}\n<!-- tocstop -->\n{below}\n".format
+    assert refreshed(page(old)) == page(new)

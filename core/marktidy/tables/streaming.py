@@ -127,7 +127,7 @@ class TableAligner:
         return count - could_be_header
 
     def _start_of_unclosed_region(self) -> int:
-        """The first line of front matter or display math that is unclosed, and so still Markdown."""
+        """The first line of unclosed front matter or display math, which is still Markdown."""
         document = self._document
         first_nodes = document.blocks[0].nodes
         opens_front_matter = front_matter(

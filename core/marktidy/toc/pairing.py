@@ -24,6 +24,11 @@ _Parents = dict[Heading, Heading | None]
 
 def pair_up(groups: Groups, scope: Scope) -> None:
     """Sets the `heading` of each entry."""
+    for entry in entries_in(groups):
+        if entry.target in scope.excluded:
+            entry.heading = None
+            if entry.is_generated:
+                entry.target, entry.is_named = None, entry.text in scope.found.texts
     take_turns(entries_in(groups), scope)
     by_text = defaultdict(list)
     for heading in scope.candidates:

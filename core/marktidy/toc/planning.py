@@ -15,7 +15,7 @@ from marktidy.headings.titles import label_text
 from marktidy.links.mentions import links_in
 from marktidy.settings import TocSettings
 from marktidy.toc.drawing import ListStyle, draw_list, new_list, style_of
-from marktidy.toc.entries import Groups, Item, Link, entries_in, is_empty_line, read_lists
+from marktidy.toc.entries import Groups, Item, Link, entries_in, is_cycle, is_empty_line, read_lists
 from marktidy.toc.linking import find_entries, says
 from marktidy.toc.markers import Toc
 from marktidy.toc.pairing import pair_up
@@ -26,7 +26,7 @@ class Change(NamedTuple):
     body: list[str]
     # The entries that a refresh relinks or removes, counted from the body's first line.
     mended: Collection[int]
-    # Whether the entries of namesakes might be paired in another way once they have moved.
+    # Whether the new list might be read in another way, as when entries of namesakes have moved.
     is_ambiguous: bool
 
 
@@ -66,6 +66,8 @@ def plan_change(
     offsets = frozenset(e.line - lines.start for e in mended if e.is_generated or e.is_relinked)
     has_writing = not all(entry.is_generated for entry in entries)
     is_ambiguous = found.share_an_anchor or (has_writing and bool(found.contested))
+    # A list of markdown-toc's that becomes flat passes for ours.
+    is_ambiguous |= is_cycle(style.bullets) and any(entry.depth for entry in entries)
     return None if body == old else Change(body, offsets, is_ambiguous)
 
 

@@ -23,26 +23,30 @@ class Scope(NamedTuple):
     due: list[Heading]
     # The title and the caption, in a TOC that lists headings above itself: they only keep an entry.
     optional: list[Heading]
-    # The headings that an entry can move to, in order.
+    # The headings that an entry can move to, at any level, in order.
     candidates: list[Heading]
+    # The headings above a TOC that lists none of them.
+    excluded: set[Heading]
 
 
 def scope_of(
     found: Headings, entries: list[Item], body: range, tool: Tool, levels: Collection[int] | None
 ) -> Scope:
     """All headings below the TOC, and those above it if it already lists one."""
-    above = listable(found.all[: found.count_above(body.start)], levels or _ALL_LEVELS)
-    due = listable(found.all[found.count_above(body.stop) :], levels or _ALL_LEVELS)
-    optional = []
-    if tool.lists_headings_above and not any(entry.target for entry in entries):
-        due = above + due
-    elif _lists_any_of(above, found, entries, due, tool):
-        left_out = found.title_and_caption(body.stop)
-        optional = [each for each in above if each in left_out]
-        due = [each for each in above if each not in left_out] + due
-    links = {each.link for each in due} if optional else set()
-    distinct = [each for each in optional if each.link not in links]
-    return Scope(found, levels, due, optional, sorted(distinct + due, key=lambda each: each.index))
+    wanted = levels or _ALL_LEVELS
+    above = found.all[: found.count_above(body.start)]
+    above = [each for each in above if each.level in wanted and not each.is_omitted]
+    below = listable(found.all[found.count_above(body.stop) :], _ALL_LEVELS)
+    is_new = tool.lists_headings_above and not any(entry.target for entry in entries)
+    if not (above and (is_new or _lists_any_of(above, found, entries, below, tool))):
+        return Scope(found, levels, listable(below, wanted), [], below, set(above))
+    left_out = set() if is_new else found.title_and_caption(body.stop)
+    above = listable(above, wanted)
+    optional = [each for each in above if each in left_out]
+    due = [each for each in above if each not in left_out] + listable(below, wanted)
+    links = {each.link for each in due}
+    distinct = [each for each in above if each not in left_out or each.link not in links]
+    return Scope(found, levels, due, optional, distinct + below, set())
 
 
 def choose_headings(scope: Scope, entries: list[Item], default: Collection[int]) -> set[Heading]:
@@ -86,16 +90,22 @@ def _lists_any_of(
     above: list[Heading], found: Headings, entries: list[Item], below: list[Heading], tool: Tool
 ) -> bool:
     """Whether an entry names one of the headings above the TOC, by its link or by its words."""
-    links = {each.link for each in above}
-    texts = {each.text for each in above} - {each.title.text for each in below}
-    if not tool.lists_headings_above and found.contested:
+    links, texts = {each.link for each in above}, {each.text for each in above}
+    if not tool.lists_headings_above:
         links -= {each.link for each in below}
+    texts_below = {each.title.text for each in below}
+    has_gone_below = False
     for entry in entries:
         if entry.target is None:
-            if entry.is_generated and entry.text in texts:
+            if entry.is_generated and entry.text in texts and entry.text not in texts_below:
                 return True
-        elif entry.target.link in links and not entry.is_remark:
-            return True
+        elif entry.target.link not in links:
+            has_gone_below = True
+        elif not entry.is_remark:
+            # A heading above may have taken over the anchor of one below.
+            is_displaced = entry.text in texts_below and (has_gone_below or not entry.is_named)
+            if not is_displaced:
+                return True
     return _has_reworded_title(above, found, entries)
 
 

@@ -14,7 +14,7 @@ def take_turns(entries: list[Item], scope: Scope) -> None:
     """Gives the headings that have one link, in order, to the entries with that link."""
     turns: dict[object, list[Item]] = defaultdict(list)
     for entry in entries:
-        if entry.target and entry.target.anchor in scope.found.contested:
+        if entry.target and entry.target.anchor in scope.found.contested and not entry.is_remark:
             turns[entry.target.link].append(entry)
     if not turns or not scope.found.share_an_anchor:
         return
@@ -43,12 +43,14 @@ def _hand_out(headings: list[Heading], entries: list[Item]) -> None:
 def _at_likeliest_levels(headings: list[Heading], entries: list[Item]) -> list[Heading]:
     """The headings in that range of levels whose list would be most like the one that is there."""
     listed = [(entry.target.link, entry.depth) for entry in entries if entry.target]
+    targets = {entry.target for entry in entries}
     links = Counter(link for link, _ in listed)
 
-    def unlikeness(chosen: list[Heading]) -> tuple[int, bool, int]:
+    def unlikeness(chosen: list[Heading]) -> tuple[int, bool, int, int]:
         own = [each.link for each in chosen]
         left_over = links - Counter(own)
-        return left_over.total(), list(zip(own, depths(chosen), strict=True)) != listed, len(own)
+        is_different = list(zip(own, depths(chosen), strict=True)) != listed
+        return left_over.total(), is_different, len(targets - set(chosen)), len(own)
 
     ranges = combinations_with_replacement(sorted({each.level for each in headings}), 2)
     choices = ([each for each in headings if low <= each.level <= high] for low, high in ranges)
