@@ -14,8 +14,13 @@ LIST_MARKER = rf"(?:{BULLET}|{ITEM_NUMBER}[.)])"
 
 
 def regex(source: str, flags: int = 0) -> re.Pattern[str]:
-    """For a module's constants, in place of `re.compile`. Use it through its own methods."""
+    """A pattern that is compiled on first use, for constants. Use it through its own methods."""
     return cast("re.Pattern[str]", _Pattern(source, flags))
+
+
+def skip(pattern: re.Pattern[str], text: str, start: int) -> int:
+    """The offset after the pattern's match at `start`, or `start` if it has none there."""
+    return found.end() if (found := pattern.match(text, start)) else start
 
 
 class _Pattern:

@@ -37,9 +37,7 @@ _CONTROL = regex(f"[{''.join(map(chr, CONTROLS))}\ufeff]")
 
 
 def read_page(html: str | bytes, settings: Settings, base_url: str | None) -> Page:
-    check_size(len(html), settings)
-    if isinstance(html, str) and 4 * len(html) > settings.max_bytes:
-        check_size(utf8_size(html), settings)
+    check_size(utf8_size(html) if isinstance(html, str) else len(html), settings)
     if base_url and not _can_be_base(base_url):
         raise MarktidyError(f"the base URL must be an http or https address, not {base_url!r}")
     source = html if isinstance(html, str) else _decode(html)

@@ -20,7 +20,7 @@ from marktidy.leaks.patterns import (
     may_become_markup,
 )
 from marktidy.leaks.verdicts import LOOKAHEAD, MAX_GAP, Neighbours, judge, stray_leak
-from marktidy.patterns import regex
+from marktidy.patterns import regex, skip
 
 # The characters at which the scan has to stop.
 _IN_PROSE = regex(rf"[\r\n`\\{FIRST_CHARACTERS}]")
@@ -130,9 +130,8 @@ class Scanner:
         text, start = self._text, self._scanned
         self._first_column = int(self._line == 0 and text[start] == BOM)
         start += self._first_column
-        found = HEAD.match(text, start)
-        head = self._head = found[0] if found else ""
-        end = start + len(head)
+        end = skip(HEAD, text, start)
+        head = self._head = text[start:end]
         if self._is_unfinished(end):
             return self._hold(end)
         following = text[end : end + 1].strip("\r\n")
@@ -161,8 +160,7 @@ class Scanner:
 
     def _backticks(self, at: int) -> bool:
         """An unclosed run counts as code to the end of its paragraph: its closer may yet come."""
-        found = _BACKTICKS.match(self._text, at)
-        end = found.end() if found else at + 1
+        end = skip(_BACKTICKS, self._text, at)
         if self._is_unfinished(end):
             return False
         self._scanned = end

@@ -65,7 +65,7 @@ class Pipeline:
         if audit and align:
             raise MarktidyError("an audit changes nothing, so it cannot align tables")
         self._audit = audit
-        self._stages: list[_Stage] = [Scanner(on_leak or (_log if audit else _ignore))]
+        self._stages: list[_Stage] = [Scanner(on_leak or (_log if audit else lambda _: None))]
         if align:
             from marktidy.tables.streaming import TableAligner
 
@@ -131,10 +131,6 @@ def _is_chosen(name: str | None, patterns: Iterable[str] | None) -> bool:
         return True
     patterns = [patterns] if isinstance(patterns, str) else patterns
     return name is not None and any(fnmatchcase(name.lower(), each.lower()) for each in patterns)
-
-
-def _ignore(_leak: Leak) -> None:
-    pass
 
 
 def _log(leak: Leak) -> None:

@@ -1,12 +1,11 @@
 """Decides whether markup in prose is a leak, from the little text that stands around it."""
 
-import re
 from typing import Literal, NamedTuple
 
 from marktidy.document import Position, Span
 from marktidy.leaks.leak import Leak
 from marktidy.leaks.patterns import PARAMETER_DEPTH, Markup, markup_at, may_become_markup
-from marktidy.patterns import regex
+from marktidy.patterns import regex, skip
 
 # How far a verdict looks ahead. Markup whose fate is still open there stays.
 LOOKAHEAD = 512
@@ -49,7 +48,7 @@ def judge(ahead: str, first: Markup, around: Neighbours) -> Verdict:
     if around.after_mention and first.kind == "tag":
         return Verdict("mention", first.end)
     run = [first]
-    while following := markup_at(ahead, end := _skip(_GAP, ahead, run[-1].end)):
+    while following := markup_at(ahead, end := skip(_GAP, ahead, run[-1].end)):
         run.append(following)
     if around.more_may_come and (may_become_markup(ahead, end) or ahead[end:] == "\r"):
         return WAIT
@@ -100,14 +99,14 @@ def _tags_at_line_end(ahead: str, run: list[Markup], end: int, around: Neighbour
     """Such tags are stray, unless the next line shows a call or the rest of a sentence."""
     first = run[0]
     if run[-1].opens:
-        start = _skip(_GAP_OVER_LINES, ahead, end)
+        start = skip(_GAP_OVER_LINES, ahead, end)
         following = markup_at(ahead, start)
         if not following and around.more_may_come and may_become_markup(ahead, start):
             return WAIT
         if following.opens if following else ahead.startswith(_ARGUMENTS, start):
             return Verdict("call" if first.opens else "keep", first.end)
     if len(run) == 1 and _UNFINISHED_SENTENCE.fullmatch(around.before):
-        start = _skip(_GAP, ahead, _skip(_LINE_END, ahead, end))
+        start = skip(_GAP, ahead, skip(_LINE_END, ahead, end))
         if around.more_may_come and start == len(ahead):
             return WAIT
         letter = ahead[start : start + 1]
@@ -118,8 +117,3 @@ def _tags_at_line_end(ahead: str, run: list[Markup], end: int, around: Neighbour
 
 def _has_opener(run: list[Markup]) -> bool:
     return any(markup.opens for markup in run)
-
-
-def _skip(pattern: re.Pattern[str], text: str, start: int) -> int:
-    found = pattern.match(text, start)
-    return found.end() if found else start

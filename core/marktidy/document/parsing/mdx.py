@@ -4,12 +4,11 @@ comrak has no switch for either, so each line is shown to it with just the inden
 quotes and list items need.
 """
 
-import re
 from collections.abc import Iterator
 
 from marktidy.document.containers import QUOTE, RULE, UNDERLINE, Containers, closes_fence
 from marktidy.flavors.flavor import Syntax
-from marktidy.patterns import regex
+from marktidy.patterns import regex, skip
 
 _CODE_FENCE = regex(r"`{3,}+(?!.*`)|~{3,}+")
 _HEADING = regex(r"#{1,6}(?: |$)")
@@ -96,7 +95,7 @@ def _plain(text: str) -> str:
 def _code_end(source: str, start: int) -> int:
     """Where the tags and expressions from `start` on end. 0 where prose follows on their line."""
     at, first_line_end = start, _line_end(source, start)
-    while (at := _after(_SPACES, source, at)) < _line_end(source, at):
+    while (at := skip(_SPACES, source, at)) < _line_end(source, at):
         if source.startswith("<!--", at):
             closer = source.find("-->", at)
             return len(source) if closer < 0 else closer
@@ -111,9 +110,9 @@ def _code_end(source: str, start: int) -> int:
 def _tag_end(source: str, start: int) -> int:
     if not (name := _TAG_START.match(source, start)):
         return 0
-    at = _after(_ATTRIBUTES, source, name.end())
+    at = skip(_ATTRIBUTES, source, name.end())
     while source.startswith("{", at):
-        at = _after(_ATTRIBUTES, source, _script_end(source, at))
+        at = skip(_ATTRIBUTES, source, _script_end(source, at))
     if source.startswith(">", at):
         return at + 1
     return at if at == len(source) or at > _line_end(source, start) else 0
@@ -128,7 +127,3 @@ def _script_end(source: str, start: int, *, until_blank_line: bool = False) -> i
         if depth <= 0 and found[0] == ("\n" if until_blank_line else "}"):
             return found.start() if until_blank_line else found.end()
     return len(source)
-
-
-def _after(pattern: re.Pattern[str], source: str, start: int) -> int:
-    return found.end() if (found := pattern.match(source, start)) else start

@@ -11,8 +11,9 @@ _CONTROLS_AND_SPACE = "".join(map(chr, range(0x21)))
 # Browsers drop tabs and line ends from an address, and percent-encode other controls.
 _CONTROLS = {code: f"%{code:02X}" for code in [*range(0x20), 0x7F]} | dict.fromkeys(b"\t\n\r", "")
 _NEEDS_CARE = regex(r"[ ()<>\\&`]")
+# Most addresses are like this, and need no resolving or escapes.
+_PLAIN_ADDRESS = regex(r"(?:https?://)?+[A-Za-z0-9/#._?=%~+,-]++")
 _BALANCED = regex(r"(?:[^()]++|\([^()]*+\))*+")
-_TITLE_NEEDS_CARE = regex(r'[\\"&\x00-\x1f]')
 _CONTROL = regex(r"[\x00-\x1f]")
 _SCHEME = regex(r"[a-z][a-z0-9+.\-]{0,30}:")
 
@@ -57,6 +58,8 @@ class Addresses:
         """What follows a link's text, or None where the address may not stay."""
         if href in self.moved:
             return f"]({_with_title(self.moved[href], title)})"
+        if not (title or self.base_url) and _PLAIN_ADDRESS.fullmatch(href):
+            return f"]({href})"
         address = self.resolve(href, "link")
         return None if address is None else f"]({destination(address, title)})"
 
@@ -79,12 +82,11 @@ def destination(address: str, title: str | None) -> str:
 def _with_title(address: str, title: str | None) -> str:
     if not title:
         return address
-    if _TITLE_NEEDS_CARE.search(title):
-        title = escape_literal(title)
-        title = _CONTROL.sub(lambda found: f"&#{ord(found[0])};", title.replace('"', '\\"'))
-        # cmark takes the longest title that it can, and would read `\\"` as an escaped quote.
-        if title.endswith("\\\\"):
-            title = title[:-2] + "&#92;"
+    title = escape_literal(title)
+    title = _CONTROL.sub(lambda found: f"&#{ord(found[0])};", title.replace('"', '\\"'))
+    # cmark takes the longest title that it can, and would read `\\"` as an escaped quote.
+    if title.endswith("\\\\"):
+        title = title[:-2] + "&#92;"
     return f'{address or "<>"} "{title}"'
 
 

@@ -78,18 +78,14 @@ def escape_text(text: str, crowded: bool, labels: Container[str]) -> str:
     """The text with its escapes. `crowded` says that other text will share the paragraph."""
     if _MAY_BE_SYNTAX.search(text):
         text = _escape_syntax(text, crowded or MARKDOWN in text, labels)
-    if FOOTNOTE in text:
-        text = _AFTER_FOOTNOTE.sub(r"\\\g<0>", text)
+    text = _AFTER_FOOTNOTE.sub(r"\\\g<0>", text)
     if "://" in text or "www." in text:
         text = _BARE_ADDRESS.sub(_guard_bare_address, text)
     return text
 
 
 def escape_line_starts(text: str) -> str:
-    if "```" in text or "~~~" in text:
-        text = _FENCE_START.sub(_escape_each, text)
-    if BREAK not in text and not _LINE_START.match(text):
-        return text
+    text = _FENCE_START.sub(_escape_each, text)
     return _LINE_START.sub(r"\g<0>\\", text)
 
 
@@ -146,8 +142,6 @@ def _could_be_math(text: str) -> bool:
 
 
 def _escape_brackets(text: str, crowded: bool, labels: Container[str]) -> str:
-    if not (crowded or labels or text[0] == "[" or LINK in text or "](" in text or "[^" in text):
-        return text
     pieces = _LINK_TEXT.split(text)
     pieces[1::2] = [piece.replace("[", "\\[").replace("]", "\\]") for piece in pieces[1::2]]
     could_define = text[0] == "[" and ("]:" in text or PLACEHOLDER.search(text))
