@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Sequence
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -57,13 +58,20 @@ class Block:
         "start",
     )
 
-    def __init__(self, start: int, lines: list[str], nodes: list[Node], flavor: Flavor) -> None:
+    def __init__(
+        self,
+        start: int,
+        lines: list[str],
+        nodes: list[Node],
+        flavor: Flavor,
+        parsed_links: Sequence[tuple[str, str]] = (),
+    ) -> None:
         self.start = start
         self.lines = lines
         self.nodes = nodes
         self.flavor = flavor
         # The kind and address of each link and image that the parser met while it found the nodes.
-        self.parsed_links: tuple[tuple[str, str], ...] = ()
+        self.parsed_links = parsed_links
         # What `per_block` keeps.
         self.results: dict[object, tuple[object, Any]] | None = None
         # How a long table was last aligned. The block that an edit puts in its place inherits it.

@@ -20,11 +20,11 @@ from marktidy.patterns import regex
 # Text comes escaped, just as HTML needs it.
 Event = tuple[str, str, str, str, str]
 
-_BLOCK_TAG = regex(
+_STRUCTURE_TAG = regex(
     r"\n( ++)<(paragraph|heading|table|item|code_block|html_block|block_quote|thematic_break"
-    r'|footnote_definition) sourcepos="(\d+):\d+-(\d+):\d+"(?: level="(\d))?'
+    r'|footnote_definition|link|image) sourcepos="(\d+):\d+-(\d+):\d+"'
+    r'(?: (?:level|destination)="([^"]*+))?'
 )
-_LINK_TAG = regex(r'<(link|image) sourcepos="(\d+):[^"]*+" destination="([^"]*+)"')
 _CODE = regex(r'.*? xml:space="preserve">([^<]*)')
 _INLINE_TAG = regex(r'<(link|image|code|html_inline) sourcepos="(\d+):(\d+)-\d+:(\d+)"')
 _EVENT = regex(r"""(?sx)
@@ -61,18 +61,17 @@ _GITHUB = comrak.ExtensionOptions(
 )
 
 
-def parse_structure(source: str) -> tuple[Iterator[re.Match[str]], list[tuple[str, str, str]]]:
-    """The block-level elements and the links, from one pass.
+def structure_tags(source: str) -> Iterator[re.Match[str]]:
+    """The block-level elements, links and images, in order and from one pass.
 
-    An element's groups are its indent, name, first line, last line and heading level. A link is
-    its kind ("link" or "image"), its line, and its address as XML escapes it.
+    The groups are the indent, the name, the first and the last line, and a heading's level or a
+    link's address as XML escapes it.
     """
-    xml = _convert(_for_xml(source), _STRUCTURE)
-    return _BLOCK_TAG.finditer(xml), _LINK_TAG.findall(xml) if "](" in source else []
+    return _STRUCTURE_TAG.finditer(_convert(_for_xml(source), _STRUCTURE))
 
 
 def code_of(tag: re.Match[str]) -> str:
-    """The escaped content of a `code_block` that `parse_structure` gave."""
+    """The escaped content of a `code_block` that `structure_tags` gave."""
     return found[1] if (found := _CODE.match(tag.string, tag.end())) else ""
 
 
@@ -129,7 +128,7 @@ def verbatim_value(written: str) -> str:
 
 
 def _for_xml(source: str) -> str:
-    """comrak writes a fence's info string unescaped, so with a line feed it could forge a tag."""
+    """The source without line feeds in info strings, where comrak would let them forge a tag."""
     if not _LINE_FEED_ENTITY.search(source):
         return source
     return _FROM_FENCE.sub(lambda found: _LINE_FEED_ENTITY.sub("_", found[0]), source)

@@ -1,13 +1,10 @@
 """Parses a window of lines into blocks."""
 
-from bisect import bisect_right
-from itertools import groupby
-
 from marktidy.document.blocks import Block, Node
 from marktidy.document.limits import MAX_BLOCK_MARKS
 from marktidy.document.lines import BOM
 from marktidy.document.parsing.guards import check_marks, check_window
-from marktidy.document.parsing.markdown_parser import code_of, parse_structure
+from marktidy.document.parsing.markdown_parser import code_of, structure_tags
 from marktidy.document.parsing.site_syntax import as_commonmark, site_kind
 from marktidy.document.parsing.table_bodies import without_table_bodies
 from marktidy.flavors import Flavor
@@ -40,13 +37,16 @@ def _parse(
         check_marks(source, start)
     blocks = []
     nodes: list[Node] = []
+    links: list[tuple[str, str]] = []
     first = 0
     after_heading = -1
     has_site_blocks = flavor.syntax.has_blocks
     # The leading line keeps comrak from dropping a U+FEFF that is not the file's first character.
-    tags, links = parse_structure(f"\n{source}\n")
-    for tag in tags:
-        indent, kind, first_line, last_line, level = tag.groups()
+    for tag in structure_tags(f"\n{source}\n"):
+        indent, kind, first_line, last_line, value = tag.groups()
+        if kind == "link" or kind == "image":
+            links.append((kind, value))
+            continue
         node_start, node_end = int(first_line) - 2, int(last_line) - 1
         top_level = len(indent) == (4 if kind == "item" else 2)
         if has_site_blocks:
@@ -64,8 +64,8 @@ def _parse(
                 or node_start == after_heading
                 or not window[node_start - 1].strip(" \t")
             ):
-                blocks.append(Block(start + first, window[first:node_start], nodes, flavor))
-                first, nodes = node_start, []
+                blocks.append(Block(start + first, window[first:node_start], nodes, flavor, links))
+                first, nodes, links = node_start, [], []
             if is_atx_heading:
                 after_heading = node_end
         elif kind == "code_block" and first_line == last_line:
@@ -79,17 +79,9 @@ def _parse(
             while node_end > node_start + 1 and not window[node_end - 1].strip(" \t"):
                 node_end -= 1
         kind = _KINDS.setdefault(kind, kind)
-        nodes.append(Node(kind, node_start - first, node_end - first, top_level, int(level or 0)))
-    blocks.append(Block(start + first, window[first:], nodes, flavor))
-    _hand_out(links, blocks)
+        nodes.append(Node(kind, node_start - first, node_end - first, top_level, int(value or 0)))
+    blocks.append(Block(start + first, window[first:], nodes, flavor, links))
     return [] if bodies else blocks
-
-
-def _hand_out(links: list[tuple[str, str, str]], blocks: list[Block]) -> None:
-    """Gives each of a window's blocks the links on its lines."""
-    starts = [block.start - blocks[0].start for block in blocks] if links else []
-    for index, own in groupby(links, lambda link: bisect_right(starts, int(link[1]) - 2) - 1):
-        blocks[index].parsed_links += tuple([(kind, address) for kind, _, address in own])
 
 
 def _lines_under_fence(line: str, code: str) -> int:
