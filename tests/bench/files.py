@@ -12,6 +12,7 @@ from marktidy.workspace.walking import markdown_files
 from tests.bench.measure import figure, print_table, side_by_side, timed
 from tests.bench.pages import ragged_page
 from tests.bench.servers import workspace
+from tests.bench.trees import write_chinese_tree
 from tests.support import NODE_BIN, PYTHON_BIN, SHARED
 
 _COMMANDS = {
@@ -30,6 +31,7 @@ def run():
     _ragged_files()
     _one_small_file()
     _real_trees()
+    _beside_a_build()
 
 
 def _ragged_files():
@@ -86,6 +88,29 @@ def _real_trees():
                 ours, theirs = side_by_side(commands, runs=5).values()
                 rows.append([f"{label}, {tree}", ours, theirs, f"{figure(ours / theirs)}x"])
     print_table("Real sites: median, ms", ["Case", "marktidy", "rumdl", "Of rumdl"], rows)
+
+
+def _beside_a_build():
+    """A strict build is how MkDocs itself finds dead links and anchors."""
+    with workspace() as folder:
+        pages = write_chinese_tree(folder / "docs", 200)
+        (folder / "mkdocs.yml").write_text("site_name: Tea\nvalidation:\n  anchors: warn\n")
+        with pages[0].open("a", encoding="utf-8") as stream:
+            stream.write("\n[Dead](#nowhere)\n")
+        commands = {
+            "marktidy": partial(_find_dead_link, ["marktidy", "check", "docs"], folder),
+            "mkdocs": partial(_find_dead_link, ["mkdocs", "build", "--strict"], folder),
+        }
+        ours, theirs = side_by_side(commands, runs=3).values()
+    row = [f"{len(pages)} pages", ours, theirs, f"{figure(theirs / ours)}x"]
+    header = ["Case", "`marktidy check`", "`mkdocs build --strict`", "Lead"]
+    print_table("Find a dead link in an MkDocs site: median, ms", header, [row])
+
+
+def _find_dead_link(command, folder):
+    name, *arguments = command
+    result = subprocess.run([PYTHON_BIN / name, *arguments], cwd=folder, capture_output=True)
+    assert result.returncode == 1 and b"#nowhere" in result.stdout + result.stderr, result
 
 
 def _unpack(sites, copies, folder):

@@ -1,7 +1,6 @@
 """Links across a project, beside marksman and rumdl."""
 
 import os
-import shutil
 import statistics
 import subprocess
 import time
@@ -11,6 +10,7 @@ import psutil
 
 from tests.bench.measure import figure, print_table
 from tests.bench.servers import Server, workspace
+from tests.bench.trees import write_chinese_tree
 from tests.lsp.client import at, between
 from tests.support import TOOLS
 
@@ -35,10 +35,10 @@ def run():
         DOTNET_CLI_TELEMETRY_OPTOUT="1",
     )
     with workspace() as folder:
-        size = _lay_out(folder, copies=3)
+        size = _lay_out(folder, pages=1000)
         figures = _measure(folder, _SERVERS)
     with workspace() as folder:
-        larger_size = _lay_out(folder, copies=20)
+        larger_size = _lay_out(folder, pages=7000)
         larger = _measure(folder, _SERVERS[:1])["marktidy"]
     rows = []
     for label, ours in figures["marktidy"].items():
@@ -49,11 +49,9 @@ def run():
     print_table(f"A project of {size}: median, ms", header, rows)
 
 
-def _lay_out(folder, copies):
-    """Copies of the Node.js reference, whose pages link to each other, and links to our page."""
-    for copy in range(copies):
-        shutil.copytree(TOOLS / "nodejs-doc", folder / f"api{copy}")
-    for page in sorted(folder.glob("api0/*.md"))[:_LINKING_PAGES]:
+def _lay_out(folder, pages):
+    """A Chinese tree, of whose pages a few link to ours."""
+    for page in write_chinese_tree(folder, pages)[:_LINKING_PAGES]:
         with page.open("a", encoding="utf-8") as stream:
             stream.write("\nSee [beds](../page.md#raised-beds).\n")
     (folder / "page.md").write_text(_TEXT, encoding="utf-8")
