@@ -85,7 +85,7 @@ def _finding_for(resolver: LinkResolver, link: Link, *, guess: bool) -> Finding:
 
 
 def _is_picture(link: Link) -> bool:
-    """A frame's `src` may well be a folder, with a page in it."""
+    """Whether the link shows a picture. A frame's `src` may be a folder with a page in it."""
     inline = link.inline
     return inline.kind == "image" or (
         inline.kind == "src" and not _FRAME.match(source_map(link.block).text, inline.start)
@@ -93,7 +93,7 @@ def _is_picture(link: Link) -> bool:
 
 
 def _is_built(resolver: LinkResolver, route: Route) -> bool:
-    """A site's file that Git would ignore is one that a step of its build writes."""
+    """Whether the site's build writes the file, as is likely of one that Git would ignore."""
     snapshot = resolver.snapshot
     return bool(
         snapshot
@@ -104,14 +104,14 @@ def _is_built(resolver: LinkResolver, route: Route) -> bool:
 
 
 def _is_meant_as_link(document: Document, link: Link) -> bool:
-    """`[Note]: later` is a remark, unless something refers to it."""
+    """Whether it is more than a remark such as `[Note]: later`, to which nothing refers."""
     if link.inline.kind != "definition" or _LIKE_A_PATH.search(link.inline.address):
         return True
     return link.inline.label in used_labels(document)
 
 
 def _is_in_stale_toc(document: Document, settings: Settings, link: Link) -> bool:
-    """A stale TOC has a finding of its own, and its fix mends its entries."""
+    """Whether the link is an entry that a stale TOC's own finding and fix cover."""
     return any(stale.mends(link.span.start.line) for stale in stale_tocs(document, settings))
 
 

@@ -110,7 +110,7 @@ def _usable_cores() -> int:
 def _tasks(
     files: Iterator[str], expected: int, workers: int, group_of: _GroupOf
 ) -> Iterator[list[str]]:
-    """They grow with the work, and stay a small enough part of it to end at about one time.
+    """The files in batches, which grow with the work but still end at about one time.
 
     A group stays whole unless it is half as much again as one worker's share.
     """
@@ -155,7 +155,7 @@ def _contained(job: _Job, file: str) -> Result:
 
 
 def _follow_parent() -> None:
-    """A worker leaves Ctrl+C to its parent, and would wait for ever if that were killed."""
+    """Makes a worker leave Ctrl+C to its parent, and end if that is killed."""
     import multiprocessing
     import signal
     import threading

@@ -164,7 +164,7 @@ def _as_json(row: _Row) -> dict[str, object]:
 
 
 def _printable(message: str) -> str:
-    """A message may quote the document, which must not steer the terminal."""
+    """The message with control characters escaped, since it may quote the document."""
     if message.isprintable():
         return message
     return "".join(one if one.isprintable() else ascii(one)[1:-1] for one in message)

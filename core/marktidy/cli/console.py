@@ -32,7 +32,7 @@ def project_settings(file: str, *, with_site: bool = True) -> FileSettings:
 
 
 def absolute(file: str) -> str:
-    """Not resolved: a link takes the settings of the place where it stands."""
+    """The absolute path. A symbolic link stays, and takes the settings of its own place."""
     folder, name = os.path.split(os.path.abspath(file))
     return os.path.join(_folder_on_disk(folder), name)
 
@@ -44,7 +44,7 @@ def _folder_on_disk(folder: str) -> str:
 
 @cache
 def _settings_in(folder: str, suffix: str, with_site: bool) -> FileSettings:
-    """Only patterns tell apart files of one kind in one folder, so a run looks only once."""
+    """The settings that a folder's files of one kind share, unless a pattern excludes some."""
     return settings_for(Path(absolute(os.path.join(folder, "page" + suffix))), with_site=with_site)
 
 

@@ -13,7 +13,7 @@ _NO_LINE_END = "\n\\ No newline at end of file\n"
 
 
 def unified_diff(name: str, old: str, new: str, edits: Sequence[Edit]) -> str:
-    """`edits` are those that turn `old` into `new`."""
+    """The diff from `old` to `new`, given the edits between them."""
     before, after = ([*filter(None, map(str.__add__, *split_lines(text)))] for text in (old, new))
     lines = [f"{mark} {_header_name(name)}\n" for mark in ("---", "+++")]
     for hunk in _KnownChanges(_changes(before, after, edits)).get_grouped_opcodes():
@@ -35,7 +35,7 @@ def _header_name(name: str) -> str:
 
 
 class _KnownChanges(SequenceMatcher[str]):
-    """Only groups the changes into hunks."""
+    """A matcher that is told the changes, and only groups them into hunks."""
 
     def __init__(self, changes: Iterator[tuple[bool, int, int]]) -> None:
         super().__init__()

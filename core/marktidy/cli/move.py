@@ -40,5 +40,5 @@ def command(old: str, new: str, diff: bool) -> int:
 
 
 def _shown(path: str) -> str:
-    """From the working folder, unless that is on another drive."""
+    """The path from the working folder, unless that is on another drive."""
     return os.path.relpath(path) if Path(path).drive.lower() == Path.cwd().drive.lower() else path

@@ -8,7 +8,7 @@ from marktidy.workspace.walking import files_at
 
 
 def named_files(paths: Iterable[str], on_error: Callable[[str], object]) -> Iterator[str]:
-    """Each file once. One named outright is taken whatever its name and whatever Git ignores."""
+    """The files, each once. One named outright counts whatever its name or Git's ignores."""
     seen = set()
     for path in _expanded(paths):
         for real, name in [(path, path)] if path == STDIN else files_at(path, on_error):
@@ -18,7 +18,7 @@ def named_files(paths: Iterable[str], on_error: Callable[[str], object]) -> Iter
 
 
 def _expanded(paths: Iterable[str]) -> Iterator[str]:
-    """Windows' shells leave wildcards to the program."""
+    """The paths that a wildcard matches, since Windows' shells leave that to the program."""
     for path in paths:
         if sys.platform == "win32" and ("*" in path or "?" in path):
             import glob

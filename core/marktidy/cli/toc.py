@@ -56,7 +56,7 @@ def command(
 
 
 def _write_toc(document: Document, settings: Settings, bounds: Bounds) -> None:
-    """The levels go into the marker, or the next save would undo them."""
+    """Writes the TOC, with the levels in its marker so that the next save keeps them."""
     if not (found := tocs(document)):
         line = line_below_title(document, settings)
         document.apply([insertion_edit(document, settings, line, bounds)])

@@ -116,7 +116,7 @@ def _fences_in(block: Block) -> list[_Fence]:
 @only_blocks_with("# ", "#\t")
 @per_block
 def _headings_in(block: Block) -> list[_Fence]:
-    """An underlined one does not count: a formula can have a line of `=`."""
+    """The block's `#` headings. An underlined one may be a formula with a line of `=`."""
     return [
         _Fence("heading", node.start, opens=False, closes=False)
         for node in block.nodes

@@ -49,10 +49,10 @@ class Anchors(NamedTuple):
     has_paths: bool = False
     # An anchor in prose, such as a block's. The first group is its name.
     in_prose: str | None = None
-    # A pattern for "clues": text outside code, such as an include, that may add ids to a page.
-    clues: str | None = None
-    # Turns all of a page's clues into patterns for the ids that they may add.
-    implied: Callable[[Sequence[str]], Iterable[str]] = lambda _clues: [ANY]
+    # A pattern for what the site fills in, and may add ids with: an include, a component.
+    generated_parts: str | None = None
+    # Turns a page's generated parts into patterns for the ids that they may add.
+    implied: Callable[[Sequence[str]], Iterable[str]] = lambda _parts: [ANY]
 
 
 class Numbering:
@@ -132,7 +132,7 @@ class Syntax(NamedTuple):
     mdx: bool = False
     # A pattern for the labels of references that a plugin or an appended file defines.
     labels: str | None = None
-    # A pattern for the clues (see `Anchors`) that bring in more definitions.
+    # A pattern for the generated parts (see `Anchors`) that bring in more definitions.
     includes: str | None = None
     # Whether a page's scripts, styles and components are the site's own, and so no findings.
     trusts_html: bool = False

@@ -17,7 +17,7 @@ from marktidy.patterns import regex
 _HEADING_TAGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _may_hold_html_heading = re.compile(r"<[hH][1-6]").search
 _PREAMBLE = regex(rf"[\ufeff \t>]*+(?:(?:{OMIT_COMMENT.pattern}|<a\s[^<>]*+>|</a>)[ \t]*+)*+", re.I)
-_SIGNS = (
+_TRIGGERS = (
     regex(r"#(?:(?![^ \t\n])|(?<![^\n]#))"),
     regex(r"\n[ \t>]*+(?:=++|-++)[ \t]*+(?![^\n])"),
     regex(r"<(?i:h[1-6]|a\s|!--\s*(?:omit|doctoc|toc|markdowntoc))"),
@@ -55,7 +55,7 @@ class BlockHeadings(NamedTuple):
     preamble: Preamble | None
 
 
-@only_blocks_with(*_SIGNS)
+@only_blocks_with(*_TRIGGERS)
 @per_block
 def headings_in(block: Block) -> BlockHeadings | None:
     found = [_markdown_heading(block, node) for node in block.nodes if node.kind == "heading"]

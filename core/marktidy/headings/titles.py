@@ -1,4 +1,4 @@
-"""What a heading says: as plain text, as the text of a link, and as the stuff of its anchor."""
+"""What a heading says: as plain text, as the text of a link, and as the slug for its anchor."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -60,7 +60,7 @@ class Title(NamedTuple):
 def markdown_title(
     source: str, anchors: Anchors, context: str = "", footnotes: Mapping[str, int] | None = None
 ) -> Title:
-    """`context` holds the definitions that `source` uses, and `footnotes` their numbers."""
+    """A heading's title. `context` has the definitions it uses, `footnotes` their numbers."""
     fixed = None
     if anchors.explicit_ids and (suffix := re.search(anchors.id_suffix, source)):
         source = source[: suffix.start()].rstrip(" ")
@@ -148,7 +148,7 @@ def _label(pieces: list[_Piece], text: str, source: str | None) -> str:
 
 
 def _is_same_in_link(source: str) -> bool:
-    """True where that is plain without parsing it again."""
+    """Whether it is plain, without a parse, that the text reads the same inside a link."""
     return not _MAY_CHANGE_IN_LINK.search(source) and sum(mark in source for mark in "*_~") < 2
 
 

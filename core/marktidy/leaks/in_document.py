@@ -19,7 +19,7 @@ from marktidy.document.verbatim import verbatim
 from marktidy.leaks.calls import Call
 from marktidy.leaks.leak import Leak
 from marktidy.leaks.line_kinds import HEAD, starts_line
-from marktidy.leaks.patterns import ANY_MARKUP, CODE_ELEMENTS, SIGNS, markup_at
+from marktidy.leaks.patterns import ANY_MARKUP, CODE_ELEMENTS, TRIGGERS, markup_at
 from marktidy.leaks.verdicts import LOOKAHEAD, MAX_GAP, Neighbours, judge, stray_leak
 from marktidy.patterns import regex
 
@@ -123,13 +123,13 @@ def _follow(call: Call, document: Document) -> tuple[Position, bool]:
     return document.span.end, True
 
 
-@only_blocks_with(*SIGNS)
+@only_blocks_with(*TRIGGERS)
 @per_block
 def _has_markup(block: Block) -> bool:
     return ANY_MARKUP.search(source_map(block).text) is not None
 
 
-@only_blocks_with(*SIGNS, re.compile(f"</?(?i:{'|'.join(CODE_ELEMENTS)})"))
+@only_blocks_with(*TRIGGERS, re.compile(f"</?(?i:{'|'.join(CODE_ELEMENTS)})"))
 @per_block
 def _pieces_in(block: Block) -> list[_Piece]:
     markup = ANY_MARKUP.finditer(source_map(block).text)

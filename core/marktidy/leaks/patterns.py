@@ -55,7 +55,7 @@ _PATTERNS = (
 )
 
 # Each pattern holds one of these, which are found many times as quickly.
-SIGNS = ("DSML", "▁", "oaicite", "\ue200", "†")
+TRIGGERS = ("DSML", "▁", "oaicite", "\ue200", "†")
 FIRST_CHARACTERS = "".join(sorted({pattern.steps[0] for pattern in _PATTERNS}))
 # The empty group tells which pattern matched. One around it would make searching 20 times slower.
 ANY_MARKUP = regex("|".join("".join(pattern.steps) + "()" for pattern in _PATTERNS))

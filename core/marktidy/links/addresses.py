@@ -11,14 +11,14 @@ _NO_PATH = regex(r"[a-zA-Z][a-zA-Z0-9+.\-]*:|[/\\]{2}|.*(?:\{\{|\{%|\$\{|<%|<\?)
 
 
 class Address(NamedTuple):
-    """Both parts are decoded. The path is empty in a link within its page."""
+    """A link's decoded path and fragment. The path is empty in a link within its page."""
 
     path: str
     fragment: str | None
 
 
 def parse_address(address: str, kind: str) -> Address | None:
-    """None where the address names no file or anchor of the project."""
+    """The address's parts, or None where it names no file or anchor of the project."""
     if kind in ("wiki", "embed"):
         path, mark, fragment = address.partition("#")
         return Address(path.strip(), fragment.strip() if mark else None)

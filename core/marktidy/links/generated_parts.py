@@ -1,4 +1,4 @@
-"""What shows that a site puts more into a page than its source has: an include, a component."""
+"""The parts of a page that a site fills with more than the source has: includes, components."""
 
 import re
 
@@ -9,16 +9,16 @@ from marktidy.document.source_map import source_map
 
 
 @query
-def clues(document: Document) -> list[str]:
-    """Each match of the flavor's `clues`, outside code."""
-    if not document.flavor.anchors.clues:
+def generated_parts(document: Document) -> list[str]:
+    """The source of each such part outside code."""
+    if not document.flavor.anchors.generated_parts:
         return []
-    return [clue for _, found in _clues_in.everywhere(document) for clue in found]
+    return [part for _, found in _parts_in.everywhere(document) for part in found]
 
 
 @per_block
-def _clues_in(block: Block) -> list[str]:
-    pattern = re.compile(block.flavor.anchors.clues or "")
+def _parts_in(block: Block) -> list[str]:
+    pattern = re.compile(block.flavor.anchors.generated_parts or "")
     if not pattern.search("\n".join(block.lines)):
         return []
     source = source_map(block)

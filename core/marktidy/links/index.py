@@ -24,7 +24,7 @@ from marktidy.workspace.project import Project
 from marktidy.workspace.snapshot import Snapshot
 from marktidy.workspace.stamps import Stamp, stamp_of
 
-# With more pages, a request that changes nothing trusts a look at the disk for this long.
+# With more pages, a request that changes nothing may lag the disk by this long.
 _FEW_PAGES = 100
 _TRUSTED_SECONDS = 1.0
 # After such a request more are likely, as while a symbol's name is typed.
@@ -95,7 +95,7 @@ class Index:
         self.errors, self._swept_at = errors, None if is_wanted else time.monotonic()
 
     def refresh(self, snapshot: Snapshot, about: str | None = None) -> None:
-        """Enough of an update for a request that changes nothing, about one file or all."""
+        """Updates enough for a request that changes nothing, about one file or all."""
         self._awaited_until = time.monotonic() + _AWAITED_SECONDS
         if self._swept_at is None:
             # The background has not read everything yet, and most pages never name the file.
@@ -106,12 +106,12 @@ class Index:
             self.update(snapshot)
 
     def keep_trusted(self, snapshot: Snapshot) -> None:
-        """Called once a second, it spares the next request of a series its look at the disk."""
+        """Rereads the disk between the requests of a series, so that none has to wait for it."""
         if self._swept_at is not None and time.monotonic() < self._awaited_until:
             self.update(snapshot)
 
     def distrust(self) -> None:
-        """For when a page is likely to have changed on disk."""
+        """Makes the next request read the disk, where a page is likely to have changed."""
         if self._swept_at is not None:
             self._swept_at -= _TRUSTED_SECONDS
 

@@ -115,7 +115,7 @@ class Anchor(NamedTuple):
 
 @query
 def links(document: Document) -> list[Link]:
-    """In document order. A reference's address is that of its definition, and counts there."""
+    """The document's links, in order. A reference is listed only as its definition."""
     return [
         link for block, _ in links_in.everywhere(document) for link in links_of(document, block)
     ]

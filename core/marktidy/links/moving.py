@@ -23,7 +23,7 @@ Result = TypeVar("Result")
 
 
 def edits_for_moves(snapshot: Snapshot, moves: Mapping[str, str]) -> list[PageEdits]:
-    """`moves` has each new path by its old one. The edits are to the pages before they move."""
+    """The edits to the pages before they move. `moves` has each new path by its old one."""
     future, edited = _MovedFiles(snapshot, moves), {}
     entries = complete_index(snapshot).current(snapshot)
     # Git may ignore what is moved, such as a draft that is being published.
@@ -71,7 +71,7 @@ def _broken_symbolic_links(snapshot: Snapshot, moves: Mapping[str, str]) -> Iter
 
 
 def _stale_configuration(snapshot: Snapshot, moves: Mapping[str, str]) -> list[str]:
-    """A sidebar or a menu names pages by their paths or URLs, and is no Markdown to mend."""
+    """Notes on configuration that names a moved page, as a sidebar does, and is not mended."""
     notes: dict[str, None] = {}
     shown = snapshot.project.shown
     for old in moves:
@@ -109,7 +109,7 @@ class _Mover:
     def __init__(
         self, snapshot: Snapshot, future: "_MovedFiles", page: str, flavor: Flavor
     ) -> None:
-        self._look, self._future = snapshot, future
+        self._snapshot, self._future = snapshot, future
         self._before = PathResolver(page, flavor, snapshot)
         site, new_page = flavor.routes.folder, future.moved(page)
         # A site that moves as a whole takes its rules along.
@@ -148,20 +148,20 @@ class _Mover:
                 return path
         if not exists:
             return None
-        shown = self._look.project.shown
+        shown = self._snapshot.project.shown
         raise MarktidyError(f"no link on {shown(after.page)} could reach {shown(target)}")
 
     def _new_place(self, path: str) -> str:
-        """A file may also be reached through a symbolic link to its folder."""
+        """A path after the moves, also where it goes through a symbolic link to a folder."""
         moved, (folder, name) = self._future.moved, posixpath.split(path)
-        real = self._look.real(folder)
+        real = self._snapshot.real(folder)
         file = posixpath.join(real, name)
         return moved(file) if moved(real) == real and moved(file) != file else moved(path)
 
     def _forms_of(self, address: Address, kind: str, route: Route) -> list[str]:
         """The names of the forms that the link may have been written in, the likeliest first."""
         before = self._before
-        forms = before.flavor.routes.spellings(before.page, route.path, kind, self._look)
+        forms = before.flavor.routes.spellings(before.page, route.path, kind, self._snapshot)
         written = address.path
 
         def unlikeness(form: str) -> tuple[bool, ...]:
@@ -239,7 +239,7 @@ class _MovedFiles:
 
 
 def _mapped(path: str, moves: Mapping[str, str]) -> str:
-    """By the move of the path itself, or else of the nearest folder around it."""
+    """A path as its own move changes it, or else the move of the nearest folder around it."""
     end = len(path)
     while end > 0:
         if (new := moves.get(path[:end])) is not None:

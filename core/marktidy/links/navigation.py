@@ -1,4 +1,4 @@
-"""From a link to its target, and from a target to the links that reach it."""
+"""Finds a link's target, and the links that reach a target."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -56,7 +56,7 @@ def link_at(document: Document, cursor: Position) -> Link | None:
 
 
 def destination_of(resolver: LinkResolver, link: Link) -> Destination | None:
-    """A link whose anchor is missing still reaches another page."""
+    """Where a link leads. One whose anchor is missing still reaches another page."""
     route = resolver.route(link.address, link.inline.kind)
     if route.kind not in ("file", "folder"):
         return None
@@ -96,7 +96,7 @@ def definition_at(resolver: LinkResolver, cursor: Position) -> Place | None:
 
 
 def references_at(resolver: LinkResolver, cursor: Position, *, with_target: bool) -> list[Place]:
-    """The links to a heading or an anchor. From its title or its text, those to the page."""
+    """The links to the heading or anchor at the cursor. In a title or in text, to the page."""
     snapshot, document = resolver.snapshot, resolver.document
     found = destination_at(resolver, cursor)
     if found is None and (not snapshot or link_at(document, cursor)):

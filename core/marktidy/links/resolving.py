@@ -1,4 +1,4 @@
-"""From a link on a page to the file and the anchor that it leads to."""
+"""Follows a link on a page to the file and the anchor that it leads to."""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -15,7 +15,7 @@ Result = TypeVar("Result")
 
 
 class PathResolver:
-    """A page as the place where links stand, whose flavor judges them all."""
+    """Resolves the paths in one page's links, by the rules of its flavor."""
 
     def __init__(self, page: str, flavor: Flavor, files: Files | None) -> None:
         self.page, self.flavor, self.files = page, flavor, files
@@ -40,7 +40,7 @@ class PathResolver:
 
 
 class LinkResolver(PathResolver):
-    """A document in hand, and what its links reach. Without a snapshot, that is only itself."""
+    """Resolves a document's links to files and anchors. Without a snapshot, only its own."""
 
     def __init__(self, document: Document, snapshot: Snapshot | None) -> None:
         page = document.path.as_posix() if document.path else ""
@@ -53,11 +53,11 @@ class LinkResolver(PathResolver):
 
     @property
     def is_published(self) -> bool:
-        """False for a part of other pages."""
+        """Whether the document is a page by itself, and not a part of other pages."""
         return self.snapshot is None or self.flavor.routes.publishes(self.page, self.snapshot)
 
     def targets_of(self, route: Route) -> Targets | None:
-        """None where the route ends at no page, or at one that cannot be read."""
+        """The anchors at a route's end, or None if no page there can be read."""
         return self._summary(route, targets, _detached_targets)
 
     def lacks(self, route: Route, fragment: str) -> bool:

@@ -51,7 +51,7 @@ def spelled_name(name: str, context: str = "bare", *, ascii_only: bool = False) 
 
 
 def fragment_span(link: WrittenLink) -> Span:
-    """Without its `#`."""
+    """The place of a link's fragment, without its `#`."""
     return _part(link, len(link.text) - len(_written_fragment(link)), len(link.text))
 
 

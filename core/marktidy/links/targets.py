@@ -13,7 +13,7 @@ from marktidy.document.inline.definitions import definitions, footnote_reference
 from marktidy.document.source_map import source_map, span_in
 from marktidy.flavors.flavor import Anchors
 from marktidy.headings.headings import Headings, headings
-from marktidy.links.clues import clues
+from marktidy.links.generated_parts import generated_parts
 from marktidy.links.mentions import anchors
 from marktidy.patterns import regex
 
@@ -37,7 +37,7 @@ class Target(NamedTuple):
     heading: int | None
     level: int
     text: str
-    # None once the page's text is let go. Lines then count in the page.
+    # The block, or None once the page's text is let go. Lines then count in the page.
     block: Block | None
     within_block: Span
 
@@ -72,7 +72,7 @@ class Targets:
         ] + self._others
 
     def detached(self) -> "Targets":
-        """The same, without holding on to the document."""
+        """A copy that does not hold on to the document."""
         found = [each._replace(block=None, within_block=each.span) for each in self.all]
         return Targets(
             self._rule, _NO_HEADINGS, found, self._names, self._has_footnotes, self._implied
@@ -157,7 +157,7 @@ def targets(document: Document) -> Targets:
         )
     defined = definitions(document) if footnote_references.everywhere(document) else ()
     has_footnotes = any(label.startswith("^") for label in defined)
-    implied = frozenset(rule.implied(hints) if (hints := clues(document)) else ())
+    implied = frozenset(rule.implied(parts) if (parts := generated_parts(document)) else ())
     return Targets(rule, all_headings, found, names, has_footnotes, implied)
 
 

@@ -11,7 +11,7 @@ ARCHIVE_SUFFIX = ".history.md"
 
 
 def append_to_archive(chat: Path, text: str, line_end: str) -> Path:
-    """Returns the archive's path once the text is on the disk. Nothing in it is ever rewritten."""
+    """Appends the text, and returns the archive's path. Nothing in it is ever rewritten."""
     if chat.name.endswith(ARCHIVE_SUFFIX):
         raise MarktidyError("this file is an archive, which is only ever appended to")
     archive = chat.with_name(chat.stem + ARCHIVE_SUFFIX)

@@ -62,7 +62,7 @@ def check_move(old: str, new: str) -> None:
 
 
 def carry_out(edited: Sequence[PageEdits], moves: Mapping[str, str]) -> None:
-    """Each step is whole by itself, and those made are undone if a later one fails."""
+    """Makes the edits and moves. Each is atomic, and all are undone if one fails."""
     with ExitStack() as undo:
         for each in edited:
             with naming(each.page):

@@ -83,7 +83,7 @@ def replace_file(file: str, old: bytes, new: bytes) -> None:
         can_stand_in = _write_copy(copy, new, target, status)
         # Windows refuses here, before anything is written, a file that another program holds.
         with open(target, "rb" if can_stand_in else "r+b") as stream:
-            # It holds the new text already if this run has reached it through another hard link.
+            # The file holds the new text already if this run reached it through another hard link.
             if stream.read() not in (old, new):
                 raise MarktidyError("the file changed on disk meanwhile, and is left as it is")
         if can_stand_in:
@@ -115,7 +115,7 @@ def naming(file: str) -> Iterator[None]:
 
 
 def _write_copy(copy: str, content: bytes, original: str, status: os.stat_result) -> bool:
-    """Returns whether the copy is like the original in all but its content."""
+    """Writes the new content, and returns whether the copy is otherwise like the original."""
     try:
         with open(copy, "xb", opener=partial(os.open, mode=0o600)) as stream:
             stream.write(content)

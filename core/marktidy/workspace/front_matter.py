@@ -13,7 +13,7 @@ _MAX_BYTES = 1_000_000
 
 
 def read_front_matter(page: str, lines: list[str] | None = None) -> Mapping[str, object]:
-    """Empty where there is none, or it cannot be read. `lines` are those of a page that is open."""
+    """The values, or none if they cannot be read. `lines` are those of an open page."""
     if lines is None:
         try:
             with open(page, "rb", buffering=0) as stream:

@@ -21,7 +21,7 @@ def index_file(top: str) -> str:
 
 
 def tracked_paths(top: str) -> Iterator[str]:
-    """From the repository's top. Of a split index, some may be tracked no longer."""
+    """The tracked paths, from the repository's top. A split index may give stale ones."""
     folder = _own_git_folder(top)
     is_sha256 = bool(_HAS_LONG_HASHES.search(text_in(git_folder(top), "config")))
     with suppress(OSError):
@@ -48,7 +48,7 @@ def _paths_in(index: bytes, is_sha256: bool) -> Iterator[str]:
 
 
 def _own_git_folder(top: str) -> str:
-    """In a submodule or a worktree, `.git` is a file that says where the folder is."""
+    """Git's folder. In a submodule or a worktree, `.git` is a file that says where it is."""
     return os.path.join(top, text_in(top, ".git").removeprefix("gitdir:").strip() or ".git")
 
 

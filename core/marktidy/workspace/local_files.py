@@ -54,7 +54,7 @@ def real_path(path: Path) -> Path:
 
 
 def read_image(image: Path, room: int) -> tuple[str, bytes] | None:
-    """Its media type and content, unless that has more bytes than there is room for."""
+    """An image's media type and content, unless it has more bytes than there is room for."""
     with naming(image.name):
         if image.stat().st_size > room:
             return None

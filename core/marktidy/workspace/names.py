@@ -20,7 +20,7 @@ def as_on_disk(path: Path) -> Path:
 
 
 def as_destination(path: Path) -> Path:
-    """For a file that is about to get this name, whose own letter case therefore stays."""
+    """`as_on_disk` for a file that is about to get this name, whose letter case stays."""
     path = Path(os.path.abspath(path))
     return as_on_disk(path.parent) / path.name
 
@@ -31,12 +31,12 @@ def folder_path(folder: Path) -> str:
 
 
 def system_path(path: str) -> str:
-    """To Windows, a bare `C:` is the working folder on that drive."""
+    """The path to give to the system. To Windows, a bare `C:` is a working folder."""
     return f"{path}/" if path[1:] == ":" else path
 
 
 def is_junction(entry: os.DirEntry[str]) -> bool:
-    """Whether it is Windows' other kind of link to a folder, which Python takes for a folder."""
+    """Whether the entry is a Windows junction: a link that Python takes for a folder."""
     return (
         sys.platform == "win32"
         and entry.stat(follow_symlinks=False).st_reparse_tag == stat.IO_REPARSE_TAG_MOUNT_POINT

@@ -57,7 +57,7 @@ def picture_at(address: str, max_bytes: int) -> Picture | None:
 
 
 def _words_file(address: str) -> Path | None:
-    """Any web page can put a `file:` address on the clipboard, so no other file may be read."""
+    """A picture that Word put aside. No other is read: any web page can name a `file:`."""
     found = _FILE_ADDRESS.fullmatch(unquote(address).replace("\\", "/"))
     if found is None:
         return None

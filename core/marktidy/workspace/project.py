@@ -47,7 +47,7 @@ class _Kept(NamedTuple):
 
 
 class Project:
-    """`is_walked` is false for the mere folder of a page that belongs to no project."""
+    """A root folder and what was read in it. A lone page's folder is never walked."""
 
     def __init__(self, root: str, is_walked: bool, settings_of: Callable[[Path], Settings]) -> None:
         self.root, self.is_walked = root, is_walked
@@ -65,7 +65,7 @@ class Project:
         self._settings_read_at = 0.0
 
     def listing(self, folder: str) -> Mapping[str, FileKind] | None:
-        """None where the folder cannot be read. It is the same object while nothing changes."""
+        """A folder's entries, or None if it is unreadable. The same object until they change."""
         stamp = stamp_of(folder)
         kept_stamp, kept = self._listings.get(folder, (None, None))
         if stamp is None or stamp != kept_stamp:
@@ -81,7 +81,7 @@ class Project:
         return kept
 
     def tree(self) -> Tree:
-        """Refuses a project that is past the limits, and does not walk it a second time."""
+        """All pages and files. A project past the limits is refused, and not walked again."""
         if isinstance(self._tree, MarktidyError):
             raise MarktidyError(str(self._tree))
         if self._tree is None or any(
@@ -100,7 +100,7 @@ class Project:
         return self._tree
 
     def settings_of(self, page: str) -> Settings:
-        """As of a moment ago. Pages of one folder and one kind have the same."""
+        """A page's settings as of a moment ago, shared by its folder's pages of that kind."""
         if time.monotonic() > self._settings_read_at + _SETTINGS_SECONDS:
             self.forget_settings()
         key = page[: page.rindex("/")], page[page.rfind(".") :]
@@ -137,7 +137,7 @@ class Project:
     def kept(
         self, page: str, flavor: Flavor | None, compute: Callable[[], Result], key: object
     ) -> Result:
-        """`compute()`, until the page changes on disk."""
+        """The result of `compute()`, kept until the page changes on disk."""
         slot, stamp = (page, key, flavor.name if flavor else ""), stamp_of(page)
         kept = self._kept.get(slot)
         if kept is None or stamp is None or (kept.stamp, kept.flavor) != (stamp, flavor):
@@ -211,7 +211,7 @@ class Project:
         return tree
 
     def _add_tracked_pages(self, tree: Tree, top: str) -> None:
-        """Git publishes what it tracks, whatever a `.gitignore` says."""
+        """Adds the ignored pages that Git tracks, since it publishes them all the same."""
         from marktidy.workspace.git_folders import tracked_paths
         from marktidy.workspace.walking import NEVER_ENTERED
 
@@ -229,4 +229,4 @@ class Project:
 
 
 class _PastLimit(Exception):
-    """Not a `MarktidyError`, which the walk would take for one folder's fault."""
+    """Ends a walk that is too long. It would take a `MarktidyError` for one folder's fault."""

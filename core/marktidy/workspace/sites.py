@@ -48,13 +48,13 @@ _sites: dict[tuple[str, str], _Site] = {}
 
 
 def site_flavor(page: Path) -> Flavor | None:
-    """It is the same object for as long as the configuration is the same."""
+    """The flavor of the page's site. The same object until the configuration changes."""
     flavor = _flavor_in(page.as_posix().rpartition("/")[0] or "/")
     return for_mdx_file(flavor) if page.name.lower().endswith(".mdx") else flavor
 
 
 def configuration_text(path: str) -> str:
-    """Empty where it is no file that can be read, or is too large for a configuration."""
+    """The file's text, or "" if it cannot be read or is too large for a configuration."""
     try:
         if not os.path.isfile(path) or os.path.getsize(path) > _MAX_CONFIGURATION_BYTES:
             return ""
@@ -64,7 +64,7 @@ def configuration_text(path: str) -> str:
 
 
 def _flavor_in(folder: str) -> Flavor | None:
-    """The nearest site wins."""
+    """The flavor of the nearest site that has this folder's pages."""
     others: dict[str, Flavor] = {}
     for module, mark in _marks_around(folder):
         flavors = _site(module, mark).flavors
@@ -89,7 +89,7 @@ def _marks_around(folder: str) -> Iterator[tuple[str, str]]:
 
 @lru_cache(maxsize=256)
 def _folders_above(folder: str) -> list[str]:
-    """The folder itself comes first. Nothing above the home folder is a site's."""
+    """The folder and those above it, up to the home folder."""
     innermost = Path(system_path(folder))
     folders = [innermost, *innermost.parents]
     return [folder_path(each) for each in folders if each == Path.home() or not is_home(each)]

@@ -1,4 +1,4 @@
-"""One look at a project, in which each answer is asked of the disk once. Open pages come first."""
+"""A project as one request sees it: open pages first, and each file asked of the disk once."""
 
 import posixpath
 import unicodedata
@@ -33,13 +33,13 @@ class Workspace:
         self.folders = list(folders)
         # By path. The function refuses a page whose text the editor may hold differently.
         self.open_pages: dict[str, Callable[[], Document]] = {}
-        # Where all looks keep closed pages parsed. Otherwise each keeps the last one that it read.
+        # Where all snapshots keep closed pages parsed. Otherwise each keeps its last one.
         self.recent_pages: RecentPages | None = None
         self._settings_of = settings_of or (lambda page: settings_for(page, DEFAULTS).settings)
         self._projects: dict[tuple[str, bool], Project] = {}
 
     def snapshot(self, page: Path) -> "Snapshot":
-        """At the project of a page, or of a file that is or will be there."""
+        """A snapshot of the project of a page, or of a file that is or will be there."""
         root = project_root(page, self.folders)
         is_walked = root is not None and not is_home(root)
         key = folder_path(root or page.parent), is_walked
@@ -56,7 +56,7 @@ class Workspace:
 
 
 class Snapshot:
-    """The `Files` of the flavors' link rules. It is quick to make, and made for each request."""
+    """One request's view of a project, and the `Files` that the flavors' link rules ask."""
 
     def __init__(self, project: Project, workspace: Workspace, folder: str) -> None:
         self.project, self.workspace = project, workspace
@@ -111,7 +111,7 @@ class Snapshot:
 
     @cached_property
     def tree(self) -> Tree:
-        """Of a page that belongs to no project, only the pages beside it are known."""
+        """The project's pages and files. For a page in no project, those beside it."""
         if self.project.is_walked:
             return self.project.tree()
         names = self.names_in(self._folder).items()
@@ -164,7 +164,7 @@ class Snapshot:
         return result
 
     def is_ignored(self, path: str) -> bool:
-        """By Git, whether or not the file is there."""
+        """Whether Git ignores the path, whether or not the file is there."""
         return is_within(path, self.project.root) and is_ignored_by_git(self.project.root, path)
 
     def as_listed(self, path: str) -> str | None:
@@ -216,7 +216,7 @@ class Snapshot:
         return self.project.listing(folder)
 
     def _is_open(self, path: str) -> bool:
-        """A new page exists for its writer before it is saved. On Windows, it may only seem new."""
+        """Whether the path is a new page that is not saved yet. On Windows it may only seem so."""
         return path in self.workspace.open_pages and not Path(path).exists()
 
     def _files(self) -> list[str]:
@@ -260,7 +260,7 @@ class Snapshot:
 
 
 def _however_composed(names: Mapping[str, FileKind], name: str) -> FileKind:
-    """macOS may store an accent apart from its letter, and Git puts them together again."""
+    """The kind of a name that macOS may store with its accents apart from their letters."""
     if name.isascii():
         return "missing"
     return names.get(unicodedata.normalize("NFD", name), "missing")

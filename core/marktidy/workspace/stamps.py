@@ -5,7 +5,7 @@ import time
 
 from marktidy.workspace.names import system_path
 
-# None where the states cannot be told apart.
+# A file's times, size and number, or None where two states could have the same.
 Stamp = tuple[int, int, int, int] | None
 
 # A clock's tick may hold two changes. Some file systems count whole seconds, or two.

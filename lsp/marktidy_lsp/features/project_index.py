@@ -31,7 +31,7 @@ def register(server: Server) -> None:
             )
 
     def distrust(opened: OpenDocument) -> None:
-        """A page that is closed may have been saved."""
+        """Makes the next request read the disk, since a page that is closed may have been saved."""
         from marktidy.links.index import index_of
 
         if snapshot := server.snapshot(opened):
@@ -55,13 +55,13 @@ def register(server: Server) -> None:
 
         pages = [folder / "page" for folder in server.project_files.folders]
         pages += filter(None, (opened.path for opened in server.documents.values()))
-        looks = {
+        snapshots = {
             (snapshot.project, snapshot.scope): snapshot
             for snapshot in map(server.project_files.snapshot, pages)
         }
         found: dict[object, Json] = {}
         locations = server.locations()
-        for snapshot in looks.values():
+        for snapshot in snapshots.values():
             try:
                 matching = headings_matching(snapshot, params.query)
             except MarktidyError as error:

@@ -35,7 +35,7 @@ class Relinked(NamedTuple):
 def relinked(
     context: Context, draft: Document, new_indexes: Sequence[int] | None = None
 ) -> Relinked:
-    """`draft` is `document.draft(edits)`, and is used up.
+    """The edits to all pages. `draft` is `document.draft(edits)`, and is used up.
 
     `new_indexes` has each heading's index in the draft, where headings have changed places.
     """
@@ -58,7 +58,7 @@ def relinked(
 
 
 def _changes_anchors(document: Document, draft: Document, indexes: Sequence[int]) -> bool:
-    """In any flavor, since a link is judged by the rules of the page that it stands in."""
+    """Whether an anchor changes in any flavor, since each link is judged by its own page's."""
     after = headings(draft)
     return any(
         old.index != index or old.written.source != after[index].written.source
@@ -125,7 +125,7 @@ def _own_edits(resolver: LinkResolver, new_fragment: _NewFragment) -> Iterator[E
 
 
 def _label_edits(document: Document, draft: Document, indexes: Sequence[int]) -> Iterator[Edit]:
-    """An entry that said what its heading said goes on doing so, whatever else is on its line."""
+    """The edits that keep a TOC entry saying what its heading says."""
     bodies = [toc.body for toc in tocs(draft)]
     known, before, after = targets(document), headings(document), headings(draft)
     for link in links(draft) if bodies else ():

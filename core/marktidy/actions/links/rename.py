@@ -36,7 +36,7 @@ class Renamable(NamedTuple):
 
 
 def renamable_at(context: Context) -> Renamable | None:
-    """On a link that is its heading or, where it has no fragment, its file."""
+    """What the cursor can rename. On a link, its heading or, without a fragment, its file."""
     resolver, cursor = LinkResolver(context.document, context.snapshot()), context.cursor
     found, link = destination_at(resolver, cursor), link_at(context.document, cursor)
     # A link in a heading's text is renamed only from its address.
@@ -60,7 +60,7 @@ def renamable_at(context: Context) -> Renamable | None:
 
 
 def rename(context: Context, name: str) -> Outcome:
-    """A heading's `name` is Markdown. A file's is its path from the page."""
+    """The edits for a new `name`: Markdown for a heading, a path from the page for a file."""
     renamable = renamable_at(context)
     if renamable is None:
         raise MarktidyError(
@@ -108,7 +108,7 @@ def _renamable_heading(
 
 
 def _around_cursor(span: Span, context: Context) -> Span:
-    """Editors refuse a range that spans lines or does not hold the cursor."""
+    """The span's part at the cursor. Editors refuse one over several lines, or elsewhere."""
     (start, end), cursor = span, context.cursor
     if start.line != end.line or start.line != cursor.line:
         return Span.caret(cursor)
@@ -130,7 +130,7 @@ def _with_name(document: Document, heading: Heading, name: str) -> Document:
 
 
 def _check_anchor(document: Document, heading: Heading, anchor: str | None) -> None:
-    """Other headings make way by their numbers. An anchor that the writer set cannot."""
+    """Refuses a name whose anchor the writer set elsewhere. Headings make way by numbers."""
     taken = anchor and anchor != heading.anchor and targets(document).find(anchor)
     if taken and taken.heading is None:
         raise MarktidyError(f"line {taken.span.start.line + 1} has the anchor #{anchor} already")

@@ -31,7 +31,7 @@ def definitions(document: Document) -> dict[str, Definition]:
 
 @query
 def addresses_by_label(document: Document) -> dict[str, tuple[str, str]]:
-    """Each definition's address and title. It stays the same object when one merely moves."""
+    """Each definition's address and title. The same object when one merely moves."""
     found = definitions(document)
     return {label: (inline.address, inline.title) for label, (_, inline) in found.items()}
 
@@ -66,7 +66,7 @@ def footnote_numbers(document: Document) -> dict[str, int]:
 
 @query
 def used_labels(document: Document) -> set[str]:
-    """Those that a link or an image refers to."""
+    """The labels that a link or an image refers to."""
     return {label for _, labels in _labels_used_in.everywhere(document) for label in labels}
 
 
@@ -89,7 +89,7 @@ def _defined_in(block: Block) -> list[Inline]:
 
 
 def _labels_in(source: str) -> Iterable[str]:
-    """Every pair of brackets, in code too: a definition too many does no harm."""
+    """The text in every pair of brackets, in code too: a definition too many does no harm."""
     labels = re.findall(rf"(?s)\[({LABEL})\]", re.sub(r"\n[ \t>]*", " ", source))
     return dict.fromkeys(map(normalized, labels))
 

@@ -43,7 +43,7 @@ _START = attrgetter("start")
 
 @per_block
 def inlines(block: Block) -> list[Inline]:
-    """In the order of their starts, so a link comes before the image in it."""
+    """The block's inlines in the order of their starts, so a link before the image in it."""
     source = source_map(block)
     code = site_code(block) if block.flavor.syntax.code_span else []
     if not _may_hold_inlines(source.text):

@@ -34,7 +34,7 @@ _SHOWN_AS_WRITTEN = ("pre", "code")
 
 
 class Inline(NamedTuple):
-    """Places are offsets in the block's text. `source_map.span_of` makes a span of two.
+    """A link, code span, tag or the like. Its places are offsets in the block's text.
 
     | Kind | Written as |
     | --- | --- |
@@ -112,7 +112,7 @@ def read_site_code(text: str, start: int, end: int, syntax: Syntax) -> Iterator[
 
 
 def read_definitions(text: str, offset: int, *, only_at_start: bool) -> Iterator[Inline]:
-    """`text` starts at `offset`, and has spaces for the markers of containers."""
+    """The definitions in `text`, which starts at `offset` and has spaces for containers."""
     done = 0
     while done < len(text):
         found = DEFINITION.match(text, done)
@@ -174,7 +174,7 @@ def _without(text: str, start: int, end: int, inlines: list[Inline]) -> str:
 
 
 def _with_math(text: str, start: int, end: int, inlines: list[Inline]) -> list[Inline]:
-    """A bare address hides the dollars in it, unless it starts inside a formula."""
+    """The inlines with formulas. A bare address hides its dollars, unless it starts in one."""
     links = (each for each in inlines if each.kind == "autolink")
     bare = {each.start: each.end for each in links if text[each.start] != "<"}
     # Only an address's first character is masked, where the search can stop and skip the rest.
@@ -204,7 +204,7 @@ def _with_brackets(
 
 
 def _outside(inlines: list[Inline], stronger: list[Inline]) -> list[Inline]:
-    """Those of `inlines` that neither start nor end inside one of the `stronger`."""
+    """The `inlines` that neither start nor end inside one of the `stronger`."""
     inside = {offset for each in stronger for offset in range(each.start, each.end)}
     return [each for each in inlines if each.start not in inside and each.end - 1 not in inside]
 

@@ -47,7 +47,7 @@ def unescaped(text: str) -> str:
 
 
 def normalized(label: str) -> str:
-    """Two labels match where this makes them equal."""
+    """A label in the form in which labels are compared."""
     return " ".join(label.split()).casefold()
 
 

@@ -36,7 +36,7 @@ _RAW_TAG = (
     rf"|(?P<closes>\{{\{{[<%]\s*/\s*(?:{_RAW_SHORTCODES})\b|(?m:^[^`{{\n]*+`\s*+/?[>%]\}}\}}))"
 )
 # What may add ids: a shortcode that starts a line, closes another or is in a heading; a layout.
-_CLUES = (
+_GENERATED_PARTS = (
     rf"(?m:^(?:[ \t>]*+|#.*?)(?!\{{\{{[<%]\s*+(?:/\*|(?:{_PLAIN_SHORTCODES}|{_RAW_SHORTCODES})\s))"
     + _SHORTCODE
     + r"""|\{\{[<%]\s*+/(?!\*)[\w ./-]++|^layout *[:=] *["']?\w)"""
@@ -55,17 +55,17 @@ def _slug(text: str, style: str = "github") -> str:
     return "".join(kept).replace(" ", "-") or "heading"
 
 
-def _implied(clues: Sequence[str], style: str = "github") -> Iterator[str]:
+def _implied(parts: Sequence[str], style: str = "github") -> Iterator[str]:
     """Patterns for the ids that shortcodes may add: their parameters if around Markdown, or any."""
-    names = [found.groups() for found in map(_SHORTCODE_NAME.search, clues) if found]
+    names = [found.groups() for found in map(_SHORTCODE_NAME.search, parts) if found]
     closed = {name for closes, name in names if closes}
-    for clue in clues:
-        found = _SHORTCODE_NAME.search(clue)
-        has_content = found and (found[2] in closed or re.search(r"/\s*.\}\}", clue))
-        if clue.startswith("#") or not has_content:
+    for part in parts:
+        found = _SHORTCODE_NAME.search(part)
+        has_content = found and (found[2] in closed or re.search(r"/\s*.\}\}", part))
+        if part.startswith("#") or not has_content:
             yield ANY
         else:
-            values = re.findall(r'"([^"]+)"', clue)
+            values = re.findall(r'"([^"]+)"', part)
             yield from (re.escape(name) for each in values for name in (each, _slug(each, style)))
 
 
@@ -81,7 +81,7 @@ FLAVOR = Flavor(
         typography=with_dashes,
         html_headings=False,
         generated=r"TableOfContents|hl-\d+-\d+",
-        clues=_CLUES,
+        generated_parts=_GENERATED_PARTS,
         implied=_implied,
     ),
     Syntax(

@@ -83,7 +83,7 @@ FLAVOR = Flavor(
         html_headings=False,
         generated="footnote-.*|fr-.*|admonition-.*",
         typography=with_dashes,
-        clues=r"(?<!\\)\{\{ *+#(?!title|playground|(?:end)?tab)\w+",
+        generated_parts=r"(?<!\\)\{\{ *+#(?!title|playground|(?:end)?tab)\w+",
     ),
     Syntax(
         code_line=line_of(_HELPER),

@@ -16,7 +16,7 @@ for _ in range(4):
 
 # An import; a component, an expression or a heading with one, at the start of a line; and the end
 # of a component that has content.
-CLUES = (
+GENERATED_PARTS = (
     r"""(?m:^import\s[^'"]*+['"][^'"\n]*+"""
     r"|^[ \t]*+<[A-Z](?:[^<>]*+></|\w*)|^(?:[ \t]*+#++ [^{\n]*+)?(?<!\\)\{(?![#/'\"]))|</[A-Z]\w*"
 )
@@ -24,18 +24,18 @@ CLUES = (
 _THEMES = regex(r"""['"](?:@theme/(?!Heading|MDX)|@docusaurus/|@astrojs/|astro[:/])""")
 
 
-def implied(clues: Sequence[str]) -> Iterable[str]:
+def implied(parts: Sequence[str]) -> Iterable[str]:
     """A pattern for any id, if the page shows another page or an empty component of the site's."""
-    imports = " ".join(clue for clue in clues if _THEMES.search(clue))
-    known = {*re.findall(r"\w+", imports), *(clue[2:] for clue in clues if clue.startswith("</"))}
-    used = (clue.strip()[1:] for clue in clues if not clue.startswith(("import", "</")))
+    imports = " ".join(part for part in parts if _THEMES.search(part))
+    known = {*re.findall(r"\w+", imports), *(part[2:] for part in parts if part.startswith("</"))}
+    used = (part.strip()[1:] for part in parts if not part.startswith(("import", "</")))
     return [] if all(name in known or re.fullmatch(MEDIA, name) for name in used) else [ANY]
 
 
 def as_mdx(flavor: Flavor) -> Flavor:
     syntax, anchors = flavor.syntax, flavor.anchors
     return flavor._replace(
-        anchors=anchors._replace(clues=CLUES, implied=implied),
+        anchors=anchors._replace(generated_parts=GENERATED_PARTS, implied=implied),
         syntax=syntax._replace(
             mdx=True,
             code_span=re.compile(_EXPRESSION),

@@ -66,15 +66,15 @@ def _numbered(slug: str, count: int) -> str:
     return f"{slug}_{count}" if count else slug
 
 
-def _implied(clues: Sequence[str]) -> Iterator[str]:
-    for clue in clues:
-        if re.fullmatch(_TAB, clue.lstrip(" \t>")):
+def _implied(parts: Sequence[str]) -> Iterator[str]:
+    for part in parts:
+        if re.fullmatch(_TAB, part.lstrip(" \t>")):
             # A tab's id may start with that of its heading.
-            words = re.findall(r"[^\W_]+", re.split(r'["|]', clue, maxsplit=1)[1])
+            words = re.findall(r"[^\W_]+", re.split(r'["|]', part, maxsplit=1)[1])
             yield rf"(?i:(?:.*[-_])?{'[-_]*'.join(words)})[-_]*\d*"
-        elif clue.startswith("<!--") and not _LISTING.match(clue):
+        elif part.startswith("<!--") and not _LISTING.match(part):
             # A hook makes an id of what it is given.
-            yield from (rf"\W*{re.escape(word)}" for word in clue[4:-3].split()[1:])
+            yield from (rf"\W*{re.escape(word)}" for word in part[4:-3].split()[1:])
         else:
             yield ANY
 
@@ -148,7 +148,9 @@ FLAVOR = Flavor(
         html_headings=False,
         # Extensions give such ids to tabs and to lines of code.
         generated="__.*",
-        clues=rf"(?m:^[ \t>]*+(?:{_TAB}|{_INCLUDE}|#.*\{{\{{)|^template: ?\S+\.html|\{{%-? *incl)",
+        generated_parts=(
+            rf"(?m:^[ \t>]*+(?:{_TAB}|{_INCLUDE}|#.*\{{\{{)|^template: ?\S+\.html|\{{%-? *incl)"
+        ),
         implied=_implied,
     ),
     Syntax(
@@ -190,7 +192,7 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
     # What a broken configuration would turn on is not known.
     anchors = _anchors(extensions) if values else FLAVOR.anchors._replace(generated=ANY)
     if values.get("hooks") or plugins.keys() - {"search"}:
-        anchors = anchors._replace(clues=f"{anchors.clues}|{_PLACEHOLDER}")
+        anchors = anchors._replace(generated_parts=f"{anchors.generated_parts}|{_PLACEHOLDER}")
     if "tags" in plugins:
         anchors = anchors._replace(generated=f"{anchors.generated}|tag:.*")
     appended = "\n".join(

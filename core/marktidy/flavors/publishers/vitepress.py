@@ -106,7 +106,7 @@ FLAVOR = Flavor(
         html_headings=False,
         generated="VPContent|app|footnote.*",
         typography=lambda text: EMOJI.sub("", text),
-        clues=f"{_INCLUDE}|{_GENERATED}",
+        generated_parts=f"{_INCLUDE}|{_GENERATED}",
     ),
     Syntax(
         container_fence=COLON_FENCE,
