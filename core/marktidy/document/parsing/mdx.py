@@ -36,10 +36,15 @@ def _shown_lines(source: str, syntax: Syntax) -> Iterator[str]:
         start = end + 1
         end = _line_end(source, start)
         line = source[start:end]
-        if not (line or containers.widths):
-            in_paragraph = False
-            yield ""
-            continue
+        # Most lines are outside any container, and are blank, code, or prose from the first letter.
+        if not containers.widths:
+            if fence and fence not in line:
+                yield "x" if line.strip(" ") else ""
+                continue
+            if not (fence or _MODULE.match(line)) and (not line or line[0].isalpha()):
+                in_paragraph = bool(line)
+                yield line.rstrip(" ")
+                continue
         kept, at = containers.continued_by(line)
         keeps_all = kept == len(containers.widths)
         prefix, text = "".join(prefixes[:kept]), line[at:].strip(" ")

@@ -13,12 +13,13 @@ Fences are not paired here, so one that is never closed changes nothing below it
 """
 
 import re
+from functools import cache
 
 from marktidy.document.prefixes import container_prefix
 from marktidy.flavors.flavor import Syntax
 from marktidy.patterns import regex
 
-_TIGHT_HEADING = regex(r"^#{1,6}+(?=[^\s#])", re.MULTILINE)
+_TIGHT_HEADING = regex(r"^(#{1,6}+)(?=[^\s#])", re.MULTILINE)
 
 
 def as_commonmark(source: str, syntax: Syntax) -> str:
@@ -27,6 +28,7 @@ def as_commonmark(source: str, syntax: Syntax) -> str:
         from marktidy.document.parsing import mdx
 
         return mdx.as_commonmark(source, syntax)
+    source = "\n" + source
     for pattern, shown in (
         (syntax.indented_container, r"\1-   ___"),
         (syntax.description, r"\1-"),
@@ -34,11 +36,17 @@ def as_commonmark(source: str, syntax: Syntax) -> str:
         (syntax.code_line, r"\1___"),
         # Unlike a comment, this closes nothing that a writer is likely to have opened above.
         (syntax.tag_line, r"\1<??>"),
-        (syntax.tight_headings and _TIGHT_HEADING, r"\g<0> "),
+        (syntax.tight_headings and _TIGHT_HEADING, r"\1 "),
     ):
         if pattern:
-            source = pattern.sub(shown, source)
-    return source
+            source = _after_line_feed(pattern.pattern).sub("\n" + shown, source)
+    return source[1:]
+
+
+@cache
+def _after_line_feed(line_pattern: str) -> re.Pattern[str]:
+    """The pattern with a line feed before it, which is found many times as quickly as `^`."""
+    return re.compile(rf"\n(?:{line_pattern})", re.MULTILINE)
 
 
 def site_kind(kind: str, line: str, syntax: Syntax) -> str:
