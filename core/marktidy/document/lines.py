@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from itertools import compress, count
-from operator import is_not, ne
+from operator import ne
 from typing import Any, NamedTuple
 
 from marktidy.patterns import regex
@@ -69,9 +69,3 @@ def common_ends(
     head = next(compress(count(), map(differ, old, new)), most)
     tail = next(compress(count(), map(differ, reversed(old), reversed(new))), most)
     return head, min(tail, most - head)
-
-
-def only_difference(old: Sequence[object], new: Sequence[object]) -> int | None:
-    """The one place at which the two hold different objects, if there is just one."""
-    head, tail = common_ends(old, new, is_not)
-    return head if len(old) == len(new) == head + 1 + tail else None
