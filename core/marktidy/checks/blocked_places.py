@@ -9,7 +9,6 @@ from marktidy.document.caching.pausing import pause_point
 from marktidy.document.caching.queries import only_blocks_with, per_block
 from marktidy.document.inline.inlines import Inline, inlines, unprefixed
 from marktidy.document.source_map import source_map
-from marktidy.flavors.flavor import Syntax
 from marktidy.html.addresses import image_kind, is_allowed_link, runs_code
 from marktidy.html.tokens import COMMENT, DECLARATION, Token, attribute_places
 from marktidy.patterns import regex
@@ -47,19 +46,15 @@ class Blocked(NamedTuple):
     replacement: str = ""
 
 
-def may_have_blocked_tag(text: str, syntax: Syntax, strict: bool) -> bool:
-    """Whether the text may hold a blocked tag, or a blocked address between angle brackets."""
-    names = () if syntax.trusts_html else (tag[1] for tag in _TAG.finditer(text))
-    return any(strict or name not in TAGS for name in names) or bool(_ODD_AUTOLINK.search(text))
-
-
 @only_blocks_with(_TAG, _ODD_LINK)
 @per_block
 def blocked_in(block: Block, strict: bool) -> list[Blocked]:
     """The content of a block that the sanitizer blocks."""
     pause_point()
     text, syntax = "\n".join(block.lines), block.flavor.syntax
-    if not (may_have_blocked_tag(text, syntax, strict) or _ODD_LINK.search(text)):
+    tag_names = () if syntax.trusts_html else (tag[1] for tag in _TAG.finditer(text))
+    has_odd_tag = any(strict or name not in TAGS for name in tag_names)
+    if not (has_odd_tag or _ODD_AUTOLINK.search(text) or _ODD_LINK.search(text)):
         return []
     found: list[Blocked] = []
     # An element ends with its table's row. The tags outside tables are under None.
