@@ -17,7 +17,6 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any, BinaryIO, get_type_hints
 
-import attrs
 from cattrs import BaseValidationError, Converter, transform_error
 from lsprotocol import types
 from pygls import exceptions
@@ -27,7 +26,6 @@ from marktidy.errors import MarktidyError
 
 # A frame that follows a damaged one starts in the middle of a line.
 _CONTENT_LENGTH = re.compile(rb"content-length: *(\d{1,10})\s*$", re.IGNORECASE)
-_AFTER_UNDERSCORE = re.compile("_(.)")
 _MAX_FRAME_BYTES = 400_000_000
 
 # Editors send these unasked, and would show an error for each one that was refused.
@@ -91,18 +89,6 @@ class Protocol(LanguageServerProtocol):
         except Exception as error:
             problems = transform_error(error) if isinstance(error, BaseValidationError) else [error]
             raise exceptions.JsonRpcInvalidParams(f"invalid params: {problems[0]}") from error
-
-    def plain(self, value: Any) -> Any:
-        """An lsprotocol object as JSON. The converter would first compile code for every class."""
-        if isinstance(value, list | tuple):
-            return [self.plain(item) for item in value]
-        if not attrs.has(type(value)):
-            return value
-        return {
-            _AFTER_UNDERSCORE.sub(lambda found: found[1].upper(), name): self.plain(field)
-            for name, field in attrs.asdict(value, recurse=False).items()
-            if field is not None
-        }
 
     def call(self, handler: Callable[[Any], Any], params: Any) -> Any:
         kind = _parameter_type(handler)

@@ -57,7 +57,7 @@ def _capabilities(server: Server) -> Any:
             file_operations=types.FileOperationClientCapabilities(will_rename=True)
         ),
     )
-    capabilities = ServerCapabilitiesBuilder(
+    return ServerCapabilitiesBuilder(
         client,
         set(features.features),
         features.feature_options,
@@ -65,4 +65,3 @@ def _capabilities(server: Server) -> Any:
         types.TextDocumentSyncKind.Incremental,
         position_encoding=server.client.position_encoding,
     ).build()  # type: ignore[no-untyped-call]
-    return server.protocol.plain(capabilities)
