@@ -40,6 +40,8 @@ def run():
         [[name, *_drawing(text)] for name, text in drawn.items()],
     )
     shapes = {
+        "A table of 2,000 rows": "a | b\n--|--\n"
+        + "".join(f"Now {n} | {'word ' * 12}[page](page{n}.md)\n" for n in range(2_000)),
         "1 MB, one list": "".join(f"- Now item {n} {'word ' * 18}\n" for n in range(9_500)),
         "1 MB, one nested list": "- All\n"
         + "".join(f"  - Now item {n} {'word ' * 18}\n" for n in range(9_500)),
