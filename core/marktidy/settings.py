@@ -25,6 +25,7 @@ CHECK_CODES = (
     *("bare-pipe", "dropped-cells", "column-mismatch", "swallowed-line"),
     *("stale-toc", "unclosed-toc", "bad-toc-option"),
     *("broken-link", "broken-fragment", "undefined-reference"),
+    *("unjudged-link", "renamed-heading"),
     *("blocked-tag", "blocked-attribute", "blocked-address"),
     *("leaked-tag", "leaked-citation", "leaked-call"),
 )
@@ -70,6 +71,12 @@ class TocSettings(NamedTuple):
     bullet: Annotated[
         str, About("The list marker of a new table of contents.", choices=("-", "*", "+", "1."))
     ] = "-"
+
+
+class LinkSettings(NamedTuple):
+    ignore: Annotated[
+        tuple[str, ...], About("Addresses that are never reported, as gitignore patterns.")
+    ] = ()
 
 
 class PreviewSettings(NamedTuple):
@@ -125,6 +132,7 @@ class Settings(NamedTuple):
     )
     table: TableSettings = TableSettings()
     toc: TocSettings = TocSettings()
+    links: LinkSettings = LinkSettings()
     preview: PreviewSettings = PreviewSettings()
     paste: PasteSettings = PasteSettings()
     leaks: LeakSettings = LeakSettings()
