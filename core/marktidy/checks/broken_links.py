@@ -62,7 +62,7 @@ def _is_reported(resolver: LinkResolver, settings: Settings, link: Link) -> bool
         return False
     route = resolver.route(address, kind)
     if route.kind == "missing":
-        is_dead = not _is_built(resolver, route)
+        is_dead = address.is_full or not _is_built(resolver, route)
     elif kind in ("image", "src"):
         is_dead = _is_picture(link)
     else:
@@ -152,7 +152,9 @@ def _meant_path(resolver: LinkResolver, link: Link, route: Route) -> str | None:
         snapshot and route.path and (file := _meant_file(snapshot, route.path.replace("\\", "/")))
     ):
         return None
-    forms = resolver.flavor.routes.spellings(resolver.page, file, kind, snapshot).values()
+    forms = (
+        resolver.routes_for(link.address).spellings(resolver.page, file, kind, snapshot).values()
+    )
     routes = {form: resolver.route(Address(form, None), kind) for form in forms}
     working = [form for form, to in routes.items() if to.path == file and to.kind != "missing"]
 

@@ -15,6 +15,7 @@ from marktidy.workspace import files
 from marktidy.workspace.names import as_on_disk
 from marktidy.workspace.roots import is_home
 from marktidy.workspace.settings_files import FileSettings, settings_for
+from marktidy.workspace.sites import has_several_flavors
 
 STDIN = "-"
 
@@ -25,8 +26,13 @@ def settings_at(file: str, **options: object) -> Settings:
 
 
 def project_settings(file: str, *, with_site: bool = True) -> FileSettings:
-    shared = _settings_in(os.path.dirname(file), os.path.splitext(file)[1], with_site)
-    if shared.settings.exclude or shared.settings.leaks.exclude:
+    folder = os.path.dirname(file)
+    shared = _settings_in(folder, os.path.splitext(file)[1], with_site)
+    if (
+        shared.settings.exclude
+        or shared.settings.leaks.exclude
+        or (with_site and _is_mixed(folder))
+    ):
         return settings_for(Path(absolute(file)), with_site=with_site)
     return shared
 
@@ -40,6 +46,11 @@ def absolute(file: str) -> str:
 @cache
 def _folder_on_disk(folder: str) -> str:
     return str(as_on_disk(Path(folder)))
+
+
+@cache
+def _is_mixed(folder: str) -> bool:
+    return has_several_flavors(Path(_folder_on_disk(os.path.abspath(folder))))
 
 
 @cache

@@ -17,17 +17,20 @@ AUTO = "auto"
 _ROWS = {
     "gfm": ("github", None),
     "gitlab": ("gitlab", None),
-    "mkdocs": ("mkdocs", r"mkdocs\.ya?ml"),
+    "mkdocs": ("mkdocs", r"(?:mkdocs(?:\.[\w-]+)?|properdocs)\.ya?ml|zensical\.toml"),
     "vitepress": ("vitepress", r"\.vitepress"),
     "docusaurus": ("docusaurus", r"docusaurus\.config\.[cm]?[jt]s"),
     "starlight": ("starlight", r"astro\.config\.[cm]?[jt]s"),
     "hugo": ("hugo", r"(?:hugo|config)\.(?:toml|ya?ml|json)|config"),
     "mdbook": ("mdbook", r"book\.toml"),
     "obsidian": ("obsidian", r"\.obsidian"),
+    "jekyll": ("jekyll", r"_config\.(?:ya?ml|toml)"),
+    "github-wiki": ("github_wiki", r"(?:Home|_Sidebar|_Footer)\.md"),
 }
 # The marks of the generators that are recognised and not modelled, by their titles.
 UNMODELLED = {
-    "Jekyll": r"_config\.ya?ml",
+    "Hexo": r"_config\.ya?ml",
+    "Jupyter Book": r"_toc\.yml",
     "Sphinx": r"conf\.py",
     "VuePress": r"\.vuepress|vuepress\.config\.[cm]?[jt]s",
     "Next.js": r"next\.config\.[cm]?[jt]s",
@@ -39,7 +42,6 @@ UNMODELLED = {
     "Rspress": r"rspress\.config\.[cm]?[jt]s",
     "dumi": r"\.dumirc\.[jt]s",
     "Zola": r"(?:config|zola)\.toml",
-    "Zensical": r"zensical\.toml",
     "Pelican": r"pelicanconf\.py",
     "Quarto": r"_quarto\.ya?ml",
     "Quartz": r"quartz\.config\.ts",
@@ -52,14 +54,17 @@ UNMODELLED = {
 }
 _MODULES = {name: module for name, (module, _) in _ROWS.items()}
 FLAVOR_NAMES = tuple(_MODULES)
-ANCHOR_STYLES = tuple(_MODULES.values())
+# The module for a repository whose remote is a wiki's, which needs no other mark.
+WIKI = _MODULES["github-wiki"]
+ANCHOR_STYLES = tuple(module for module in _MODULES.values() if module != WIKI)
 # The pattern for each kind of site's mark, by the module whose `site` reads its configuration.
-SITE_MARKS = {module: mark for module, mark in _ROWS.values() if mark} | {
-    "unmodelled": "|".join(UNMODELLED.values())
+SITE_MARKS = {"unmodelled": "|".join(UNMODELLED.values())} | {
+    module: mark for module, mark in _ROWS.values() if mark
 }
 
-# The modules that count only for a page that no other generator publishes, in this order.
-LAST_RESORTS = ("obsidian", "unmodelled")
+# The modules that count only for a page that no other generator publishes, by their ranks.
+# Of two with one rank, the nearest wins.
+LAST_RESORTS = {"obsidian": 1, "unmodelled": 2, "jekyll": 2, WIKI: 2}
 
 
 def flavor_named(name: str) -> Flavor:

@@ -31,6 +31,10 @@ class Anchors(NamedTuple):
     id_suffix: str = r" \{:? *+([^:{}\n][^{}\n]*+)\}\Z"
     # Which slugs give way to an `{#id}` of the same name.
     ids_displace: Literal["all", "those below", "none"] = "all"
+    # Whether a numbered anchor passes over those that other headings have.
+    avoids_taken: bool = True
+    # A pattern for a line that sets the attributes, and so the id, of the heading that it touches.
+    attribute_line: str | None = None
     # Whether `&amp;` counts as the character, and not as it is written.
     decodes_entities: bool = True
     # Whether a heading written in HTML gets an anchor of its text.
@@ -64,6 +68,7 @@ class Numbering:
         self.contested = set(explicit_ids)
         self._taken = set(self.contested if self._displace == "all" else ())
         self._counts: dict[str, int] = {}
+        self._avoids_taken = anchors.avoids_taken
 
     def fixed(self, explicit_id: str) -> str:
         if self._displace != "none":
@@ -74,7 +79,8 @@ class Numbering:
         count, numbered = self._counts.get(slug, 0), self._numbered
         while (anchor := numbered(slug, count) if numbered else slug) in self._taken:
             self.contested.add(anchor)
-            if not numbered:
+            is_new_slug = slug not in self._counts or count > self._counts[slug]
+            if not numbered or (is_new_slug and not self._avoids_taken):
                 break
             count += 1
         self._counts[slug] = count
@@ -91,6 +97,8 @@ class Syntax(NamedTuple):
     pipes_in_code: bool = False
     # Whether `[[Page#Heading|text]]` is a link, and `![[file]]` an embed.
     wiki_links: bool = False
+    # Whether a wiki link has its text first, as in `[[text|Page]]`.
+    wiki_text_first: bool = False
     # Whether a quoted wiki link in the front matter is a link.
     front_matter_links: bool = False
     # Whether a page shows the text of a note that it embeds.
@@ -184,5 +192,8 @@ class Flavor(NamedTuple):
     routes: Routes = RepositoryRoutes()
     # The files that the site's configuration was read from.
     configuration: tuple[str, ...] = ()
+    # Whether a file in the site's folder is written for it, by its path and by whether it has front
+    # matter. With None, all are.
+    takes: Callable[[str, bool], bool] | None = None
     # For the flavor of a `.mdx` page, the flavor of its site's other pages.
     of_markdown: "Flavor | None" = None

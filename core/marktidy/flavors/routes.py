@@ -15,6 +15,16 @@ FileKind = Literal["file", "folder", "missing", "unknown"]
 _IS_NOT_NORMAL = re.compile(r"/\.{0,2}(?:/|\Z)").search
 
 
+class Remote(NamedTuple):
+    """A place where the repository is published."""
+
+    host: str
+    # As in `owner/name`.
+    path: str
+    # Empty where the checkout does not tell.
+    default_branch: str
+
+
 class Files(Protocol):
     """The project's files, as they are or as a move would leave them."""
 
@@ -29,7 +39,16 @@ class Files(Protocol):
     def front_matter(self, page: str) -> Mapping[str, object]:
         """A page's front matter, or all the values of a JSON or YAML file."""
 
+    def text(self, path: str) -> str:
+        """A file's text as it is saved, or "" if it cannot be read."""
+
     def repository_of(self, page: str) -> str | None: ...
+
+    def remotes_of(self, page: str) -> tuple[Remote, ...]:
+        """The places where the page's repository is published."""
+
+    def lacks_pages(self, folder: str) -> bool:
+        """Whether a sparse checkout leaves out pages below the folder."""
 
     def once(self, compute: Callable[..., Result], *arguments: object) -> Result:
         """The result of `compute(*arguments, files)`, cached for as long as this view is in use."""
@@ -46,11 +65,15 @@ class Route(NamedTuple):
     path: str = ""
     # The Markdown file whose anchors its fragment is among, if there is one.
     page: str = ""
-    # Why a link is dead though the file that it names is there.
+    # Why a link is dead though the file that it names is there, or why it cannot be judged.
     reason: str = ""
+    # For a full address, the name of the flavor that shows the page, in place of the site's.
+    host: str = ""
 
 
 UNKNOWN = Route("unknown")
+# A full address that is none of the project's, and so counts as any other link to the web.
+ELSEWHERE = Route("unknown", reason="it leads to the web")
 
 
 class Routes(Protocol):
@@ -100,6 +123,17 @@ def route_to(path: str, files: Files) -> Route:
     return Route(kind, path, path if kind == "file" and is_markdown(path) else "")
 
 
+def route_in_repository(path: str, files: Files) -> Route:
+    """The route to a file or a folder on GitHub, where a folder's page shows its README."""
+    route = route_to(path, files)
+    if route.kind == "folder":
+        names = files.names_in(path)
+        readme = next((name for name in sorted(names) if name.lower() == "readme.md"), None)
+        if readme and names[readme] == "file":
+            return route._replace(page=posixpath.join(path, readme))
+    return route
+
+
 def files_by_name(
     files: Files, folder: str, key: Callable[[str], str] = str, with_hidden: bool = True
 ) -> dict[str, list[str]]:
@@ -128,16 +162,7 @@ class RepositoryRoutes(NamedTuple):
 
     def resolve(self, page: str, path: str, kind: str, files: Files) -> Route:
         start = files.repository_of(page) if path.startswith("/") else posixpath.dirname(page)
-        if start is None:
-            return UNKNOWN
-        route = route_to(joined(start, path), files)
-        if route.kind == "folder":
-            # A folder's page shows its README.
-            names = files.names_in(route.path)
-            readme = next((name for name in sorted(names) if name.lower() == "readme.md"), None)
-            if readme and names[readme] == "file":
-                return route._replace(page=posixpath.join(route.path, readme))
-        return route
+        return UNKNOWN if start is None else route_in_repository(joined(start, path), files)
 
     def spellings(self, page: str, target: str, kind: str, files: Files) -> dict[str, str]:
         path = relative(target, posixpath.dirname(page))

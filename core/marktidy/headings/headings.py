@@ -15,6 +15,7 @@ from marktidy.document.lines import is_blank
 from marktidy.document.source_map import span_in
 from marktidy.document.verbatim import Place, verbatim
 from marktidy.flavors.flavor import Numbering
+from marktidy.headings.attribute_lines import ids_by_line
 from marktidy.headings.sources import HeadingSource, headings_in, title_of
 from marktidy.headings.terms import terms
 from marktidy.headings.titles import Title
@@ -154,6 +155,11 @@ def headings(document: Document) -> Headings:
     """Every heading that a reader sees."""
     found = list(_visible(document))
     anchors = document.flavor.anchors
+    if anchors.attribute_line and (ids := ids_by_line(document)):
+        found = [
+            (block, written, _with_id(title, block, written, ids))
+            for block, written, title in found
+        ]
     numbering = Numbering(
         anchors, [title.fixed_anchor for _, _, title in found if title.fixed_anchor]
     )
@@ -179,6 +185,12 @@ def headings(document: Document) -> Headings:
         all_headings.append(Heading(index, block, written, title, anchor))
     number_terms_above(len(document.lines))
     return Headings(all_headings, term_anchors, numbering.contested)
+
+
+def _with_id(title: Title, block: Block, written: HeadingSource, ids: dict[int, str]) -> Title:
+    """The title with the id that the line directly below it sets, or else the one above."""
+    name = ids.get(block.start + written.end - 1) or ids.get(block.start + written.start)
+    return title._replace(fixed_anchor=name) if name and not written.is_html else title
 
 
 def _visible(document: Document) -> Iterator[tuple[Block, HeadingSource, Title]]:

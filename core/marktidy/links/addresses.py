@@ -4,10 +4,12 @@ import re
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from marktidy.flavors.full_addresses import may_name_a_file
 from marktidy.patterns import regex
 
 # Another site or program, or something that a template fills in.
-_NO_PATH = regex(r"[a-zA-Z][a-zA-Z0-9+.\-]*:|[/\\]{2}|.*(?:\{\{|\{%|\$\{|<%|<\?)", re.DOTALL)
+_TEMPLATE = r".*(?:\{\{|\{%|\$\{|<%|<\?)"
+_NO_PATH = regex(rf"[a-zA-Z][a-zA-Z0-9+.\-]*:|[/\\]{{2}}|{_TEMPLATE}", re.DOTALL)
 
 
 class Address(NamedTuple):
@@ -15,6 +17,11 @@ class Address(NamedTuple):
 
     path: str
     fragment: str | None
+
+    @property
+    def is_full(self) -> bool:
+        """Whether the path is a whole address on GitHub or GitLab, from its scheme on."""
+        return self.path.startswith(("https://", "http://"))
 
 
 def parse_address(address: str, kind: str) -> Address | None:
@@ -27,5 +34,15 @@ def parse_address(address: str, kind: str) -> Address | None:
         return Address(path, unquote(fragment) if mark else None)
     if _NO_PATH.match(address := address.strip()):
         return None
+    return _decoded(address)
+
+
+def parse_full_address(address: str) -> Address | None:
+    """None unless the address may be that of a file in the project's own repository."""
+    is_plain = may_name_a_file(address) and not re.match(_TEMPLATE, address)
+    return _decoded(address) if is_plain else None
+
+
+def _decoded(address: str) -> Address:
     path, mark, fragment = address.partition("#")
     return Address(unquote(path.partition("?")[0]), unquote(fragment) if mark else None)

@@ -17,9 +17,10 @@ from marktidy.document.inline.inlines import Inline, defined_in, inlines, masked
 from marktidy.document.inline.syntax import PLAIN_LINK_TAIL
 from marktidy.document.source_map import source_map, span_of
 from marktidy.document.verbatim import verbatim
+from marktidy.flavors import full_addresses
 from marktidy.headings.titles import ids_in_attribute_lists
 from marktidy.html.tokens import attribute_places
-from marktidy.links.addresses import Address, parse_address
+from marktidy.links.addresses import Address, parse_address, parse_full_address
 from marktidy.patterns import regex
 
 # The attributes that hold each tag's addresses.
@@ -94,7 +95,7 @@ class Link(NamedTuple):
     def written(self) -> WrittenLink:
         text, inline = source_map(self.block).text, self.inline
         spelled = text[inline.target_start : inline.target_end]
-        is_enclosed = text[inline.target_start - 1] in '<"'
+        is_enclosed = text[inline.target_start - 1] in '<"' and inline.kind != "autolink"
         return WrittenLink(self.address, inline.kind, self.address_span, spelled, is_enclosed)
 
 
@@ -137,6 +138,10 @@ def anchors(document: Document) -> list[Anchor]:
 
 def _markdown_links(block: Block) -> list[Inline]:
     return [inline for inline in inlines(block) if inline.kind in ("link", "image")]
+
+
+def _autolinks(block: Block) -> list[Inline]:
+    return [inline for inline in inlines(block) if inline.kind == "autolink"]
 
 
 def _definitions(block: Block) -> list[Inline]:
@@ -190,11 +195,14 @@ def _addresses_in_tag(block: Block, tag: Inline) -> Iterator[Inline]:
             yield Inline(kind, tag.start, tag.end, place.value_start, place.value_end, address)
 
 
-# A link to the web is of no interest here, and most blocks have no other.
-_MARKDOWN_LINKS = _LinkKind(_markdown_links, (regex(r"\]\((?!https?://)"),))
+# Few links to the web are of interest here, and most blocks have no other.
+_MARKDOWN_LINKS = _LinkKind(
+    _markdown_links, (regex(r"\]\((?!https?://)"), *full_addresses.TRIGGERS)
+)
 _LINK_KINDS = (
     _MARKDOWN_LINKS,
-    _LinkKind(_definitions, (regex(r"\]:\s*+(?!https?://)"),)),
+    _LinkKind(_definitions, (regex(r"\]:\s*+(?!https?://)"), *full_addresses.TRIGGERS)),
+    _LinkKind(_autolinks, full_addresses.TRIGGERS),
     _LinkKind(_wiki_links, ("[[",)),
     _LinkKind(_page_references, ("{{",)),
     _LinkKind(_addresses_in_tags, (_TRIGGER_OF_TAGS,)),
@@ -211,7 +219,10 @@ def links_in(block: Block) -> list[BlockLink]:
     return [
         BlockLink(inline, address)
         for inline in sorted(found, key=lambda inline: inline.start)
-        if (address := parse_address(inline.address, inline.kind))
+        if (
+            address := parse_address(inline.address, inline.kind)
+            or parse_full_address(inline.address)
+        )
     ]
 
 
@@ -226,7 +237,7 @@ def mentions_in(block: Block) -> list[Mention]:
     return [
         Mention(address, name)
         for name, written in found
-        if (address := parse_address(written, name))
+        if (address := parse_address(written, name) or parse_full_address(written))
     ]
 
 

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from marktidy.errors import MarktidyError
 from marktidy.flavors import Flavor
-from marktidy.flavors.routes import FileKind, Files, Route, is_markdown, is_within
+from marktidy.flavors.routes import FileKind, Files, Remote, Route, is_markdown, is_within
 from marktidy.links.addresses import Address
 from marktidy.links.index import complete_index, page_edits, read_entry
 from marktidy.links.resolving import PathResolver
@@ -130,7 +130,7 @@ class _Mover:
             # The fragment is in the folder's README, which leaves it.
             old = Route("file", old.page) if old.page else old
         target = self._new_place(old.path)
-        if self._site_moves and target != old.path:
+        if self._site_moves and target != old.path and not address.is_full:
             return None
         exists = old.kind in ("file", "folder")
         if now.path == target and (not exists or now.kind == old.kind):
@@ -138,7 +138,7 @@ class _Mover:
         # A dead link is the writer's to mend, but goes on naming the same place.
         if not exists and (after.page == before.page or now.kind in ("file", "folder")):
             return None
-        forms = after.flavor.routes.spellings(after.page, target, kind, future)
+        forms = after.routes_for(address).spellings(after.page, target, kind, future)
         for path in (
             *filter(None, map(forms.get, self._forms_of(address, kind, old))),
             *forms.values(),
@@ -161,7 +161,7 @@ class _Mover:
     def _forms_of(self, address: Address, kind: str, route: Route) -> list[str]:
         """The names of the forms that the link may have been written in, the likeliest first."""
         before = self._before
-        forms = before.flavor.routes.spellings(before.page, route.path, kind, self._snapshot)
+        forms = before.routes_for(address).spellings(before.page, route.path, kind, self._snapshot)
         written = address.path
 
         def unlikeness(form: str) -> tuple[bool, ...]:
@@ -213,6 +213,15 @@ class _MovedFiles:
 
     def front_matter(self, page: str) -> Mapping[str, object]:
         return self._files.front_matter(_mapped(page, self._back))
+
+    def text(self, path: str) -> str:
+        return self._files.text(_mapped(path, self._back))
+
+    def remotes_of(self, page: str) -> tuple[Remote, ...]:
+        return self._files.remotes_of(_mapped(page, self._back))
+
+    def lacks_pages(self, folder: str) -> bool:
+        return self._files.lacks_pages(_mapped(folder, self._back))
 
     def repository_of(self, page: str) -> str | None:
         # A repository inside the project may move as a whole.

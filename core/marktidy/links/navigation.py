@@ -14,7 +14,7 @@ from marktidy.flavors.routes import Route
 from marktidy.headings.headings import headings
 from marktidy.links.index import Place, index_of
 from marktidy.links.mentions import Link, links, links_in
-from marktidy.links.resolving import LinkResolver, targets_in
+from marktidy.links.resolving import LinkResolver, flavor_of_link, targets_in
 from marktidy.links.targets import Target, targets
 from marktidy.workspace.snapshot import Snapshot
 
@@ -143,11 +143,11 @@ def _links_in_project(snapshot: Snapshot, found: Destination) -> Iterator[Place]
     wanted = found.target
     is_title = wanted is not None and (wanted.heading, wanted.level) == (0, 1)
     for page, entry, reaching in index_of(snapshot).links_to(snapshot, found.file):
-        known = targets_in(snapshot, found.file, entry.flavor) if wanted else None
         for link in reaching:
             fragment = link.address.fragment
-            if known and wanted and fragment:
-                target = known.find(fragment)
+            if wanted and fragment:
+                flavor = flavor_of_link(link.address, entry.flavor)
+                target = targets_in(snapshot, found.file, flavor).find(fragment)
                 is_meant = target is not None and target.span.start == wanted.span.start
             else:
                 is_meant = (is_title or not wanted) and bool(link.address.path)

@@ -5,8 +5,19 @@ from typing import TypeVar
 
 from marktidy.document import Document
 from marktidy.errors import MarktidyError
-from marktidy.flavors import Flavor, for_page
-from marktidy.flavors.routes import UNKNOWN, Files, Route, included_file
+from marktidy.flavors import Flavor, flavor_named, for_page
+from marktidy.flavors.full_addresses import FullAddressRoutes, host_flavor_name
+from marktidy.flavors.github_templates import TemplateRoutes, is_template
+from marktidy.flavors.myst_labels import is_label
+from marktidy.flavors.routes import (
+    UNKNOWN,
+    Files,
+    RepositoryRoutes,
+    Route,
+    Routes,
+    included_file,
+    is_markdown,
+)
 from marktidy.links.addresses import Address
 from marktidy.links.targets import Targets, heading_names, needs_no_anchor, targets
 from marktidy.workspace.snapshot import Snapshot
@@ -31,12 +42,39 @@ class PathResolver:
         route = self._routes.get((address.path, kind))
         if route is None:
             try:
-                route = self.flavor.routes.resolve(self.page, address.path, kind, self.files)
+                route = self._resolved(address, kind, self.files)
             except MarktidyError:
                 # The rule needs all of a project that is too large, or of which nothing is known.
                 route = UNKNOWN
             self._routes[address.path, kind] = route
         return route
+
+    def routes_for(self, address: Address) -> Routes:
+        """The rule that resolves the address, and spells another in its place."""
+        if address.is_full:
+            return FullAddressRoutes(address.path)
+        if self.files and is_template(self.page, self.files):
+            return TemplateRoutes()
+        return self.flavor.routes
+
+    def _resolved(self, address: Address, kind: str, files: Files) -> Route:
+        routes = self.routes_for(address)
+        route = routes.resolve(self.page, address.path, kind, files)
+        if address.is_full:
+            return route._replace(host=host_flavor_name(address.path)) if route.page else route
+        if route.kind != "missing":
+            return route
+        # A page that is not on the disk may have any URL.
+        is_partial = routes.folder and files.lacks_pages(routes.folder)
+        if is_partial and (not is_markdown(address.path) or files.kind(route.path) == "unknown"):
+            return Route("unknown", reason="the sparse checkout lacks some of the site's pages")
+        if self._is_label(address.path):
+            return Route("unknown", reason="Sphinx includes the page, and knows that name")
+        return route
+
+    def _is_label(self, name: str) -> bool:
+        is_in_no_site = isinstance(self.flavor.routes, RepositoryRoutes)
+        return bool(is_in_no_site and self.files and is_label(self.page, name, self.files))
 
 
 class LinkResolver(PathResolver):
@@ -45,7 +83,7 @@ class LinkResolver(PathResolver):
     def __init__(self, document: Document, snapshot: Snapshot | None) -> None:
         page = document.path.as_posix() if document.path else ""
         self.document, self.snapshot = document, snapshot if page else None
-        self._heading_names: dict[str | None, frozenset[str] | None] = {}
+        self._heading_names: dict[tuple[str, str], frozenset[str] | None] = {}
         # Where letter case does not count, a page can be opened by a name that no folder lists.
         super().__init__(
             (snapshot and page and snapshot.as_listed(page)) or page, document.flavor, self.snapshot
@@ -62,14 +100,18 @@ class LinkResolver(PathResolver):
 
     def lacks(self, route: Route, fragment: str) -> bool:
         """Whether it is certain that the page at the route's end has no such anchor."""
-        if needs_no_anchor(self.flavor.anchors, fragment):
+        if needs_no_anchor(self._flavor_at(route).anchors, fragment):
             return False
-        if route.page not in self._heading_names:
-            self._heading_names[route.page] = self._summary(route, heading_names, heading_names)
-        if fragment in (self._heading_names[route.page] or ()):
+        if (shown := (route.page, route.host)) not in self._heading_names:
+            self._heading_names[shown] = self._summary(route, heading_names, heading_names)
+        if fragment in (self._heading_names[shown] or ()):
             return False
         known = self.targets_of(route)
-        return known is not None and known.lacks(fragment)
+        is_lacking = known is not None and known.lacks(fragment)
+        return is_lacking and not (route.page == self.page and self._is_label(fragment))
+
+    def _flavor_at(self, route: Route) -> Flavor:
+        return flavor_named(route.host) if route.host else self.flavor
 
     def _summary(
         self,
@@ -78,15 +120,21 @@ class LinkResolver(PathResolver):
         of_closed: Callable[[Document], Result],
     ) -> Result | None:
         if route.kind == "file" and route.page == self.page and (route.page or not route.path):
-            return of_open(self.document)
+            flavor = for_page(self._flavor_at(route), self.page) if route.host else self.flavor
+            return of_open(self.document.in_flavor(flavor))
         if not (route.page and self.snapshot):
             return None
         try:
             return self.snapshot.summary(
-                route.page, for_page(self.flavor, route.page), of_open, of_closed
+                route.page, for_page(self._flavor_at(route), route.page), of_open, of_closed
             )
         except MarktidyError:
             return None
+
+
+def flavor_of_link(address: Address, of_page: Flavor) -> Flavor:
+    """The flavor whose anchors the link's fragment names."""
+    return flavor_named(host_flavor_name(address.path)) if address.is_full else of_page
 
 
 def targets_in(snapshot: Snapshot, page: str, flavor: Flavor) -> Targets:

@@ -40,7 +40,7 @@ def path_edit(link: WrittenLink, path: str) -> Edit:
         for name in path.split("/")
     )
     # Before the first slash, a colon would make a scheme.
-    if ":" in new.partition("/")[0]:
+    if ":" in new.partition("/")[0] and not link.address.is_full:
         new = "./" + new
     return Edit(_part(link, 0, len(old)), new)
 

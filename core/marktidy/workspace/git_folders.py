@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import reduce
+from typing import NamedTuple
 
 from marktidy.patterns import regex
 from marktidy.workspace.files import naming
@@ -15,23 +16,35 @@ _WHOLE_PATH = rb"()([^\0]*+)\0"
 _SHORTENED_PATH = rb"([\x80-\xff]{0,3}[\0-\x7f])([^\0]*+)\0"
 
 
+class IndexEntry(NamedTuple):
+    # From the repository's top. In a sparse index it may be a folder's, with a slash at the end.
+    path: str
+    # Whether Git does not keep it on the disk.
+    is_skipped: bool
+
+
 def index_file(top: str) -> str:
     """Where the repository lists the files that it tracks."""
-    return os.path.join(_own_git_folder(top), "index")
+    return os.path.join(own_git_folder(top), "index")
 
 
 def tracked_paths(top: str) -> Iterator[str]:
     """The tracked paths, from the repository's top. A split index may give stale ones."""
-    folder = _own_git_folder(top)
+    return (entry.path for entry in index_entries(top))
+
+
+def index_entries(top: str) -> Iterator[IndexEntry]:
+    folder = own_git_folder(top)
     is_sha256 = bool(_HAS_LONG_HASHES.search(text_in(git_folder(top), "config")))
     with suppress(OSError):
         for name in os.listdir(folder):
             if name == "index" or name.startswith("sharedindex."):
                 with open(os.path.join(folder, name), "rb") as stream:
-                    yield from filter(None, _paths_in(stream.read(), is_sha256))
+                    entries = _entries_in(stream.read(), is_sha256)
+                yield from (entry for entry in entries if entry.path)
 
 
-def _paths_in(index: bytes, is_sha256: bool) -> Iterator[str]:
+def _entries_in(index: bytes, is_sha256: bool) -> Iterator[IndexEntry]:
     version, count = int.from_bytes(index[4:8]), int.from_bytes(index[8:12])
     pattern = re.compile(_SHORTENED_PATH if version == 4 else _WHOLE_PATH)
     start, path = 12, b""
@@ -44,16 +57,17 @@ def _paths_in(index: bytes, is_sha256: bool) -> Iterator[str]:
         dropped = reduce(lambda high, byte: (high + 1) << 7 | byte & 0x7F, found[1], -1)
         path = (path[: len(path) - dropped] if version == 4 else b"") + found[2]
         start = found.end() + (0 if version == 4 else (start - found.end()) % 8)
-        yield path.decode(errors="surrogateescape")
+        is_skipped = at == flags + 4 and bool(index[flags + 2] & 0x40)
+        yield IndexEntry(path.decode(errors="surrogateescape"), is_skipped)
 
 
-def _own_git_folder(top: str) -> str:
+def own_git_folder(top: str) -> str:
     """Git's folder. In a submodule or a worktree, `.git` is a file that says where it is."""
     return os.path.join(top, text_in(top, ".git").removeprefix("gitdir:").strip() or ".git")
 
 
 def git_folder(top: str) -> str:
-    git = _own_git_folder(top)
+    git = own_git_folder(top)
     return os.path.join(git, text_in(git, "commondir").strip())
 
 

@@ -19,6 +19,7 @@ from marktidy.flavors.routes import FileKind, is_markdown, is_within
 from marktidy.settings import Settings, flavor_of
 from marktidy.workspace.files import decode, naming, read_bytes
 from marktidy.workspace.names import is_junction, system_path
+from marktidy.workspace.sites import has_several_flavors
 from marktidy.workspace.stamps import Stamp, stamp_of
 
 Result = TypeVar("Result")
@@ -62,6 +63,7 @@ class Project:
         self._kept: dict[tuple[str, object, str], _Kept] = {}
         self._tree: Tree | MarktidyError | None = None
         self._settings: dict[tuple[str, str], Settings] = {}
+        self._is_mixed: dict[str, bool] = {}
         self._settings_read_at = 0.0
 
     def listing(self, folder: str) -> Mapping[str, FileKind] | None:
@@ -100,16 +102,19 @@ class Project:
         return self._tree
 
     def settings_of(self, page: str) -> Settings:
-        """A page's settings as of a moment ago, shared by its folder's pages of that kind."""
+        """A page's settings as of a moment ago. A folder's pages of one kind mostly share them."""
         if time.monotonic() > self._settings_read_at + _SETTINGS_SECONDS:
             self.forget_settings()
-        key = page[: page.rindex("/")], page[page.rfind(".") :]
+        folder = page[: page.rindex("/")]
+        if folder not in self._is_mixed:
+            self._is_mixed[folder] = has_several_flavors(Path(page).parent)
+        key = folder, page if self._is_mixed[folder] else page[page.rfind(".") :]
         if key not in self._settings:
             self._settings[key] = self._settings_of(Path(page))
         return self._settings[key]
 
     def forget_settings(self) -> None:
-        self._settings, self._settings_read_at = {}, time.monotonic()
+        self._settings, self._is_mixed, self._settings_read_at = {}, {}, time.monotonic()
 
     def content_of(self, page: str) -> bytes:
         with naming(self.shown(page)):

@@ -7,12 +7,14 @@ page, and one for each file of the site's configuration.
 import os
 import posixpath
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from functools import lru_cache
+from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
-from marktidy.flavors import LAST_RESORTS, SITE_MARKS, Flavor, for_mdx_file, read_site
+from marktidy.flavors import LAST_RESORTS, SITE_MARKS, WIKI, Flavor, for_mdx_file, read_site
 from marktidy.flavors.routes import is_markdown, is_within
 from marktidy.patterns import regex
 from marktidy.workspace.names import folder_path, system_path
@@ -25,7 +27,9 @@ _SITE_FOLDER = regex(
     r"(?i).*(?:site|docs?|docusaurus|book|hugo|vitepress)|www|web|documentation|\.?config"
 )
 _MAX_SITE_FOLDERS = 8
-_MAY_BE_MARK = regex(r"\A\.(?!git\Z)|(?:config|\.(?:toml|ya?ml|json|html|py|[cm]?[jt]s))\Z")
+_MAY_BE_MARK = regex(
+    r"\A(?:[._](?!git\Z)|Home\.)|(?:config|\.(?:toml|ya?ml|json|html|py|[cm]?[jt]s))\Z"
+)
 
 
 class _Folder(NamedTuple):
@@ -49,8 +53,19 @@ _sites: dict[tuple[str, str], _Site] = {}
 
 def site_flavor(page: Path) -> Flavor | None:
     """The flavor of the page's site. The same object until the configuration changes."""
-    flavor = _flavor_in(page.as_posix().rpartition("/")[0] or "/")
+    path = page.as_posix()
+    around = _flavors_around(path.rpartition("/")[0] or "/")
+    taking = (
+        each for each in around if not each.takes or each.takes(path, _has_front_matter(page))
+    )
+    flavor = next(taking, None)
     return for_mdx_file(flavor) if page.name.lower().endswith(".mdx") else flavor
+
+
+def has_several_flavors(folder: Path) -> bool:
+    """Whether pages of one kind in the folder may differ in their flavors."""
+    first = next(_flavors_around(folder_path(folder)), None)
+    return bool(first and first.takes)
 
 
 def configuration_text(path: str) -> str:
@@ -63,16 +78,28 @@ def configuration_text(path: str) -> str:
         return ""
 
 
-def _flavor_in(folder: str) -> Flavor | None:
-    """The flavor of the nearest site that has this folder's pages."""
-    others: dict[str, Flavor] = {}
+def _has_front_matter(page: Path) -> bool:
+    """A page that is not saved yet is taken to be written for the site around it."""
+    if not os.path.isfile(page):
+        return True
+    try:
+        with open(page, "rb", buffering=0) as stream:
+            return stream.read(6).removeprefix(BOM_UTF8).startswith(b"---")
+    except (OSError, ValueError):
+        return True
+
+
+def _flavors_around(folder: str) -> Iterator[Flavor]:
+    """The flavors of the sites that hold the folder. The first wins."""
+    others: list[tuple[int, Flavor]] = []
     for module, mark in _marks_around(folder):
         flavors = _site(module, mark).flavors
         if flavor := next((flavors[pages] for pages in flavors if is_within(folder, pages)), None):
-            if module not in LAST_RESORTS:
-                return flavor
-            others.setdefault(module, flavor)
-    return next(filter(None, map(others.get, LAST_RESORTS)), None)
+            if module in LAST_RESORTS:
+                others.append((LAST_RESORTS[module], flavor))
+            else:
+                yield flavor
+    yield from (flavor for _, flavor in sorted(others, key=itemgetter(0)))
 
 
 def _marks_around(folder: str) -> Iterator[tuple[str, str]]:
@@ -102,11 +129,15 @@ def _folder(path: str) -> _Folder:
     names = _names_in(path)
     # Most folders have no name that could be a mark, and are spared compiling the patterns.
     likely = [name for name in names if _MAY_BE_MARK.search(name)]
+    # `mkdocs.yml` comes before `mkdocs.NAME.yml`.
+    likely.sort(key=lambda name: name.count("."))
     marks = [
         (module, posixpath.join(path, name))
         for module, pattern in (SITE_MARKS.items() if likely else ())
         for name in filter(re.compile(pattern).fullmatch, likely)
     ]
+    if ".git" in names and ".wiki" in configuration_text(posixpath.join(path, ".git/config")):
+        marks.append((WIKI, posixpath.join(path, ".git")))
     beside = list(filter(_SITE_FOLDER.fullmatch, names))[:_MAX_SITE_FOLDERS]
     folders = [
         posixpath.join(path, name) for name in beside if not is_home(Path(system_path(path)))

@@ -11,15 +11,18 @@ from typing import Any, TypeVar
 from marktidy.document import Document
 from marktidy.errors import MarktidyError
 from marktidy.flavors import Flavor
-from marktidy.flavors.routes import FileKind, is_markdown, is_within
+from marktidy.flavors.routes import FileKind, Remote, is_markdown, is_within
 from marktidy.settings import DEFAULTS, Settings, flavor_of
+from marktidy.workspace import checkouts
 from marktidy.workspace.front_matter import read_front_matter
+from marktidy.workspace.git_folders import index_file
 from marktidy.workspace.git_ignores import is_ignored_by_git
 from marktidy.workspace.names import folder_path
 from marktidy.workspace.project import Project, Tree
 from marktidy.workspace.recent_pages import RecentPages
 from marktidy.workspace.roots import is_home, project_root
 from marktidy.workspace.settings_files import settings_for
+from marktidy.workspace.sites import configuration_text
 
 Result = TypeVar("Result")
 
@@ -91,6 +94,9 @@ class Snapshot:
     def front_matter(self, page: str) -> Mapping[str, object]:
         return self._ask(Snapshot._front_matter, page)
 
+    def text(self, path: str) -> str:
+        return self._ask(Snapshot._text, path) if self.kind(path) == "file" else ""
+
     def repository_of(self, page: str) -> str | None:
         folder = posixpath.dirname(page)
         while folder != self.project.root and is_within(folder, self.project.root):
@@ -98,6 +104,22 @@ class Snapshot:
                 return folder
             folder = posixpath.dirname(folder)
         return self.project.root if self.project.is_walked else None
+
+    def remotes_of(self, page: str) -> tuple[Remote, ...]:
+        top = self.repository_of(page)
+        return self._ask(Snapshot._remotes, top) if top else ()
+
+    def lacks_pages(self, folder: str) -> bool:
+        return folder in self.left_out(self.repository_of(f"{folder}/")).around_pages
+
+    def left_out(self, top: str | None) -> checkouts.LeftOut:
+        """What a sparse checkout of the repository at `top` does not put on the disk."""
+        return self._ask(Snapshot._left_out, top) if top else checkouts.LeftOut()
+
+    def submodules(self, top: str | None) -> tuple[str, ...]:
+        """The folders of the submodules of the repository at `top`, checked out or not."""
+        has_any = top and ".gitmodules" in self.names_in(top)
+        return self._ask(Snapshot._submodules, top) if has_any else ()
 
     def once(self, compute: Callable[..., Result], *arguments: object) -> Result:
         if (compute, arguments) not in self._results:
@@ -206,11 +228,32 @@ class Snapshot:
                 return "unknown" if kind == "unknown" else "missing"
             if (names := self._ask(Snapshot._listing, folder)) is None:
                 return "unknown"
-            folder = posixpath.join(folder, name)
+            parent, folder = folder, posixpath.join(folder, name)
             kind = names.get(name) or _however_composed(names, name)
+            if kind == "missing" and self._is_not_checked_out(path, parent):
+                return "unknown"
             if kind == "folder":
                 self._kinds[folder] = kind
         return "file" if kind == "missing" and self._ask(Snapshot._is_open, path) else kind
+
+    def _is_not_checked_out(self, path: str, nearest_folder: str) -> bool:
+        """Whether a file that the disk lacks may well be in the repository."""
+        paths, folders = self.once(_absent_around, nearest_folder)
+        return path in paths or (bool(folders) and f"{path}/".startswith(folders))
+
+    def _remotes(self, top: str) -> tuple[Remote, ...]:
+        return checkouts.remotes(top)
+
+    def _submodules(self, top: str) -> tuple[str, ...]:
+        return checkouts.submodules(top)
+
+    def _left_out(self, top: str) -> checkouts.LeftOut:
+        if not checkouts.is_sparse(top):
+            return checkouts.LeftOut()
+        return self.project.kept(index_file(top), None, lambda: checkouts.left_out(top), top)
+
+    def _text(self, path: str) -> str:
+        return self.project.kept(path, None, lambda: configuration_text(path), configuration_text)
 
     def _listing(self, folder: str) -> Mapping[str, FileKind] | None:
         return self.project.listing(folder)
@@ -257,6 +300,17 @@ class Snapshot:
             self.project.derived[key] = (inner._answers, result)
         found: Result = result
         return found
+
+
+def _absent_around(folder: str, snapshot: Snapshot) -> tuple[frozenset[str], tuple[str, ...]]:
+    """The paths that the folder's checkout lacks, and the folders of which it may lack anything."""
+    top = snapshot.repository_of(f"{folder}/")
+    left_out = snapshot.left_out(top)
+    # Below a submodule that is checked out, `top` is the submodule's own.
+    return left_out.paths, (
+        *left_out.whole_folders,
+        *(f"{each}/" for each in snapshot.submodules(top)),
+    )
 
 
 def _however_composed(names: Mapping[str, FileKind], name: str) -> FileKind:

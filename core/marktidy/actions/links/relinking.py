@@ -14,7 +14,7 @@ from marktidy.headings.headings import headings
 from marktidy.headings.titles import label_text
 from marktidy.links.index import complete_index, page_edits
 from marktidy.links.mentions import Link, links
-from marktidy.links.resolving import LinkResolver
+from marktidy.links.resolving import LinkResolver, flavor_of_link
 from marktidy.links.spelling import fragment_edit
 from marktidy.links.targets import targets
 from marktidy.toc.markers import tocs
@@ -51,7 +51,7 @@ def relinked(
         elsewhere = list(_in_other_pages(resolver.snapshot, resolver.page, new_fragments))
         if not resolver.snapshot.project.is_walked and resolver.snapshot.has_subfolders:
             message = "links from other folders were not looked for, as the page is in no project"
-    own = list(_own_edits(resolver, new_fragments(document.flavor)))
+    own = list(_own_edits(resolver, new_fragments))
     draft.apply([*own, *_label_edits(document, draft, indexes)])
     draft.apply(refresh_edits(draft, context.settings))
     return Relinked(Outcome(edits_to(document, draft), message=message, elsewhere=elsewhere), draft)
@@ -101,18 +101,20 @@ def _in_other_pages(
 ) -> Iterator[PageEdits]:
     done = {snapshot.real(page)}
     for other, entry, reaching in list(complete_index(snapshot).links_to(snapshot, page)):
-        new_fragment = new_fragments(entry.flavor)
         edits = [
             fragment_edit(link, anchor)
             for link in reaching
-            if link.address.fragment and (anchor := new_fragment(link.address.fragment))
+            if (fragment := link.address.fragment)
+            and (anchor := new_fragments(flavor_of_link(link.address, entry.flavor))(fragment))
         ]
         if edits and snapshot.real(other) not in done:
             done.add(snapshot.real(other))
             yield page_edits(snapshot, other, entry, edits)
 
 
-def _own_edits(resolver: LinkResolver, new_fragment: _NewFragment) -> Iterator[Edit]:
+def _own_edits(
+    resolver: LinkResolver, new_fragments: Callable[[Flavor], _NewFragment]
+) -> Iterator[Edit]:
     real = resolver.snapshot.real if resolver.snapshot else str
     for link in links(resolver.document):
         if link.address.fragment:
@@ -120,6 +122,7 @@ def _own_edits(resolver: LinkResolver, new_fragment: _NewFragment) -> Iterator[E
             is_to_page = route.kind in ("file", "folder") and real(route.page) == real(
                 resolver.page
             )
+            new_fragment = new_fragments(flavor_of_link(link.address, resolver.flavor))
             if is_to_page and (anchor := new_fragment(link.address.fragment)):
                 yield fragment_edit(link.written, anchor)
 

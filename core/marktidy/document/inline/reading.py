@@ -30,6 +30,8 @@ _RUNS_IN_ONE_PARSE = 200
 _STAND_INS = bytes.maketrans(b"?\1\0\n", b"%?% ")
 _BRACKET = regex(r"\\.|[\[\]]")
 _DOLLAR_OR_MASK = regex(rf"\\.|(?P<math>\$\0++\$|{FORMULA})|\$|%++")
+# Where a wiki link has its text first, one that starts with such a name shows that picture.
+_PICTURE_NAME = regex(r"(?i)\.(?:png|jpe?g|gif|svg|webp|bmp|ico) *\Z")
 _SHOWN_AS_WRITTEN = ("pre", "code")
 
 
@@ -195,10 +197,13 @@ def _with_brackets(
         literal = [each for each in inlines if each.kind in ("code", "math", "comment")]
         links = []
         for found in WIKI_LINK.finditer(_without(text, start, end, literal)):
-            first, last, left, right = (start + at for at in (*found.span(), *found.span(2)))
-            links.append(
-                Inline("embed" if found[1] else "wiki", first, last, left, right, found[2])
-            )
+            kind, group = "embed" if found[1] else "wiki", 2
+            if syntax.wiki_text_first and _PICTURE_NAME.search(found[2]):
+                kind = "embed"
+            elif syntax.wiki_text_first and found[3] and "\0" not in found[3]:
+                group = 3
+            first, last, left, right = (start + at for at in (*found.span(), *found.span(group)))
+            links.append(Inline(kind, first, last, left, right, found[group]))
         inlines = _outside(inlines, links) + links
     return inlines + list(_references(text, start, _without(text, start, end, inlines)))
 

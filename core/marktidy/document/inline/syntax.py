@@ -36,7 +36,7 @@ DEFINITION = regex(
     rf"(?:(?=[ \t\n]){_GAP}{_TITLE})?)[ \t]*+(?:\n|\Z)"
 )
 # In a table the pipe before the text is escaped.
-WIKI_LINK = regex(r"(!?)\[\[([^\[\]|\0]+?)(?:\\?\|[^\[\]]*+)?\]\]")
+WIKI_LINK = regex(r"(!?)\[\[([^\[\]|\0]+?)(?:\\?\|([^\[\]]*+))?\]\]")
 
 _ESCAPE_OR_ENTITY = regex(rf"{ESCAPE}|&(?:#([0-9]{{1,7}})|#[xX]([0-9a-fA-F]{{1,6}})|(\w+));")
 

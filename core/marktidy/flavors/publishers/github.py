@@ -36,7 +36,7 @@ FLAVOR = Flavor(
     Anchors(
         slug,
         prefix="user-content-",
-        # The README's box on a repository's page, and lines of the source.
-        generated=r"readme|readme-ov-file|L\d+(?:C\d+)?(?:-L?\d+(?:C\d+)?)?",
+        # The README's box and the tabs beside it on a repository's page, and lines of the source.
+        generated=r"readme|[\w.-]+-ov-file|L\d+(?:C\d+)?(?:-L?\d+(?:C\d+)?)?",
     ),
 )

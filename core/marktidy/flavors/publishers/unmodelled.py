@@ -38,7 +38,7 @@ _PROOFS = {
 _PAGE_FOLDERS = {
     **dict.fromkeys(("Next.js", "Gatsby"), ("pages", "app", "content", "src", "docs", "blog")),
     **dict.fromkeys(("Nuxt", "Zola", "Pelican", "Quartz"), ("content",)),
-    **dict.fromkeys(("Rspress", "Zensical", "dumi"), ("docs",)),
+    **dict.fromkeys(("Rspress", "dumi"), ("docs",)),
     "Astro": ("src",),
     "Docusaurus 1": ("../docs", "blog", "versioned_docs"),
 }
@@ -102,15 +102,21 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
     if title in _PROOFS and not re.search(_PROOFS[title], configuration.text(mark)):
         return {}
     folders = _PAGE_FOLDERS.get(title, (".",))
-    if title == "Jekyll":
-        values = configuration.values(mark)
-        if "source_dir" in values:
-            title = "Hexo"
-        folders = (text_at(values, "source_dir") or text_at(values, "source", default="."),)
+    if title == "Hexo":
+        if not is_hexo(configuration):
+            return {}
+        folders = (text_at(configuration.values(mark), "source_dir", default="source"),)
     elif title == "GitBook":
         folders = (text_at(configuration.values(mark), "root", default="."),)
+    return flavors_for(title, *map(configuration.path, folders))
+
+
+def flavors_for(title: str, *folders: str) -> dict[str, Flavor]:
     flavor = Flavor("unmodelled", title, _ANCHORS, _SYNTAX)
-    return {
-        folder: flavor._replace(routes=UnmodelledRoutes(folder))
-        for folder in map(configuration.path, folders)
-    }
+    return {folder: flavor._replace(routes=UnmodelledRoutes(folder)) for folder in folders}
+
+
+def is_hexo(configuration: Configuration) -> bool:
+    """Hexo's configuration has the same name as Jekyll's."""
+    has_source = re.search(r"(?m)^source_dir *:", configuration.text(configuration.mark))
+    return bool(has_source) or '"hexo"' in configuration.text("package.json")

@@ -186,10 +186,16 @@ def _line_ends(written: str, new: str) -> str:
 
 def _wiki_link(written: str, inline: Inline, flavor: Flavor, strict: bool) -> str:
     path, mark, fragment = (part.strip() for part in inline.address.partition("#"))
-    label = written[:-2].partition("|")[2].strip()
+    first, _, label = written[:-2].partition("|")
+    if flavor.syntax.wiki_text_first:
+        # After a picture's name come its options.
+        label = first[2:].removesuffix("\\") if label and inline.kind == "wiki" else ""
+    label = label.strip()
     file = path if _EXTENSION.search(path) or not path else f"{path}.md"
     anchor = fragment if fragment[:1] == "^" else flavor.anchors.slug(fragment.rpartition("#")[2])
     address = quote(file, errors="replace") + mark + quote(anchor, errors="replace")
+    if flavor.syntax.wiki_text_first and path.startswith(("https://", "http://")):
+        address = quote(inline.address.strip(), safe=":/?#&=%", errors="replace")
     if inline.kind == "embed" and path.lower().endswith(tuple(IMAGE_TYPES)):
         if (size := _SIZE.fullmatch(label.rpartition("|")[2])) and not strict:
             height = f' height="{size[2]}"' if size[2] else ""

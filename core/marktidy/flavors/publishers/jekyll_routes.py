@@ -1,0 +1,301 @@
+"""Jekyll's link rule.
+
+Besides the usual kinds of link there are three in Liquid: "ref" is a `link` tag, "post" a
+`post_url` tag, and "url" an address that Liquid puts the site's base before.
+"""
+
+import posixpath
+import re
+from dataclasses import dataclass
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from marktidy.flavors.configuration import flag_at, text_at
+from marktidy.flavors.publishers.jekyll_source import (
+    PAGE_EXTENSION,
+    POST_NAME,
+    REPOSITORY_FILE,
+    Output,
+    Source,
+    has_front_matter,
+)
+from marktidy.flavors.routes import (
+    Files,
+    RepositoryRoutes,
+    Route,
+    is_markdown,
+    is_within,
+    joined,
+    relative,
+    route_to,
+)
+from marktidy.flavors.site_routes import SiteRoutes, is_file_name
+
+_LIQUID_KINDS = ("ref", "post", "url")
+
+
+class _SiteMap(NamedTuple):
+    # The sources of each file of the built site, by its path there. Withheld ones count too.
+    sources: dict[str, list[str]]
+    # For each folder of the built site, the source of one page in it.
+    neighbours: dict[str, str]
+    has_unknown_urls: bool
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class JekyllRoutes(SiteRoutes):
+    source: Source
+    # Whether jekyll-relative-links may turn a file's path into its URL.
+    converts_paths: bool
+    # Whether the site is only a theme over a repository that is written to be read on GitHub.
+    is_only_theme: bool
+
+    def takes(self, page: str, has_own_values: bool) -> bool:
+        """Whether the file is written for Jekyll. Its own values are its front matter."""
+        path = relative(page, self.folder)
+        if any(name[0] == "." for name in path.split("/")) and self.source.exclusion_of(page):
+            return False
+        if has_own_values or re.search(r"(?:\A|/)_(?:posts|drafts|includes)/", path):
+            return True
+        if self.is_only_theme or not self.source.has_bare_pages:
+            return False
+        return not (self.source.exclusion_of(page) or _is_for_repository(page))
+
+    def publishes(self, page: str, files: Files) -> bool:
+        """A draft is a page of its own, though it is withheld. An include is not."""
+        place = self.source.place_of(page)
+        return place.collection == "drafts" or not (
+            self.source.exclusion_of(page)
+            or (place.collection and "collection" in self._output(page, files).withheld)
+        )
+
+    def url_of(self, page: str, files: Files) -> str | None:
+        return next(iter(self._output(page, files).urls), None)
+
+    def resolve(self, page: str, path: str, kind: str, files: Files) -> Route:
+        is_bare = not has_front_matter(page, files)
+        if kind not in _LIQUID_KINDS and is_bare and not self.takes(page, False):
+            # The page is on its way here, in a move.
+            return RepositoryRoutes().resolve(page, path, kind, files)
+        route = super().resolve(page, path, kind, files)
+        withheld = route.kind == "file" and self._output(route.path, files).withheld
+        # Drafts may link to each other.
+        if withheld and not self._output(page, files).withheld:
+            route = Route("missing", route.path, reason=withheld)
+        if route.kind != "file" and is_bare and kind not in _LIQUID_KINDS:
+            # Such a page is read on GitHub too, where a link may name any file or folder.
+            there = RepositoryRoutes().resolve(page, path, kind, files)
+            is_withheld_page = (
+                route.reason and is_markdown(path) and is_within(there.path, self.folder)
+            )
+            if there.kind in ("file", "folder") and not is_withheld_page:
+                return there
+        return route
+
+    def by_source(self, page: str, path: str, kind: str, files: Files) -> Route | None:
+        if kind == "ref":
+            return self._linked_by_tag(path, files)
+        if kind == "post":
+            return self._post(path, files)
+        if kind == "url":
+            return None
+        start = self.folder if path.startswith("/") else posixpath.dirname(page)
+        route = route_to(joined(start, path), files)
+        if route.kind == "file" and not path.endswith("/") and self._converts(page, kind):
+            return route
+        found = self.by_url(page, path, kind, files)
+        if found.kind == "file" or not (is_markdown(path) or is_file_name(path)):
+            return found
+        if route.kind == "file" and (found.kind == "missing" or is_markdown(path)):
+            return Route("missing", route.path, reason=self._why_not_by_path(route.path, files))
+        is_source = is_markdown(path) or (found.kind == "missing" and not path.startswith("/"))
+        return route if is_source and route.kind != "file" and not found.reason else found
+
+    def by_url(self, page: str, path: str, kind: str, files: Files) -> Route:
+        if kind in ("ref", "post"):
+            return self.by_source(page, path, kind, files) or Route("missing")
+        if kind == "url":
+            return super().by_url(page, (self.base or "/") + path.lstrip("/"), kind, files)
+        route = super().by_url(page, path, kind, files)
+        if route.kind != "missing" or self.base != "/" or not path.startswith("/"):
+            return route
+        # Unasked, GitHub Pages serves a site under the name of its repository.
+        first, _, rest = path[1:].partition("/")
+        names = [posixpath.basename(remote.path).lower() for remote in files.remotes_of(page)]
+        under_name = super().by_url(page, f"/{rest}", kind, files)
+        if first.lower() in names:
+            return under_name
+        if not names and rest and under_name.kind == "file" and not self._has_folder(first, files):
+            return Route("unknown", reason="the site's base is not known")
+        is_ours = route.reason or self._has_folder(first, files) or is_file_name(first)
+        if not is_ours and any(name.endswith(".github.io") for name in names):
+            return Route("unknown", reason="another repository's site may be served there")
+        return route
+
+    def at(self, url: str, files: Files) -> Route:
+        copied = route_to(joined(self.folder, url), files)
+        if (
+            copied.kind == "file"
+            and is_file_name(url)
+            and url in self._output(copied.path, files).urls
+        ):
+            return copied._replace(page="")
+        site = files.derived(_site_map, self)
+        # Hosts serve `a.html` and `a/index.html` for `a`.
+        ends = ("index.html",) if url.endswith("/") else ("", ".html", "/index.html")
+        for sources in filter(None, (site.sources.get(url + end) for end in ends)):
+            published = [each for each in sources if not self._output(each, files).withheld]
+            if not published and self.elsewhere.fullmatch(url.rstrip("/")):
+                break
+            route = route_to((published or sources)[0], files)
+            is_shown = len(published) < 2 and "redirect_to" not in files.front_matter(
+                route.page or route.path
+            )
+            return route if is_shown else route._replace(page="")
+        if self.elsewhere.fullmatch(url.removesuffix("index.html").rstrip("/")):
+            return Route("unknown", reason="a theme, a plugin or the host may answer there")
+        if copied.kind == "unknown" or (site.has_unknown_urls and not is_file_name(url)):
+            return Route("unknown", reason="the URLs of some pages are not known")
+        return Route("missing", copied.path) if is_file_name(url) else self._missing(url, files)
+
+    def spellings(self, page: str, target: str, kind: str, files: Files) -> dict[str, str]:
+        place = self.source.place_of(target)
+        if kind == "ref":
+            return {"tag": place.path, "tag rooted": f"/{place.path}"}
+        if kind == "post":
+            stem = posixpath.splitext(place.below)[0]
+            names = {"post": stem, "post below": f"{place.above}/{stem}".lstrip("/")}
+            names |= {"post named": posixpath.basename(stem), "post rooted": f"/{stem}"}
+            return names if place.collection == "posts" else {}
+        if kind != "url" and not self.takes(page, has_front_matter(page, files)):
+            return RepositoryRoutes().spellings(page, target, kind, files)
+        forms = super().spellings(page, target, kind, files)
+        output = self._output(target, files)
+        if output.urls and not is_markdown(target) and files.kind(target) != "folder":
+            own = self.url_of(page, files)
+            forms |= self._url_forms(output.urls[0], own, is_page=output.is_page)
+        if kind != "url":
+            return forms
+        base = (self.base or "/").rstrip("/")
+        rooted = {
+            name: forms[name].removeprefix(base) or "/" for name in forms if "url rooted" in name
+        }
+        return rooted | {f"{name} loose": url[1:] for name, url in rooted.items() if url != "/"}
+
+    def _output(self, file: str, files: Files) -> Output:
+        return files.once(self.source.output_of, file)
+
+    def _converts(self, page: str, kind: str) -> bool:
+        """Whether jekyll-relative-links reads this link. It skips HTML, and most collections."""
+        in_collections = flag_at(self.source.values, "relative_links", "collections")
+        is_read = in_collections or not self.source.place_of(page).collection
+        return self.converts_paths and is_read and kind not in ("href", "src")
+
+    def _why_not_by_path(self, file: str, files: Files) -> str:
+        output = self._output(file, files)
+        if output.withheld or not output.urls:
+            return output.withheld or "does not turn that file's path into its URL"
+        what = "page" if output.is_page else "file"
+        return f"publishes that {what} at {(self.base or '/') + output.urls[0][1:]}"
+
+    def _linked_by_tag(self, path: str, files: Files) -> Route:
+        starts = (text_at(self.source.values, "collections_dir"), "")
+        routes = [route_to(joined(self.folder, f"{start}/{path}"), files) for start in starts]
+        route = next((each for each in routes if each.kind in ("file", "unknown")), None)
+        if route is None:
+            return Route("missing", routes[0 if path.startswith("_") else 1].path)
+        if route.kind == "file" and path not in self._names_in_tag(route.path, files):
+            named = self.source.place_of(route.path).path
+            return Route("missing", route.path, reason=f"knows that file only as {named}")
+        return route
+
+    def _names_in_tag(self, file: str, files: Files) -> tuple[str, ...]:
+        path = self.source.place_of(file).path
+        is_copied = not (PAGE_EXTENSION.search(file) and has_front_matter(file, files))
+        return (path, f"/{path}") if is_copied else (path,)
+
+    def _post(self, name: str, files: Files) -> Route:
+        folder, stem = posixpath.split(name.lstrip("/"))
+        posts = files.derived(_posts_by_name, self.source).get(_post_key(stem), [])
+        # A post in any folder answers to its bare name, though Jekyll then warns.
+        for post in posts:
+            place = self.source.place_of(post)
+            if folder in (place.above, posixpath.dirname(place.below)):
+                return route_to(post, files)
+        if posts and not folder:
+            return route_to(posts[0], files)
+        start = text_at(self.source.values, "collections_dir")
+        return Route("missing", joined(self.folder, f"{start}/_posts/{name}.md"))
+
+    def _has_folder(self, name: str, files: Files) -> bool:
+        return f"/{name}" in files.derived(_site_map, self).neighbours
+
+    def _missing(self, url: str, files: Files) -> Route:
+        """The file that would be published at the URL, if it stood beside the pages next to it."""
+        stem = re.sub(r"(?:/index)?\.html\Z|/\Z", "", url)
+        folder, name = posixpath.split(stem)
+        site = files.derived(_site_map, self)
+        neighbour = site.neighbours.get(folder)
+        guesses = [joined(self.folder, stem) + end for end in (".md", "/index.md", ".markdown")]
+        if neighbour and folder != "/":
+            beside = posixpath.join(posixpath.dirname(neighbour), name)
+            guesses.insert(0, beside + posixpath.splitext(neighbour)[1])
+        others = (site.sources.get(stem + end, ()) for end in (".html", "/index.html"))
+        for guess in [*(each for sources in others for each in sources), *guesses]:
+            if files.kind(guess) == "file":
+                return Route("missing", guess, reason=self._why_not_by_path(guess, files))
+        return Route("missing", guesses[0])
+
+
+def _is_for_repository(page: str) -> bool:
+    """Whether the file is one that GitHub shows for a repository, as its README is."""
+    stem = posixpath.splitext(posixpath.basename(page))[0]
+    return stem.lower() != "readme" and bool(REPOSITORY_FILE.fullmatch(stem))
+
+
+def _site_map(files: Files, routes: JekyllRoutes) -> _SiteMap:
+    sources: dict[str, list[str]] = {}
+    redirects: dict[str, list[str]] = {}
+    neighbours: dict[str, str] = {}
+    has_unknown_urls = False
+    for file in files.under(routes.folder):
+        output = routes.source.output_of(file, files)
+        has_unknown_urls |= output.is_page and not (output.urls or output.withheld)
+        for url in output.urls:
+            sources.setdefault(_built_file(url) if output.is_page else url, []).append(file)
+        for url in output.redirects_from:
+            redirects[_built_file(url)] = [file]
+        if output.urls and not output.withheld:
+            folder = posixpath.dirname(output.urls[0].rstrip("/"))
+            if output.is_page or folder not in neighbours:
+                neighbours[folder] = file
+            while (folder := posixpath.dirname(folder)) not in neighbours:
+                neighbours[folder] = ""
+    return _SiteMap(redirects | sources, neighbours, has_unknown_urls)
+
+
+def _built_file(url: str) -> str:
+    url = unquote(url)
+    if url.endswith("/"):
+        return f"{url}index.html"
+    return url if url.endswith((".html", ".htm", ".md")) else f"{url}.html"
+
+
+def _posts_by_name(files: Files, source: Source) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for file in files.under(source.folder):
+        if "/_posts/" in file and source.place_of(file).collection == "posts":
+            stem = posixpath.splitext(posixpath.basename(file))[0]
+            found.setdefault(_post_key(stem), []).append(file)
+            # Jekyll also knows a post by the date and the slug in its front matter.
+            values, named = files.front_matter(file), POST_NAME.fullmatch(stem)
+            if named and values.keys() & {"date", "slug"}:
+                day = (text_at(values, "date").split() or [named["date"]])[0].partition("T")[0]
+                other = _post_key(f"{day}-{text_at(values, 'slug') or named['slug']}")
+                found.setdefault(other, []).append(file)
+    return found
+
+
+def _post_key(stem: str) -> str:
+    """The name, with no zero before its month or its day."""
+    return re.sub(r"\A(\d+)-0?(\d+)-0?(\d+)-", r"\1-\2-\3-", stem)

@@ -1,0 +1,53 @@
+"""kramdown's `{: #id}` on a line of its own, which sets the id of the heading that it touches."""
+
+import re
+
+from marktidy.document import Block, Document
+from marktidy.document.caching.queries import only_blocks_with, per_block
+from marktidy.document.lines import is_blank
+from marktidy.headings.titles import ids_in_attribute_lists
+
+
+def ids_by_line(document: Document) -> dict[int, str]:
+    """The id that each such line sets, by the number of the line of the block that it applies to.
+
+    That is the line above it or, if that one is blank, the line below.
+    """
+    found = _ids_in.everywhere(document)
+    if found:
+        # Whether two blocks touch can change while both stay as they are.
+        _ends_in_blank_line.everywhere(document)
+    ids = {}
+    for block, own in found:
+        for offset, name in own:
+            above = below = block.start + offset
+            while above and _is_attribute_line(block, document.lines[above - 1]):
+                above -= 1
+            while below + 1 < len(document.lines) and _is_attribute_line(
+                block, document.lines[below + 1]
+            ):
+                below += 1
+            is_attached = above and not is_blank(document.lines[above - 1])
+            ids[above - 1 if is_attached else below + 1] = name
+    return ids
+
+
+@only_blocks_with("{:")
+@per_block
+def _ids_in(block: Block) -> list[tuple[int, str]]:
+    return [
+        (node.start, name)
+        for node in block.nodes
+        if node.kind == "site_code" and _is_attribute_line(block, block.lines[node.start])
+        for name, _, _ in ids_in_attribute_lists(block.lines[node.start])
+    ]
+
+
+@per_block
+def _ends_in_blank_line(block: Block) -> bool:
+    return is_blank(block.lines[-1])
+
+
+def _is_attribute_line(block: Block, line: str) -> bool:
+    pattern = block.flavor.anchors.attribute_line
+    return bool(pattern and re.fullmatch(pattern, line.strip(" \t>")))
