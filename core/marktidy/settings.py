@@ -56,6 +56,9 @@ class TableSettings(NamedTuple):
         int,
         About("The width of characters that are wide only in East Asian fonts.", choices=(1, 2)),
     ] = 1
+    # For the style "prettier", the widest table that is padded. Both come from Prettier's
+    # configuration, and are never set by the user.
+    print_width: int = 80
 
 
 class TocSettings(NamedTuple):
@@ -193,7 +196,7 @@ def _contents(section: Any) -> dict[str, About | None]:
     return {
         name: kind.__metadata__[0] if hasattr(kind, "__metadata__") else None
         for name, kind in type(section).__annotations__.items()
-        if name != "site_flavor"
+        if name not in ("site_flavor", "print_width")
     }
 
 
