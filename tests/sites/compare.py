@@ -2,7 +2,8 @@
 
     python -m tests.sites.compare [--modules FOLDER] [NAME ...]
 
-`mkdocs` (with pymdown-extensions), `hugo`, `mdbook` and `node` must be on the PATH. FOLDER is a
+`mkdocs` (with pymdown-extensions), `hugo`, `mdbook`, `node` and `jekyll` (with the plugins that
+`jekyll.toml` names) must be on the PATH. FOLDER is a
 `node_modules` with vitepress, with @docusaurus/core, its classic preset and React, or with astro
 and @astrojs/starlight. A link is dead if a static host would not find its file or its id in the
 output. Whatever marktidy answers differently is printed.
@@ -26,6 +27,7 @@ GENERATORS = {
     "mkdocs": ("mkdocs", "build -q -d out", "--version"),
     "hugo": ("hugo", "--quiet -d out", "version"),
     "mdbook": ("mdbook", "build -d out", "--version"),
+    "jekyll": ("jekyll", "build -q -d out", "--version"),
     "vitepress": ("node_modules/.bin/vitepress", "build --outDir out", None),
     "docusaurus": ("node_modules/.bin/docusaurus", "build --no-minify --out-dir out", "--version"),
     "starlight": ("node_modules/.bin/astro", "build --outDir out", "--version"),
@@ -78,7 +80,7 @@ def build(project, folder, modules):
 
     def run(arguments):
         command = [program, *arguments.split()]
-        environment = os.environ | OFFLINE
+        environment = os.environ | OFFLINE | {"JEKYLL_NO_BUNDLER_REQUIRE": "1"}
         return subprocess.run(
             command, cwd=folder, env=environment, check=True, stdout=subprocess.PIPE, text=True
         ).stdout

@@ -10,6 +10,7 @@ from marktidy.workspace.snapshot import Workspace
 from tests.links.projects import write_project
 
 PROJECTS = tomllib.loads(Path(__file__).with_name("projects.toml").read_text("utf-8"))
+PROJECTS |= tomllib.loads(Path(__file__).with_name("jekyll.toml").read_text("utf-8"))
 HEADINGS = PROJECTS.pop("headings").splitlines()
 BUILT = Path(__file__).with_name("built.json")
 
@@ -27,8 +28,9 @@ def lay_out(project, folder):
     for page, addresses in project.get("links", {}).items():
         files[page] = "".join(f"{_link(f'L{n}', each)}\n\n" for n, each in enumerate(addresses))
     for name, text in files.items():
-        # Starlight builds no page without a title.
-        if "content/docs/" in name and not text.startswith("---"):
+        # Starlight builds no page without a title, and Jekyll none without front matter.
+        needs_title = "content/docs/" in name or name in project.get("front_matter", ())
+        if needs_title and not text.startswith("---"):
             files[name] = "---\ntitle: x\n---\n\n" + text
     return write_project(folder, files)
 
