@@ -12,7 +12,7 @@ from marktidy.document.inline.inlines import Inline, inlines
 from marktidy.document.inline.syntax import normalized
 from marktidy.document.source_map import source_map, span_of
 from marktidy.document.verbatim import verbatim
-from marktidy.links.generated_parts import generated_parts
+from marktidy.links.instructions import instructions
 from marktidy.links.resolving import LinkResolver
 from marktidy.links.targets import clearly_meant
 from marktidy.patterns import regex
@@ -38,7 +38,7 @@ def undefined_reference(
         return
     guesses, by_site = 0, document.flavor.syntax.labels
     # What a hook or a shortcode is given, it may define.
-    given = {word.casefold() for part in generated_parts(document) for word in part.split()}
+    given = {word.casefold() for text, _ in instructions(document) for word in text.split()}
     for block in doubtful:
         pause_point()
         for reference in _certain_references(block):
@@ -59,7 +59,7 @@ def _is_joined_with_others(document: Document, snapshot: Snapshot | None) -> boo
     """Whether the page includes another or is included, so that they share their definitions."""
     includes = document.flavor.syntax.includes
     return bool(includes) and (
-        any(re.search(includes or "", part) for part in generated_parts(document))
+        any(re.search(includes or "", text) for text, _ in instructions(document))
         or not LinkResolver(document, snapshot).is_published
     )
 

@@ -1,13 +1,12 @@
 """What differs between the places that publish Markdown. Each default is GitHub's."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from typing import Literal, NamedTuple
 
+from marktidy.flavors.parts import ANY as ANY
+from marktidy.flavors.parts import Part, Source, included_or_unknown
 from marktidy.flavors.routes import RepositoryRoutes, Routes
-
-# A pattern for any id or label, for where nobody can tell which there are.
-ANY = "(?s:.*)"
 
 
 def _with_hyphen(slug: str, count: int) -> str:
@@ -53,10 +52,15 @@ class Anchors(NamedTuple):
     has_paths: bool = False
     # An anchor in prose, such as a block's. The first group is its name.
     in_prose: str | None = None
-    # A pattern for what the site fills in, and may add ids with: an include, a component.
-    generated_parts: str | None = None
-    # Turns a page's generated parts into patterns for the ids that they may add.
-    implied: Callable[[Sequence[str]], Iterable[str]] = lambda _parts: [ANY]
+    # A pattern for what the site replaces, and may add ids with: an include, a component.
+    instructions: str | None = None
+    # What those add. It is asked only about a fragment that is not among the page's own anchors.
+    brought_in: Callable[[Source], Iterable[Part]] = included_or_unknown
+    # The folder in which the source of a page's components is looked for.
+    components: str = ""
+    # Why the anchors are not known, as under a slug function of the site's own. No fragment is
+    # then reported, and a TOC that has links is left as it is.
+    unmodelled: str = ""
 
 
 class Numbering:
@@ -140,7 +144,7 @@ class Syntax(NamedTuple):
     mdx: bool = False
     # A pattern for the labels of references that a plugin or an appended file defines.
     labels: str | None = None
-    # A pattern for the generated parts (see `Anchors`) that bring in more definitions.
+    # A pattern for the instructions (see `Anchors`) that bring in more definitions.
     includes: str | None = None
     # Whether a page's scripts, styles and components are the site's own, and so no findings.
     trusts_html: bool = False

@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
 from marktidy.flavors.routes import (
-    UNKNOWN,
     Files,
     Route,
     is_markdown,
@@ -19,6 +18,7 @@ from marktidy.flavors.routes import (
     relative,
     route_to,
 )
+from marktidy.flavors.slips import is_one_slip_from_a_file
 from marktidy.patterns import regex
 
 # Feeds, sitemaps and the like, which generators and their plugins write.
@@ -51,8 +51,10 @@ class SiteRoutes:
     elsewhere: re.Pattern[str] = re.compile(_GENERATED_FILE)
     # Whether a page may be published under another name than its file's.
     renames: bool = False
-    # Whether a plugin or a module adds pages or files of its own.
-    is_extended: bool = False
+    # Why the site may have pages or files that its source lacks: "a plugin makes pages".
+    extended_by: str = ""
+    # Why pages may have other URLs than `url_of` gives, as under an option that is not modelled.
+    unmodelled: str = ""
 
     @property
     def folder(self) -> str:
@@ -72,31 +74,57 @@ class SiteRoutes:
     def publishes(self, page: str, files: Files) -> bool:
         return True
 
+    def carries_files(self, page: str, files: Files) -> bool:
+        """Whether the files beside a page are published with it, for relative links to reach."""
+        return True
+
+    def why_unpublished(self, page: str, files: Files) -> str:
+        """Why the site leaves out the file, in words that follow the generator's name. Or ""."""
+        return ""
+
     def resolve(self, page: str, path: str, kind: str, files: Files) -> Route:
         route = self.by_source(page, path, kind, files)
         if route is None or (route.kind == "missing" and not is_markdown(path)):
             found = self.by_url(page, path, kind, files)
             route = route if route and found.kind == "missing" and is_file_name(path) else found
-        if route.kind == "missing" and not self.is_certain(page, path, route, files):
-            return Route("unknown", route.path)
+        return self.judged(page, path, route, files)
+
+    def judged(self, page: str, path: str, route: Route, files: Files) -> Route:
+        """The route as it is reported: unknown if in doubt, and dead if its file is left out."""
+        if route.kind == "missing" and (doubt := self.why_uncertain(page, path, route, files)):
+            return unknown(doubt, route.path)
+        if route.kind == "file" and not route.reason:
+            route = route._replace(reason=files.once(self.why_unpublished, route.path))
+        if route.kind == "file" and route.reason and not self._is_shown(page, files):
+            # Drafts may link to each other.
+            return route._replace(reason="")
         return route
+
+    def _is_shown(self, page: str, files: Files) -> bool:
+        return self.publishes(page, files) and not files.once(self.why_unpublished, page)
 
     def by_url(self, page: str, path: str, kind: str, files: Files) -> Route:
         if not path.startswith("/"):
             own = files.once(self.url_of, page)
-            url = None if own is None else _from(own, path)
+            if own is None:
+                return unknown("the URL of the page that it stands in is not known")
+            url = _from(own, path)
         elif self.adds_base and kind not in ("href", "src"):
             url = _from("/", path[1:])
         elif self.base and f"{path}/".startswith(self.base):
             url = _from("/", path[len(self.base) :])
         else:
-            return self._under_unknown_base(path, files) if self.base is None else UNKNOWN
-        return UNKNOWN if url is None else files.once(self.at, url)
+            return self._under_unknown_base(path, files) if self.base is None else _BEYOND_BASE
+        return _BEYOND_BASE if url is None else files.once(self.at, url)
 
     def _under_unknown_base(self, path: str, files: Files) -> Route:
         route = self.at(_from("/", path[1:]) or "/", files)
         first = joined(self.folder, path.split("/")[1])
-        return route if route.kind != "missing" or files.kind(first) == "folder" else UNKNOWN
+        if route.kind != "missing" or files.kind(first) == "folder":
+            return route
+        if self.is_surely_meant_as_ours(route, files):
+            return route
+        return unknown("the path that the site is served under is not known")
 
     def at(self, url: str, files: Files) -> Route:
         """What is published at a URL."""
@@ -104,16 +132,23 @@ class SiteRoutes:
         # Hosts serve `a.html` for `a`.
         keys = [key] if url.endswith(("/", ".html")) else [key, f"{key}.html"]
         guesses = list(self._guesses(key.removesuffix(".html")))
+        left_out = None
         for guess in guesses:
             if files.kind(guess) == "file" and _key(self.url_of(guess, files) or "?") in keys:
-                return route_to(guess, files)
+                if not files.once(self.why_unpublished, guess):
+                    return route_to(guess, files)
+                left_out = left_out or guess
         if route := self._static_at(url, files):
             return route
         pages = files.derived(_pages_by_url, self) if self.renames else {}
-        if page := next(filter(None, map(pages.get, keys)), None):
+        page = next(filter(None, map(pages.get, keys)), left_out)
+        is_elsewhere = self.elsewhere.fullmatch(key)
+        if page and not (is_elsewhere and files.once(self.why_unpublished, page)):
             return route_to(page, files)
-        if self.elsewhere.fullmatch(key) or (None in pages and not is_file_name(url)):
-            return UNKNOWN
+        if is_elsewhere:
+            return MADE_BY_THE_SITE
+        if (None in pages or self.unmodelled) and not is_file_name(url):
+            return unknown(self.unmodelled or "the URLs of some pages are not known")
         if is_markdown(url) or not is_file_name(url):
             return self._missing_page(url, files)
         return Route("missing", joined((*self.static, self.folder)[0], url))
@@ -145,17 +180,32 @@ class SiteRoutes:
                 shown = (self.base or "/") + actual[1:]
                 return Route("missing", guess, reason=f"publishes that page at {shown}")
         near = (each for each in guesses if files.kind(posixpath.dirname(each)) == "folder")
-        return Route("missing", next(near, None) or joined(self.folder, stem) + ".md")
+        missing = next(near, None)
+        if missing is None and self.renames:
+            # A folder may be published under another name than its own.
+            above, name = posixpath.split(stem)
+            folder = files.derived(_folders_by_url, self).get(above)
+            missing = folder and f"{folder}/{name}.md"
+        return Route("missing", missing or next(iter(guesses), joined(self.folder, stem) + ".md"))
 
-    def is_certain(self, page: str, path: str, missing: Route, files: Files) -> bool:
+    def why_uncertain(self, page: str, path: str, missing: Route, files: Files) -> str:
+        """Why a link that reaches nothing may work all the same, or "" if it is dead."""
         if files.kind(self.folder) == "unknown":
-            return False
+            return "the site's folder cannot be read"
         if not (path.startswith("/") or self.publishes(page, files)):
-            return False
+            return "it counts from the page that includes this one"
         # Plugins fill folders of their own, and add pages such as a changelog at the top.
         parent = posixpath.dirname(missing.path)
         is_top = parent in self.static or any(parent == root.folder for root in self.roots)
-        return not self.is_extended or (not is_top and files.kind(parent) == "folder")
+        if not self.extended_by or (not is_top and files.kind(parent) == "folder"):
+            return ""
+        return "" if self.is_surely_meant_as_ours(missing, files) else self.extended_by
+
+    def is_surely_meant_as_ours(self, missing: Route, files: Files) -> bool:
+        """Whether the link is one slip from a file of the site, and so no plugin's or host's."""
+        tops = (*(root.folder for root in self.roots), *self.static)
+        top = next((folder for folder in tops if is_within(missing.path, folder)), None)
+        return top is not None and is_one_slip_from_a_file(missing.path, top, files)
 
     def root_of(self, path: str) -> Root | None:
         around = (root for root in self.roots if is_within(path, root.folder))
@@ -203,6 +253,15 @@ class SiteRoutes:
         }
 
 
+def unknown(reason: str, path: str = "") -> Route:
+    """The route of a link that cannot be judged."""
+    return Route("unknown", path, reason=reason)
+
+
+MADE_BY_THE_SITE = unknown("the site or its host may answer that URL without a page")
+_BEYOND_BASE = unknown("it leads out of the path that the site is served under")
+
+
 def elsewhere(*patterns: str) -> re.Pattern[str]:
     return re.compile("|".join((_GENERATED_FILE, *patterns)))
 
@@ -236,7 +295,9 @@ def first_file(paths: Iterable[str], files: Files) -> Route:
 
 def outside(path: str, files: Files) -> Route:
     """The route to what lies outside the site. It follows a move, and is never judged."""
-    return Route("file" if files.kind(path) == "file" else "unknown", path)
+    if files.kind(path) == "file":
+        return Route("file", path)
+    return unknown("it leads out of the site's folder", path)
 
 
 def _from(own: str, path: str) -> str | None:
@@ -262,6 +323,7 @@ def _pages_by_url(files: Files, routes: SiteRoutes) -> dict[str | None, str]:
     pages = [page for root in routes.roots for page in files.under(root.folder)]
     pages = list(filter(is_markdown, pages))
     found: dict[str | None, str] = {}
+    pages.sort(key=lambda page: bool(routes.why_unpublished(page, files)))
     for page in pages:
         url = routes.url_of(page, files)
         found.setdefault(url and _key(url), page)
@@ -269,3 +331,9 @@ def _pages_by_url(files: Files, routes: SiteRoutes) -> dict[str | None, str]:
         for url in routes.other_urls_of(page, files):
             found.setdefault(_key(url), page)
     return found
+
+
+def _folders_by_url(files: Files, routes: SiteRoutes) -> dict[str, str]:
+    """For each URL that has pages directly below it, the folder of one of them."""
+    pages = files.derived(_pages_by_url, routes).items()
+    return {posixpath.dirname(url): posixpath.dirname(page) for url, page in pages if url}

@@ -1,7 +1,7 @@
 """Follows a link on a page to the file and the anchor that it leads to."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from marktidy.document import Document
 from marktidy.errors import MarktidyError
@@ -19,10 +19,30 @@ from marktidy.flavors.routes import (
     is_markdown,
 )
 from marktidy.links.addresses import Address
-from marktidy.links.targets import Targets, heading_names, needs_no_anchor, targets
+from marktidy.links.mentions import Mention
+from marktidy.links.parts import BroughtIn, brought_in
+from marktidy.links.targets import (
+    Targets,
+    detached_targets,
+    heading_names,
+    needs_no_anchor,
+    targets,
+)
 from marktidy.workspace.snapshot import Snapshot
 
 Result = TypeVar("Result")
+
+
+class Verdict(NamedTuple):
+    """What is known of a fragment. It is live if neither field is set."""
+
+    is_dead: bool = False
+    # Why it cannot be judged.
+    doubt: str = ""
+
+
+_LIVE = Verdict()
+_IS_LABEL = "Sphinx includes the page, and knows that name"
 
 
 class PathResolver:
@@ -69,7 +89,7 @@ class PathResolver:
         if is_partial and (not is_markdown(address.path) or files.kind(route.path) == "unknown"):
             return Route("unknown", reason="the sparse checkout lacks some of the site's pages")
         if self._is_label(address.path):
-            return Route("unknown", reason="Sphinx includes the page, and knows that name")
+            return Route("unknown", reason=_IS_LABEL)
         return route
 
     def _is_label(self, name: str) -> bool:
@@ -84,6 +104,7 @@ class LinkResolver(PathResolver):
         page = document.path.as_posix() if document.path else ""
         self.document, self.snapshot = document, snapshot if page else None
         self._heading_names: dict[tuple[str, str], frozenset[str] | None] = {}
+        self._parts: dict[Targets, BroughtIn] = {}
         # Where letter case does not count, a page can be opened by a name that no folder lists.
         super().__init__(
             (snapshot and page and snapshot.as_listed(page)) or page, document.flavor, self.snapshot
@@ -96,19 +117,40 @@ class LinkResolver(PathResolver):
 
     def targets_of(self, route: Route) -> Targets | None:
         """The anchors at a route's end, or None if no page there can be read."""
-        return self._summary(route, targets, _detached_targets)
+        return self._summary(route, targets, detached_targets)
 
     def lacks(self, route: Route, fragment: str) -> bool:
         """Whether it is certain that the page at the route's end has no such anchor."""
-        if needs_no_anchor(self._flavor_at(route).anchors, fragment):
-            return False
+        return self.verdict(route, fragment).is_dead
+
+    def verdict(self, route: Route, fragment: str) -> Verdict:
+        """Whether the fragment leads anywhere in the page at the route's end, with its parts."""
+        rule = self._flavor_at(route).anchors
+        if needs_no_anchor(rule, fragment):
+            return _LIVE
         if (shown := (route.page, route.host)) not in self._heading_names:
             self._heading_names[shown] = self._summary(route, heading_names, heading_names)
         if fragment in (self._heading_names[shown] or ()):
-            return False
-        known = self.targets_of(route)
-        is_lacking = known is not None and known.lacks(fragment)
-        return is_lacking and not (route.page == self.page and self._is_label(fragment))
+            return _LIVE
+        if (known := self.targets_of(route)) is None:
+            return Verdict(doubt="it leads to no Markdown page that can be read")
+        if known.has(fragment) or fragment in (parts := self.parts_of(route, known)).names:
+            return _LIVE
+        if route.page == self.page and self._is_label(fragment):
+            return Verdict(doubt=_IS_LABEL)
+        doubt = rule.unmodelled or parts.why_unjudged(fragment)
+        return Verdict(is_dead=not doubt, doubt=doubt)
+
+    def parts_of(self, route: Route, known: Targets) -> BroughtIn:
+        """What the page at the route's end brings in. `known` are its `targets_of`."""
+        if known not in self._parts:
+            flavor = for_page(self._flavor_at(route), route.page) if route.page else self.flavor
+
+            def route_of(file: str, mention: Mention) -> Route:
+                return PathResolver(file, for_page(flavor, file), self.snapshot).route(*mention)
+
+            self._parts[known] = brought_in(route.page, known, flavor, route_of, self.snapshot)
+        return self._parts[known]
 
     def _flavor_at(self, route: Route) -> Flavor:
         return flavor_named(route.host) if route.host else self.flavor
@@ -138,8 +180,4 @@ def flavor_of_link(address: Address, of_page: Flavor) -> Flavor:
 
 
 def targets_in(snapshot: Snapshot, page: str, flavor: Flavor) -> Targets:
-    return snapshot.summary(page, for_page(flavor, page), targets, _detached_targets)
-
-
-def _detached_targets(document: Document) -> Targets:
-    return targets(document).detached()
+    return snapshot.summary(page, for_page(flavor, page), targets, detached_targets)

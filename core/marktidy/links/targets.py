@@ -12,8 +12,9 @@ from marktidy.document.caching.queries import query
 from marktidy.document.inline.definitions import definitions, footnote_references
 from marktidy.document.source_map import source_map, span_in
 from marktidy.flavors.flavor import Anchors
+from marktidy.flavors.parts import ANY, Id, Instruction, PossibleIds, Source
 from marktidy.headings.headings import Headings, headings
-from marktidy.links.generated_parts import generated_parts
+from marktidy.links.instructions import WrittenInstruction, instructions
 from marktidy.links.mentions import anchors
 from marktidy.patterns import regex
 
@@ -56,12 +57,16 @@ class Targets:
         others: list[Target],
         names: dict[str, int],
         has_footnotes: bool,
-        implied: frozenset[str],
+        instructions: list[WrittenInstruction],
     ) -> None:
         self._outline, self._others = outline, others
         self._rule, self._other_names, self._has_footnotes = rule, names, has_footnotes
-        # Patterns for the ids that the page may have, though its source does not show them.
-        self._implied = implied
+        self.instructions = instructions
+
+    @cached_property
+    def slugs(self) -> list[str]:
+        """The headings' anchors before namesakes are numbered."""
+        return [each.title.slug for each in self._outline if not each.title.fixed_anchor]
 
     @cached_property
     def all(self) -> list[Target]:
@@ -74,9 +79,11 @@ class Targets:
     def detached(self) -> "Targets":
         """A copy that does not hold on to the document."""
         found = [each._replace(block=None, within_block=each.span) for each in self.all]
-        return Targets(
-            self._rule, _NO_HEADINGS, found, self._names, self._has_footnotes, self._implied
+        copy = Targets(
+            self._rule, _NO_HEADINGS, found, self.names, self._has_footnotes, self.instructions
         )
+        copy.slugs = self.slugs
+        return copy
 
     def find(self, name: str) -> Target | None:
         if self._rule.has_paths and "#" in name and (found := self._along(name.split("#"))):
@@ -91,18 +98,25 @@ class Targets:
             index = self._names_as_compared.get(self._rule.compared_as(name))
         return None if index is None else self.all[index]
 
-    def lacks(self, name: str) -> bool:
-        """Whether it is certain that the fragment leads nowhere."""
-        return not (
+    def has(self, name: str) -> bool:
+        """Whether the fragment leads somewhere in the page itself, without its parts."""
+        return bool(
             self.find(name)
             or needs_no_anchor(self._rule, name)
             or (self._has_footnotes and _FOOTNOTE.fullmatch(name))
-            or any(re.fullmatch(pattern, name) for pattern in self._implied)
+        )
+
+    def lacks(self, name: str) -> bool:
+        """Whether the page's text alone makes it certain that the fragment leads nowhere."""
+        return not (
+            self.has(name)
+            or self._rule.unmodelled
+            or any(re.fullmatch(pattern, name) for pattern in self._possible_ids)
         )
 
     def nearest(self, name: str) -> str | None:
         """The one anchor that is clearly meant, if there is one."""
-        if (as_slug := self._rule.slug(name)) and as_slug in self._names:
+        if (as_slug := self._rule.slug(name)) and as_slug in self.names:
             return as_slug
         return clearly_meant(name, self._candidates(name.lower()))
 
@@ -124,19 +138,32 @@ class Targets:
         return _around(forward, name) + [each[::-1] for each in _around(backward, name[::-1])]
 
     @cached_property
-    def _names(self) -> dict[str, int]:
+    def names(self) -> dict[str, int]:
+        """Each anchor's place in `all`."""
         of_headings = {name: heading.index for name, heading in self._outline.by_name.items()}
         return self._other_names | of_headings
 
     @cached_property
+    def _possible_ids(self) -> set[str]:
+        """Patterns for the ids that the page's parts may add, as far as its own text tells."""
+        source = Source("", "", [Instruction(text) for text, _ in self.instructions], None)
+        patterns = set()
+        for part in self._rule.brought_in(source):
+            if isinstance(part, Id):
+                patterns.add(re.escape(part.name))
+            else:
+                patterns.add(part.pattern if isinstance(part, PossibleIds) else ANY)
+        return patterns
+
+    @cached_property
     def _names_as_compared(self) -> dict[str, int]:
         compared_as = self._rule.compared_as or str
-        first_last = sorted(self._names.items(), key=itemgetter(1), reverse=True)
+        first_last = sorted(self.names.items(), key=itemgetter(1), reverse=True)
         return {compared_as(name): index for name, index in first_last}
 
     @cached_property
     def _sorted_names(self) -> tuple[list[str], list[str]]:
-        names = sorted(filter(None, self._names))
+        names = sorted(filter(None, self.names))
         return names, sorted(name[::-1] for name in names)
 
 
@@ -157,8 +184,11 @@ def targets(document: Document) -> Targets:
         )
     defined = definitions(document) if footnote_references.everywhere(document) else ()
     has_footnotes = any(label.startswith("^") for label in defined)
-    implied = frozenset(rule.implied(parts) if (parts := generated_parts(document)) else ())
-    return Targets(rule, all_headings, found, names, has_footnotes, implied)
+    return Targets(rule, all_headings, found, names, has_footnotes, instructions(document))
+
+
+def detached_targets(document: Document) -> Targets:
+    return targets(document).detached()
 
 
 def heading_names(document: Document) -> frozenset[str]:

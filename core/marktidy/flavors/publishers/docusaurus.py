@@ -91,9 +91,9 @@ class _Routes(SiteRoutes):
             return route if without_base.kind == "missing" else UNKNOWN
         return route
 
-    def is_certain(self, page: str, path: str, missing: Route, files: Files) -> bool:
+    def why_uncertain(self, page: str, path: str, missing: Route, files: Files) -> str:
         # In a partial too, the path to a file counts from the partial.
-        return super().is_certain(page, "/" if is_file_name(path) else path, missing, files)
+        return super().why_uncertain(page, "/" if is_file_name(path) else path, missing, files)
 
     def at(self, url: str, files: Files) -> Route:
         route = super().at(url, files)
@@ -166,7 +166,8 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
     literals = Literals(source)
     options = literals.outermost
     is_mdx = text_at(options, "markdown", "format", default="mdx") == "mdx"
-    flavor = FLAVOR if is_mdx else _MARKDOWN
+    flavor = _MARKDOWN._replace(anchors=_MARKDOWN.anchors._replace(components=configuration.folder))
+    flavor = mdx.as_mdx(flavor) if is_mdx else flavor
     flavor = flavor._replace(spelling=flavor.spelling._replace(mdx_math="remark-math" in source))
     instances = list(_instances(literals))
     static = texts_at(options, "staticDirectories") or ["static"]
@@ -213,7 +214,7 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
             base=base_in(options, "baseUrl"),
             elsewhere=elsewhere(*made),
             renames=True,
-            is_extended=bool(_GENERATING_PLUGINS.search(source)),
+            extended_by="a plugin makes pages" if _GENERATING_PLUGINS.search(source) else "",
             site=configuration.folder,
             kinds={root.folder: kind for root, kind, _ in translated + originals},
             trailing_slash=slash if isinstance(slash, bool) else None,

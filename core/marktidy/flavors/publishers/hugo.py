@@ -3,7 +3,7 @@
 import posixpath
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
@@ -16,7 +16,8 @@ from marktidy.flavors.configuration import (
     text_at,
     texts_at,
 )
-from marktidy.flavors.flavor import ANY, Anchors, Flavor, Syntax
+from marktidy.flavors.flavor import Anchors, Flavor, Syntax
+from marktidy.flavors.parts import Part, PossibleIds, Source, quoted
 from marktidy.flavors.patterns import DESCRIPTION, MEDIA, SCRIPT_SCHEMES, line_of, with_dashes
 from marktidy.flavors.publishers.hugo_routes import HugoRoutes
 from marktidy.flavors.publishers.unmodelled import UnmodelledRoutes
@@ -36,7 +37,7 @@ _RAW_TAG = (
     rf"|(?P<closes>\{{\{{[<%]\s*/\s*(?:{_RAW_SHORTCODES})\b|(?m:^[^`{{\n]*+`\s*+/?[>%]\}}\}}))"
 )
 # What may add ids: a shortcode that starts a line, closes another or is in a heading; a layout.
-_GENERATED_PARTS = (
+_INSTRUCTIONS = (
     rf"(?m:^(?:[ \t>]*+|#.*?)(?!\{{\{{[<%]\s*+(?:/\*|(?:{_PLAIN_SHORTCODES}|{_RAW_SHORTCODES})\s))"
     + _SHORTCODE
     + r"""|\{\{[<%]\s*+/(?!\*)[\w ./-]++|^layout *[:=] *["']?\w)"""
@@ -55,18 +56,20 @@ def _slug(text: str, style: str = "github") -> str:
     return "".join(kept).replace(" ", "-") or "heading"
 
 
-def _implied(parts: Sequence[str], style: str = "github") -> Iterator[str]:
+def _brought_in(source: Source, style: str = "github") -> Iterator[Part]:
     """Patterns for the ids that shortcodes may add: their parameters if around Markdown, or any."""
+    parts = [each.text for each in source.instructions]
     names = [found.groups() for found in map(_SHORTCODE_NAME.search, parts) if found]
     closed = {name for closes, name in names if closes}
     for part in parts:
         found = _SHORTCODE_NAME.search(part)
         has_content = found and (found[2] in closed or re.search(r"/\s*.\}\}", part))
         if part.startswith("#") or not has_content:
-            yield ANY
+            yield PossibleIds(f"the site fills in {quoted(part)}")
         else:
             values = re.findall(r'"([^"]+)"', part)
-            yield from (re.escape(name) for each in values for name in (each, _slug(each, style)))
+            ids = (re.escape(name) for each in values for name in (each, _slug(each, style)))
+            yield from (PossibleIds("a shortcode may make that id", each) for each in ids)
 
 
 FLAVOR = Flavor(
@@ -81,8 +84,8 @@ FLAVOR = Flavor(
         typography=with_dashes,
         html_headings=False,
         generated=r"TableOfContents|hl-\d+-\d+",
-        generated_parts=_GENERATED_PARTS,
-        implied=_implied,
+        instructions=_INSTRUCTIONS,
+        brought_in=_brought_in,
     ),
     Syntax(
         code_line=line_of(
@@ -115,7 +118,7 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
     style = text_at(parser, "autoidtype") or text_at(parser, "autoheadingidtype") or "github"
     anchors = FLAVOR.anchors._replace(
         slug=partial(_slug, style=style),
-        implied=partial(_implied, style=style),
+        brought_in=partial(_brought_in, style=style),
         typography=None if flag_at(extensions, "typographer", "disable") else with_dashes,
         explicit_ids=flag_at(parser, "attribute", "title", default=True),
         terms=flag_at(parser, "autodefinitiontermid"),
@@ -202,7 +205,7 @@ def _routes(configuration: Configuration, values: dict[str, Any]) -> HugoRoutes:
             *made,
         ),
         renames=True,
-        is_extended=is_extended,
+        extended_by="a module or a theme is not in the project" if is_extended else "",
         assets=configuration.path(text_at(values, "assetdir", default="assets")),
         languages={folder: language for folder, (language, _) in content.items()},
         prefixes=prefixes,

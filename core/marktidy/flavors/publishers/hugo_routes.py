@@ -89,8 +89,7 @@ class HugoRoutes(SiteRoutes):
             return UNKNOWN
         else:
             return super().resolve(page, path, kind, files)
-        is_unsure = route.kind == "missing" and not self.is_certain(page, path, route, files)
-        return Route("unknown", route.path) if is_unsure else route
+        return self.judged(page, path, route, files)
 
     def by_source(self, page: str, path: str, kind: str, files: Files) -> Route | None:
         if kind in ("href", "src"):
@@ -159,14 +158,14 @@ class HugoRoutes(SiteRoutes):
         path = joined(self.assets, url)
         return Route("file", path) if files.kind(path) == "file" else None
 
-    def is_certain(self, page: str, path: str, missing: Route, files: Files) -> bool:
+    def why_uncertain(self, page: str, path: str, missing: Route, files: Files) -> str:
         # A content adapter makes the pages of its folder.
         folder = posixpath.dirname(missing.path)
         while self.root_of(folder):
             if any(name.endswith(".gotmpl") for name in files.names_in(folder)):
-                return False
+                return "a content adapter makes the pages of that folder"
             folder = posixpath.dirname(folder)
-        return super().is_certain(page, path, missing, files)
+        return super().why_uncertain(page, path, missing, files)
 
     def spellings(self, page: str, target: str, kind: str, files: Files) -> dict[str, str]:
         forms = super().spellings(page, target, kind, files)

@@ -62,7 +62,7 @@ FLAVOR = Flavor(
         html_headings=False,
         generated="markdown-toc.*",
         typography=lambda text: re.sub("---?", "–", text),
-        generated_parts=r"\{%-?\s*+(?!link|post_url|raw|end|highlight|comment|if|els|unless|assign)\w+|(?m:^#.*\{\{)",
+        instructions=r"\{%-?\s*+(?!link|post_url|raw|end|highlight|comment|if|els|unless|assign)\w+|(?m:^#.*\{\{)",
     ),
     Syntax(
         pipes_in_code=True,
@@ -141,8 +141,10 @@ def _routes(
         static=(folder,),
         base=base_of(text_at(values, "baseurl").replace("null", "")),
         elsewhere=elsewhere(*configuration.redirected(source), *_made_elsewhere(values, plugins)),
-        is_extended=not all(map(_PLAIN_PLUGIN.fullmatch, plugins))
-        or any(map(_MAKES_PAGES.search, own_plugins)),
+        extended_by="a plugin may make pages"
+        if not all(map(_PLAIN_PLUGIN.fullmatch, plugins))
+        or any(map(_MAKES_PAGES.search, own_plugins))
+        else "",
         source=Source(
             folder,
             values,

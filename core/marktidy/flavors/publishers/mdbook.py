@@ -83,7 +83,7 @@ FLAVOR = Flavor(
         html_headings=False,
         generated="footnote-.*|fr-.*|admonition-.*",
         typography=with_dashes,
-        generated_parts=r"(?<!\\)\{\{ *+#(?!title|playground|(?:end)?tab)\w+",
+        instructions=r"(?<!\\)\{\{ *+#(?!title|playground|(?:end)?tab)\w[^{}\n]*+",
     ),
     Syntax(
         code_line=line_of(_HELPER),
@@ -116,7 +116,7 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
         base=base_of(url) if (url := text_at(html, "site-url")) else None,
         # The first chapter is also the book's index.
         elsewhere=elsewhere(r"|/(?:print|toc)\.html|/favicon\.\w+|/theme/.*", *moved),
-        is_extended=is_extended,
+        extended_by="a preprocessor makes pages" if is_extended else "",
         chapters=chapters if chapters and not is_extended else None,
     )
     is_smart = flag_at(html, "smart-punctuation", default=True)

@@ -1,10 +1,13 @@
 """MDX: Markdown with JSX and JavaScript in it, and a `.mdx` page that belongs to no site."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator
+from functools import partial
 
-from marktidy.flavors.flavor import ANY, Anchors, Flavor, Syntax
-from marktidy.flavors.patterns import COLON_FENCE, MEDIA, SCRIPT_SCHEMES
+from marktidy.flavors.components import Use, imports_in, parts_of_component
+from marktidy.flavors.flavor import Anchors, Flavor, Syntax
+from marktidy.flavors.parts import Part, PossibleIds, Source, quoted
+from marktidy.flavors.patterns import COLON_FENCE, SCRIPT_SCHEMES
 from marktidy.flavors.publishers import github
 from marktidy.flavors.publishers.unmodelled import UnmodelledRoutes
 from marktidy.patterns import regex
@@ -14,28 +17,37 @@ _EXPRESSION = rf"\{{(?:{_IN_BRACES})*+\}}"
 for _ in range(4):
     _EXPRESSION = rf"\{{(?:{_IN_BRACES}|{_EXPRESSION})*+\}}"
 
+# An import of a component.
+IMPORT = r"""^[ \t]*+import\s[^'"]*+['"][^'"\n]*+"""
 # An import; a component, an expression or a heading with one, at the start of a line; and the end
 # of a component that has content.
-GENERATED_PARTS = (
-    r"""(?m:^import\s[^'"]*+['"][^'"\n]*+"""
-    r"|^[ \t]*+<[A-Z](?:[^<>]*+></|\w*)|^(?:[ \t]*+#++ [^{\n]*+)?(?<!\\)\{(?![#/'\"]))|</[A-Z]\w*"
+_INSTRUCTIONS = (
+    rf"(?m:{IMPORT}"
+    r"|^[ \t>]*+<[A-Z]\w*+(?:[^<>]*+></)?"
+    r"|^(?:[ \t]*+#++ [^{\n]*+)?(?<!\\)\{(?![#/'\"]).*)|</[A-Z]\w*"
 )
-# The packages whose components give no ids that a writer would link to.
-_THEMES = regex(r"""['"](?:@theme/(?!Heading|MDX)|@docusaurus/|@astrojs/|astro[:/])""")
+_OPENING_TAG = regex(r"[ \t>]*+<(\w[\w-]*+)")
 
 
-def implied(parts: Sequence[str]) -> Iterable[str]:
-    """A pattern for any id, if the page shows another page or an empty component of the site's."""
-    imports = " ".join(part for part in parts if _THEMES.search(part))
-    known = {*re.findall(r"\w+", imports), *(part[2:] for part in parts if part.startswith("</"))}
-    used = (part.strip()[1:] for part in parts if not part.startswith(("import", "</")))
-    return [] if all(name in known or re.fullmatch(MEDIA, name) for name in used) else [ANY]
+def brought_in(source: Source, site: str = "") -> Iterator[Part]:
+    """The partials that a page shows, and the ids that its components make."""
+    texts = [each.text for each in source.instructions]
+    imports = imports_in("\n".join(texts))
+    closed = {text[2:] for text in texts if text.startswith("</")}
+    for text in texts:
+        if tag := _OPENING_TAG.match(text):
+            use = Use(tag[1], imports.get(tag[1], ""), has_content=tag[1] in closed)
+            yield from parts_of_component(use, source.file, site, source.files)
+        elif not text.lstrip().startswith(("import", "</")):
+            yield PossibleIds(f"the site computes {quoted(text)}")
 
 
 def as_mdx(flavor: Flavor) -> Flavor:
-    syntax, anchors = flavor.syntax, flavor.anchors
+    syntax, site = flavor.syntax, flavor.anchors.components
     return flavor._replace(
-        anchors=anchors._replace(generated_parts=GENERATED_PARTS, implied=implied),
+        anchors=flavor.anchors._replace(
+            instructions=_INSTRUCTIONS, brought_in=partial(brought_in, site=site)
+        ),
         syntax=syntax._replace(
             mdx=True,
             code_span=re.compile(_EXPRESSION),

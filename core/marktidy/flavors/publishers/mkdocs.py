@@ -3,13 +3,14 @@
 import posixpath
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 from marktidy.flavors.configuration import Configuration, at, flag_at, table_at, text_at, texts_at
 from marktidy.flavors.flavor import ANY, Anchors, Flavor, Spelling, Syntax
+from marktidy.flavors.parts import Part, PossibleIds, Source, files_of, made_of
 from marktidy.flavors.patterns import (
     DESCRIPTION,
     EMOJI,
@@ -66,17 +67,20 @@ def _numbered(slug: str, count: int) -> str:
     return f"{slug}_{count}" if count else slug
 
 
-def _implied(parts: Sequence[str]) -> Iterator[str]:
-    for part in parts:
-        if re.fullmatch(_TAB, part.lstrip(" \t>")):
+def _brought_in(source: Source) -> Iterator[Part]:
+    for instruction in source.instructions:
+        text = instruction.text.lstrip(" \t>")
+        if re.fullmatch(_TAB, text):
             # A tab's id may start with that of its heading.
-            words = re.findall(r"[^\W_]+", re.split(r'["|]', part, maxsplit=1)[1])
-            yield rf"(?i:(?:.*[-_])?{'[-_]*'.join(words)})[-_]*\d*"
-        elif part.startswith("<!--") and not _LISTING.match(part):
+            yield PossibleIds(
+                "a tab may have that id", made_of(re.split(r'["|]', text, maxsplit=1)[1])
+            )
+        elif text.startswith("<!--") and not _LISTING.match(text):
             # A hook makes an id of what it is given.
-            yield from (rf"\W*{re.escape(word)}" for word in part[4:-3].split()[1:])
+            for word in text[4:-3].split()[1:]:
+                yield PossibleIds("a hook may make that id", rf"\W*{re.escape(word)}")
         else:
-            yield ANY
+            yield from files_of(instruction)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -148,10 +152,10 @@ FLAVOR = Flavor(
         html_headings=False,
         # Extensions give such ids to tabs and to lines of code.
         generated="__.*",
-        generated_parts=(
+        instructions=(
             rf"(?m:^[ \t>]*+(?:{_TAB}|{_INCLUDE}|#.*\{{\{{)|^template: ?\S+\.html|\{{%-? *incl)"
         ),
-        implied=_implied,
+        brought_in=_brought_in,
     ),
     Syntax(
         indented_container=_ADMONITION,
@@ -192,7 +196,7 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
     # What a broken configuration would turn on is not known.
     anchors = _anchors(extensions) if values else FLAVOR.anchors._replace(generated=ANY)
     if values.get("hooks") or plugins.keys() - {"search"}:
-        anchors = anchors._replace(generated_parts=f"{anchors.generated_parts}|{_PLACEHOLDER}")
+        anchors = anchors._replace(instructions=f"{anchors.instructions}|{_PLACEHOLDER}")
     if "tags" in plugins:
         anchors = anchors._replace(generated=f"{anchors.generated}|tag:.*")
     appended = "\n".join(
@@ -292,7 +296,9 @@ def _routes(
         static=(folder, *([configuration.path(theme)] if theme else [])),
         base=base_of(url) if (url := text_at(values, "site_url")) else None,
         elsewhere=elsewhere("/search.html", *made, *([ANY] if locales or has_original else [])),
-        is_extended=any(map(_GENERATING_PLUGINS.match, plugins)) or not values,
+        extended_by="a plugin makes pages"
+        if any(map(_GENERATING_PLUGINS.match, plugins)) or not values
+        else "",
         directory_urls=flag_at(values, "use_directory_urls", default=True),
         has_rooted_files="relative_to_docs" in str(values.get("validation")),
         blog="" if blog is None else joined(folder, f"{blog}/posts"),

@@ -136,8 +136,9 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
         base=base_in(options, "base"),
         elsewhere=elsewhere(*configuration.redirected(public), *moved),
         renames=True,
-        is_extended=bool(_GENERATING_PLUGINS.search(source))
-        or not isinstance(options.get("redirects", {}), dict),
+        extended_by="a plugin makes pages"
+        if _GENERATING_PLUGINS.search(source) or not isinstance(options.get("redirects", {}), dict)
+        else "",
         pages=configuration.path(f"{sources}/pages"),
         trailing_slash=options.get("trailingSlash") != "never"
         and at(options, "build", "format") != "file",
@@ -146,6 +147,7 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
         default_language="" if default == "root" else default,
     )
     anchors = FLAVOR.anchors._replace(
+        components=configuration.folder,
         explicit_ids=bool(re.search(r"(?i)(?:heading|custom|header)-?id(?!s\b)", source)),
         typography=None if at(options, "markdown", "smartypants") is False else with_dashes,
     )

@@ -5,18 +5,20 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 from marktidy.flavors.configuration import Configuration, at, table_at, text_at, texts_at
-from marktidy.flavors.flavor import ANY, Anchors, Flavor, Spelling, Syntax
+from marktidy.flavors.flavor import Anchors, Flavor, Spelling, Syntax
 from marktidy.flavors.javascript import Literals
+from marktidy.flavors.parts import Part, Source, files_of
 from marktidy.flavors.patterns import (
     COLON_FENCE,
     EMOJI,
-    MEDIA,
     SCRIPT_SCHEMES,
     TEMPLATE_VALUE,
     line_of,
 )
+from marktidy.flavors.publishers import mdx
 from marktidy.flavors.publishers.unmodelled import UnmodelledRoutes
 from marktidy.flavors.routes import UNKNOWN, Files, Route, joined
 from marktidy.flavors.site_routes import Root, SiteRoutes, base_in, elsewhere, first_file
@@ -25,10 +27,11 @@ from marktidy.patterns import regex
 _SEPARATORS = regex(r"""[\s~`!@#$%^&*()\-_+=\[\]{}|\\;:"'“”‘’<>,.?/]+""")
 _SCRIPT = regex(r".*\.[cm]?[jt]s")
 _INCLUDE = r"<!--\s*@(?:include:|content\b)"
-# A component that stands alone, a bound id, an expression in a heading, and a layout.
-_GENERATED = (
-    rf"(?m:^[ \t]*+<(?!{MEDIA})(?P<tag>[A-Z]\w*+|[a-z]++-[\w-]++)(?:[^<>]|=>)*+"
-    r"(?:(?<=/)>|>\s*+</(?P=tag)>)|\s:id=|^#.*\{\{|^layout: *+(?!doc\b|home\b))"
+# An include; an import; a component's tags; a bound id; an expression in a heading; a layout.
+_INSTRUCTIONS = (
+    rf"(?m:{_INCLUDE}[^>]*+|{mdx.IMPORT}"
+    r"|^[ \t>]*+<(?:[A-Z]|[a-z]++-)[\w-]*+(?:(?:=>|[^<>])*+>\s*+</)?|</(?:[A-Z]|[a-z]++-)[\w-]*+"
+    r"|\s:id=\S*+|^#.*\{\{.*|^layout: *+(?!(?:doc|home|page|false)\b)\w++)"
 )
 # `:name`, `:name*` and `:name(.*)` in a rewrite.
 _PARAMETER = regex(r":(\w+)(\(\.\*\)|[*+])?")
@@ -37,6 +40,18 @@ _PARAMETER = regex(r":(\w+)(\(\.\*\)|[*+])?")
 def _slug(text: str) -> str:
     plain = re.sub("[\u0300-\u036f\0-\x1f]", "", unicodedata.normalize("NFKD", text))
     return re.sub(r"\A(?=[0-9])", "_", _SEPARATORS.sub("-", plain).strip("-")).lower()
+
+
+def _brought_in(source: Source, site: str = "") -> Iterator[Part]:
+    components = []
+    for instruction in source.instructions:
+        if instruction.text.startswith("<!--"):
+            yield from files_of(instruction)
+        elif instruction.text.startswith("layout:"):
+            components.append(instruction._replace(text=f"<{instruction.text[7:].strip()}"))
+        else:
+            components.append(instruction)
+    yield from mdx.brought_in(source._replace(instructions=components), site)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -80,16 +95,16 @@ class _Routes(SiteRoutes):
             return Route("file", beside) if files.kind(beside) == "file" else route
         return route
 
-    def is_certain(self, page: str, path: str, missing: Route, files: Files) -> bool:
+    def why_uncertain(self, page: str, path: str, missing: Route, files: Files) -> str:
         if self.rewrites is None and missing.path.endswith(".md"):
-            return False
+            return "a function rewrites the URLs"
         # A name such as `[package].md` stands for many pages.
         folder = self.folder
         for name in self.plain_url(missing.path).split("/")[1:]:
             if any("[" in each for each in files.names_in(folder)):
-                return False
+                return "a dynamic route may make that page"
             folder = f"{folder}/{name}"
-        return super().is_certain(page, path, missing, files)
+        return super().why_uncertain(page, path, missing, files)
 
 
 FLAVOR = Flavor(
@@ -106,7 +121,8 @@ FLAVOR = Flavor(
         html_headings=False,
         generated="VPContent|app|footnote.*",
         typography=lambda text: EMOJI.sub("", text),
-        generated_parts=f"{_INCLUDE}|{_GENERATED}",
+        instructions=_INSTRUCTIONS,
+        brought_in=_brought_in,
     ),
     Syntax(
         container_fence=COLON_FENCE,
@@ -143,15 +159,17 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
         base=base_in(options, "base"),
         elsewhere=elsewhere(*configuration.redirected(public), *ignored),
         renames=bool(rewrites),
-        is_extended=not isinstance(at(options, "vite", "publicDir") or "", str),
+        extended_by=""
+        if isinstance(at(options, "vite", "publicDir") or "", str)
+        else "a script computes publicDir",
         rewrites=rewrites,
         unpublished=re.compile(
             "/(?:" + "|".join([r"_|(?:snippet|include|part|partial)s/", *excluded]) + ")"
         ),
     )
-    anchors = FLAVOR.anchors
+    anchors = FLAVOR.anchors._replace(brought_in=partial(_brought_in, site=configuration.folder))
     if table_at(options, "markdown", "anchor").keys() & {"slugify", "getTokensText"}:
-        anchors = anchors._replace(generated=ANY)
+        anchors = anchors._replace(unmodelled="the site has a slug function of its own")
     return {folder: FLAVOR._replace(anchors=anchors, routes=routes)}
 
 
