@@ -109,7 +109,33 @@ class Syntax(NamedTuple):
     embeds_notes: bool = False
     # Whether `==text==` is highlighted.
     highlights: bool = False
-    # Whether `{ .class }` after a link or a picture sets its attributes.
+    # The marks around styled text, as in `==marked==`: the opening one, the closing one, the tag.
+    text_marks: tuple[tuple[str, str, str], ...] = ()
+    # The runs of tildes that strike text out.
+    strike_marks: tuple[str, ...] = ("~", "~~")
+    # Whether `**` makes bold text also between a letter and punctuation, as in `**「強」**で`.
+    loose_emphasis: bool = False
+    # Whether `++ctrl+c++` is drawn as keys.
+    keys: bool = False
+    # A pattern for the names between colons that are the theme's icons.
+    icons: str | None = None
+    # A formula's delimiters besides dollars: the opening one, the closing one, and if it displays.
+    math_delimiters: tuple[tuple[str, str, bool], ...] = ()
+    # Whether every line end in a paragraph is a break.
+    line_breaks: bool = False
+    # Whether `^[text]` is a note.
+    inline_notes: bool = False
+    # Whether `![text|60](address)` sets a picture's size.
+    picture_sizes: bool = False
+    # A title in the text after a code block's opening fence. The last group that matches holds it.
+    code_title: re.Pattern[str] | None = None
+    # A comment that marks a line of code. See `render/sites/code_blocks.py` for its groups.
+    code_comment: re.Pattern[str] | None = None
+    # A language, and the start of those lines of its code blocks that the site hides.
+    hidden_code: tuple[str, re.Pattern[str]] | None = None
+    # Whether a code span may start with its language, as in `#!python`.
+    code_span_languages: bool = False
+    # Whether `{ .class }` after a link, a picture, emphasis or a paragraph sets its attributes.
     attribute_lists: bool = False
     # Whether a link definition counts on any line of a paragraph, and not only at its start.
     loose_definitions: bool = False
