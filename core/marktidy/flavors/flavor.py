@@ -210,6 +210,9 @@ class Spelling(NamedTuple):
     strips_final_hash: bool = False
     # Whether Markdown inside HTML is read only in a tag that has `markdown="1"`.
     needs_markdown_attribute: bool = False
+    # Whether Markdown inside HTML is read at all, and a fence inside a list, a quote or a note.
+    markdown_in_html: bool = True
+    nested_fences: bool = True
 
 
 class Flavor(NamedTuple):
