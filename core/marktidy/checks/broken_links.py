@@ -49,6 +49,8 @@ def _leads_nowhere(resolver: LinkResolver, address: Address, kind: str) -> bool:
     """Whether the file or its anchor is missing, or a folder stands in a picture's place."""
     pause_point()
     route = resolver.route(address, kind)
+    if route.kind == "file" and route.reason:
+        return True
     if kind in ("image", "src"):
         return route.kind in ("missing", "folder")
     if route.kind == "missing":
@@ -61,7 +63,7 @@ def _is_reported(resolver: LinkResolver, settings: Settings, link: Link) -> bool
     if not _leads_nowhere(resolver, address, kind):
         return False
     route = resolver.route(address, kind)
-    if route.kind == "missing":
+    if route.kind == "missing" or route.reason:
         is_dead = address.is_full or not _is_built(resolver, route)
     elif kind in ("image", "src"):
         is_dead = _is_picture(link)
@@ -79,7 +81,7 @@ def _finding_for(resolver: LinkResolver, link: Link, *, guess: bool) -> Finding:
     route = resolver.route(link.address, link.inline.kind)
     if route.kind == "folder" and _is_picture(link):
         route = Route("missing", reason="shows no picture for a folder")
-    elif route.kind != "missing" and (known := resolver.targets_of(route)):
+    elif route.kind != "missing" and not route.reason and (known := resolver.targets_of(route)):
         return _broken_fragment(link, known, guess=guess)
     return _broken_link(resolver, link, route, guess=guess)
 

@@ -52,11 +52,14 @@ class Configuration:
             imported += map(self.text, filter(is_script, names))
         return ";\n".join([*imported, text])
 
-    def redirected(self, *static_folders: str) -> Iterator[str]:
-        """Patterns for the URLs that Netlify, Cloudflare or Vercel would send elsewhere."""
+    def redirected(self, *static_folders: str, written: str = "") -> Iterator[str]:
+        """Patterns for the URLs that Netlify, Cloudflare or Vercel would send elsewhere.
+
+        `written` is the text of a `_redirects` file that the build writes.
+        """
         sources = []
-        for folder in (".", *static_folders):
-            lines = self.text(f"{folder}/_redirects")
+        texts = (self.text(f"{folder}/_redirects") for folder in (".", *static_folders))
+        for lines in (written, *texts):
             sources += re.findall(r"(?m)^(/\S*)[ \t]+\S+(?![^\n]*\b404\b)(?!\S)", lines)
         for folder in (".", ".."):
             for name, key in (("netlify.toml", "from"), ("vercel.json", "source")):

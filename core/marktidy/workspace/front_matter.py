@@ -1,5 +1,6 @@
-"""The values in a page's YAML or TOML front matter. Nothing in it is ever run."""
+"""The values in a page's YAML, TOML or JSON front matter. Nothing in it is ever run."""
 
+import json
 import os
 from collections.abc import Mapping
 from functools import lru_cache
@@ -23,11 +24,22 @@ def read_front_matter(page: str, lines: list[str] | None = None) -> Mapping[str,
         lines = split_lines(content.decode(errors="replace"))[0]
     if page.endswith((".json", ".yml", ".yaml")):
         return _values("\n".join(lines).removeprefix(BOM), page[page.rindex(".") :])
+    if lines[0].removeprefix(BOM).startswith("{"):
+        return _leading_json("\n".join(lines[:_MAX_LINES]).removeprefix(BOM))
     closer = front_matter_closer(lines, 1, min(len(lines), _MAX_LINES))
     if closer is None:
         return {}
     is_toml = lines[0].removeprefix(BOM).startswith("+")
     return _values("\n".join(lines[1:closer]), ".toml" if is_toml else ".yaml")
+
+
+def _leading_json(text: str) -> Mapping[str, object]:
+    """Hugo's third kind of front matter, which ends where its object does."""
+    try:
+        values: Mapping[str, object] = json.JSONDecoder().raw_decode(text)[0]
+    except (ValueError, RecursionError):
+        return {}
+    return values
 
 
 @lru_cache(maxsize=16)

@@ -1,0 +1,250 @@
+"""The URL that Hugo gives a page: by its path, `slug`, `url` or a permalink pattern."""
+
+import posixpath
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from datetime import date
+
+from marktidy.flavors.configuration import at, flag_at, list_at, table_at, text_at, texts_at
+from marktidy.flavors.publishers.hugo.content import Content, Place
+from marktidy.flavors.publishers.hugo.options import Options
+from marktidy.flavors.routes import Files, joined
+from marktidy.flavors.site_routes import with_slashes
+from marktidy.patterns import regex
+
+_TOKEN = regex(r"(?<!\\):(\w+(?:\[[^\]]+\])?)")
+# `sections`, `sections[1:]` or `sectionslugs[last]`.
+_SECTIONS = regex(r"section(?P<slugs>slug)?s(?:\[(?P<low>\d*|last)(?P<to>:(?P<high>\d*|last))?\])?")
+_DATE = regex(r"(\d{4})-(\d\d)-(\d\d)")
+_DATED_NAME = regex(r"(?P<date>\d{4}-\d\d-\d\d)(?:.\d\d-\d\d-\d\d)?[ _-]*(?P<slug>.*?)[ _-]*")
+_DATE_KEYS = ("date", "publishdate", "pubdate", "published", "lastmod", "modified")
+_MONTHS = "January February March April May June July August September October November December"
+# Stands for any term of a taxonomy. No site has it, and a URL keeps it as it is.
+_ANY_TERM = "0any0term0"
+
+
+@dataclass(frozen=True, eq=False)
+class Permalinks:
+    content: Content
+    # What each language's URLs start with.
+    prefixes: Mapping[str, str]
+
+    def url_of(self, page: str, place: Place, files: Files, *, is_old: bool = False) -> str | None:
+        """None if it depends on something that the source does not show.
+
+        Older versions of Hugo ignore a section's `slug`, and keep the slashes of a `:title`.
+        """
+        options = self.content.languages.get(place.language, {})
+        values = _with_date(files.once(self.content.values_of, page), place, options)
+        return self._url(place, values, _Tokens(self.content, page, place, values, files, is_old))
+
+    def aliases_of(self, page: str, place: Place, files: Files) -> Iterator[str]:
+        written = " ".join(texts_at(files.once(self.content.values_of, page), "aliases"))
+        start, own = self.prefixes.get(place.language, "/"), None
+        for alias in written.split():
+            own = own or self.url_of(page, place, files) or start
+            parent = posixpath.dirname(own.rstrip("/")) or "/"
+            # Hugo's versions differ in whether an alias starts with its language.
+            for folder in ("/", start) if alias.startswith("/") else (parent, start):
+                yield joined(folder, alias)
+                if own.endswith(".html"):
+                    yield joined(folder, alias) + ".html"
+
+    def section_url(self, language: str, name: str) -> str | None:
+        """The URL of a folder at the top that has no page of its own."""
+        return self._list_url(Place(language, f"{name}/_index"), "section")
+
+    def taxonomy_urls(self) -> Iterator[str]:
+        """Patterns for the URLs of the lists of tags and the like, without a slash at the end."""
+        for language, options in self.content.languages.items():
+            if {"taxonomy", "term"} <= set(texts_at(options, "disablekinds")):
+                continue
+            for name in taxonomies_of(options):
+                for kind, path in (("taxonomy", name), ("term", f"{name}/{_ANY_TERM}")):
+                    url = self._list_url(Place(language, f"{path}/_index"), kind) or _ANY_TERM
+                    yield re.escape(url.rstrip("/")).replace(_ANY_TERM, ".+")
+
+    def _list_url(self, place: Place, kind: str) -> str | None:
+        values = {"title": posixpath.basename(place.path)}
+        return self._url(place, values, _Tokens(self.content, "", place, values, None), kind)
+
+    def _url(self, place: Place, values: Options, tokens: "_Tokens", kind: str = "") -> str | None:
+        options = self.content.languages.get(place.language, {})
+        start = self.prefixes.get(place.language, with_slashes(place.language))
+        section = place.path.partition("/")[0].lower()
+        if place.kind == "section" and section in taxonomies_of(options):
+            kind = kind or ("term" if "/" in place.path else "taxonomy")
+        if place.kind == "home":
+            return start
+        if own := text_at(values, "url"):
+            if (url := tokens.filled_in(own)) is None:
+                return None
+            url = joined("/" if own.startswith("/") else start, url)
+            return url if "." in own and not own.endswith("/") else with_slashes(url)
+        pattern = _pattern_for(place, kind or place.kind, options)
+        path = tokens.filled_in(pattern) if pattern else tokens.path_with_slugs()
+        if path is None:
+            return None
+        url = with_slashes(start, *(_sanitized(name, options) for name in path.split("/")))
+        is_ugly = flag_at(options, "uglyurls") or flag_at(options, "uglyurls", section)
+        return f"{url[:-1]}.html" if is_ugly and (kind or place.kind) in ("page", "term") else url
+
+
+def taxonomies_of(options: Options) -> list[str]:
+    names = table_at(options, "taxonomies")
+    plurals = [str(name).lower() for key, name in names.items() if key != "_merge"]
+    return plurals or ["tags", "categories"]
+
+
+def _pattern_for(place: Place, kind: str, options: Options) -> str:
+    """`permalinks` is a list of rules, or a table by section, or one by kind and then section."""
+    rules = options.get("permalinks")
+    if not isinstance(rules, dict):
+        fitting = (
+            rule
+            for rule in list_at(options, "permalinks")
+            if place.is_target(at(rule, "target"), kind)
+        )
+        return text_at(next(fitting, None), "pattern")
+    names = place.path.lower().split("/")
+    sections = ["/".join(names[:count]) for count in range(len(names), 0, -1)]
+    sections += ["/"] * (len(names) == 1)
+    tables = [table_at(rules, kind), rules if kind in ("page", "term") else {}]
+    patterns = (text_at(table, section) for table in tables for section in sections)
+    return next(filter(None, patterns), "")
+
+
+def _with_date(values: Options, place: Place, options: Options) -> Options:
+    """The values with the date that Hugo settles on, and the slug that a dated name gives."""
+    for source in map(str.lower, texts_at(options, "frontmatter", "date") or [":default"]):
+        if source == ":filename" and (name := _DATED_NAME.fullmatch(place.path.split("/")[-1])):
+            return {"slug": name["slug"]} | values | {"date": name["date"]}
+        if source in (":git", ":filemodtime"):
+            return values | {"date": None}
+        keys = _DATE_KEYS if source == ":default" else (source,)
+        if found := next(filter(None, map(values.get, keys)), None):
+            return values | {"date": found}
+    return values | {"date": "0001-01-01"}
+
+
+def _sanitized(name: str, options: Options) -> str:
+    def if_mark(found: re.Match[str]) -> str:
+        return found[0] if unicodedata.category(found[0]).startswith("M") else ""
+
+    if flag_at(options, "removepathaccents"):
+        parts = unicodedata.normalize("NFD", name)
+        kept = (each for each in parts if unicodedata.category(each) != "Mn")
+        name = unicodedata.normalize("NFC", "".join(kept))
+    name = re.sub(r"[^\w\s./#+~@-]", if_mark, name).strip()
+    # White space becomes a hyphen, unless it stands beside one.
+    name = re.sub(r"\s+", "-", re.sub(r"(?<=-)\s++|(?<!\s)\s++(?=-)", "", name))
+    return name if flag_at(options, "disablepathtolower") else name.lower()
+
+
+@dataclass(frozen=True)
+class _Tokens:
+    """What `:slug` and its like stand for in one page's URL."""
+
+    content: Content
+    page: str
+    place: Place
+    values: Options
+    # None for a list that has no file.
+    files: Files | None
+    is_old: bool = False
+
+    def path_with_slugs(self) -> str:
+        slugs = [text_at(values, "slug") for values in self._sections() if not self.is_old]
+        names = self.place.path.split("/")
+        names[: len(slugs)] = (slug or name for slug, name in zip(slugs, names, strict=False))
+        if self.place.kind == "page":
+            names[-1] = text_at(self.values, "slug") or names[-1]
+        return "/".join(names)
+
+    def filled_in(self, pattern: str) -> str | None:
+        parts = _TOKEN.split(pattern)
+        filled = [self._value_of(token) for token in parts[1::2]]
+        if None in filled:
+            return None
+        options = self.content.languages.get(self.place.language, {})
+        parts[1::2] = (_sanitized(each or "", options) for each in filled)
+        return "".join(parts).replace("\\:", ":")
+
+    def _value_of(self, token: str) -> str | None:
+        slug, title = text_at(self.values, "slug"), text_at(self.values, "title")
+        title = title if self.is_old else title.replace("/", "-")
+        name = posixpath.basename(self.place.path)
+        file_name = "" if self.place.name == "_index" else name
+        plain = {
+            "title": title,
+            "slug": slug or title,
+            "filename": file_name,
+            "slugorfilename": slug or file_name,
+            "contentbasename": name,
+            "slugorcontentbasename": slug or name,
+        }
+        if token in plain:
+            return plain[token]
+        if token in ("section", "sectionslug"):
+            token += "s[0]"
+        if wanted := _SECTIONS.fullmatch(token):
+            names = self._section_names(as_slugs=bool(wanted["slugs"]))
+            low, high = (
+                -1 if text == "last" else int(text[:9]) if text else None
+                for text in (wanted["low"], wanted["high"])
+            )
+            is_single = low is not None and not wanted["to"]
+            return "/".join(names[low:][:1] if is_single else names[low:high])
+        return _date_tokens(str(self.values.get("date"))).get(token)
+
+    def _section_names(self, *, as_slugs: bool) -> list[str]:
+        """The names down to the page's own section, or the slug of each section among them."""
+        names, slugs, depth = self.place.path.split("/"), [], 0
+        for count, values in enumerate(self._sections()):
+            # A folder at the top is a section even without a page.
+            if values is not None or not count:
+                slugs.append(text_at(values, "slug") or text_at(values, "title") or names[count])
+                depth = count + 1
+        return slugs if as_slugs else names[:depth]
+
+    def _sections(self) -> tuple[Options | None, ...]:
+        """The values of each folder from the top down to the page. None for one with no page."""
+        levels = 2 if self.place.name == "index" else 1
+        depth = self.place.stem.count("/") + 1 - levels
+        if self.files is None:
+            return ({},) * depth
+        folder = self.page.rsplit("/", levels)[0]
+        return self.files.once(_sections_down_to, self.content, folder, self.place.language, depth)
+
+
+def _sections_down_to(
+    content: Content, folder: str, language: str, depth: int, files: Files
+) -> tuple[Options | None, ...]:
+    if depth <= 0:
+        return ()
+    above = files.once(_sections_down_to, content, posixpath.dirname(folder), language, depth - 1)
+    index = content.index_of(folder, language, files)
+    return (*above, files.once(content.values_of, index) if index else None)
+
+
+def _date_tokens(text: str) -> dict[str, str]:
+    """Hugo's names for the parts of a date, and Go's."""
+    found = _DATE.match(text)
+    try:
+        day = date.fromisoformat(found[0] if found else "")
+    except ValueError:
+        return {}
+    month = _MONTHS.split()[day.month - 1]
+    return {
+        **dict.fromkeys(("year", "2006"), str(day.year)),
+        **dict.fromkeys(("month", "01"), f"{day.month:02}"),
+        **dict.fromkeys(("day", "02"), f"{day.day:02}"),
+        **dict.fromkeys(("monthname", "January"), month),
+        "06": f"{day.year % 100:02}",
+        "1": str(day.month),
+        "2": str(day.day),
+        "Jan": month[:3],
+        "yearday": str(day.timetuple().tm_yday),
+    }
