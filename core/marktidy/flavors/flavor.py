@@ -225,8 +225,8 @@ class Flavor(NamedTuple):
     routes: Routes = RepositoryRoutes()
     # The files that the site's configuration was read from.
     configuration: tuple[str, ...] = ()
-    # Whether a file in the site's folder is written for it, by its path and by whether it has front
-    # matter. With None, all are.
-    takes: Callable[[str, bool], bool] | None = None
+    # Whether a file in the site's folder is written for it, by its path and its text.
+    # With None, all are.
+    takes: Callable[[str, str], bool] | None = None
     # For the flavor of a `.mdx` page, the flavor of its site's other pages.
     of_markdown: "Flavor | None" = None

@@ -7,7 +7,6 @@ page, and one for each file of the site's configuration.
 import os
 import posixpath
 import re
-from codecs import BOM_UTF8
 from collections.abc import Iterator
 from functools import lru_cache
 from operator import itemgetter
@@ -55,10 +54,7 @@ def site_flavor(page: Path) -> Flavor | None:
     """The flavor of the page's site. The same object until the configuration changes."""
     path = page.as_posix()
     around = _flavors_around(path.rpartition("/")[0] or "/")
-    taking = (
-        each for each in around if not each.takes or each.takes(path, _has_front_matter(page))
-    )
-    flavor = next(taking, None)
+    flavor = next((each for each in around if _is_taken(path, each)), None)
     return for_mdx_file(flavor) if page.name.lower().endswith(".mdx") else flavor
 
 
@@ -78,15 +74,11 @@ def configuration_text(path: str) -> str:
         return ""
 
 
-def _has_front_matter(page: Path) -> bool:
+def _is_taken(page: str, flavor: Flavor) -> bool:
     """A page that is not saved yet is taken to be written for the site around it."""
-    if not os.path.isfile(page):
+    if flavor.takes is None or not os.path.exists(page):
         return True
-    try:
-        with open(page, "rb", buffering=0) as stream:
-            return stream.read(6).removeprefix(BOM_UTF8).startswith(b"---")
-    except (OSError, ValueError):
-        return True
+    return flavor.takes(page, configuration_text(page))
 
 
 def _flavors_around(folder: str) -> Iterator[Flavor]:

@@ -139,5 +139,8 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
     has_parts = any(f"{part}.md" in names for part in _PARTS)
     is_named = address or configuration.folder.lower().endswith(".wiki")
     if is_clone or (has_home and (has_parts or is_named)):
-        return {configuration.folder: FLAVOR._replace(routes=WikiRoutes(configuration.folder))}
+        # A copy with no sidebar may be served by another program, which reads `{#id}`.
+        anchors = FLAVOR.anchors._replace(explicit_ids=not (is_clone or has_parts))
+        routes = WikiRoutes(configuration.folder)
+        return {configuration.folder: FLAVOR._replace(anchors=anchors, routes=routes)}
     return {}

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from marktidy.flavors import UNMODELLED
 from marktidy.flavors.configuration import Configuration, text_at
 from marktidy.flavors.flavor import ANY, Flavor, Syntax
+from marktidy.flavors.parts import PossibleIds
 from marktidy.flavors.patterns import (
     COLON_FENCE,
     SCRIPT_SCHEMES,
@@ -16,7 +17,6 @@ from marktidy.flavors.patterns import (
 )
 from marktidy.flavors.publishers import github
 from marktidy.flavors.routes import (
-    UNKNOWN,
     Files,
     RepositoryRoutes,
     Route,
@@ -44,6 +44,7 @@ _PAGE_FOLDERS = {
 }
 # The kinds of file that only a writer makes. A build may write any other kind.
 _SOURCE_FILE = regex(r"\.(?i:mdx?|markdown|rst|ipynb|png|jpe?g|gif|svg|webp|avif|pdf|mp4)\Z")
+_NOT_MODELLED = Route("unknown", reason="the URLs of the site's generator are not known")
 
 
 class UnmodelledRoutes(NamedTuple):
@@ -62,20 +63,22 @@ class UnmodelledRoutes(NamedTuple):
         if route.kind != "missing":
             return route
         if not _SOURCE_FILE.search(path) or path.startswith(("@", "~")) or kind == "ref":
-            return UNKNOWN
+            return _NOT_MODELLED
         # The path may count from a folder above, a folder of static files or the page's URL.
         tail = "/" + re.sub(r"\A(?:\.{0,2}/)+", "", posixpath.normpath(path))
         if is_markdown(path) and not path.startswith("/"):
             folder = posixpath.dirname(page)
             while top and is_within(folder, top) and folder != posixpath.dirname(folder):
                 if files.kind(joined(folder, path)) != "missing":
-                    return UNKNOWN
+                    return _NOT_MODELLED
                 folder = posixpath.dirname(folder)
-            return route if not top or is_within(route.path, top) else UNKNOWN
+            return route if not top or is_within(route.path, top) else _NOT_MODELLED
         by_name = files.derived(files_by_name, files.repository_of(page) or top or "", str.casefold)
         namesakes = by_name.get(posixpath.basename(tail).casefold(), ())
         is_rooted = path.startswith("/")
-        return UNKNOWN if any(is_rooted or each.endswith(tail) for each in namesakes) else route
+        return (
+            _NOT_MODELLED if any(is_rooted or each.endswith(tail) for each in namesakes) else route
+        )
 
     def spellings(self, page: str, target: str, kind: str, files: Files) -> dict[str, str]:
         forms = RepositoryRoutes().spellings(page, target, kind, files)
@@ -84,7 +87,12 @@ class UnmodelledRoutes(NamedTuple):
         return forms
 
 
-_ANCHORS = github.FLAVOR.anchors._replace(explicit_ids=True, prefix="", generated=ANY)
+_ANCHORS = github.FLAVOR.anchors._replace(
+    explicit_ids=True,
+    prefix="",
+    generated=None,
+    brought_in=lambda _source: [PossibleIds("the anchors of the site's generator are not known")],
+)
 _SYNTAX = Syntax(
     container_fence=COLON_FENCE,
     code_line=line_of(rf"{TEMPLATE_TAG}|\{{:[^{{}}\n]*+\}}".replace("[^%]", r"[^%\n]")),

@@ -3,10 +3,10 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from marktidy.flavors.configuration import Configuration, flag_at, table_at, text_at, texts_at
-from marktidy.flavors.flavor import ANY, Anchors, Flavor, Spelling, Syntax
+from marktidy.flavors.flavor import Anchors, Flavor, Spelling, Syntax
 from marktidy.flavors.patterns import (
     DESCRIPTION,
     SCRIPT_SCHEMES,
@@ -15,8 +15,9 @@ from marktidy.flavors.patterns import (
     line_of,
 )
 from marktidy.flavors.publishers import github
-from marktidy.flavors.publishers.jekyll_routes import JekyllRoutes
-from marktidy.flavors.publishers.jekyll_source import Source
+from marktidy.flavors.publishers.jekyll.parts import INSTRUCTIONS, Templates
+from marktidy.flavors.publishers.jekyll.routes import JekyllRoutes
+from marktidy.flavors.publishers.jekyll.source import SourceFolder, set_text
 from marktidy.flavors.publishers.unmodelled import UnmodelledRoutes, is_hexo
 from marktidy.flavors.site_routes import Root, base_of, elsewhere
 from marktidy.patterns import regex
@@ -62,7 +63,7 @@ FLAVOR = Flavor(
         html_headings=False,
         generated="markdown-toc.*",
         typography=lambda text: re.sub("---?", "–", text),
-        instructions=r"\{%-?\s*+(?!link|post_url|raw|end|highlight|comment|if|els|unless|assign)\w+|(?m:^#.*\{\{)",
+        instructions=INSTRUCTIONS,
     ),
     Syntax(
         pipes_in_code=True,
@@ -84,6 +85,17 @@ FLAVOR = Flavor(
 )
 
 
+class _Build(NamedTuple):
+    """What the site is built with."""
+
+    plugins: set[str]
+    # The texts of those in the site's own folder.
+    own_plugins: tuple[str, ...]
+    # Whether GitHub Pages builds it with its own set of plugins, and whether it at least may.
+    is_on_pages: bool
+    may_be_on_pages: bool
+
+
 def site(configuration: Configuration) -> dict[str, Flavor]:
     values, names = configuration.values(configuration.mark), configuration.names_in(".")
     gemfile = configuration.text("Gemfile") or configuration.text("../Gemfile")
@@ -91,76 +103,76 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
     is_off = "_toc.yml" in names or (".nojekyll" in names and not (gemfile or "_layouts" in names))
     if is_off or is_hexo(configuration):
         return {}
-    gems = re.findall(r"""(?m)^[ \t]*gem[ (]+["']([\w-]+)""", gemfile)
-    plugins = {*texts_at(values, "plugins"), *texts_at(values, "gems")}
-    plugins.update(gem for gem in gems if gem.startswith(("jekyll-", "github-pages")))
-    plugins.discard(text_at(values, "theme"))
-    routes = _routes(configuration, values, plugins, has_own_jekyll=bool(gemfile))
-    syntax = FLAVOR.syntax._replace(emoji="jemoji" in plugins)
+    build = _build(configuration, values, gemfile)
+    routes = _routes(configuration, values, build)
+    templates = Templates(routes.source, build.own_plugins)
     flavor = FLAVOR._replace(
-        anchors=_anchors(values), syntax=syntax, routes=routes, takes=routes.takes
+        anchors=_anchors(values)._replace(brought_in=templates.brought_in),
+        syntax=FLAVOR.syntax._replace(emoji="jemoji" in build.plugins),
+        routes=routes,
+        takes=routes.takes,
     )
     return {routes.folder: flavor}
 
 
+def _build(configuration: Configuration, values: dict[str, Any], gemfile: str) -> _Build:
+    gems = re.findall(r"""(?m)^[ \t]*gem[ (]+["']([\w-]+)""", gemfile)
+    plugins = {*texts_at(values, "plugins"), *texts_at(values, "gems")}
+    plugins.update(gem for gem in gems if gem.startswith(("jekyll-", "github-pages")))
+    plugins.discard(theme := text_at(values, "theme"))
+    folder = posixpath.join(text_at(values, "source"), text_at(values, "plugins_dir") or "_plugins")
+    names = [name for name in configuration.names_in(folder) if name.endswith(".rb")]
+    own = tuple(configuration.text(f"{folder}/{name}") for name in names)
+    is_on_pages = "github-pages" in plugins or "jekyll" not in gemfile
+    # GitHub Pages pays no heed to a Gemfile, but cannot build a site that needs one.
+    needs_gems = bool(own) or not _PAGES_THEME.fullmatch(theme)
+    may_be_on_pages = is_on_pages or not (needs_gems or _is_built_by_workflow(configuration))
+    return _Build(plugins, own, is_on_pages, may_be_on_pages)
+
+
 def _anchors(values: dict[str, Any]) -> Anchors:
     options = table_at(values, "kramdown")
-    is_modelled = (
-        text_at(values, "markdown", default="kramdown").lower() == "kramdown"
-        and text_at(options, "input", default="GFM") == "GFM"
-        and flag_at(options, "auto_ids", default=True)
-        and not text_at(options, "auto_id_prefix")
-    )
-    if not is_modelled:
-        return FLAVOR.anchors._replace(generated=ANY, typography=None)
+    if text_at(values, "markdown", default="kramdown").lower() != "kramdown":
+        return FLAVOR.anchors._replace(unmodelled="the site's Markdown is not kramdown's")
+    has_usual_ids = flag_at(options, "auto_ids", default=True) and not options.get("auto_id_prefix")
+    if not has_usual_ids or text_at(options, "input", default="GFM") != "GFM":
+        return FLAVOR.anchors._replace(unmodelled="the site sets how kramdown makes ids")
     is_plain = "no_auto_typographic" in str(options.get("gfm_quirks"))
     return FLAVOR.anchors._replace(typography=None) if is_plain else FLAVOR.anchors
 
 
-def _routes(
-    configuration: Configuration, values: dict[str, Any], plugins: set[str], has_own_jekyll: bool
-) -> JekyllRoutes:
+def _routes(configuration: Configuration, values: dict[str, Any], build: _Build) -> JekyllRoutes:
     source = text_at(values, "source") or "."
     folder, names = configuration.path(source), configuration.names_in(source)
-    own_plugins = _own_plugins(
-        configuration, f"{source}/{text_at(values, 'plugins_dir') or '_plugins'}"
-    )
-    # GitHub Pages pays no heed to a Gemfile, but cannot build a site that needs one.
-    needs_gems = bool(own_plugins) or not _PAGES_THEME.fullmatch(text_at(values, "theme"))
-    is_on_pages = "github-pages" in plugins or not has_own_jekyll
-    may_be_on_pages = is_on_pages or not (needs_gems or _is_built_by_workflow(configuration))
-    has_bare_pages = is_on_pages or "jekyll-optional-front-matter" in plugins
-    converts_paths = (
-        may_be_on_pages
-        or "jekyll-relative-links" in plugins
-        or any(re.search(r"\.md\b", text) for text in own_plugins)
-    )
+
+    def has_plugin(name: str, by_default: bool) -> bool:
+        is_enabled = flag_at(values, name.replace("-", "_"), "enabled", default=True)
+        return is_enabled and (by_default or f"jekyll-{name}" in build.plugins)
+
+    may_convert_paths = any(re.search(r"\.md\b", text) for text in build.own_plugins)
     has_site_files = any(name.startswith(("index.", "_posts", "_layouts")) for name in names)
+    made = [*configuration.redirected(source), *_made_elsewhere(values, build.plugins)]
     return JekyllRoutes(
         roots=(Root(folder),),
         static=(folder,),
-        base=base_of(text_at(values, "baseurl").replace("null", "")),
-        elsewhere=elsewhere(*configuration.redirected(source), *_made_elsewhere(values, plugins)),
-        extended_by="a plugin may make pages"
-        if not all(map(_PLAIN_PLUGIN.fullmatch, plugins))
-        or any(map(_MAKES_PAGES.search, own_plugins))
-        else "",
-        source=Source(
-            folder,
-            values,
-            has_bare_pages and flag_at(values, "optional_front_matter", "enabled", default=True),
+        base=base_of(set_text(values, "baseurl")),
+        elsewhere=elsewhere(*made),
+        extended_by=_extension(build),
+        source=SourceFolder(folder, values, has_plugin("optional-front-matter", build.is_on_pages)),
+        converts_paths=has_plugin("relative-links", build.may_be_on_pages) or may_convert_paths,
+        is_only_theme=(
+            ".git" in names and all(map(_THEME_KEY.fullmatch, values)) and not has_site_files
         ),
-        converts_paths=converts_paths
-        and flag_at(values, "relative_links", "enabled", default=True),
-        is_only_theme=".git" in names
-        and all(map(_THEME_KEY.fullmatch, values))
-        and not has_site_files,
     )
 
 
-def _own_plugins(configuration: Configuration, folder: str) -> list[str]:
-    names = [name for name in configuration.names_in(folder) if name.endswith(".rb")]
-    return [configuration.text(f"{folder}/{name}") for name in names]
+def _extension(build: _Build) -> str:
+    """Why the site may have pages that its source lacks, or "" if it has none."""
+    if others := sorted(name for name in build.plugins if not _PLAIN_PLUGIN.fullmatch(name)):
+        return f"the plugin {others[0]} may make pages"
+    if any(map(_MAKES_PAGES.search, build.own_plugins)):
+        return "one of the site's plugins makes pages"
+    return ""
 
 
 def _is_built_by_workflow(configuration: Configuration) -> bool:

@@ -11,12 +11,12 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from marktidy.flavors.configuration import flag_at, text_at
-from marktidy.flavors.publishers.jekyll_source import (
+from marktidy.flavors.publishers.jekyll.source import (
     PAGE_EXTENSION,
     POST_NAME,
     REPOSITORY_FILE,
     Output,
-    Source,
+    SourceFolder,
     has_front_matter,
 )
 from marktidy.flavors.routes import (
@@ -29,9 +29,11 @@ from marktidy.flavors.routes import (
     relative,
     route_to,
 )
-from marktidy.flavors.site_routes import SiteRoutes, is_file_name
+from marktidy.flavors.site_routes import MADE_BY_THE_SITE, SiteRoutes, is_file_name, unknown
+from marktidy.patterns import regex
 
 _LIQUID_KINDS = ("ref", "post", "url")
+_JEKYLL_SYNTAX = regex(r"\{%-? *(?:link|post_url|include)|\{\{ *site\.|_url *\}\}|(?m:^\{:)")
 
 
 class _SiteMap(NamedTuple):
@@ -44,22 +46,22 @@ class _SiteMap(NamedTuple):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class JekyllRoutes(SiteRoutes):
-    source: Source
+    source: SourceFolder
     # Whether jekyll-relative-links may turn a file's path into its URL.
     converts_paths: bool
     # Whether the site is only a theme over a repository that is written to be read on GitHub.
     is_only_theme: bool
 
-    def takes(self, page: str, has_own_values: bool) -> bool:
-        """Whether the file is written for Jekyll. Its own values are its front matter."""
-        path = relative(page, self.folder)
-        if any(name[0] == "." for name in path.split("/")) and self.source.exclusion_of(page):
+    def takes(self, page: str, text: str) -> bool:
+        """Whether the file is written for Jekyll, and not just to be read on GitHub."""
+        path, is_excluded = relative(page, self.folder), self.source.exclusion_of(page)
+        if is_excluded and "/." in f"/{path}":
             return False
-        if has_own_values or re.search(r"(?:\A|/)_(?:posts|drafts|includes)/", path):
+        if text.startswith("---") or re.search(r"(?:\A|/)_(?:posts|drafts|includes)/", path):
             return True
-        if self.is_only_theme or not self.source.has_bare_pages:
+        if is_excluded or _is_for_repository(page) or not self.source.has_bare_pages:
             return False
-        return not (self.source.exclusion_of(page) or _is_for_repository(page))
+        return not self.is_only_theme or bool(_JEKYLL_SYNTAX.search(text))
 
     def publishes(self, page: str, files: Files) -> bool:
         """A draft is a page of its own, though it is withheld. An include is not."""
@@ -72,25 +74,22 @@ class JekyllRoutes(SiteRoutes):
     def url_of(self, page: str, files: Files) -> str | None:
         return next(iter(self._output(page, files).urls), None)
 
+    def why_unpublished(self, page: str, files: Files) -> str:
+        return self._output(page, files).withheld
+
     def resolve(self, page: str, path: str, kind: str, files: Files) -> Route:
-        is_bare = not has_front_matter(page, files)
-        if kind not in _LIQUID_KINDS and is_bare and not self.takes(page, False):
-            # The page is on its way here, in a move.
-            return RepositoryRoutes().resolve(page, path, kind, files)
+        if kind in _LIQUID_KINDS or has_front_matter(page, files):
+            return super().resolve(page, path, kind, files)
+        # Such a page is read on GitHub too, where a link may name any file or folder.
+        on_github = RepositoryRoutes().resolve(page, path, kind, files)
+        if not files.once(self._is_taken, page):
+            return on_github
         route = super().resolve(page, path, kind, files)
-        withheld = route.kind == "file" and self._output(route.path, files).withheld
-        # Drafts may link to each other.
-        if withheld and not self._output(page, files).withheld:
-            route = Route("missing", route.path, reason=withheld)
-        if route.kind != "file" and is_bare and kind not in _LIQUID_KINDS:
-            # Such a page is read on GitHub too, where a link may name any file or folder.
-            there = RepositoryRoutes().resolve(page, path, kind, files)
-            is_withheld_page = (
-                route.reason and is_markdown(path) and is_within(there.path, self.folder)
-            )
-            if there.kind in ("file", "folder") and not is_withheld_page:
-                return there
-        return route
+        is_withheld_page = route.reason and route.page and is_within(route.path, self.folder)
+        is_live = route.kind == "file" and not route.reason
+        if is_live or is_withheld_page or on_github.kind not in ("file", "folder"):
+            return route
+        return on_github
 
     def by_source(self, page: str, path: str, kind: str, files: Files) -> Route | None:
         if kind == "ref":
@@ -126,10 +125,10 @@ class JekyllRoutes(SiteRoutes):
         if first.lower() in names:
             return under_name
         if not names and rest and under_name.kind == "file" and not self._has_folder(first, files):
-            return Route("unknown", reason="the site's base is not known")
+            return unknown("the site's base is not known")
         is_ours = route.reason or self._has_folder(first, files) or is_file_name(first)
         if not is_ours and any(name.endswith(".github.io") for name in names):
-            return Route("unknown", reason="another repository's site may be served there")
+            return unknown("another repository's site may be served there")
         return route
 
     def at(self, url: str, files: Files) -> Route:
@@ -153,9 +152,9 @@ class JekyllRoutes(SiteRoutes):
             )
             return route if is_shown else route._replace(page="")
         if self.elsewhere.fullmatch(url.removesuffix("index.html").rstrip("/")):
-            return Route("unknown", reason="a theme, a plugin or the host may answer there")
+            return MADE_BY_THE_SITE
         if copied.kind == "unknown" or (site.has_unknown_urls and not is_file_name(url)):
-            return Route("unknown", reason="the URLs of some pages are not known")
+            return unknown("the URLs of some pages are not known")
         return Route("missing", copied.path) if is_file_name(url) else self._missing(url, files)
 
     def spellings(self, page: str, target: str, kind: str, files: Files) -> dict[str, str]:
@@ -167,7 +166,7 @@ class JekyllRoutes(SiteRoutes):
             names = {"post": stem, "post below": f"{place.above}/{stem}".lstrip("/")}
             names |= {"post named": posixpath.basename(stem), "post rooted": f"/{stem}"}
             return names if place.collection == "posts" else {}
-        if kind != "url" and not self.takes(page, has_front_matter(page, files)):
+        if kind != "url" and not files.once(self._is_taken, page):
             return RepositoryRoutes().spellings(page, target, kind, files)
         forms = super().spellings(page, target, kind, files)
         output = self._output(target, files)
@@ -181,6 +180,10 @@ class JekyllRoutes(SiteRoutes):
             name: forms[name].removeprefix(base) or "/" for name in forms if "url rooted" in name
         }
         return rooted | {f"{name} loose": url[1:] for name, url in rooted.items() if url != "/"}
+
+    def _is_taken(self, page: str, files: Files) -> bool:
+        """A move asks these routes about a page that it brings here, before they know its text."""
+        return has_front_matter(page, files) or self.takes(page, files.text(page))
 
     def _output(self, file: str, files: Files) -> Output:
         return files.once(self.source.output_of, file)
@@ -199,7 +202,7 @@ class JekyllRoutes(SiteRoutes):
         return f"publishes that {what} at {(self.base or '/') + output.urls[0][1:]}"
 
     def _linked_by_tag(self, path: str, files: Files) -> Route:
-        starts = (text_at(self.source.values, "collections_dir"), "")
+        starts = (self.source.collections_folder, "")
         routes = [route_to(joined(self.folder, f"{start}/{path}"), files) for start in starts]
         route = next((each for each in routes if each.kind in ("file", "unknown")), None)
         if route is None:
@@ -224,7 +227,7 @@ class JekyllRoutes(SiteRoutes):
                 return route_to(post, files)
         if posts and not folder:
             return route_to(posts[0], files)
-        start = text_at(self.source.values, "collections_dir")
+        start = self.source.collections_folder
         return Route("missing", joined(self.folder, f"{start}/_posts/{name}.md"))
 
     def _has_folder(self, name: str, files: Files) -> bool:
@@ -281,7 +284,7 @@ def _built_file(url: str) -> str:
     return url if url.endswith((".html", ".htm", ".md")) else f"{url}.html"
 
 
-def _posts_by_name(files: Files, source: Source) -> dict[str, list[str]]:
+def _posts_by_name(files: Files, source: SourceFolder) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
     for file in files.under(source.folder):
         if "/_posts/" in file and source.place_of(file).collection == "posts":

@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, timedelta
-from fnmatch import fnmatchcase
+from fnmatch import fnmatchcase, translate
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from marktidy.flavors.configuration import flag_at, list_at, table_at, text_at, texts_at
@@ -16,6 +17,7 @@ from marktidy.patterns import regex
 POST_NAME = regex(r"(?P<date>\d{2,4}-\d\d?-\d\d?)-(?P<slug>.*)")
 # The files that become pages of HTML, some with a plugin's help.
 PAGE_EXTENSION = regex(r"(?i)\.(?:md|markdown|mkdn?|mkdown|x?html?|adoc|asciidoc|textile)\Z")
+_AMONG_POSTS = regex(r"(?s)(?:(?P<above>.*?)/)??_(?P<collection>posts|drafts)/(?P<below>.+)")
 _STYLES = {
     "date": "/:categories/:year/:month/:day/:title:output_ext",
     "pretty": "/:categories/:year/:month/:day/:title/",
@@ -59,7 +61,7 @@ class Place(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Source:
+class SourceFolder:
     folder: str
     # Those of `_config.yml`.
     values: Mapping[str, Any]
@@ -67,36 +69,33 @@ class Source:
     has_bare_pages: bool
 
     def place_of(self, file: str) -> Place:
-        path = relative(file, self.folder)
-        start = text_at(self.values, "collections_dir").strip("./")
+        path, start = relative(file, self.folder), self.collections_folder
         if start and not path.startswith(f"{start}/"):
             return Place(path)
         inner = path[len(start) :].lstrip("/")
-        if found := re.fullmatch(r"(?s)(?:(.*?)/)??_(posts|drafts)/(.+)", inner):
-            return Place(inner, found[2], found[1] or "", found[3])
+        if found := _AMONG_POSTS.fullmatch(inner):
+            return Place(inner, found["collection"], found["above"] or "", found["below"])
         first, _, below = inner.partition("/")
-        is_collection = first[:1] == "_" and first[1:] in self.collections and below
+        is_collection = first[:1] == "_" and first[1:] in self._collections and below
         return Place(inner, first[1:], "", below) if is_collection else Place(path)
 
-    @property
-    def collections(self) -> Mapping[str, Any]:
-        return table_at(self.values, "collections") or dict.fromkeys(
-            texts_at(self.values, "collections")
-        )
+    @cached_property
+    def collections_folder(self) -> str:
+        return text_at(self.values, "collections_dir").strip("./")
 
     def exclusion_of(self, file: str) -> str:
-        """Why Jekyll does not even read the file. Empty if it does."""
+        """Why Jekyll does not even read the file, or "" if it does."""
         if not is_within(file, self.folder):
             return "publishes nothing from outside its source folder"
-        place, included = self.place_of(file), texts_at(self.values, "include")
-        excluded = [*texts_at(self.values, "exclude"), *_ALWAYS_EXCLUDED]
-        if place.path in included:
+        place = self.place_of(file)
+        if place.path in texts_at(self.values, "include"):
             return ""
-        names = place.path.split("/")
-        for end, name in enumerate(names, 1):
-            if _matches(name, included) or _matches(path := "/".join(names[:end]), included):
+        path = ""
+        for name in place.path.split("/"):
+            path += f"{name}/"
+            if self._included.match(f"{name}/") or self._included.match(path):
                 continue
-            if _matches(path, excluded):
+            if self._excluded.match(path):
                 return "leaves out what its configuration excludes"
             if name[:1] in "._#~" and not (place.collection and name == f"_{place.collection}"):
                 return f"leaves out what has a name that starts with {name[:1]}"
@@ -104,17 +103,12 @@ class Source:
 
     def values_of(self, file: str, files: Files) -> dict[str, Any]:
         """A page's front matter, over the defaults for its path and its collection."""
-        place, found = self.place_of(file), []
-        for default in list_at(self.values, "defaults"):
-            scope, kind = text_at(default, "scope", "path"), text_at(default, "scope", "type")
-            start = text_at(self.values, "collections_dir").strip("./")
-            scope = scope.removeprefix("/").removeprefix(f"{start}/")
+        place = self.place_of(file)
+        values: dict[str, Any] = {}
+        for scope, kind, own in self._defaults:
             is_of_kind = not kind or (place.collection or "pages") in (kind, f"{kind}s")
             if is_of_kind and fnmatchcase(place.path, f"{scope}*"):
-                found.append(((len(scope), bool(kind)), table_at(default, "values")))
-        values: dict[str, Any] = {}
-        for _, each in sorted(found, key=lambda each: each[0]):
-            values |= each
+                values |= own
         return values | dict(files.front_matter(file))
 
     def output_of(self, file: str, files: Files) -> Output:
@@ -134,6 +128,29 @@ class Source:
             tuple(map(_tidied, texts_at(values, "redirect_from"))),
         )
 
+    @cached_property
+    def _collections(self) -> Mapping[str, Any]:
+        listed = dict.fromkeys(texts_at(self.values, "collections"))
+        return table_at(self.values, "collections") or listed
+
+    @cached_property
+    def _included(self) -> re.Pattern[str]:
+        return _pattern_of(texts_at(self.values, "include"))
+
+    @cached_property
+    def _excluded(self) -> re.Pattern[str]:
+        return _pattern_of([*texts_at(self.values, "exclude"), *_ALWAYS_EXCLUDED])
+
+    @cached_property
+    def _defaults(self) -> list[tuple[str, str, dict[str, Any]]]:
+        """The path, the type and the values of each set of defaults, the weakest first."""
+        found = []
+        for each in list_at(self.values, "defaults"):
+            path = text_at(each, "scope", "path").removeprefix("/")
+            path = path.removeprefix(f"{self.collections_folder}/")
+            found.append((path, text_at(each, "scope", "type"), table_at(each, "values")))
+        return sorted(found, key=lambda each: (len(each[0]), bool(each[1])))
+
     def _is_on(self, key: str) -> bool:
         return flag_at(self.values, key)
 
@@ -143,8 +160,8 @@ class Source:
         if place.collection in ("posts", "drafts") or has_front_matter(file, files):
             return True
         stem = posixpath.splitext(posixpath.basename(file))[0]
-        is_usual = not REPOSITORY_FILE.fullmatch(stem) or _matches(
-            place.path, texts_at(self.values, "include")
+        is_usual = not REPOSITORY_FILE.fullmatch(stem) or bool(
+            self._included.match(f"{place.path}/")
         )
         return self.has_bare_pages and is_markdown(file) and is_usual and not place.collection
 
@@ -154,7 +171,9 @@ class Source:
         if place.collection == "posts":
             is_dated = POST_NAME.match(posixpath.basename(place.path))
             return "" if is_dated else "publishes from _posts only what is named by its date"
-        is_published = not place.collection or flag_at(self.collections, place.collection, "output")
+        is_published = not place.collection or flag_at(
+            self._collections, place.collection, "output"
+        )
         return "" if is_published else "leaves out a collection that lacks output: true"
 
     def _urls_of_copy(self, file: str, place: Place, files: Files) -> tuple[str, ...]:
@@ -176,7 +195,7 @@ class Source:
     def _url_of_page(self, path: str, values: Mapping[str, Any]) -> str:
         folder, name = posixpath.split(posixpath.splitext(path)[0])
         usual = "/:path/" if name == "index" else "/:path/:basename" + self._ending()
-        url = _set_text(values, "permalink") or usual
+        url = set_text(values, "permalink") or usual
         # A page has no other placeholders, and keeps their names as text.
         for key, value in (("path", folder), ("basename", name), ("output_ext", ".html")):
             url = url.replace(f":{key}", value)
@@ -186,7 +205,7 @@ class Source:
         stem = posixpath.splitext(place.below)[0]
         name = posixpath.basename(stem)
         post = POST_NAME.fullmatch(name)
-        slug = _set_text(values, "slug") or (post["slug"] if post else name)
+        slug = set_text(values, "slug") or (post["slug"] if post else name)
         categories = [*filter(None, place.above.split("/")), *_categories(values)]
         known = {
             "collection": place.collection,
@@ -200,20 +219,20 @@ class Source:
             ),
             "output_ext": ".html",
         }
-        template = _set_text(values, "permalink") or self._template(place)
-        days = _possible_days(_set_text(values, "date") or name)
+        template = set_text(values, "permalink") or self._template(place)
+        days = _possible_days(set_text(values, "date") or name)
         urls = [_filled(template, known | day) for day in map(_names_of_day, days)]
         return tuple(dict.fromkeys(filter(None, urls or [_filled(template, known)])))
 
     def _template(self, place: Place) -> str:
         is_post = place.collection in ("posts", "drafts")
-        own = _set_text(
-            table_at(self.collections, "posts" if is_post else place.collection), "permalink"
+        own = set_text(
+            table_at(self._collections, "posts" if is_post else place.collection), "permalink"
         )
         return own or (self._style() if is_post else "/:collection/:path" + self._ending())
 
     def _style(self) -> str:
-        style = _set_text(self.values, "permalink") or "date"
+        style = set_text(self.values, "permalink") or "date"
         return _STYLES.get(style, style)
 
     def _ending(self) -> str:
@@ -225,17 +244,17 @@ def has_front_matter(file: str, files: Files) -> bool:
     return bool(files.front_matter(file)) or files.text(file).startswith("---")
 
 
-def _set_text(values: Mapping[str, Any], key: str) -> str:
+def set_text(values: Mapping[str, Any], key: str) -> str:
+    """The text under the key, or "" if it is YAML's null."""
     text = text_at(values, key)
     return "" if text in ("null", "~") else text
 
 
-def _matches(path: str, patterns: list[str]) -> bool:
-    """As in Jekyll, a pattern also matches whatever starts with it."""
-    starts = (pattern.removeprefix("./").lstrip("/") for pattern in patterns)
-    return any(
-        start and (f"{path}/".startswith(start) or fnmatchcase(path, start)) for start in starts
-    )
+def _pattern_of(entries: list[str]) -> re.Pattern[str]:
+    """For paths with a slash at the end. An entry is a glob, or the start of a path."""
+    paths = [path for entry in entries if (path := entry.removeprefix("./").lstrip("/"))]
+    patterns = (f"{re.escape(path)}|{translate(path + '/')}" for path in paths)
+    return re.compile("|".join(patterns) or "(?!)")
 
 
 def _categories(values: Mapping[str, Any]) -> list[str]:

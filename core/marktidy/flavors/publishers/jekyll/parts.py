@@ -1,0 +1,212 @@
+"""The ids that a Jekyll page has from its includes, its layouts, its loops and its plugins."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from marktidy.flavors.configuration import text_at
+from marktidy.flavors.parts import ANY, Id, Included, Part, PossibleIds, Source, made_of, quoted
+from marktidy.flavors.patterns import MEDIA, TEMPLATE_TAG, TEMPLATE_VALUE
+from marktidy.flavors.publishers.jekyll.source import SourceFolder
+from marktidy.flavors.routes import Files, is_markdown, joined
+from marktidy.patterns import regex
+
+_PLAIN_TAGS = (
+    r"(?:end\w*|link|post_url|raw|highlight|comment|if|elsif|else|unless|case|when|assign|capture"
+    r"|for|tablerow|break|continue|cycle|increment|decrement|seo|feed_meta|gist|avatar|octicon)\b"
+)
+_LIQUID = regex(f"{TEMPLATE_TAG}|{TEMPLATE_VALUE}")
+# A tag that may write anything, another page's content, a heading or an id that Liquid completes,
+# and a heading in HTML, to which a theme's script may give an id.
+INSTRUCTIONS = (
+    rf"(?=\{{%-?\s*+(?!{_PLAIN_TAGS})\w){TEMPLATE_TAG}|\{{\{{[^{{}}]*\.(?:content|output)\b"
+    r"""|(?m:^[ \t>]*+#++ .*\{[{%].*)|(?:\b(?:id|name)=["']|\{:? *#)[\w.:-]*+\{[{%].*"""
+    r"|<h[1-6][^<>]*+>.*"
+)
+_INCLUDE = regex(
+    r"\{%-?\s*+include(?P<relative>_relative)?(?:_cached)?\s++(?P<path>[^\s%]++)(?P<given>[^%]*+)"
+)
+_TAG_NAME = regex(r"\{%-?\s*+(\w++)")
+_GIVEN_VALUE = regex(r"""(\w++)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|(\S++))""")
+_ID = regex(r"""(?:\bid|<a\s[^<>]*?\bname)=\\?(["'])(?P<id>.*?)\\?\1|\{: *#(?P<listed>[^\s}]++)""")
+_MARKDOWN_HEADING = regex(r"(?m)^[ \t>]*+#{1,6} ++(.*)")
+_VARIABLE = regex(r"\{\{-?\s*+(?P<owner>include|page)\.(?P<key>\w++)\s*+(?:\|[^{}]*+)?-?\}\}")
+_OTHER_CONTENT = regex(
+    r"\{\{-?\s*+(?!include\.|page\.)\w++\.(?:content|output)\b"
+    r"(?![^{}]*\| *(?:strip_html|number_of_words|size))"
+)
+_NOT_RUN = regex(r"(?s)\{%-?\s*(comment|raw)\b.*?\{%-?\s*end\1|<script\b.*?</script>")
+# A layout's menus number their items, but nobody links to those.
+_MENU = regex(r"(?i).*(?:nav|menu|head|foot|sidebar|search|toc|anchor|share|social|comment).*")
+# What the common themes have under these names adds no section to a page.
+_PLAIN_LAYOUT = regex(
+    r"|none|null|default|base|page|post|single|splash|home|docs?|article|minimal|about"
+)
+_PLAIN_INCLUDE = regex(rf"(?:.*/)?(?:{MEDIA}|toc|gallery|feature_row|base_path|embed/.*)(?:\.\w+)?")
+_THEME_IDS = (
+    r"(?:main|page|site|skip-to)(?:[-_]\w+)?|content|toc|header|footer|nav|sidebar|search|comments"
+    r"|disqus_thread|back-to-top"
+)
+_MAX_TEMPLATES = 200
+
+
+class Templates(NamedTuple):
+    source: SourceFolder
+    # The texts of the site's own plugins.
+    plugins: tuple[str, ...]
+
+    def brought_in(self, asking: Source) -> Iterator[Part]:
+        files = asking.files
+        if files is None:
+            yield from (
+                PossibleIds(f"Liquid fills in {quoted(each.text)}") for each in asking.instructions
+            )
+            return
+        values = self.source.values_of(asking.page, files)
+        layouts, absent = self._layouts(values, files)
+        has_script = absent is not None or any("anchor" in files.text(each) for each in layouts)
+        reader = _Reader(self, asking.page, values, files, set())
+        for text, _ in asking.instructions:
+            if not text.startswith("<h"):
+                yield from reader.parts_in(text, "the page", {}, is_in_markdown=True)
+            elif has_script:
+                words = made_of(re.sub("<[^<>]*>", "", text))
+                yield PossibleIds("the theme's script may give a heading in HTML an id", words)
+            yield from _ids_in(text, "the page", {}, values) if text.startswith("<h") else ()
+        if asking.file != asking.page:
+            return
+        for layout in layouts:
+            yield from reader.parts_in(files.text(layout), posixpath.basename(layout), {})
+        if absent is not None:
+            pattern = _THEME_IDS if _PLAIN_LAYOUT.fullmatch(absent) else ANY
+            yield PossibleIds("the theme's layout is not in the project", pattern)
+        for plugin in self.plugins:
+            if re.search(r"Hooks\.register|Converter\b|Kramdown", plugin):
+                yield from _ids_in_plugin(plugin)
+
+    def included_file(self, page: str, path: str, is_relative: bool) -> str:
+        folder = text_at(self.source.values, "includes_dir") or "_includes"
+        return joined(
+            posixpath.dirname(page) if is_relative else joined(self.source.folder, folder), path
+        )
+
+    def _layouts(self, values: Mapping[str, object], files: Files) -> tuple[list[str], str | None]:
+        """The page's layouts in the project, and the name of the one that a theme must have."""
+        folder = joined(
+            self.source.folder, text_at(self.source.values, "layouts_dir") or "_layouts"
+        )
+        by_name = {
+            posixpath.splitext(name)[0]: f"{folder}/{name}" for name in files.names_in(folder)
+        }
+        # GitHub Pages gives a layout to a page that names none.
+        usual = next((name for name in ("page", "post") if name in by_name), "default")
+        name = text_at(values, "layout", default=usual)
+        found: list[str] = []
+        while name and (path := by_name.get(name, f"{folder}/{name}.html")) not in found:
+            if files.kind(path) != "file":
+                return found, name
+            found.append(path)
+            name = text_at(files.front_matter(path), "layout")
+        return found, None
+
+
+class _Reader(NamedTuple):
+    """Follows the Liquid of one page through the templates that it includes."""
+
+    templates: Templates
+    page: str
+    values: Mapping[str, object]
+    files: Files
+    # The include tags that were followed.
+    followed: set[str]
+
+    def parts_in(
+        self, text: str, name: str, given: Mapping[str, str], *, is_in_markdown: bool = False
+    ) -> Iterator[Part]:
+        """`given` has the literal values in the tag that included the text."""
+        text = _NOT_RUN.sub("", text)
+        is_menu = not is_in_markdown and _MENU.fullmatch(name)
+        for part in _ids_in(text, name, given, self.values):
+            if isinstance(part, Id) or not is_menu:
+                yield part
+        if not is_menu and _OTHER_CONTENT.search(text):
+            yield PossibleIds(f"{name} shows the content of other pages")
+        for heading in _MARKDOWN_HEADING.findall(text) if is_in_markdown else ():
+            yield PossibleIds(f"Liquid completes a heading of {name}", _heading_pattern(heading))
+        for tag in re.findall(TEMPLATE_TAG, text):
+            if include := _INCLUDE.match(tag):
+                yield from self._included(include, is_in_markdown, bool(is_menu))
+            elif (found := _TAG_NAME.match(tag)) and is_in_markdown:
+                yield from self._of_plugin(found[1])
+
+    def _included(self, tag: re.Match[str], is_in_markdown: bool, is_menu: bool) -> Iterator[Part]:
+        if tag[0] in self.followed:
+            return
+        self.followed.add(tag[0])
+        path = self.templates.included_file(self.page, tag["path"], bool(tag["relative"]))
+        if self.files.kind(path) != "file" or len(self.followed) > _MAX_TEMPLATES:
+            if is_in_markdown and not _PLAIN_INCLUDE.fullmatch(tag["path"]):
+                yield PossibleIds(f"the file of {quoted(tag[0] + '%}')} is not in the project")
+        elif is_markdown(path):
+            yield Included(path)
+        else:
+            values = _GIVEN_VALUE.findall(tag["given"])
+            given = {
+                key: "{{}}" if variable else one + other for key, one, other, variable in values
+            }
+            name = "a menu" if is_menu else posixpath.basename(path)
+            yield from self.parts_in(
+                self.files.text(path), name, given, is_in_markdown=is_in_markdown
+            )
+
+    def _of_plugin(self, tag: str) -> Iterator[Part]:
+        if re.fullmatch(f"{_PLAIN_TAGS}|{MEDIA}", tag):
+            return
+        registers = re.compile(rf"""register_tag[( ]+['":]{tag}\b""").search
+        if plugin := next(filter(registers, self.templates.plugins), None):
+            yield from _ids_in_plugin(plugin)
+        else:
+            yield PossibleIds(f"a plugin fills in the tag {tag}")
+
+
+def _ids_in(
+    text: str, name: str, given: Mapping[str, str], values: Mapping[str, object]
+) -> Iterator[Part]:
+    def filled(found: re.Match[str]) -> str:
+        """The value of a variable that the page sets, with `\\1` if a filter may change it."""
+        variable = _VARIABLE.fullmatch(found[0])
+        known = variable and (given if variable["owner"] == "include" else values).get(
+            variable["key"], ""
+        )
+        if not isinstance(known, str) or "{{" in known:
+            return "\0"
+        return known.replace('"', "") + "\1" * ("|" in found[0])
+
+    for found in _ID.finditer(_LIQUID.sub(filled, text)):
+        written = found["id"] or found["listed"] or ""
+        if "\0" in written:
+            yield PossibleIds(f"{name} computes ids", _with_gaps(written.replace("\1", "\0")))
+        elif "\1" in written:
+            yield PossibleIds(f"{name} computes an id", made_of(written))
+        elif written:
+            yield Id(written)
+
+
+def _ids_in_plugin(source: str) -> Iterator[Part]:
+    """A plugin of the site's own makes no id unless its source speaks of one."""
+    if re.search(r"""\bid ?=|['":]id\b|\{: ?#|File\.read|\.convert\b.*\.content""", source):
+        yield PossibleIds("one of the site's plugins makes ids")
+
+
+def _heading_pattern(heading: str) -> str:
+    words = re.sub(r"[^\w\0]+|_", " ", _LIQUID.sub("\0", heading)).lower()
+    if "{#" in heading:
+        return ANY
+    return rf"[\W_]*{_with_gaps(words)}[\W_]*\d*".replace(r"\ ", r"[\W_]*")
+
+
+def _with_gaps(text: str) -> str:
+    """A pattern for the text with anything in place of each NUL. Only its ends are compared."""
+    pieces = text.split("\0")
+    return ANY.join(map(re.escape, pieces if len(pieces) < 3 else (pieces[0], pieces[-1])))
