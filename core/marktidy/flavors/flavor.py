@@ -92,6 +92,17 @@ class Numbering:
         return anchor
 
 
+class SiteLink(NamedTuple):
+    """One form of instruction that names a file or a URL."""
+
+    # The kind of link that the site's routes are asked about.
+    kind: str
+    # Its groups are the `path`, and a `fragment` after it.
+    pattern: re.Pattern[str]
+    # Whether the site replaces it with an address, and not with the file's content.
+    is_address: bool = True
+
+
 class Syntax(NamedTuple):
     """What the site's parser reads besides GitHub's Markdown."""
 
@@ -148,6 +159,8 @@ class Syntax(NamedTuple):
     code_span: re.Pattern[str] | None = None
     # An instruction that links to a page. Its groups are the `path`, and a `fragment` after it.
     page_reference: re.Pattern[str] | None = None
+    # The other forms of `code_span` that name something. The first that matches counts.
+    site_links: tuple[SiteLink, ...] = ()
     # An include or an import of a file by its `path` from the page.
     file_reference: re.Pattern[str] | None = None
     # The tags around lines that are no Markdown: Hugo's and Jekyll's `highlight`. The group

@@ -10,6 +10,8 @@ from marktidy.patterns import regex
 # Another site or program, or something that a template fills in.
 _TEMPLATE = r".*(?:\{\{|\{%|\$\{|<%|<\?)"
 _NO_PATH = regex(rf"[a-zA-Z][a-zA-Z0-9+.\-]*:|[/\\]{{2}}|{_TEMPLATE}", re.DOTALL)
+# The kinds of link whose path a generator takes as it is written, with no escapes.
+LITERAL_KINDS = ("ref", "include", "post", "template", "sibling")
 
 
 class Address(NamedTuple):
@@ -29,7 +31,7 @@ def parse_address(address: str, kind: str) -> Address | None:
     if kind in ("wiki", "embed"):
         path, mark, fragment = address.partition("#")
         return Address(path.strip(), fragment.strip() if mark else None)
-    if kind in ("ref", "include"):
+    if kind in LITERAL_KINDS:
         path, mark, fragment = address.partition("#")
         return Address(path, unquote(fragment) if mark else None)
     if _NO_PATH.match(address := address.strip()):

@@ -154,9 +154,9 @@ def _wiki_links(block: Block) -> list[Inline]:
 
 
 def _page_references(block: Block) -> list[Inline]:
-    pattern = block.flavor.syntax.page_reference
-    found = site_code(block) if pattern and pattern.search(block.source) else []
-    return [inline for inline in found if inline.kind == "ref"]
+    pattern, forms = block.flavor.syntax.page_reference, block.flavor.syntax.site_links
+    found = site_code(block) if forms or (pattern and pattern.search(block.source)) else []
+    return [inline._replace(kind=inline.label) for inline in found if inline.address]
 
 
 def _includes(block: Block) -> Iterator[Inline]:
@@ -204,7 +204,7 @@ _LINK_KINDS = (
     _LinkKind(_definitions, (regex(r"\]:\s*+(?!https?://)"), *full_addresses.TRIGGERS)),
     _LinkKind(_autolinks, full_addresses.TRIGGERS),
     _LinkKind(_wiki_links, ("[[",)),
-    _LinkKind(_page_references, ("{{",)),
+    _LinkKind(_page_references, ("{{", "{%")),
     _LinkKind(_addresses_in_tags, (_TRIGGER_OF_TAGS,)),
     _LinkKind(_includes, ("{{", "@include", "<<< ", regex(r"""from ['"]\."""))),
 )

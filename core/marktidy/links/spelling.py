@@ -8,6 +8,7 @@ from marktidy.document.inline.syntax import unescaped
 from marktidy.document.source_map import SourceMap
 from marktidy.errors import MarktidyError
 from marktidy.html.addresses import as_fragment
+from marktidy.links.addresses import LITERAL_KINDS
 from marktidy.links.mentions import WrittenLink
 from marktidy.patterns import regex
 
@@ -20,6 +21,7 @@ _NOT_PLAIN_IN = {
     "bare": rf"{_NEVER_PLAIN}|[ ()]",
     "enclosed": rf"{_NEVER_PLAIN}|\A | \Z",
     "html": rf"{_NEVER_PLAIN}|[ '&=]",
+    "liquid": rf"{_NEVER_PLAIN}|[ '(){{}}]",
 }
 _WIKI_KINDS = ("wiki", "embed")
 
@@ -30,9 +32,12 @@ def path_edit(link: WrittenLink, path: str) -> Edit:
         if re.search(r"[#|\[\]^]", path):
             raise MarktidyError(f"a wiki link cannot name {path}")
         return Edit(_part(link, 0, len(link.text.partition("#")[0].rstrip())), path)
-    if link.kind in ("ref", "include"):
+    if link.kind in LITERAL_KINDS:
         return Edit(_part(link, 0, len(link.address.path)), path)
     old = _AFTER_PATH.split(link.text, 1)[0]
+    if link.kind == "url":
+        # A filter may stand between the quoted path and the fragment.
+        old = re.split("['\"]", old)[0]
     known = {unquote(unescaped(name)): name for name in old.split("/")}
     ascii_only = old.isascii() and not link.address.path.isascii()
     new = "/".join(
@@ -76,4 +81,6 @@ def _part(link: WrittenLink, start: int, end: int) -> Span:
 
 
 def _context(link: WrittenLink) -> str:
+    if link.kind == "url":
+        return "liquid"
     return "html" if link.kind in ("href", "src") else "enclosed" if link.is_enclosed else "bare"

@@ -165,11 +165,14 @@ def site_code(block: Block) -> list[Inline]:
     syntax = block.flavor.syntax
     if not (syntax.code_span and syntax.code_span.search(source_map(block).text)):
         return []
+    kinds, starts = (*PROSE, "html_block", "site_code"), source_map(block).starts
+    runs = [_offsets(block, node) for node in block.nodes if node.kind in kinds]
+    if "]:" in block.source:
+        # A definition that the parser took for one has no node.
+        places = _where_definitions_stand(block)
+        runs += [(starts[start], starts[end] - 1) for start, end, is_node in places if not is_node]
     return [
-        inline
-        for node in block.nodes
-        if node.kind in PROSE or node.kind in ("html_block", "site_code")
-        for inline in read_site_code(unprefixed(block), *_offsets(block, node), syntax)
+        inline for run in sorted(runs) for inline in read_site_code(unprefixed(block), *run, syntax)
     ]
 
 

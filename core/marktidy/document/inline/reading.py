@@ -21,7 +21,7 @@ from marktidy.document.inline.syntax import (
     unescaped,
 )
 from marktidy.document.parsing.markdown_parser import inline_places
-from marktidy.flavors.flavor import Syntax
+from marktidy.flavors.flavor import SiteLink, Syntax
 from marktidy.html.tokens import COMMENT, Token, tokens
 from marktidy.patterns import regex
 
@@ -52,6 +52,8 @@ class Inline(NamedTuple):
     | html, comment | One tag or comment, in a line or in a block of HTML. MDX's is `{/* … */}`. |
     | site_code | A shortcode, an expression or an include, which a generator replaces |
     | ref | One of those that names a page, as `{{< ref "address" >}}` does |
+
+    Site code that names a file has its `address`, and as its `label` the kind of link that it is.
     """
 
     kind: str
@@ -98,16 +100,22 @@ def read_html(text: str, start: int, end: int) -> Iterator[Inline]:
 
 def read_site_code(text: str, start: int, end: int, syntax: Syntax) -> Iterator[Inline]:
     assert syntax.code_span
+    forms = syntax.site_links
+    if syntax.page_reference:
+        forms = (SiteLink("ref", syntax.page_reference), *forms)
     # Whichever starts first hides the others.
     pattern = rf"(?P<site_code>{syntax.code_span.pattern})|{ESCAPE}|(?s:{CODE_SPAN}|<!--.*?-->)"
     for found in re.compile(pattern).finditer(text, start, end):
         if found.lastgroup != "site_code":
             continue
         first, last = found.span()
-        if page := syntax.page_reference and syntax.page_reference.match(text, first, end):
-            address = page["path"] + (page["fragment"] or "")
-            target_end = page.end("fragment" if page["fragment"] else "path")
-            yield Inline("ref", first, last, page.start("path"), target_end, address)
+        for form in forms:
+            if named := form.pattern.match(text, first, end):
+                address = named["path"] + (named["fragment"] or "")
+                target = named.start("path"), named.end("fragment" if named["fragment"] else "path")
+                kind = "ref" if form.is_address else "site_code"
+                yield Inline(kind, first, last, *target, address, form.kind)
+                break
         else:
             is_comment = found[0].startswith("{/*") and found[0].endswith("*/}")
             yield Inline("comment" if is_comment else "site_code", first, last)

@@ -11,10 +11,10 @@ from marktidy.flavors.patterns import (
     DESCRIPTION,
     SCRIPT_SCHEMES,
     TEMPLATE_TAG,
-    TEMPLATE_VALUE,
     line_of,
 )
 from marktidy.flavors.publishers import github
+from marktidy.flavors.publishers.jekyll import liquid
 from marktidy.flavors.publishers.jekyll.parts import INSTRUCTIONS, Templates
 from marktidy.flavors.publishers.jekyll.routes import JekyllRoutes
 from marktidy.flavors.publishers.jekyll.source import SourceFolder, set_text
@@ -70,7 +70,8 @@ FLAVOR = Flavor(
         code_line=line_of(
             rf"(?:{TEMPLATE_TAG}[ \t]*+)++|{_ATTRIBUTE_LINE}".replace("[^%]", r"[^%\n]")
         ),
-        code_span=regex(f"{TEMPLATE_TAG}|{TEMPLATE_VALUE}"),
+        code_span=liquid.CODE,
+        site_links=liquid.LINKS,
         raw_tag=r"\{%-?\s*(?P<closes>end)?(?:highlight|comment)\b",
         tag_line=line_of(r"<[a-z]++\b[^<>\n]*? markdown\b[^<>\n]*+>"),
         description=DESCRIPTION,
@@ -160,6 +161,7 @@ def _routes(configuration: Configuration, values: dict[str, Any], build: _Build)
         extended_by=_extension(build),
         source=SourceFolder(folder, values, has_plugin("optional-front-matter", build.is_on_pages)),
         converts_paths=has_plugin("relative-links", build.may_be_on_pages) or may_convert_paths,
+        has_theme=bool(set_text(values, "theme") or set_text(values, "remote_theme")),
         is_only_theme=(
             ".git" in names and all(map(_THEME_KEY.fullmatch, values)) and not has_site_files
         ),

@@ -85,12 +85,6 @@ class Templates(NamedTuple):
             if re.search(r"Hooks\.register|Converter\b|Kramdown", plugin):
                 yield from _ids_in_plugin(plugin)
 
-    def included_file(self, page: str, path: str, is_relative: bool) -> str:
-        folder = text_at(self.source.values, "includes_dir") or "_includes"
-        return joined(
-            posixpath.dirname(page) if is_relative else joined(self.source.folder, folder), path
-        )
-
     def _layouts(self, values: Mapping[str, object], files: Files) -> tuple[list[str], str | None]:
         """The page's layouts in the project, and the name of the one that a theme must have."""
         folder = joined(
@@ -144,7 +138,8 @@ class _Reader(NamedTuple):
         if tag[0] in self.followed:
             return
         self.followed.add(tag[0])
-        path = self.templates.included_file(self.page, tag["path"], bool(tag["relative"]))
+        folder = self.templates.source.includes_folder(self.page if tag["relative"] else None)
+        path = joined(folder, tag["path"])
         if self.files.kind(path) != "file" or len(self.followed) > _MAX_TEMPLATES:
             if is_in_markdown and not _PLAIN_INCLUDE.fullmatch(tag["path"]):
                 yield PossibleIds(f"the file of {quoted(tag[0] + '%}')} is not in the project")

@@ -1,7 +1,12 @@
 """Jekyll's link rule.
 
-Besides the usual kinds of link there are three in Liquid: "ref" is a `link` tag, "post" a
-`post_url` tag, and "url" an address that Liquid puts the site's base before.
+Besides the usual kinds of link, there are those in Liquid:
+
+| Kind | Written as |
+| --- | --- |
+| ref, post | `{% link path %}`, `{% post_url name %}` |
+| url | `{{ "/path" | relative_url }}`, `{{ site.baseurl }}/path` and their like |
+| template, sibling | `{% include path %}`, `{% include_relative path %}` |
 """
 
 import posixpath
@@ -33,6 +38,7 @@ from marktidy.flavors.site_routes import MADE_BY_THE_SITE, SiteRoutes, is_file_n
 from marktidy.patterns import regex
 
 _LIQUID_KINDS = ("ref", "post", "url")
+_INCLUDE_KINDS = ("template", "sibling")
 _JEKYLL_SYNTAX = regex(r"\{%-? *(?:link|post_url|include)|\{\{ *site\.|_url *\}\}|(?m:^\{:)")
 
 
@@ -49,6 +55,8 @@ class JekyllRoutes(SiteRoutes):
     source: SourceFolder
     # Whether jekyll-relative-links may turn a file's path into its URL.
     converts_paths: bool
+    # Whether it names a theme, whose files are not in the project.
+    has_theme: bool
     # Whether the site is only a theme over a repository that is written to be read on GitHub.
     is_only_theme: bool
 
@@ -78,6 +86,8 @@ class JekyllRoutes(SiteRoutes):
         return self._output(page, files).withheld
 
     def resolve(self, page: str, path: str, kind: str, files: Files) -> Route:
+        if kind in _INCLUDE_KINDS:
+            return self._included(page, path, kind, files)
         if kind in _LIQUID_KINDS or has_front_matter(page, files):
             return super().resolve(page, path, kind, files)
         # Such a page is read on GitHub too, where a link may name any file or folder.
@@ -90,6 +100,13 @@ class JekyllRoutes(SiteRoutes):
         if is_live or is_withheld_page or on_github.kind not in ("file", "folder"):
             return route
         return on_github
+
+    def why_uncertain(self, page: str, path: str, missing: Route, files: Files) -> str:
+        is_asset = is_within(missing.path, f"{self.folder}/assets") and not missing.reason
+        is_themes = self.has_theme and files.kind(posixpath.dirname(missing.path)) == "missing"
+        if is_asset and is_themes and not self.is_surely_meant_as_ours(missing, files):
+            return "the theme may have that file"
+        return super().why_uncertain(page, path, missing, files)
 
     def by_source(self, page: str, path: str, kind: str, files: Files) -> Route | None:
         if kind == "ref":
@@ -158,6 +175,9 @@ class JekyllRoutes(SiteRoutes):
         return Route("missing", copied.path) if is_file_name(url) else self._missing(url, files)
 
     def spellings(self, page: str, target: str, kind: str, files: Files) -> dict[str, str]:
+        if kind in _INCLUDE_KINDS:
+            folder = self.source.includes_folder(page if kind == "sibling" else None)
+            return {"include": relative(target, folder)} if is_within(target, folder) else {}
         place = self.source.place_of(target)
         if kind == "ref":
             return {"tag": place.path, "tag rooted": f"/{place.path}"}
@@ -200,6 +220,20 @@ class JekyllRoutes(SiteRoutes):
             return output.withheld or "does not turn that file's path into its URL"
         what = "page" if output.is_page else "file"
         return f"publishes that {what} at {(self.base or '/') + output.urls[0][1:]}"
+
+    def _included(self, page: str, path: str, kind: str, files: Files) -> Route:
+        folder = self.source.includes_folder(page if kind == "sibling" else None)
+        route = route_to(joined(folder, path), files)
+        if route.kind != "missing":
+            return route
+        if kind == "sibling":
+            is_page = self.publishes(page, files)
+            return route if is_page else unknown("it counts from the page that includes this one")
+        # With no theme named, GitHub Pages has one of its own.
+        may_have_theme = self.has_theme or self.extended_by or path.startswith("head-custom")
+        if may_have_theme and not self.is_surely_meant_as_ours(route, files):
+            return unknown("the theme or a plugin may have that file", route.path)
+        return route
 
     def _linked_by_tag(self, path: str, files: Files) -> Route:
         starts = (self.source.collections_folder, "")

@@ -11,7 +11,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from marktidy.flavors.configuration import flag_at, list_at, table_at, text_at, texts_at
-from marktidy.flavors.routes import Files, is_markdown, is_within, relative
+from marktidy.flavors.routes import Files, is_markdown, is_within, joined, relative
 from marktidy.patterns import regex
 
 POST_NAME = regex(r"(?P<date>\d{2,4}-\d\d?-\d\d?)-(?P<slug>.*)")
@@ -82,6 +82,12 @@ class SourceFolder:
     @cached_property
     def collections_folder(self) -> str:
         return text_at(self.values, "collections_dir").strip("./")
+
+    def includes_folder(self, beside: str | None = None) -> str:
+        """Where `include` looks, or `include_relative` in the page `beside`."""
+        if beside:
+            return posixpath.dirname(beside)
+        return joined(self.folder, text_at(self.values, "includes_dir") or "_includes")
 
     def exclusion_of(self, file: str) -> str:
         """Why Jekyll does not even read the file, or "" if it does."""
