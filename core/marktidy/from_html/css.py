@@ -11,6 +11,7 @@ _MONOSPACE = regex(
 )
 _FAR_OFF = regex(r"-[0-9]{4,}(?:px|em)")
 _WEIGHT = regex(r"(?<![\w.])(?:bold|bolder|[6-9]00)(?![\w.%])")
+_VENDOR = regex(r"(?<!\S)-[a-z]+-")
 _IS_VISIBLE = {"visible": True, "hidden": False, "collapse": False}
 
 
@@ -25,7 +26,10 @@ class Style(NamedTuple):
     struck: bool = False
     # "sub", "sup" or nothing.
     shift: str = ""
+    # In today's one-word spelling, such as "inline-flex".
     display: str = ""
+    # It floats or is placed by itself, so the line around it goes on.
+    is_out_of_flow: bool = False
     is_column: bool = False
     white_space: str = ""
     # A browser writes out every inherited property on the outermost elements that it copies.
@@ -75,7 +79,9 @@ def read_style(text: str) -> Style:
         monospace=is_monospace(family) if family else None,
         struck="line-through" in decoration,
         shift={"super": "sup", "sub": "sub"}.get(values.get("vertical-align", ""), ""),
-        display=values.get("display", ""),
+        display=_standard_display(values.get("display", "")),
+        is_out_of_flow=values.get("position") in ("absolute", "fixed")
+        or values.get("float", "none") != "none",
         is_column="column" in values.get("flex-direction", "") + values.get("flex-flow", ""),
         white_space=values.get("white-space-collapse") or values.get("white-space", ""),
         is_computed="-webkit-text-stroke-width" in values or "orphans" in values,
@@ -87,6 +93,19 @@ def read_style(text: str) -> Style:
 def is_monospace(family: str) -> bool:
     names = family.lower().split(",")
     return _MONOSPACE.search(names[0]) is not None or names[-1].strip() == "monospace"
+
+
+def _standard_display(value: str) -> str:
+    """One spelling for `inline-flex`, `inline flex`, `-ms-inline-flexbox` and their like."""
+    words = _VENDOR.sub("", value).replace("flexbox", "flex").replace("-", " ").split()
+    inner = next((word for word in words if word in ("flex", "grid", "table")), "")
+    if words in (["inline"], ["inline", "flow"], ["initial"], ["unset"], ["contents"], ["ruby"]):
+        return "inline"
+    if "inline" in words:
+        return f"inline-{inner or 'block'}"
+    if "block" in words or words in (["box"], ["flow"]):
+        return inner or "block"
+    return "-".join(words)
 
 
 def _is_hidden(values: dict[str, str]) -> bool:

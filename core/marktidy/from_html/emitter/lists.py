@@ -29,8 +29,10 @@ def whole_list(writer: Writer, element: Element) -> None:
     # What stands between items joins the item above: a sublist often does.
     leading = writer.blocks = []
     writer.items, writer.loose = items, False
+    writer.lists_in_line += writer.one_line
     writer.walk(element)
     writer.end_run()
+    writer.lists_in_line -= writer.one_line
     loose = writer.loose
     writer.items, writer.loose, writer.blocks = outer
     writer.blocks += leading
@@ -126,4 +128,6 @@ def _draw(writer: Writer, marker: str, gathered: Item, text: str) -> str:
 
 
 def _in_one_line(writer: Writer, marker: str, gathered: Item) -> Block:
-    return PARAGRAPH, marker + gathered.task + writer.in_one_line(gathered.blocks)
+    # A line has no indentation but this.
+    indent = "&emsp;" * writer.lists_in_line
+    return PARAGRAPH, indent + marker + gathered.task + writer.in_one_line(gathered.blocks)

@@ -69,6 +69,8 @@ class Writer:
         self.items: list[Item] | None = None
         self.item: Item | None = None
         self.loose = False
+        # How many lists are open within a cell or a heading.
+        self.lists_in_line = 0
         self.footnotes: dict[str, str] = {}
         self._copied = 0
 

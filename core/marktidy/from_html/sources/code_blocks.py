@@ -5,6 +5,7 @@ from marktidy.from_html.emitter.writer import PLAIN_BLOCKS
 from marktidy.from_html.page import (
     HEADINGS,
     Page,
+    child_elements,
     has_substance,
     names,
     outermost,
@@ -12,6 +13,7 @@ from marktidy.from_html.page import (
     replace,
 )
 from marktidy.from_html.sources.code_gutters import remove_gutter_beside, remove_numbers_in_lines
+from marktidy.from_html.sources.code_labels import remove_labels_inside
 from marktidy.from_html.sources.code_languages import language_of
 from marktidy.from_html.sources.code_toolbars import remove_toolbars_around
 from marktidy.from_html.sources.monospace import unwrap_source_lines
@@ -36,6 +38,8 @@ _CODE_LAYOUTS = names(
     """highlighttable rouge-table lntable syntaxhighlighter js-file-line-container cm-content
     CodeMirror-code ql-code-block-container"""
 )
+# A style sheet keeps the lines of a `code` with one of these.
+_BLOCK_CLASSES = ("hljs", "code-block", "block")
 _LINE_TAGS = frozenset({"div", "p", "li", "tr", "tbody", "pre"})
 _ROW_HOLDERS = ("tr", "tbody", "table", "ol")
 _LINE_CLASSES = ("line", "code-line", "token-line", "cm-line")
@@ -63,6 +67,7 @@ def tidy_code_blocks(page: Page) -> None:
             continue
         language = language_of(block)
         label = remove_toolbars_around(block, language) if has_toolbars else ""
+        label = remove_labels_inside(block, language) or label
         if controls or has_toolbars or has_numbers:
             block.remove(", ".join(filter(None, ("button, input", controls))))
         for number in block.select(".line-number") if has_numbers else ():
@@ -109,10 +114,19 @@ def _may_have_toolbars(page: Page) -> bool:
 
 
 def _find_blocks_without_pre(page: Page) -> None:
+    for block in page.document.select("code pre"):
+        if (wrapper := block.closest("code")) and not wrapper.closest("pre"):
+            wrapper.tag = "div"
     styled = [one for one, style in page.styled if one.tag == "code" and style.keeps_line_ends]
-    for element in (*page.with_class(("hljs", "code-block")), *styled):
-        if element.tag == "code" and "\n" in element.text.strip() and not element.closest("pre, p"):
+    for element in (*page.with_class(_BLOCK_CLASSES), *styled):
+        if "\n" not in element.text.strip() or element.closest("pre, p"):
+            continue
+        if element.tag == "code":
             element.wrap(Element("pre"))
+        elif (
+            element.tag == "div" and element.has_class("code-block") and not child_elements(element)
+        ):
+            element.tag = "pre"
     for element in dict.fromkeys(filter(None, map(parent_of, page.document.select("code > br")))):
         if not element.closest("pre") and _stands_alone(element):
             unwrap_source_lines(element)

@@ -13,6 +13,7 @@ _ATTRIBUTES = (
     "data-code-lang",
     "data-code-language",
     "data-tagsearch-lang",
+    "language",
 )
 _CLASS = regex(
     r"(?:language|lang|highlight-source|highlight-text|highlight|mw-highlight-lang|src)-(.+)"

@@ -31,10 +31,10 @@ def remove_toolbars_around(code: Element, language: str, within: Element | None 
         siblings = [one for one in near if type(one) is Element]
         # A panel may hold a title too. Anything with more in it is the page around the panel.
         is_page = any(one.tag in _PROSE for one in siblings)
-        labels = {} if is_page else {one: _toolbar_label(one) for one in siblings}
+        labels = {} if is_page else {one: _toolbar_label(one, language) for one in siblings}
         if is_page or list(labels.values()).count(None) > 1:
             for one in filter(None, (element_before(inner), element_after(inner))):
-                named = _toolbar_label(one)
+                named = _toolbar_label(one, language)
                 if named is not None and (_offers_copying(one) or _says_language(one)):
                     toolbars[one] = named
             break
@@ -58,18 +58,23 @@ def _offers_copying(toolbar: Element) -> bool:
     return bool(has_button or _COPY.search(toolbar.text))
 
 
-def _toolbar_label(element: Element) -> str | None:
+def _toolbar_label(element: Element, language: str) -> str | None:
     """The language that a toolbar names, empty if none, or None if this is no toolbar."""
-    if element.tag not in ("div", "span", "button", "header"):
-        return None
+    is_box = element.tag in ("div", "span", "button", "header", "label", "small")
+    return named_language(element, language) if is_box else None
+
+
+def named_language(element: Element, language: str) -> str | None:
+    """The language's name among the element's words, or None if others are not a toolbar's."""
     label = ""
     for count, node in enumerate(element.descendants):
         if count > _MOST_NODES or (type(node) is Element and node.tag in _NOT_IN_A_TOOLBAR):
             return None
         if type(node) is not Text or not (word := node.data.strip()):
             continue
-        if not label and word.lower() in KNOWN_LANGUAGES:
-            label = word.lower()
+        name = word.lower().replace("plain text", "plaintext")
+        if not label and (name in KNOWN_LANGUAGES or name == language.lower()):
+            label = name
         elif not (_TOOLBAR_WORD.fullmatch(word) or _labels_a_copy_button(node)):
             return None
     return label

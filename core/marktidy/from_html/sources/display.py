@@ -3,11 +3,13 @@
 from itertools import islice
 
 from marktidy.from_html.css import style_of
-from marktidy.from_html.page import Page, child_elements, parent_of
+from marktidy.from_html.page import Page, child_elements, element_before, names, parent_of
 from marktidy.html.tree import Element, Node, Text
 
 _OWN_LINE = frozenset({"block", "flex", "grid", "list-item", "table", "table-row", "flow-root"})
 _INLINE_TAGS = frozenset({"a", "b", "strong", "i", "em", "small", "label", "cite", "time", "font"})
+# Blocks that mean nothing in Markdown but a new line.
+_BOXES = names("div p section article aside header footer figure figcaption address center form")
 # Only their own kinds of children may stand in these.
 STRUCTURES = frozenset({"table", "thead", "tbody", "tfoot", "tr", "ul", "ol", "dl", "details"})
 
@@ -18,16 +20,34 @@ def apply_display(page: Page) -> None:
             continue
         if display in _OWN_LINE and not _is_row(parent):
             _give_own_line(element)
-        elif display.startswith("inline") and element.tag in ("div", "p"):
+        elif display.startswith("inline") and element.tag in _BOXES:
             element.tag = "span"
         if style.lays_out_children and style.is_column:
             for child in child_elements(element):
                 _give_own_line(child)
-    # A box within a line that holds a single piece of text does not break the line.
-    for box in filter(_is_box_of_words, [one for one, style in page.styled if style.display]):
-        if len(list(islice(box.stripped_strings, 2))) == 1 and not box.closest("pre"):
-            for inner in box.select("div"):
-                inner.tag = "span"
+    for box, style in page.styled:
+        is_in_line = style.display.startswith("inline-")
+        if (is_in_line or style.is_out_of_flow) and not box.closest("pre"):
+            _keep_line_whole(box, is_in_line)
+
+
+def _keep_line_whole(box: Element, is_in_line: bool) -> None:
+    """Makes spans of the blocks in a box beside which the line goes on."""
+    pieces = len(list(islice(box.stripped_strings, 2)))
+    fits = pieces == 0 or (is_in_line and (pieces == 1 or _is_in_sentence(box)))
+    # A floating picture is a block of its own.
+    if not fits or (not is_in_line and box.select_one("img")):
+        return
+    for inner in (box, *box.iter_elements(_BOXES)):
+        if inner.tag in _BOXES:
+            inner.tag = "span"
+            if pieces > 1 and inner != box and element_before(inner) is not None:
+                inner.insert_before(Text(" "))
+
+
+def _is_in_sentence(box: Element) -> bool:
+    neighbours = (box.previous_sibling, box.next_sibling)
+    return any(type(one) is Text and one.data.strip() for one in neighbours)
 
 
 def _give_own_line(element: Element) -> None:

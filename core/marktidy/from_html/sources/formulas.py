@@ -12,6 +12,7 @@ from marktidy.from_html.page import (
     replace,
     texts_in,
 )
+from marktidy.from_html.sources.mathjax import as_mathml
 from marktidy.from_html.sources.mathml import mathml_to_tex
 from marktidy.html.tree import Element, Text
 from marktidy.patterns import regex
@@ -96,6 +97,8 @@ def _tex_of(element: Element) -> str | None:
             return tex
     if formulas:
         return mathml_to_tex(formulas[0])
+    if len(drawn := element.select("mjx-math")) == 1:
+        return mathml_to_tex(as_mathml(drawn[0])) or None
     if element.tag == "img" or element.select_one("img"):
         return (element.select_one("img") or element).attr("alt")
     source = "".join(

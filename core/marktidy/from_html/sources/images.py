@@ -2,8 +2,9 @@
 
 from itertools import islice
 
-from marktidy.from_html.page import Page, parent_of, replace
-from marktidy.html.tree import Element, Text
+from marktidy.from_html.css import style_of
+from marktidy.from_html.page import Page, element_before, parent_of, replace
+from marktidy.html.tree import Element, Text, parse_html
 from marktidy.patterns import regex
 
 _LAZY_SOURCES = (
@@ -20,6 +21,9 @@ _LAZY_SOURCE_SETS = ("data-srcset", "data-lazy-srcset")
 # An address may hold commas, so only one at its end separates candidates.
 _CANDIDATE = regex(r"([^\s,]\S*+)(?:(?<=,)|\s*+(?:([0-9]+(?:\.[0-9]+)?)[wx])?[^,]*)")
 _PLACEHOLDER = regex(r"(?:placeholder|blank|spacer|transparent|loading|lazy)[\w-]{0,20}\.\w+$")
+_PICTURE_ADDRESS = regex(r"(?:https?:)?/[^\s?]+\.(?:png|jpe?g|gif|webp|avif|svg)(?:\?\S*)?")
+_PLAYER = regex(r"(?:https?:)?//(?:player\.[\w.]+|www\.(?:youtube[\w-]*|loom)\.com/embed)/")
+_LONGEST_FALLBACK = 10_000
 _LONGEST_PLACEHOLDER = 2000
 _SPACER = regex(r"(?:^|/)(?:spacer|cleardot|(?:blank|clear|pixel|transparent|1x1)(?=\.gif))\.\w+$")
 _HAIRLINE = regex(r"(?<![\w-])(?:width|height)\s*:\s*[01](?:px)?\s*(?:;|!|$)")
@@ -27,6 +31,24 @@ _EMOJI_CLASS = regex("emoji|goomoji|smiley|emoticon")
 _SHORTCODE = regex(r"(?::[\w+-]+:)+")
 # Sets of emoji name each file by its code points.
 _CODE_POINTS = regex(r"/((?:1f[0-9a-f]{3}|[23][0-9a-f]{3})(?:-1?[0-9a-cf][0-9a-f]{3})*)(?:@2x)?\.")
+
+
+def read_noscript_pictures(page: Page) -> None:
+    """Gives a placeholder the address of the picture that stands in for it without scripts."""
+    for fallback in page.with_tag(("noscript",)):
+        image = element_before(fallback)
+        if image is None or image.tag != "img" or not _has_placeholder(image):
+            continue
+        # To a browser that runs scripts, the content is text.
+        if real := parse_html(fallback.text[:_LONGEST_FALLBACK]).select_one("img[src]"):
+            image.attrs["src"] = real.attr("src") or ""
+
+
+def link_to_players(page: Page) -> None:
+    """Leaves a link in place of an embedded video player. Other frames are seldom content."""
+    for frame in page.with_tag(("iframe",)):
+        if _PLAYER.match(frame.attr("src") or "") and not style_of(frame).hidden:
+            _link_to_media(frame)
 
 
 def find_real_images(page: Page) -> None:
@@ -66,11 +88,14 @@ def _lazy_source(image: Element) -> str | None:
     return next(filter(None, map(image.attr, _LAZY_SOURCES)), None)
 
 
-def _source_for_placeholder(image: Element) -> str | None:
+def _has_placeholder(image: Element) -> bool:
     source = (image.attr("src") or "").strip()
     is_inline = source.startswith("data:") and len(source) < _LONGEST_PLACEHOLDER
-    is_lazy = any(map(image.attr, _LAZY_SOURCE_SETS))
-    if source and not (is_inline or is_lazy or _PLACEHOLDER.search(source[-100:])):
+    return not source or is_inline or _PLACEHOLDER.search(source[-100:]) is not None
+
+
+def _source_for_placeholder(image: Element) -> str | None:
+    if not (_has_placeholder(image) or any(map(image.attr, _LAZY_SOURCE_SETS))):
         return None
     picture = parent_of(image)
     near = islice(picture.descendants, 16) if picture and picture.tag == "picture" else ()
@@ -81,11 +106,14 @@ def _source_for_placeholder(image: Element) -> str | None:
             if candidates := [one for one in candidates if not one[0].startswith("data:")]:
                 largest: str = max(candidates, key=lambda one: float(one[1] or 1))[0]
                 return largest.rstrip(",")
-    return None
+    # Each script that loads pictures has an attribute of its own.
+    values = (image.attr(name) or "" for name in image.attrs if name.startswith("data-"))
+    is_drawn = (image.attr("src") or "data:image/svg").startswith("data:image/svg")
+    return next(filter(_PICTURE_ADDRESS.fullmatch, values), None) if is_drawn else None
 
 
 def _link_to_media(player: Element) -> None:
     inner = player.select_one("source[src]")
     if source := player.attr("src") or (inner and inner.attr("src")):
-        name = player.attr("title") or player.tag
+        name = player.attr("title") or ("audio" if player.tag == "audio" else "video")
         replace(player, Text(" "), Element("a", {"href": source}, [Text(name)]), Text(" "))

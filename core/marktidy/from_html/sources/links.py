@@ -2,7 +2,7 @@
 
 from urllib.parse import unquote
 
-from marktidy.from_html.page import HEADINGS, Page, texts_in
+from marktidy.from_html.page import HEADINGS, Page, parent_of, texts_in
 from marktidy.html.tree import Element
 from marktidy.patterns import regex
 
@@ -24,11 +24,26 @@ def unwrap_redirects(page: Page) -> None:
             del link.attrs["title"]
 
 
+def unwrap_titles(page: Page) -> None:
+    """Makes one line of a tooltip that the page's source wraps."""
+    for element in page.body.select("[title*='\\a ']"):
+        lines = (element.attr("title") or "").split("\n")
+        # Without indentation, a line end is meant.
+        if any(line.startswith((" ", "\t")) for line in lines[1:]):
+            element.attrs["title"] = " ".join(" ".join(lines).split())
+
+
 def remove_citation_counters(page: Page) -> None:
-    """Removes the `+2` with which a chat assistant's citation counts its further sources."""
+    """Removes the `+2` of a chat assistant's citation, and the further sources that it hides."""
     for pill in page.body.select("[data-testid*=citation]"):
+        # The link in which a counter was last seen.
+        counted: Element | None = None
         for text in texts_in(pill):
-            if _COUNTER.fullmatch(text.data):
+            link = parent.closest("a") if (parent := parent_of(text)) else None
+            if _COUNTER.fullmatch(text.data.strip()):
+                counted = link
+                text.extract()
+            elif link is not None and link == counted:
                 text.extract()
 
 

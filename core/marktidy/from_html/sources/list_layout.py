@@ -19,6 +19,9 @@ from marktidy.patterns import regex
 _TIGHT_LISTS = "ul.simple, ol.simple, .ak-ul, .ak-ol, [data-pm-slice], [aria-level], [data-checked]"
 _RENUMBERED = ":scope > li ~ li[value]"
 _LETTERS = regex(r"(lower|upper)-?(alpha|latin|roman)")
+# The names of markers. A picture's address may hold the same words.
+_COUNTS = regex(r"(?<!\S)(?:decimal|(?:lower|upper|cjk|japanese|simp|trad|korean)-)")
+_BULLETS = regex(r"(?<!\S)(?:disc|circle|square)(?!\S)")
 _ROMAN = {"m": 1000, "cm": 900, "d": 500, "cd": 400, "c": 100, "xc": 90, "l": 50, "xl": 40}
 _ROMAN |= {"x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1}
 # Lexical's.
@@ -44,6 +47,22 @@ def join_sublists(page: Page) -> None:
         is_only_a_list = len(inner) == 1 and inner[0].tag in ("ul", "ol")
         if is_only_a_list and inner[0].text.strip() == item.text.strip():
             item.unwrap()
+
+
+def apply_marker_styles(page: Page) -> None:
+    """Numbers a `ul` that a style numbers, and takes the numbers off an `ol` with bullets."""
+    for element, style in page.styled:
+        if not style.list_marker:
+            continue
+        # An item's style is the list's if the list starts with it.
+        is_first_item = element.tag == "li" and element_before(element) is None
+        owner = parent_of(element) if is_first_item else element
+        if owner is None or owner.tag not in ("ul", "ol"):
+            continue
+        if _COUNTS.search(style.list_marker):
+            owner.tag = "ol"
+        elif _BULLETS.search(style.list_marker):
+            owner.tag = "ul"
 
 
 def split_renumbered_lists(page: Page) -> None:

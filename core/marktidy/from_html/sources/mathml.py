@@ -19,6 +19,10 @@ _LAYOUTS = {
 }
 _ACCENTS = {"^": "hat", "ˉ": "bar", "‾": "overline", "¯": "bar", "\u20d7": "vec", "~": "tilde"}
 _ACCENTS |= {"˙": "dot", "¨": "ddot", "→": "vec"}
+_ENCLOSURES = {"top": "overline", "bottom": "underline", "box": "boxed", "radical": "sqrt"}
+_ENCLOSURES |= {"updiagonalstrike": "cancel", "downdiagonalstrike": "bcancel"}
+# A binomial coefficient is a fraction without its line.
+_NO_LINE = regex(r"0(?:\.0+)?[a-z]*")
 _FONTS = {"bold": "mathbf", "double-struck": "mathbb", "script": "mathcal", "fraktur": "mathfrak"}
 # Renderers take other symbols as they are.
 _SYMBOLS = {"∑": "sum", "∏": "prod", "∫": "int", "⋃": "bigcup", "⋂": "bigcap", "∞": "infty"}
@@ -43,6 +47,14 @@ def mathml_to_tex(element: Element) -> str:
             return f"\\{_ACCENTS[parts[1]]}{{{parts[0]}}}"
         if parts[0].strip("\\ ") in _TAKE_LIMITS:
             tag = "msub" if tag == "munder" else "msup"
+    if (
+        tag == "mfrac"
+        and len(parts) == 2
+        and _NO_LINE.fullmatch(element.attr("linethickness") or "")
+    ):
+        return f"{{{parts[0]} \\atop {parts[1]}}}"
+    if tag == "menclose" and (enclosure := _ENCLOSURES.get(element.attr("notation") or "")):
+        return f"\\{enclosure}{{{''.join(parts)}}}"
     if (layout := _LAYOUTS.get(tag)) and layout.count("{") == len(parts):
         groups = [f"{{{part}}}" for part in parts]
         if layout.startswith("{0}"):

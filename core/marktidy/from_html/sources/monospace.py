@@ -79,7 +79,7 @@ def _gather_block(first: Element, lines: dict[Element, None]) -> None:
     blanks: list[Element] = []
     following: Element | None = first
     while following is not None:
-        current, following = following, element_after(following)
+        current, following = following, _next_line(following, lines)
         if current in lines:
             del lines[current]
             for blank in blanks:
@@ -92,6 +92,21 @@ def _gather_block(first: Element, lines: dict[Element, None]) -> None:
             blanks.append(current)
         else:
             break
+
+
+def _next_line(line: Element, lines: dict[Element, None]) -> Element | None:
+    """The line below, which may be in the next of the `div`s that group a page's paragraphs."""
+    while not any(map(has_substance, line.next_siblings)):
+        if (parent := parent_of(line)) is None or parent.tag != "div":
+            return None
+        line = parent
+    following = element_after(line)
+    while following is not None and following.tag == "div" and following not in lines:
+        first = next(filter(has_substance, following), None)
+        if type(first) is not Element or first.tag not in ("div", "p"):
+            break
+        following = first
+    return following
 
 
 def _is_blank(element: Element) -> bool:
