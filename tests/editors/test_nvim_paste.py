@@ -82,6 +82,7 @@ def test_tells_of_a_link_that_became_text(editor, copy):
     [
         ("a\n‸\nb\n", "<b>*a*</b>", "a\n<b>*a*</b>\nb\n"),
         ("- ```\n ‸ \n  ```\n", "a\n b", "- ```\n  a\n   b\n  ```\n"),
+        ("- ```\n ‸ b\n  ```\n", "a\n", "- ```\n  a\n  b\n  ```\n"),
     ],
 )
 def test_plain_text_is_not_converted(editor, copy, before, copied, after):

@@ -198,3 +198,23 @@ def test_random_inlines_leave_their_neighbours_alone(editor):
         text = pasted(editor, f"{left}$0{right}", html)
         expected = github_html(left + "<!---->" + right).replace("<!---->", html)
         assert styled_text(github_html(text)) == styled_text(expected), text
+
+
+@pytest.mark.parametrize(
+    ("page", "line", "text", "from_markdown", "expected"),
+    [
+        ("- ```\n  b\n  ```\n", 1, "a\n", False, "  a\n"),
+        ("- ```\n  b\n  ```\n", 2, "    a\r\n", False, "      a\n"),
+        ("- x\n\n  ```\n  b\n  ```\n", 2, "a\n", False, "  a\n"),
+        ("> 1. ```\n>    b\n>    ```\n", 1, "a\n", True, ">    a\n"),
+        ("> 1. ```\n>    b\n>    ```\n", 1, ">    a\n", True, None),
+        ("- ```\n  b\n  ```\n", 0, "a\n", False, None),
+        ("```\nb\n```\n", 1, "a\n", False, None),
+        ("1. b\n", 0, "- a\n", False, None),
+    ],
+)
+def test_a_whole_line_stays_in_nested_code(editor, page, line, text, from_markdown, expected):
+    editor.open(page)
+    copy = {"text": text, "wholeLine": True, "fromMarkdown": from_markdown}
+    answer = editor.ask("marktidy/paste", position=at(line, 0), automatic=True, **copy)
+    assert (answer and answer["markdown"]) == expected

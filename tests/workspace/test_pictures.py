@@ -29,6 +29,8 @@ def temporary(tmp_path_factory):
 def server(temporary):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("TMPDIR", str(temporary))
+        for name in ("HOME", "USERPROFILE"):
+            patch.setenv(name, str(temporary / "home"))
         with Client(SERVER) as client:
             patch.undo()
             yield client
@@ -128,9 +130,16 @@ def test_the_link_does_not_resolve_against_the_copied_page(paste):
     assert paste(embedded(PNG), before=header)[0].startswith("![A](images/image-")
 
 
-def test_words_pictures_are_taken(paste, project, temporary):
-    write(temporary, {"msohtmlclip1/01/clip_image001.png": PNG})
-    address = (temporary / "msohtmlclip1/01/clip_image001.png").as_uri()
+@pytest.mark.parametrize(
+    "folder",
+    [
+        "msohtmlclip1/01",
+        "home/Library/Group Containers/UBF8T346G9.Office/TemporaryItems/msohtmlclip",
+    ],
+)
+def test_words_pictures_are_taken(paste, project, temporary, folder):
+    write(temporary / folder, {"clip_image001.png": PNG})
+    address = (temporary / folder / "clip_image001.png").as_uri()
     markdown, notes = paste(address)
     assert (linked(markdown, project / "docs")[0].read_bytes(), notes) == (PNG, "")
     assert paste(address, uri=URI)[0] == f"![A]({embedded(PNG)})"
@@ -157,17 +166,18 @@ def test_the_pictures_of_a_real_capture_from_word(paste, project, temporary):
         "{temporary}/msohtmlclip1/absent.png",
         "{temporary}/msohtmlclip1/%00.png",
         "{temporary}/other/msohtmlclip1/a.png",
-        "{project}/msohtmlclip1/a.png",
+        "{project}/../msohtmlclip1/a.png",
     ],
 )
 def test_no_other_local_file_is_taken(paste, project, temporary, address):
     write(temporary, {"private.png": PNG, "other/msohtmlclip1/a.png": PNG})
     write(temporary, {"msohtmlclip1/text.png": "<svg/>"})
-    write(project, {"msohtmlclip1/a.png": PNG})
+    write(project.parent, {"msohtmlclip1/a.png": PNG})
     if "link" in address:
         symlink(temporary / "msohtmlclip1/link.png", temporary / "private.png")
     markdown, notes = paste(address.format(temporary=temporary.as_uri(), project=project.as_uri()))
-    assert (markdown, notes) == ("A", "left out 1 image address (file:) and kept the text")
+    name = address.rpartition("/")[2].replace("%00", "")
+    assert (markdown, notes) == ("A", f"left out 1 image address (file:) and kept the text: {name}")
     assert pictures_in(project) == []
 
 

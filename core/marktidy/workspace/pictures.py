@@ -4,7 +4,6 @@ import os
 import re
 import tempfile
 from base64 import b64decode, b64encode
-from collections.abc import Iterable
 from hashlib import sha256
 from itertools import count
 from pathlib import Path
@@ -13,8 +12,6 @@ from urllib.parse import quote, unquote, unquote_to_bytes
 
 from marktidy.errors import MarktidyError
 from marktidy.html.addresses import is_inline_raster_image
-from marktidy.settings import Settings
-from marktidy.workspace.roots import project_root
 
 # How each format starts. The group's name is its media subtype and its file name's ending.
 _SIGNATURE = re.compile(
@@ -25,6 +22,7 @@ _SIGNATURE = re.compile(
 # No host but this one: Windows would contact a network share just to look at it.
 _FILE_ADDRESS = re.compile(r"file://(?:localhost)?/+(?![/\\])(?P<drive>[a-z]:/)?(?P<path>.+)", re.I)
 _IN_WORDS_FOLDER = re.compile(r"(?:TemporaryItems/)?msohtmlclip[0-9]*/.+")
+_OFFICE_FOLDER_ON_A_MAC = "~/Library/Group Containers/UBF8T346G9.Office"
 _PICTURE_NAME = re.compile(r"[^.].*\.(?:a?png|jpe?g|gif|webp|avif|bmp)", re.IGNORECASE)
 _ASCII = re.compile(r"[\x00-\x7f]+")
 
@@ -56,17 +54,28 @@ def picture_at(address: str, max_bytes: int) -> Picture | None:
     return Picture(content, str(found.lastgroup)) if found else None
 
 
+def local_file(address: str) -> Path | None:
+    """The file on this machine that a `file:` address names."""
+    found = _FILE_ADDRESS.fullmatch(unquote(address).replace("\\", "/"))
+    return found and Path(os.path.normpath((found["drive"] or "/") + found["path"]))
+
+
+def as_address(path: str) -> str:
+    """The path as a link writes it. Names in other scripts stay readable."""
+    return _ASCII.sub(lambda run: quote(run[0]), path)
+
+
 def _words_file(address: str) -> Path | None:
     """A picture that Word put aside. No other is read: any web page can name a `file:`."""
-    found = _FILE_ADDRESS.fullmatch(unquote(address).replace("\\", "/"))
-    if found is None:
+    if (named := local_file(address)) is None:
         return None
-    file = Path(os.path.realpath((found["drive"] or "/") + found["path"]))
-    temporary = Path(os.path.realpath(tempfile.gettempdir()))
-    is_words = file.is_relative_to(temporary) and _IN_WORDS_FOLDER.fullmatch(
-        file.relative_to(temporary).as_posix()
-    )
-    return file if is_words and file.is_file() else None
+    file = Path(os.path.realpath(named))
+    for folder in (tempfile.gettempdir(), os.path.expanduser(_OFFICE_FOLDER_ON_A_MAC)):
+        real = os.path.realpath(folder)
+        below = file.relative_to(real).as_posix() if file.is_relative_to(real) else ""
+        if _IN_WORDS_FOLDER.fullmatch(below) and file.is_file():
+            return file
+    return None
 
 
 class PictureFolder:
@@ -79,17 +88,6 @@ class PictureFolder:
         self._unread_by_size: dict[int, list[str]] | None = None
         self._name_by_digest: dict[str, str] = {}
 
-    @classmethod
-    def beside(cls, page: Path, name: str, opened_folders: Iterable[Path]) -> "PictureFolder":
-        """The folder that a setting names, which may be a stranger's and so point anywhere."""
-        if Path(name).anchor or "\0" in name:
-            raise MarktidyError(f"paste.images must be relative to the page, not {name!r}")
-        root = Path(os.path.realpath(project_root(page, opened_folders) or page.parent))
-        path = Path(os.path.realpath(os.path.normpath(page.parent / name)))
-        if not path.is_relative_to(root) or ".git" in map(str.lower, path.relative_to(root).parts):
-            raise MarktidyError(f"paste.images names {name!r}, which is outside the project")
-        return cls(path, Path(os.path.normpath(name)))
-
     def save(self, picture: Picture) -> str:
         """The address of a file with this picture, which is new only if there was none."""
         digest = sha256(picture.content).hexdigest()
@@ -101,9 +99,7 @@ class PictureFolder:
             raise MarktidyError(
                 f"cannot save a picture in {self._linked_as}: {error.strerror}"
             ) from error
-        link = (self._linked_as / self._name_by_digest[digest]).as_posix()
-        # Names in other scripts stay readable.
-        return _ASCII.sub(lambda run: quote(run[0]), link)
+        return as_address((self._linked_as / self._name_by_digest[digest]).as_posix())
 
     def _read_files_of_size(self, size: int) -> None:
         if self._unread_by_size is None:
@@ -127,31 +123,3 @@ class PictureFolder:
             file.unlink()
             raise
         return file.name
-
-
-class PastedPictures:
-    """Saves the pictures of one paste beside its page. Those that cannot be saved stay inline."""
-
-    def __init__(
-        self, page: Path | None, settings: Settings, opened_folders: Iterable[Path]
-    ) -> None:
-        self._page = page
-        self._settings = settings
-        self._opened_folders = opened_folders
-        self._folder: PictureFolder | None = None
-        self.notes: list[str] = []
-
-    def keep(self, address: str) -> str | None:
-        """The picture's new address, or None where there is none to be had at the old one."""
-        picture = picture_at(address, self._settings.max_bytes)
-        if picture is None:
-            return None
-        if self._page and not self.notes:
-            try:
-                self._folder = self._folder or PictureFolder.beside(
-                    self._page, self._settings.paste.images, self._opened_folders
-                )
-                return self._folder.save(picture)
-            except MarktidyError as error:
-                self.notes.append(f"{error}, so pictures stay inline")
-        return picture.inline_address

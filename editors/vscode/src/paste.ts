@@ -9,6 +9,22 @@ import type { Server } from "./server";
 
 const Kind = vscode.DocumentDropOrPasteEditKind;
 const KIND = Kind.Empty.append("markdown", "marktidy");
+const ADDRESS = /^\s*\w+:\S+\s*$/;
+const PICTURE_TYPES = ["png", "jpeg", "gif", "webp", "avif", "bmp"].map((name) => `image/${name}`);
+
+/** What VS Code notes on the clipboard about a copy from one of its editors. */
+interface Origin {
+  mode?: string;
+  isFromEmptySelection?: boolean;
+  multicursorText?: string[];
+}
+
+/** The clipboard as `marktidy/paste` takes it. */
+interface Copy extends Clipboard {
+  wholeLine?: boolean;
+  fromMarkdown?: boolean;
+  editorSavesPicture?: boolean;
+}
 
 /** A paste that is only on offer. Converting saves pictures, so it waits until this is chosen. */
 class Offer extends vscode.DocumentPasteEdit {
@@ -21,19 +37,35 @@ export function registerPaste(server: Server): vscode.Disposable[] {
       const automatic = triggerKind === vscode.DocumentPasteTriggerKind.Automatic;
       const client = server.running;
       const text = await transfer.get("text/plain")?.asString();
-      const origin = await transfer.get("vscode-editor-data")?.asString();
+      const origin: Origin | undefined = JSON.parse(
+        (await transfer.get("vscode-editor-data")?.asString()) || "null",
+      );
+      const picture = text ? undefined : await pictureAsHtml(transfer);
       // An editor's HTML is only the colours of its code.
-      const html = automatic && origin ? undefined : await transfer.get("text/html")?.asString();
-      if (!client || !(html || text?.trim().includes("\n"))) return;
+      const isSource = automatic && !!origin;
+      const html = isSource
+        ? undefined
+        : (picture ?? (await transfer.get("text/html")?.asString()));
+      const mayLink = ADDRESS.test(text ?? "") && ranges.some((range) => !range.isEmpty);
+      if (!client || !(html || mayLink || text?.includes("\n"))) return;
       if (automatic && isForEditor(document, ranges.length, text ?? "", origin)) return;
 
       const offer = new Offer(text ?? "", "Insert as Markdown", KIND);
-      const settings = vscode.workspace.getConfiguration("marktidy", document);
-      if (automatic && !settings.get("editor.paste-as-markdown")) offer.yieldTo = [Kind.Text];
-      // A copied picture comes with an <img> tag; the built-in support saves the picture itself.
-      if (!text && hasPicture(transfer)) offer.yieldTo = [Kind.Empty.append("markdown", "link")];
+      const settings = vscode.workspace.getConfiguration(undefined, document);
+      const converts = settings.get("marktidy.editor.paste-as-markdown");
+      if (automatic && !converts) offer.yieldTo = [Kind.Text];
+      const editorSavesPicture = automatic && !!picture && builtInSavesPictures(document);
+      const folders = settings.get<object>("markdown.copyFiles.destination") ?? {};
+      if (editorSavesPicture && (!converts || Object.keys(folders).length)) return;
+      const wholeLine =
+        isSource &&
+        !!origin.isFromEmptySelection &&
+        !!settings.get("editor.emptySelectionClipboard") &&
+        ranges.every((range) => range.isEmpty);
+      const fromMarkdown = isSource && ["markdown", "mdx"].includes(origin.mode ?? "");
+      const copy = { html, text, editorSavesPicture, wholeLine, fromMarkdown };
       offer.convert = () =>
-        convert(client, document, ranges, { html, text }, automatic).catch((error) => {
+        convert(client, document, ranges, copy, automatic).catch((error) => {
           // Whoever pastes plain text expects nothing of the server.
           if (html) warn(error);
           return undefined;
@@ -43,7 +75,8 @@ export function registerPaste(server: Server): vscode.Disposable[] {
     },
     resolveDocumentPasteEdit: resolve,
   };
-  const metadata = { providedPasteEditKinds: [KIND], pasteMimeTypes: ["text/html", "text/plain"] };
+  const pasteMimeTypes = ["text/html", "text/plain", ...PICTURE_TYPES];
+  const metadata = { providedPasteEditKinds: [KIND], pasteMimeTypes };
   return [vscode.languages.registerDocumentPasteEditProvider(SELECTOR, provider, metadata)];
 }
 
@@ -53,8 +86,18 @@ async function resolve(offer: Offer): Promise<Offer> {
   return offer;
 }
 
-function hasPicture(transfer: vscode.DataTransfer): boolean {
-  return [...transfer].some(([type]) => type.startsWith("image/"));
+/** A screenshot or a copied picture, as the HTML that embeds it. */
+async function pictureAsHtml(transfer: vscode.DataTransfer): Promise<string | undefined> {
+  for (const type of PICTURE_TYPES) {
+    const content = await transfer.get(type)?.asFile()?.data();
+    if (content)
+      return `<img src="data:${type};base64,${Buffer.from(content).toString("base64")}">`;
+  }
+}
+
+function builtInSavesPictures(document: vscode.TextDocument): boolean {
+  const builtIn = vscode.extensions.getExtension("vscode.markdown-language-features");
+  return builtIn !== undefined && document.languageId !== "mdx";
 }
 
 /** Whether VS Code has a way of its own with this paste, which no conversion should replace. */
@@ -62,7 +105,7 @@ function isForEditor(
   document: vscode.TextDocument,
   cursors: number,
   text: string,
-  origin?: string,
+  origin?: Origin,
 ): boolean {
   const setting = (key: string) => vscode.workspace.getConfiguration(undefined, document).get(key);
   const lines = text.replace(/\r?\n$/, "").split("\n");
@@ -70,11 +113,10 @@ function isForEditor(
     return true;
   }
   if (setting("markdown.editor.pasteUrlAsFormattedLink.enabled") === "never") {
-    if (/^\s*\w+:\S+\s*$/.test(text)) return true;
+    if (ADDRESS.test(text)) return true;
   }
-  // Markdown has its prefixes already, and the copies of several cursors go back one to each.
-  const { mode, multicursorText } = JSON.parse(origin || "{}");
-  return mode === "markdown" || multicursorText?.length === cursors;
+  // The copies of several cursors go back one to each.
+  return origin?.multicursorText?.length === cursors;
 }
 
 export async function pasteAsMarkdown(server: Server): Promise<unknown> {
@@ -99,13 +141,15 @@ async function convert(
   client: LanguageClient,
   document: vscode.TextDocument,
   ranges: readonly vscode.Range[],
-  clipboard: Clipboard,
+  clipboard: Copy,
   automatic: boolean,
 ): Promise<vscode.WorkspaceEdit | undefined> {
   const edits = [];
   let isConverted = false;
   const notes = new Set<string>();
-  for (const range of ranges) {
+  for (const selected of ranges) {
+    const { line } = selected.start;
+    const range = clipboard.wholeLine ? new vscode.Range(line, 0, line, 0) : selected;
     const pasted = await client.sendRequest<{ markdown: string; notes: string[] } | null>(
       "marktidy/paste",
       {
@@ -121,7 +165,8 @@ async function convert(
     const edit = new vscode.SnippetTextEdit(range, snippet);
     // The server has indented the lines for their place, and VS Code would do it again.
     edit.keepWhitespace = true;
-    edits.push(edit);
+    // A whole line goes in above the cursor, which stays where it is.
+    edits.push(clipboard.wholeLine ? new vscode.TextEdit(range, text) : edit);
     for (const note of pasted?.notes ?? []) notes.add(note);
   }
   if (!isConverted) return;

@@ -22,13 +22,17 @@ class PasteParams:
     range: types.Range | None = None
     # An ordinary paste, at which the user has not asked for a conversion.
     automatic: bool = False
+    # What only the editor knows about the copy. `Clipboard` says what each means.
+    whole_line: bool = False
+    from_markdown: bool = False
+    editor_saves_picture: bool = False
 
 
 def register(server: Server) -> None:
     @server.feature("marktidy/paste")
     def answer_paste(params: PasteParams) -> Json | None:
         # The HTML parser is loaded by the first paste, not at start-up.
-        from marktidy.actions.paste.clipboard import paste
+        from marktidy.actions.paste.clipboard import Clipboard, paste
 
         opened = server.document(params.text_document.uri)
         if params.range:
@@ -41,13 +45,11 @@ def register(server: Server) -> None:
             html = params.html or b64decode(params.html_base64, validate=True)
         except ValueError:
             raise JsonRpcInvalidParams("htmlBase64 is not Base64") from None
+        clipboard = Clipboard(
+            html, params.text, params.whole_line, params.from_markdown, params.editor_saves_picture
+        )
+        files = server.snapshot(opened)
         pasted = paste(
-            opened.document,
-            span,
-            html,
-            params.text,
-            opened.settings,
-            automatic=params.automatic,
-            opened_folders=server.folders,
+            opened.document, span, clipboard, opened.settings, files, automatic=params.automatic
         )
         return pasted._asdict() if pasted else None

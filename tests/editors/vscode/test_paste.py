@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.editors.vscode.session import until
+from tests.support import write
 from tests.workspace.test_pictures import PNG, embedded
 
 RICH = ("bold $1", "<p><b>bold</b> <code>$1 ${x} \\</code></p>")
@@ -121,3 +122,60 @@ def test_an_embedded_picture_is_saved_only_once_markdown_is_chosen(window):
     file = until(lambda: next(window.workspace.glob("images/*.png"), None))
     window.expect_text(f"See ![A](images/{file.name})")
     assert file.read_bytes() == PNG
+
+
+def test_an_address_links_the_selected_words_in_mdx(window):
+    window.open("address.mdx", "https://example.com/b\none\ntwo\n")
+    window.copy("https://example.com/a")
+    window.go_to(2)
+    window.press("Shift+End", "Control+v")
+    window.expect_text("https://example.com/b\n[one](https://example.com/a)\ntwo\n")
+    window.go_to(1)
+    window.press("Shift+End", "Control+c")
+    window.go_to(3)
+    window.press("Shift+End", "Control+v")
+    until(lambda: window.text().endswith("\n[two](https://example.com/b)\n"))
+
+
+def paste_screenshot(window, page):
+    """The page's text once a picture without any HTML is pasted into it."""
+    window.open(page, "")
+    window.page.evaluate(
+        """async () => {
+            const canvas = new OffscreenCanvas(4, 4);
+            canvas.getContext("2d").fillRect(0, 0, 2, 2);
+            const picture = await canvas.convertToBlob();
+            await navigator.clipboard.write([new ClipboardItem({ "image/png": picture })]);
+        }"""
+    )
+    window.press("Control+v")
+    until(lambda: "![" in window.text())
+    return window.text()
+
+
+def test_a_screenshot_is_saved_where_the_page_can_show_it(window):
+    write(window.workspace / "shots", {"site/hugo.toml": "", "site/content/other.md": ""})
+    text = paste_screenshot(window, "shots/shot.mdx")
+    (file,) = window.workspace.glob("shots/images/*.png")
+    assert text == f"![](images/{file.name})"
+    assert paste_screenshot(window, "shots/site/content/post.md") == f"![](/images/{file.name})"
+    assert (window.workspace / "shots/site/static/images" / file.name).is_file()
+    assert paste_screenshot(window, "shots/ordinary.md") == "![alt text](image.png)"
+
+
+def test_a_whole_line_goes_above_the_cursor_and_stays_in_the_fence(window):
+    window.open("line.py", "sow()\n")
+    window.press("Control+c")
+    window.open("fence.md", "- a\n\n  ```\n  dig()\n  ```\n\ntext\n")
+    window.go_to(4, 5)
+    window.press("Control+v")
+    window.expect_text("- a\n\n  ```\n  sow()\n  dig()\n  ```\n\ntext\n")
+    window.expect_cursor("Ln 5, Col 5")
+    window.press("Control+c", "Control+v")
+    window.expect_text("- a\n\n  ```\n  sow()\n  dig()\n  dig()\n  ```\n\ntext\n")
+    window.go_to(9, 3)
+    window.press("Control+c", "Control+v")
+    until(lambda: window.text().endswith("```\n\ntext\ntext\n"))
+    window.go_to(7, 1)
+    window.press("Control+v")
+    until(lambda: "  dig()\n  text\n  ```\n" in window.text())

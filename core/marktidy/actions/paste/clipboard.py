@@ -1,10 +1,10 @@
 """What to insert for the HTML and the text on a clipboard."""
 
-from collections.abc import Iterable
 from functools import cache
-from pathlib import Path
+from typing import NamedTuple
 
 from marktidy.actions.paste import places
+from marktidy.actions.paste.pictures import PastedPictures
 from marktidy.actions.paste.plain_text import bare_address, into_code, is_address, link_over
 from marktidy.document import Document, Span
 from marktidy.document.limits import check_size
@@ -14,39 +14,56 @@ from marktidy.from_html.fitting import fit, has_text_before
 from marktidy.from_html.list_items import as_items
 from marktidy.from_html.page import Page
 from marktidy.settings import Settings
-from marktidy.workspace.pictures import PastedPictures
+from marktidy.workspace.picture_places import shows_pictures_beside
+from marktidy.workspace.snapshot import Snapshot
+
+
+class Clipboard(NamedTuple):
+    html: str | bytes = ""
+    text: str | None = None
+    # The text is a line that an editor copied with no selection, to go above the cursor's line.
+    is_whole_line: bool = False
+    # The text was copied from a Markdown page, with whatever prefix it had there.
+    is_markdown: bool = False
+    # The HTML stands for a bare picture, which the editor can also save beside the page.
+    is_picture_for_editor: bool = False
 
 
 def paste(
     document: Document,
     span: Span,
-    html: str | bytes,
-    text: str | None,
+    clipboard: Clipboard,
     settings: Settings,
+    files: Snapshot | None,
     *,
     automatic: bool = False,
-    opened_folders: Iterable[Path] = (),
 ) -> Conversion | None:
-    """The text to put in place of `span`, or None where the clipboard's plain text is right.
+    """The text to put in place of `span`, or None where the editor's own paste is right.
 
     `automatic` is for an ordinary paste, where the user has not asked for a conversion.
     """
+    html, text = clipboard.html, clipboard.text
     if text is not None:
         check_size(len(text), settings)
         text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if clipboard.is_picture_for_editor and shows_pictures_beside(document.path, settings, files):
+        return None
+    is_for_code_only = clipboard.is_whole_line or (
+        clipboard.is_markdown and not is_address(text or "")
+    )
     notes: list[str] = []
     if places.is_in_code(document, span):
-        markdown = into_code(text or "", document, span)
-    elif places.takes_only_text(document, span):
+        markdown = into_code(text or "", document, span, may_have_prefix=clipboard.is_markdown)
+    elif is_for_code_only or places.takes_only_text(document, span):
         return None
     elif not html:
         markdown = _from_text(text or "", document, span)
     else:
-        pictures = PastedPictures(document.path, settings, opened_folders)
         page = plain_page(html, settings)
+        pictures = PastedPictures(document.path, settings, files, page.base_url)
         text = copies.plain_text_of(page) if text is None else text
         markdown, notes = _from_page(page, text, document, span, settings, automatic, pictures)
-        notes += pictures.notes
+        notes += pictures.notes()
     markdown = markdown.replace("\r\n", "\n")
     if not markdown or (markdown == text and not notes and (automatic or not html)):
         return None

@@ -25,8 +25,11 @@ def is_address(text: str) -> bool:
     return _ADDRESS.fullmatch(text) is not None and not runs_code(text)
 
 
-def into_code(text: str, document: Document, span: Span) -> str:
-    """The lines, with what keeps them in the list items and quotes around the code."""
+def into_code(text: str, document: Document, span: Span, *, may_have_prefix: bool) -> str:
+    """The lines, with what keeps them in the list items and quotes around the code.
+
+    With `may_have_prefix`, lines that all start with that already are left as they are.
+    """
     (first, start), (last, end) = span
     leaf = document.leaf_at(first)
     if leaf and leaf.kind == "code_block":
@@ -36,7 +39,12 @@ def into_code(text: str, document: Document, span: Span) -> str:
     head, tail = document.lines[first][:start].removeprefix(BOM), document.lines[last][end:]
     # An editor may have trimmed the prefix off an empty line, or the cursor stands inside it.
     missing = prefix[len(head) :] if prefix.startswith(head) else ""
-    if not text or not prefix:
+    opens_item = bool(container_prefix(tail).strip(" \t>")) and leaf and first == leaf.start
+    if not text or not prefix or (missing and opens_item):
+        return text
+    # The first line needs the prefix only where the place lacks it.
+    lines = text.split("\n")[0 if missing == prefix else 1 :]
+    if may_have_prefix and all(line.startswith(prefix) for line in lines if line.strip(" \t>")):
         return text
     if text.endswith("\n"):
         own = head if missing and tail.startswith(missing) else prefix

@@ -1,7 +1,7 @@
 """Where links and images point: resolved, judged, and written as Markdown."""
 
 from collections.abc import Callable
-from urllib.parse import urljoin
+from urllib.parse import unquote, urljoin
 
 from marktidy.from_html.emitter.escaping import escape_literal
 from marktidy.html.addresses import is_allowed_link, is_inline_raster_image
@@ -16,6 +16,7 @@ _PLAIN_ADDRESS = regex(r"(?:https?://)?+[A-Za-z0-9/#._?=%~+,-]++")
 _BALANCED = regex(r"(?:[^()]++|\([^()]*+\))*+")
 _CONTROL = regex(r"[\x00-\x1f]")
 _SCHEME = regex(r"[a-z][a-z0-9+.\-]{0,30}:")
+_MOST_NAMED = 10
 
 # Given a picture's address, the one to write in its place, or None to leave it.
 KeepPicture = Callable[[str], str | None]
@@ -95,4 +96,17 @@ def _note(kind: str, addresses: list[str]) -> str:
     schemes = list(dict.fromkeys(scheme[0] if scheme else "disguised" for scheme in found))
     named = ", ".join(schemes[:5]) + (", \u2026" if len(schemes) > 5 else "")
     count = f"1 {kind} address" if len(addresses) == 1 else f"{len(addresses)} {kind} addresses"
-    return f"left out {count} ({named}) and kept the text"
+    note = f"left out {count} ({named}) and kept the text"
+    files = [
+        address.replace("\\", "/").rstrip("/").rpartition("/")[2]
+        for address in addresses
+        if address[:5].lower() == "file:"
+    ]
+    return f"{note}: {listed(files)}" if files else note
+
+
+def listed(paths: list[str]) -> str:
+    """The first few of the paths in links, decoded and fit for a line of a message."""
+    shown = ["".join(filter(str.isprintable, unquote(path)[-80:])) for path in paths[:_MOST_NAMED]]
+    others = len(paths) - len(shown)
+    return ", ".join(shown) + (f" and {others} more" if others else "")
