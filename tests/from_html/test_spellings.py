@@ -51,6 +51,10 @@ def test_a_label_among_the_code_must_look_like_one(panel, label):
         ('<pre><div class="lang">Gleam</div><code>a</code></pre>', "```gleam\na"),
         ('<pre data-lang="py"><div>Python</div>a</pre>', "```py\na"),
         ('<pre><div class="title">a.py</div><code>a</code></pre>', "a.py\n\n```\na"),
+        ("<pre><div>Shell session</div><code>a</code></pre>", "Shell session\n\n```\na"),
+        ("<pre>\n  <div>Elm</div>\n  <code>a</code></pre>", "```elm\na"),
+        ("<pre><div>c</div><code>a</code>\n<code>b</code></pre>", "```c\na\nb"),
+        ('<pre><code>a\n<div class="header">run</div></code></pre>', "```\na\nrun"),
         ("<pre><div>python</div><div>exit()</div></pre>", "```\npython\nexit()"),
         ('<pre lang="sh"><div>sh</div><div>exit</div></pre>', "```sh\nsh\nexit"),
         ("<pre><code><span>go</span> build</code></pre>", "```\ngo build"),
@@ -90,6 +94,7 @@ def test_code_is_never_taken_for_a_label(html, expected):
     [
         ('<div style="display:{}"><div><div></div></div></div>', ""),
         ('<section style="display:{}"><header><p>3</p></header></section>', "3"),
+        ('<div style="display:{}"><ul><li><h4>New</h4></li></ul></div>', "New"),
         ('<span style="display:{}"><div>3</div><div>May</div></span>', "3 May"),
         ('<figure style="display:{}"><div><img src="a.png"></div></figure>', "![](a.png)"),
     ],

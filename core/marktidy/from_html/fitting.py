@@ -44,7 +44,10 @@ def fit(
     join the text beside them, as plain text would.
     """
     (first, start), (last, end) = span
+    prefix = prefix_at(document, span, document.flavor.spelling.list_indent)
     place = Place(
+        is_nested=bool(prefix),
+        opens_item=_LAST_ITEM_MARKER.search(document.lines[first], 0, start) is not None,
         labels=definitions(document),
         anchors=_anchors_above(document, first) if page.links_to_headings else (),
         markdown=markdown or {},
@@ -64,7 +67,6 @@ def fit(
     above = document.leaf_at(first - 1) if first and not leaf else None
     as_block = as_block or (above is not None and above.kind in ("table", "html_block"))
     is_prose = all(one == joining.PARAGRAPH for one, _ in blocks)
-    prefix = prefix_at(document, span, document.flavor.spelling.list_indent)
     if place.one_line or (is_prose and not as_block and (runs_on or len(blocks) == 1)):
         line = document.lines[first]
         follows_text = has_text_before(document, span)

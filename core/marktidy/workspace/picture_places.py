@@ -56,10 +56,10 @@ def link_to_picture(page: str, picture: str, routes: Routes, files: Snapshot) ->
     """The path by which the page shows the picture once it is there. None if it cannot."""
     planned = _WithNewFile(files, picture)
     plain = relative(picture, posixpath.dirname(page))
-    spellings = list(routes.spellings(page, picture, "image", planned).values())
-    if isinstance(routes, SiteRoutes) and not routes.carries_files(page, files):
-        spellings.sort(key=lambda path: path.removeprefix("./") == plain)
-    for path in filter(None, spellings):
+    forms = routes.spellings(page, picture, "image", planned)
+    # A relative path may pass the check only because a plugin or a theme might mend it.
+    needs_url = isinstance(routes, SiteRoutes) and not routes.carries_files(page, files)
+    for path in filter(None, (needs_url and forms.get("url rooted"), *forms.values())):
         route = routes.resolve(page, path, "image", planned)
         if (route.kind, route.path) == ("file", picture):
             return path

@@ -150,7 +150,8 @@ def paste_screenshot(window, page):
     )
     window.press("Control+v")
     until(lambda: "![" in window.text())
-    return window.text()
+    # While a paste is under way, VS Code draws a space for its progress icon.
+    return window.text().strip()
 
 
 def test_a_screenshot_is_saved_where_the_page_can_show_it(window):

@@ -4,7 +4,7 @@ from html import escape
 
 from marktidy.from_html.emitter import inlines, vocabulary
 from marktidy.from_html.emitter.escaping import escape_literal
-from marktidy.from_html.emitter.joining import CLOSED, PARAGRAPH, QUOTE, SET_OFF, join_blocks
+from marktidy.from_html.emitter.joining import CLOSED, LISTS, PARAGRAPH, QUOTE, SET_OFF, join_blocks
 from marktidy.from_html.emitter.marks import BREAK
 from marktidy.from_html.emitter.spans import fence_for, tex_lines
 from marktidy.from_html.emitter.writer import Writer
@@ -62,12 +62,27 @@ def code_block(writer: Writer, element: Element) -> None:
             if line.strip():
                 inlines.code(writer, Element("code", None, [Text(line)]))
         writer.end_run()
+    elif code.strip() and _takes_no_fence(writer):
+        _indented_code(writer, code)
     elif code.strip() or element.select_one("code"):
         found = _LANGUAGE.match(element.attr(vocabulary.LANGUAGE) or "")
         language = escape_literal(found[0]) if found else ""
         fence = fence_for(code)
         end = "\n" if code and not code.endswith("\n") else ""
         writer.blocks.append((CLOSED, f"{fence}{language}\n{code}{end}{fence}"))
+
+
+def _takes_no_fence(writer: Writer) -> bool:
+    is_nested = writer.depth > 0 or writer.place.is_nested
+    return is_nested and not writer.dialect.spelling.nested_fences
+
+
+def _indented_code(writer: Writer, code: str) -> None:
+    opens_item = writer.item is not None or writer.place.opens_item
+    # After an item's marker, a list or other code, the indentation would be taken for theirs.
+    if (opens_item and not writer.blocks) or writer.follows(*LISTS, SET_OFF):
+        writer.blocks.append((SET_OFF, "<!-- -->"))
+    writer.blocks.append((SET_OFF, "    " + writer.indented(code.strip("\n"), "    ")))
 
 
 def quote(writer: Writer, element: Element) -> None:
@@ -117,6 +132,10 @@ def details(writer: Writer, element: Element) -> None:
         writer.blocks += writer.blocks_of(element)
         return
     spelling = writer.dialect.spelling
+    if not spelling.markdown_in_html:
+        writer.walk(element)
+        writer.end_run()
+        return
     attribute = ' markdown="1"' * spelling.needs_markdown_attribute
     opening = f"<details{' open' * (element.attr('open') is not None)}{attribute}>"
     summary = next(iter(child_elements(element, "summary")), None)

@@ -12,6 +12,9 @@ class Place:
 
     # In a table cell or a heading, where there are no blocks.
     one_line: bool = False
+    # In a list item or a quote, and just after an item's marker.
+    is_nested: bool = False
+    opens_item: bool = False
     # Stand-ins for the text on either side of a single paragraph.
     before: str = ""
     after: str = ""

@@ -1,7 +1,7 @@
 """A label or a toolbar that stands inside the `pre`, before or after the code."""
 
 from marktidy.from_html.css import style_of
-from marktidy.from_html.page import has_substance
+from marktidy.from_html.page import element_after, element_before, has_substance
 from marktidy.from_html.sources.code_languages import is_same_language
 from marktidy.from_html.sources.code_toolbars import named_language
 from marktidy.html.tree import Element, Node, Text
@@ -16,24 +16,30 @@ _BAR_CLASS = regex(r"(?i)toolbar|header|banner|badge|title|caption|file-?name|co
 # What highlighters call a function's name, a diff's first line and the like.
 _TOKEN_CLASS = regex(r"(?:^| )(?:hljs-|cm-|token\b)")
 _ONE_NAME = regex(r"[a-z][\w+#.-]{0,20}")
-_DEEPEST = 4
+# Words, such as "Shell session" or a file's name. A prompt or a line of code has other signs.
+_TITLE = regex(r"\w[\w ./+#-]{0,60}")
+# How many elements are examined at each end of a block.
+_MOST_STEPS = 6
 
 
 def remove_labels_inside(block: Element, language: str) -> str:
     """Takes out of the block what is not its code, and returns the language that this named."""
     found = ""
     for at_end in (False, True):
-        parent, depth = block, 0
-        while depth < _DEEPEST and (edge := _edge_of(parent, at_end)) is not None:
+        parent = block
+        for _ in range(_MOST_STEPS):
+            if (edge := _edge_of(parent, at_end)) is None:
+                break
             label = _label_of(edge, block, language)
             if label is not None:
                 found = found or label
-                _remove(edge)
+                _take_out(edge)
             elif not at_end and _is_title(edge, block):
+                _take_out(edge)
                 edge.tag = "div"
                 block.insert_before(edge)
             else:
-                parent, depth = edge, depth + 1
+                parent = edge
     return found
 
 
@@ -60,7 +66,7 @@ def _label_of(element: Element, block: Element, language: str) -> str | None:
     if label is None or element.text.strip() == block.text.strip():
         return None
     style = style_of(element)
-    is_marked = says_language or _has_bar_class(element) or element.select_one("button")
+    is_marked = says_language or (label and _has_bar_class(element)) or element.select_one("button")
     if is_marked or style.is_out_of_flow or not style.is_selectable:
         return label
     if _is_beside_code(element, block):
@@ -75,9 +81,8 @@ def _has_bar_class(element: Element) -> bool:
 
 
 def _is_beside_code(element: Element, block: Element) -> bool:
-    """Whether one `code` holds the code, and the element is no part of a line with it."""
-    bodies = block.select("code")
-    if len(bodies) != 1 or element.closest("code"):
+    """Whether a `code` holds the code, and the element is no part of a line with it."""
+    if block.select_one("code") is None or element.closest("code"):
         return False
     before, after = element.previous_sibling, element.next_sibling
     follows_space = before is not None and before.text.endswith((" ", "\xa0"))
@@ -96,16 +101,22 @@ def _is_one_of_the_lines(element: Element) -> bool:
 
 def _is_title(element: Element, block: Element) -> bool:
     """Whether the element is a heading above the code, such as a file's name."""
-    if not (element.tag == "figcaption" or _BAR_CLASS.search(element.attr("class") or "")):
+    is_named = element.tag == "figcaption" or _BAR_CLASS.search(element.attr("class") or "")
+    is_line = element.tag in _BLOCK_TAGS and not _is_one_of_the_lines(element)
+    if not (is_named or (is_line and _TITLE.fullmatch(element.text.strip()))):
         return False
     return element.select_one("code, pre") is None and _is_beside_code(element, block)
 
 
-def _remove(label: Element) -> None:
-    """Removes the label with the line end after it, which would be a blank line of the code."""
+def _take_out(label: Element) -> None:
+    """Removes the label with the space around it, which would become part of the code."""
     after = label.next_sibling
     if type(after) is Text:
         after.data = after.data.removeprefix("\n")
     elif type(after) is Element and after.tag == "br":
         after.extract()
+    if label.parent and label.parent.select_one("code"):
+        for space in [one for one in label.parent if type(one) is Text and one.data.isspace()]:
+            if element_before(space) == label or element_after(space) == label:
+                space.extract()
     label.extract()

@@ -28,7 +28,8 @@ KNOWN_LANGUAGES = names(
     jsonc jsx julia kotlin latex less lisp lua makefile markdown matlab md mermaid nginx objc
     objective-c ocaml perl php plaintext powershell protobuf ps1 py python r rb ruby rust sass scala
     scheme scss sh shell solidity sql svelte swift terraform tex text toml ts tsx txt typescript vb
-    vba vbnet vim vue xml yaml yml zig zsh"""
+    vba vbnet vim vue xml yaml yml zig zsh
+    astro awk cobol elm fish fortran gleam json5 mdx nasm nim nix prolog racket verilog"""
 )
 _SHORT_NAMES = {
     "javascript": "js",

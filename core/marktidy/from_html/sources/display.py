@@ -3,7 +3,7 @@
 from itertools import islice
 
 from marktidy.from_html.css import style_of
-from marktidy.from_html.page import Page, child_elements, element_before, names, parent_of
+from marktidy.from_html.page import HEADINGS, Page, child_elements, element_before, names, parent_of
 from marktidy.html.tree import Element, Node, Text
 
 _OWN_LINE = frozenset({"block", "flex", "grid", "list-item", "table", "table-row", "flow-root"})
@@ -12,6 +12,7 @@ _INLINE_TAGS = frozenset({"a", "b", "strong", "i", "em", "small", "label", "cite
 _BOXES = names("div p section article aside header footer figure figcaption address center form")
 # Only their own kinds of children may stand in these.
 STRUCTURES = frozenset({"table", "thead", "tbody", "tfoot", "tr", "ul", "ol", "dl", "details"})
+_ANY_BLOCK = _BOXES | STRUCTURES | names("li dt dd td th blockquote").union(HEADINGS)
 
 
 def apply_display(page: Page) -> None:
@@ -38,8 +39,10 @@ def _keep_line_whole(box: Element, is_in_line: bool) -> None:
     # A floating picture is a block of its own.
     if not fits or (not is_in_line and box.select_one("img")):
         return
-    for inner in (box, *box.iter_elements(_BOXES)):
-        if inner.tag in _BOXES:
+    is_badge = pieces < 2 and _is_in_sentence(box)
+    blocks = _ANY_BLOCK if is_badge else _BOXES
+    for inner in (box, *box.iter_elements(blocks)):
+        if inner.tag in blocks:
             inner.tag = "span"
             if pieces > 1 and inner != box and element_before(inner) is not None:
                 inner.insert_before(Text(" "))
