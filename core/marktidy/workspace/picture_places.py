@@ -59,7 +59,8 @@ def link_to_picture(page: str, picture: str, routes: Routes, files: Snapshot) ->
     forms = routes.spellings(page, picture, "image", planned)
     # A relative path may pass the check only because a plugin or a theme might mend it.
     needs_url = isinstance(routes, SiteRoutes) and not routes.carries_files(page, files)
-    for path in filter(None, (needs_url and forms.get("url rooted"), *forms.values())):
+    preferred = forms.get("url rooted") if needs_url else None
+    for path in filter(None, (preferred, *forms.values())):
         route = routes.resolve(page, path, "image", planned)
         if (route.kind, route.path) == ("file", picture):
             return path
