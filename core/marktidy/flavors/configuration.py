@@ -3,7 +3,7 @@
 import json
 import posixpath
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 from typing import Any
 
@@ -13,6 +13,10 @@ from marktidy.patterns import regex
 _LOCAL_IMPORT = regex(r"""(?:\bfrom |\brequire\()['"](\.\.?/[^'"\n]+)""")
 # A wildcard in a host's redirect rule: `:name` for one part of the path, `*` for the rest.
 _WILDCARD = regex(r"[*(].*|:\w+\W*")
+_MAX_YAML_DEPTH = 100
+_MAX_REPEATED_CHARACTERS = 1_000_000
+# A text this short cannot nest deeply enough to do harm, and most front matter is.
+_SHORT_YAML = 1000
 
 
 class Configuration:
@@ -126,9 +130,38 @@ def _yaml_values(text: str) -> object:
     import yaml
 
     try:
+        if len(text) > _SHORT_YAML or ("&" in text and "*" in text):
+            _check_bounds(yaml.parse(text, _yaml_loader()))
         return yaml.load(text, _yaml_loader())
     except yaml.YAMLError as error:
         raise ValueError(error) from error
+
+
+def _check_bounds(events: Iterable[Any]) -> None:
+    """Refuses YAML whose nesting would overflow the stack, or whose aliases multiply its size."""
+    import yaml
+
+    # For the whole and for each open collection: its anchor, and its size with aliases expanded.
+    anchors: list[str | None] = [None]
+    sizes = [0]
+    named: dict[str | None, int] = {}
+    repeated = 0
+    for event in events:
+        if isinstance(event, yaml.CollectionStartEvent):
+            anchors.append(event.anchor)
+            sizes.append(1)
+        elif isinstance(event, yaml.CollectionEndEvent):
+            size = named[anchors.pop()] = sizes.pop()
+            sizes[-1] += size
+        elif isinstance(event, yaml.ScalarEvent):
+            size = named[event.anchor] = 1 + len(event.value)
+            sizes[-1] += size
+        elif isinstance(event, yaml.AliasEvent):
+            size = named.get(event.anchor, 1)
+            sizes[-1] += size
+            repeated += size
+        if len(sizes) > _MAX_YAML_DEPTH or repeated > _MAX_REPEATED_CHARACTERS:
+            raise ValueError("the YAML is nested too deeply, or its aliases repeat too much")
 
 
 @cache

@@ -17,6 +17,19 @@ def project_root(page: Path, opened_folders: Iterable[Path] = ()) -> Path | None
     return max((folder for folder in opened_folders if page.is_relative_to(folder)), default=None)
 
 
+def folders_down_to(folder: str) -> list[str]:
+    """The folders whose settings reach this one: from its repository's top, or from below home.
+
+    Each ends with a separator.
+    """
+    folders = []
+    for marker, _ in _markers_above(Path(folder)):
+        folders.append(marker.removesuffix(".git"))
+        if os.access(marker, os.F_OK):
+            break
+    return folders[::-1]
+
+
 def is_home(folder: Path) -> bool:
     """Whether the folder is the user's home, or holds it."""
     return folder in _home_and_above()

@@ -17,7 +17,7 @@ from marktidy.flavors import LAST_RESORTS, SITE_MARKS, WIKI, Flavor, for_mdx_fil
 from marktidy.flavors.routes import is_markdown, is_within
 from marktidy.patterns import regex
 from marktidy.workspace.names import folder_path, system_path
-from marktidy.workspace.roots import is_home
+from marktidy.workspace.roots import is_home, project_root
 from marktidy.workspace.stamps import Stamp, stamp_of
 
 _MAX_CONFIGURATION_BYTES = 2_000_000
@@ -163,12 +163,22 @@ def _read(module: str, mark: str) -> _Site:
 
     sources: dict[tuple[str, bool], tuple[Stamp, object]] = {}
 
+    # Outside a repository, the folder above stands for the project, as it does above `website/`.
+    top = os.path.realpath(project_root(Path(mark)) or Path(mark).parent.parent)
+
+    def is_inside(path: str) -> bool:
+        return "\0" not in path and Path(os.path.realpath(system_path(path))).is_relative_to(top)
+
     def read(path: str) -> str:
+        if not is_inside(path):
+            return ""
         stamp, text = stamp_of(path), configuration_text(path)
         sources[path, False] = stamp, text
         return text
 
     def list_names(path: str) -> list[str]:
+        if not is_inside(path):
+            return []
         stamp, names = stamp_of(path), _names_in(path)
         sources[path, True] = stamp, names
         return names

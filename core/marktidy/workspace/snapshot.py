@@ -187,7 +187,7 @@ class Snapshot:
 
     def is_ignored(self, path: str) -> bool:
         """Whether Git ignores the path, whether or not the file is there."""
-        return is_within(path, self.project.root) and is_ignored_by_git(self.project.root, path)
+        return is_within(path, self.project.root) and self._ask(Snapshot._is_ignored, path)
 
     def as_listed(self, path: str) -> str | None:
         """The one file or folder that the path names if letter case does not count."""
@@ -257,6 +257,9 @@ class Snapshot:
 
     def _listing(self, folder: str) -> Mapping[str, FileKind] | None:
         return self.project.listing(folder)
+
+    def _is_ignored(self, path: str) -> bool:
+        return is_ignored_by_git(self.project.root, path)
 
     def _is_open(self, path: str) -> bool:
         """Whether the path is a new page that is not saved yet. On Windows it may only seem so."""

@@ -16,7 +16,7 @@ _COARSE_TICK_NANOSECONDS = 2_000_000_000
 def stamp_of(path: str) -> Stamp:
     try:
         status = os.stat(system_path(path))
-    except OSError:
+    except (OSError, ValueError):
         return None
     changed = status.st_mtime_ns
     tick = _TICK_NANOSECONDS if changed % 1_000_000_000 else _COARSE_TICK_NANOSECONDS
