@@ -1,6 +1,7 @@
 """Tells without parsing that formatting has nothing to do, as on most pages."""
 
 from marktidy.document.parsing.guards import may_be_refused
+from marktidy.document.remarks import opens_as_generated
 from marktidy.patterns import regex
 from marktidy.settings import Settings, TableSettings
 
@@ -14,12 +15,19 @@ _DELIMITER_ROW = regex(r"[-|: \t\v\f>]++")
 
 def may_change(text: str, settings: Settings) -> bool:
     """Whether formatting might change or refuse the text. A no is certain."""
-    return (
+    if may_be_refused(text, settings):
+        return True
+    has_work = (
         settings.leaks.mode == "strip"
-        or may_be_refused(text, settings)
         or _may_have_ragged_table(text, settings.table)
         or may_have_toc(text)
     )
+    return has_work and not opens_as_generated(text)
+
+
+def may_have_table(text: str) -> bool:
+    """Whether the text might hold a table of two columns or more. A no is certain."""
+    return "|" in text and bool(_DELIMITER_JOINT.search(text))
 
 
 def may_have_toc(text: str) -> bool:
@@ -44,7 +52,7 @@ def _may_have_ragged_table(text: str, settings: TableSettings) -> bool:
             header = text.rfind("\n", 0, start - 1) + 1
             done = _index(text, "\n\n", start)
             rows = [line for line in text[header:done].split("\n") if "|" in line]
-            if settings.style == "compact" or not _line_up(rows, settings):
+            if settings.style != "aligned" or not _line_up(rows, settings):
                 return True
     return False
 

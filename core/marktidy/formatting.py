@@ -1,10 +1,14 @@
 """What a save does: aligns tables, refreshes marked TOCs and, if asked to, strips leaks."""
 
+from pathlib import Path
+
 from marktidy.document import Document, Edit
 from marktidy.document.editing import edits_between
+from marktidy.document.ignores import is_ignored
 from marktidy.format_filter import may_change, may_have_toc
 from marktidy.settings import Settings, with_options
 from marktidy.tables.aligning import alignment_edits
+from marktidy.workspace.generated import lines_of_others
 
 
 def format_markdown(text: str, **options: object) -> str:
@@ -13,9 +17,9 @@ def format_markdown(text: str, **options: object) -> str:
     return formatted(text, settings)[0] if may_change(text, settings) else text
 
 
-def formatted(text: str, settings: Settings) -> tuple[str, list[Edit]]:
+def formatted(text: str, settings: Settings, path: Path | None = None) -> tuple[str, list[Edit]]:
     """The new text, and the edits that made it."""
-    document = Document(text, settings)
+    document = Document(text, settings, path)
     edits = format_edits(document, settings, exact=False, tocs=may_have_toc(text))
     return document.text_after(edits) if edits else text, edits
 
@@ -36,7 +40,9 @@ def format_edits(
     if settings.leaks.mode == "strip":
         from marktidy.leaks.stripping import strip_edits
 
-        if stripped := strip_edits(document, settings):
+        others = lines_of_others(document)
+        stripped = strip_edits(document, settings)
+        if stripped := [edit for edit in stripped if not is_ignored(others, edit.span.start.line)]:
             return _after_stripping(document, settings, stripped, edited_only)
     tables = alignment_edits(document, settings, edited_only=edited_only, cursor_line=cursor_line)
     if not tocs:

@@ -58,7 +58,7 @@ def test_a_save_reads_only_the_rows_that_were_typed_in(monkeypatch, typed):
     monkeypatch.setattr(
         drawings,
         "read_rows",
-        lambda lines, columns, real=drawings.read_rows: read.extend(lines) or real(lines, columns),
+        lambda lines, *rest, real=drawings.read_rows: read.extend(lines) or real(lines, *rest),
     )
     document.apply([Edit(Span.on_line(250, 2, 2), typed)])
     assert format_edits(document, DEFAULTS)

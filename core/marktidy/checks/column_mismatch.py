@@ -8,7 +8,7 @@ from marktidy.checks.bare_pipe import added_cells, escaping_edits
 from marktidy.checks.finding import Finding, Fix
 from marktidy.document import Block, Document, Edit, Span
 from marktidy.document.caching.queries import only_blocks_with, per_block
-from marktidy.document.verbatim import verbatim
+from marktidy.document.open_tags import is_in_code_of_site
 from marktidy.errors import counted
 from marktidy.settings import Settings
 from marktidy.tables.rows import PIPE, escape_spans, read_alignments, split_cells, split_spans
@@ -29,7 +29,7 @@ def column_mismatch(document: Document, settings: Settings) -> Iterator[Finding]
         for mismatch in mismatches:
             header = block.start + mismatch.header_offset
             is_short = mismatch.header_cells < mismatch.delimiter_cells
-            if verbatim(document).at(header + 1) or (
+            if is_in_code_of_site(document, range(header + 1, header + 2)) or (
                 is_short and document.flavor.syntax.pads_header
             ):
                 continue

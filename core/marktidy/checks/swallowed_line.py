@@ -7,7 +7,7 @@ from marktidy.checks.finding import Finding, Fix
 from marktidy.document import Block, Document, Edit, Node, Span
 from marktidy.document.caching.queries import only_blocks_with, per_block
 from marktidy.document.editing import replace_lines
-from marktidy.document.verbatim import verbatim
+from marktidy.document.open_tags import is_in_code_of_site
 from marktidy.patterns import regex
 from marktidy.settings import Settings
 from marktidy.tables.rows import PIPE, read_alignments
@@ -22,7 +22,7 @@ def swallowed_line(document: Document, settings: Settings) -> Iterator[Finding]:
     for block, offsets in _swallowed_lines.everywhere(document):
         for offset in offsets:
             line, text = block.start + offset, block.lines[offset]
-            if not verbatim(document).at(line):
+            if not is_in_code_of_site(document, range(line, line + 1)):
                 yield Finding(
                     Span.on_line(line, len(row_prefix(text)), len(text)),
                     "swallowed-line",

@@ -53,6 +53,7 @@ def run_on_files(
     )
     if shows_progress and len(first) >= _MANY_FILES:
         results = list(_with_progress(results, len(first)))
+    told = set()
     for result in results:
         # The other files, and what they make of the exit status, do not depend on a reader.
         try:
@@ -62,7 +63,11 @@ def run_on_files(
             pass
         except OSError as error:
             statuses.add(report(f"cannot write the output: {error.strerror}"))
-        statuses.add(report(result.error) if result.error else result.status)
+        statuses.add(result.status)
+        # A fault in a project file is met again with each page under it.
+        if result.error and result.error not in told:
+            told.add(result.error)
+            statuses.add(report(result.error))
     return max(statuses)
 
 

@@ -13,6 +13,7 @@ from marktidy.errors import MarktidyError
 from marktidy.settings import Settings, with_options
 from marktidy.workspace import files
 from marktidy.workspace.names import as_on_disk
+from marktidy.workspace.prettier import may_limit_tables
 from marktidy.workspace.roots import is_home
 from marktidy.workspace.settings_files import FileSettings, settings_for
 from marktidy.workspace.sites import has_several_flavors
@@ -22,10 +23,18 @@ STDIN = "-"
 
 def settings_at(file: str, **options: object) -> Settings:
     """The settings for a file or for stdin, under the options given on the command line."""
+    if follows_prettier(file):
+        return with_options(settings_for(Path(absolute(file))).settings, **options)
     return with_options(project_settings(file).settings, **options)
 
 
+def follows_prettier(file: str) -> bool:
+    """Whether Prettier's configuration may decide how the file's tables are drawn."""
+    return _follows_prettier(os.path.dirname(file))
+
+
 def project_settings(file: str, *, with_site: bool = True) -> FileSettings:
+    """The settings apart from Prettier's, which matter only where tables are drawn."""
     folder = os.path.dirname(file)
     shared = _settings_in(folder, os.path.splitext(file)[1], with_site)
     if (
@@ -33,7 +42,7 @@ def project_settings(file: str, *, with_site: bool = True) -> FileSettings:
         or shared.settings.leaks.exclude
         or (with_site and _is_mixed(folder))
     ):
-        return settings_for(Path(absolute(file)), with_site=with_site)
+        return settings_for(Path(absolute(file)), with_site=with_site, with_prettier=False)
     return shared
 
 
@@ -49,6 +58,11 @@ def _folder_on_disk(folder: str) -> str:
 
 
 @cache
+def _follows_prettier(folder: str) -> bool:
+    return may_limit_tables(_folder_on_disk(os.path.abspath(folder)))
+
+
+@cache
 def _is_mixed(folder: str) -> bool:
     return has_several_flavors(Path(_folder_on_disk(os.path.abspath(folder))))
 
@@ -56,7 +70,8 @@ def _is_mixed(folder: str) -> bool:
 @cache
 def _settings_in(folder: str, suffix: str, with_site: bool) -> FileSettings:
     """The settings that a folder's files of one kind share, unless a pattern excludes some."""
-    return settings_for(Path(absolute(os.path.join(folder, "page" + suffix))), with_site=with_site)
+    page = Path(absolute(os.path.join(folder, "page" + suffix)))
+    return settings_for(page, with_site=with_site, with_prettier=False)
 
 
 def opened_folders(paths: Iterable[str]) -> tuple[Path, ...]:

@@ -2,10 +2,11 @@
 
 from argparse import ArgumentParser
 from functools import partial
+from pathlib import Path
 
 from marktidy.cli import console, options
 from marktidy.cli.batch import Result, run_on_files
-from marktidy.format_filter import may_change
+from marktidy.format_filter import may_change, may_have_table
 from marktidy.settings import with_options
 from marktidy.workspace import files
 
@@ -44,12 +45,15 @@ def _format(
     settings = with_options(found.settings, **overrides)
     content = console.read_bytes(file, settings)
     old = files.decode(content, encoding)
+    if may_have_table(old) and console.follows_prettier(name):
+        settings = console.settings_at(name, **overrides)
     if found.excluded or not may_change(old, settings):
         return Result(output=content if is_filter else "")
     # Imported here because most files have nothing to format.
     from marktidy.formatting import formatted
 
-    new, edits = formatted(old, console.settings_at(name, **overrides))
+    path = None if name == console.STDIN else Path(console.absolute(name))
+    new, edits = formatted(old, console.settings_at(name, **overrides), path)
     if new == old:
         return Result(output=content if is_filter else "")
     if mode == "diff":

@@ -43,13 +43,18 @@ def ignored_lines(document: Document, *, own_only: bool = False, code: str = "")
 
     The ranges are in order. Other tools' comments are about tables alone.
     """
-    merged: list[range] = []
-    for lines in sorted(_ranges(document, own_only, code), key=_START):
-        if merged and lines.start <= merged[-1].stop:
-            merged[-1] = range(merged[-1].start, max(merged[-1].stop, lines.stop))
+    return merged(_ranges(document, own_only, code))
+
+
+def merged(ranges: list[range]) -> list[range]:
+    """The same lines as ranges that are in order and do not touch."""
+    result: list[range] = []
+    for lines in sorted(ranges, key=_START):
+        if result and lines.start <= result[-1].stop:
+            result[-1] = range(result[-1].start, max(result[-1].stop, lines.stop))
         else:
-            merged.append(lines)
-    return merged
+            result.append(lines)
+    return result
 
 
 def is_ignored(ignored: list[range], line: int) -> bool:
@@ -72,7 +77,7 @@ def _ranges(document: Document, own_only: bool, code: str) -> list[range]:
             if scope == "file":
                 return [range(last)]
             if scope == "next":
-                ranges.append(_next_element(document, block.start + end))
+                ranges.append(next_element(document, block.start + end))
             elif scope == "capture":
                 captured = captured | {tool} if tool in opened else captured - {tool}
             elif scope == "start" or (scope == "restore" and tool in captured):
@@ -110,7 +115,7 @@ def _comments_in(block: Block) -> list[_Comment]:
     return found
 
 
-def _next_element(document: Document, line: int) -> range:
+def next_element(document: Document, line: int) -> range:
     """The lines of the first element from `line` on: a table, a quote, or a whole list."""
     start, end, kind = line, line, ""
     for position in range(document.block_index_at(line - 1), len(document.blocks)):

@@ -4,6 +4,7 @@ from marktidy.document.lines import BOM
 from marktidy.patterns import LIST_MARKER, regex
 
 _ITEM_MARKER = rf"{LIST_MARKER}(?=[ \t]|$)"
+QUOTES_AND_INDENT = " \t>"
 FOOTNOTE_MARKER = r"\[\^[^\] \t]+\]:"
 CONTAINER_MARKER = f">|{_ITEM_MARKER}|{FOOTNOTE_MARKER}"
 _PREFIX = regex(rf"{BOM}?(?:[ \t]*+(?:{CONTAINER_MARKER}))*+[ \t]*")

@@ -75,6 +75,8 @@ class Literals:
             return COMPUTED
         if len(token) > 1 and token[0] in "\"'`" and not (token[0] == "`" and "${" in token):
             return re.sub(r"\\(.)", r"\1", token[1:-1])
+        if token.isdecimal() or token == "Infinity":
+            return float(token)
         return _WORDS.get(token, self._constants.get(token, COMPUTED))
 
     def _value(self) -> object:

@@ -4,13 +4,16 @@ from typing import NamedTuple
 
 from marktidy.document import Block, Document, Edit, Node
 from marktidy.document.caching.queries import per_block
-from marktidy.document.ignores import ignored_lines, is_ignored
-from marktidy.document.verbatim import verbatim
+from marktidy.document.ignores import ignored_lines, is_ignored, merged
+from marktidy.document.open_tags import is_in_code_of_site
 from marktidy.errors import MarktidyError
 from marktidy.settings import Settings, TableSettings
 from marktidy.tables.drawings import drawings_in
 from marktidy.tables.layout import pipes_line_up
 from marktidy.tables.padding import exact_lines, table_edits
+from marktidy.tables.python_markdown import depends_on_open_header
+from marktidy.tables.table import follows_text
+from marktidy.workspace.generated import lines_of_others
 
 
 class Redrawn(NamedTuple):
@@ -35,7 +38,7 @@ def alignment_edits(
     entries = _ragged_tables.everywhere(document, settings.table)
     if not entries:
         return []
-    ignored, regions = ignored_lines(document), verbatim(document).regions
+    kept, is_mkdocs = lines_to_keep(document), document.flavor.syntax.pipes_in_code
     chosen = []
     for block, tables in entries:
         for table in tables:
@@ -44,11 +47,18 @@ def alignment_edits(
             if (
                 (lines is None or (start < lines.stop and lines.start < end))
                 and not (edited_only and 1 not in document.edited[start:end])
-                and not (ignored and is_ignored(ignored, start))
-                and not (regions and is_verbatim(document, start, end))
+                and not (kept and is_ignored(kept, start))
+                and not is_in_code_of_site(document, range(start, end))
+                # A row that starts like a list item ends the block, but not MkDocs' table.
+                and not (is_mkdocs and depends_on_open_header(document.lines, start))
             ):
                 chosen.append((start, table))
     return edits_for(document, settings, chosen, cursor_line)
+
+
+def lines_to_keep(document: Document) -> list[range]:
+    """The ranges whose tables keep their layout: those ignored, generated or vendored."""
+    return merged(ignored_lines(document) + lines_of_others(document))
 
 
 def edits_for(
@@ -73,17 +83,13 @@ def redrawn_tables(block: Block, settings: TableSettings) -> list[Redrawn]:
     for node, (old, table, new, growth, first_edited, *_) in drawings_in(block, settings):
         if new != old:
             is_ragged = len(table.alignments) >= settings.min_columns and (
-                settings.style == "compact" or not pipes_line_up(table, old, first_edited, settings)
+                settings.style != "aligned" or not pipes_line_up(table, old, first_edited, settings)
             )
+            if block.flavor.syntax.pipes_in_code:
+                # To MkDocs these may be mere text, in which pipes and dashes show.
+                is_ragged &= not (follows_text(block, node) or isinstance(table.rows[0], str))
             tables.append(Redrawn(node, new, is_ragged, growth))
     return tables
-
-
-def is_verbatim(document: Document, start: int, end: int) -> bool:
-    """Whether the table on these lines is really part of display math or highlighted code."""
-    regions = verbatim(document)
-    # A closing fence right under the table counts among its lines, and so may an opening one.
-    return bool(regions.regions) and bool(regions.at(start) or regions.at(end - 1))
 
 
 @per_block

@@ -5,8 +5,8 @@ from typing import NamedTuple
 from marktidy.document import Block, Document, Edit, Node, Position, Span
 from marktidy.document.editing import replace_lines
 from marktidy.document.lines import common_ends
+from marktidy.document.open_tags import is_in_code_of_site
 from marktidy.errors import MarktidyError
-from marktidy.tables.aligning import is_verbatim
 from marktidy.tables.padding import exact_lines, table_edits
 from marktidy.tables.rows import PADDING, PIPE, closed
 from marktidy.tables.table import Row, Table, first_prefix, read_table, row_prefix, rows_end
@@ -58,10 +58,9 @@ def table_node_at(document: Document, line: int) -> tuple[Block, Node] | None:
     offset = line - block.start
     for node in block.nodes:
         if node.kind == "table" and node.start <= offset < node.end:
-            is_row = offset < node.start + 2 or (
-                "|" in block.lines[offset] and offset < rows_end(block, node)
-            )
-            if is_row and not is_verbatim(document, block.start + node.start, line + 1):
+            lines = range(block.start + node.start, block.start + rows_end(block, node))
+            is_row = offset < node.start + 2 or ("|" in block.lines[offset] and line in lines)
+            if is_row and not is_in_code_of_site(document, lines):
                 return block, node
     return None
 
@@ -72,7 +71,7 @@ def table_cursor(document: Document, cursor: Position, end: Position | None = No
     found = table_node_at(document, cursor.line)
     table = found and read_table(*found)
     if not (found and table):
-        raise MarktidyError("the table's header must start its own line; mend that first")
+        raise MarktidyError("the table's header must start its own line and have outer pipes")
     block, node = found
     start = block.start + node.start
 

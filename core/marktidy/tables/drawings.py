@@ -66,7 +66,7 @@ def _redrawn(earlier: Drawing, block: Block, node: Node, settings: TableSettings
         return None
     check_table_area(len(written) - 1, len(head.alignments))
     end, new_end = len(earlier.written) - same_at_end, len(written) - same_at_end
-    edited = read_rows(written[start:new_end], len(head.alignments))
+    edited = read_rows(written[start:new_end], len(head.alignments), block.flavor.syntax)
     table = head._replace(rows=rows[: start - 1] + edited + rows[end - 1 :])
 
     # The edited rows, as a table of their own under the same header.
@@ -75,7 +75,7 @@ def _redrawn(earlier: Drawing, block: Block, node: Node, settings: TableSettings
     columns = [spliced(old, slice(start, end), new, settings) for old, new in pairs]
     widths = [column.width for column in columns]
     check_table_size(sum(widths) * len(table.rows))
-    if widths == [column.width for column in old_columns]:
+    if widths == [column.width for column in old_columns] and settings.style != "prettier":
         shown = [
             each._replace(drawn=each.drawn[:2] + each.drawn[start:new_end]) for each in columns
         ]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from marktidy.document import Block, Document
 from marktidy.document.caching.queries import only_blocks_with, per_block
-from marktidy.document.verbatim import verbatim
+from marktidy.document.open_tags import is_in_code_of_site
 from marktidy.patterns import regex
 from marktidy.tables.rows import SplitSpan, escape_spans, split_cells, split_spans
 from marktidy.tables.table import first_prefix, read_table, row_prefix
@@ -31,7 +31,8 @@ class FaultyRow(NamedTuple):
 def faulty_rows(document: Document) -> Iterator[tuple[Block, FaultyRow]]:
     for block, rows in _faulty_rows.everywhere(document):
         for row in rows:
-            if not verbatim(document).at(block.start + row.offset):
+            line = block.start + row.offset
+            if not is_in_code_of_site(document, range(line, line + 1)):
                 yield block, row
 
 

@@ -29,18 +29,18 @@ def draw_table(
     rows: Sequence[Sequence[str]], alignments: Sequence[str], settings: TableSettings
 ) -> list[str]:
     """The header, the delimiter row and the body. Short rows get empty cells."""
-    alignments = [*alignments, *repeat("", max(map(len, rows), default=0) - len(alignments))]
-    check_table_area(len(rows), len(alignments))
-    if settings.style == "compact":
-        return _draw_compact(rows, alignments)
-    return _lines_of(_columns(rows, alignments, settings))
+    return _draw(rows, alignments, settings, indent=0)
 
 
 def draw_in_place(
     table: Table, settings: TableSettings, columns: list[Column] | None = None
 ) -> list[str]:
     """The table's lines with their prefixes. Rows that must stay as they are take no part."""
-    lines = _lines_of(columns) if columns else draw_table(_cells(table), table.alignments, settings)
+    indent = len(table.prefix.expandtabs(4))
+    if columns:
+        lines = _lines_of(columns, settings, indent)
+    else:
+        lines = _draw(_cells(table), table.alignments, settings, indent)
     header = table.header_prefix + lines[0]
     if table.prefix:
         lines = [table.prefix + line for line in lines]
@@ -91,6 +91,16 @@ def pipes_line_up(table: Table, lines: list[str], likeliest: int, settings: Tabl
     return True
 
 
+def _draw(
+    rows: Sequence[Sequence[str]], alignments: Sequence[str], settings: TableSettings, indent: int
+) -> list[str]:
+    alignments = [*alignments, *repeat("", max(map(len, rows), default=0) - len(alignments))]
+    check_table_area(len(rows), len(alignments))
+    if settings.style == "compact":
+        return _draw_compact(rows, alignments)
+    return _lines_of(_columns(rows, alignments, settings), settings, indent)
+
+
 def _cells(table: Table) -> list[list[str]]:
     return [[] if isinstance(row, str) else row for row in table.rows]
 
@@ -114,7 +124,10 @@ def _columns(
 def _width_of(cell_widths: list[int], settings: TableSettings) -> int:
     """The width of a column: that of its widest cell within `max-column-width`."""
     width = max(cell_widths)
-    if width > settings.max_column_width:
+    if settings.style == "prettier":
+        # With a column that fills the line, no cell is padded.
+        width = min(width, settings.print_width)
+    elif width > settings.max_column_width:
         width = max(own for own in cell_widths if own <= settings.max_column_width)
     return max(width, _MIN_WIDTH)
 
@@ -126,9 +139,16 @@ def _column(cells: tuple[str, ...], widths: list[int], alignment: str, width: in
     return Column(cells, widths, alignment, width, drawn)
 
 
-def _lines_of(columns: list[Column]) -> list[str]:
-    rows = zip(*[column.drawn for column in columns], strict=True)
-    return [f"| {row} |" for row in map(" | ".join, rows)]
+def _lines_of(columns: list[Column], settings: TableSettings, indent: int) -> list[str]:
+    drawn: list[Sequence[str]] = [column.drawn for column in columns]
+    width = indent + len("|") + sum(column.width + len(" | ") for column in columns)
+    if settings.style == "prettier" and width > settings.print_width:
+        # Unlike the compact style, this keeps both spaces of an empty cell.
+        drawn = [
+            (cells[0], _delimiter(alignment, _MIN_WIDTH), *cells[_DELIMITER_LINE + 1 :])
+            for cells, _, alignment, *_ in columns
+        ]
+    return [f"| {row} |" for row in map(" | ".join, zip(*drawn, strict=True))]
 
 
 def _pad(cells: Sequence[str], widths: list[int], width: int, alignment: str) -> list[str]:

@@ -8,21 +8,21 @@ import re
 
 from marktidy.document import Document, Position, Span
 from marktidy.document.blocks import LITERAL
-from marktidy.document.ignores import ignored_lines
 from marktidy.document.limits import check_size
 from marktidy.document.lines import split_lines
+from marktidy.document.open_tags import first_unclosed_tag, is_in_code_of_site
 from marktidy.document.parsing.structure import front_matter
 from marktidy.document.verbatim import verbatim
 from marktidy.patterns import regex
 from marktidy.settings import Settings
-from marktidy.tables.aligning import alignment_edits
+from marktidy.tables.aligning import alignment_edits, lines_to_keep
 
 _BLANK_LINE = regex(r"^[ \t>]*[\r\n]|\r[ \t>]*\r", re.M)
 # Text that has been passed on is context for what follows, and is dropped past this many lines.
 _CONTEXT_LINES = 1000
 _MAX_PASSED_SIZE = 50_000
 # Lines of words, which neither open nor close anything, and the blank lines among them.
-_WORDS = r"[^\W\d_][^\r\n>${]*+\r?\n"
+_WORDS = r"[^\W\d_][^\r\n<>${}]*+\r?\n"
 _PLAIN_LINES = regex(rf"\n((?:{_WORDS}(?:\r?\n)*+){{2,}})(?={_WORDS})")
 # A parse costs as much as the last block and the context are long, so long ones get fewer.
 _LINES_PER_PARSE = 25
@@ -127,7 +127,7 @@ class TableAligner:
         return count - could_be_header
 
     def _start_of_unclosed_region(self) -> int:
-        """The first line of unclosed front matter or display math, which is still Markdown."""
+        """The first line of unclosed front matter, display math or tag, which is still Markdown."""
         document = self._document
         first_nodes = document.blocks[0].nodes
         opens_front_matter = front_matter(
@@ -136,7 +136,8 @@ class TableAligner:
         if opens_front_matter and first_nodes[0].kind != "front_matter":
             return 0
         unclosed = verbatim(document).unclosed
-        return unclosed.line if unclosed else len(document.lines)
+        starts = (unclosed.line if unclosed else None, first_unclosed_tag(document))
+        return min((line for line in starts if line is not None), default=len(document.lines))
 
     def _aligned(self, start: int, end: int) -> str:
         edits = alignment_edits(self._document, self._settings, lines=range(start, end))
@@ -159,8 +160,8 @@ class TableAligner:
         if (
             start >= _CONTEXT_LINES // 2
             and start < self._start_of_unclosed_region()
-            and not verbatim(document).at(start)
-            and all(ignored.stop < start for ignored in ignored_lines(document))
+            and not is_in_code_of_site(document, range(start, start + 1))
+            and all(kept.stop < start for kept in lines_to_keep(document))
         ):
             # The blank line keeps a rule from being read as the start of front matter.
             kept = "\n" + self._text_of(start, self._line_count)

@@ -7,8 +7,10 @@ from typing import NamedTuple
 from marktidy.document import Block, Node
 from marktidy.document.limits import check_table_area
 from marktidy.document.lines import BOM
-from marktidy.document.prefixes import container_prefix
+from marktidy.document.prefixes import QUOTES_AND_INDENT, container_prefix
+from marktidy.flavors.flavor import Syntax
 from marktidy.patterns import regex
+from marktidy.tables.python_markdown import depends_on_open_header, is_cut_elsewhere
 from marktidy.tables.rows import (
     PADDING,
     PIPE,
@@ -22,7 +24,6 @@ from marktidy.tables.rows import (
 # Cells, or the whole line where it must stay exactly as it is.
 Row = list[str] | str
 
-_QUOTES_AND_INDENT = " \t>"
 _LIKE_DELIMITER = regex(r"[|:\s]*+-[|:\s-]*+")
 _TASK_BOX = regex(r"\[[ xX]\][ \t]")
 # A loop or a condition around the row.
@@ -49,41 +50,43 @@ def read_table(block: Block, node: Node) -> Table | None:
         return None
     body, columns = block.lines[node.start + 2 : rows_end(block, node)], len(table.alignments)
     check_table_area(len(body) + 1, columns)
-    table.rows.extend(read_rows(body, columns))
+    table.rows.extend(read_rows(body, columns, block.flavor.syntax))
     return table
 
 
-def read_rows(lines: list[str], columns: int) -> list[Row]:
-    return [_read_row(line, line.lstrip(_QUOTES_AND_INDENT), columns) for line in lines]
+def read_rows(lines: list[str], columns: int, syntax: Syntax) -> list[Row]:
+    return [_read_row(line, line.lstrip(QUOTES_AND_INDENT), columns, syntax) for line in lines]
 
 
 def read_head(block: Block, node: Node) -> Table | None:
     """The table without its body.
 
-    None where the header cannot be told apart from what stands before it on its line.
+    None where the header cannot be told apart from what stands before it on its line, or where
+    the site would read the rows in another way under a redrawn header.
     """
     header, delimiter = block.lines[node.start : node.start + 2]
     prefix = row_prefix(delimiter)
     alignments = read_alignments(delimiter[len(prefix) :])
     header_prefix = first_prefix(block, node)
-    header_text = header[len(header_prefix) :]
+    header_text, syntax = header[len(header_prefix) :], block.flavor.syntax
     if (
         alignments is None
         or len(split_cells(header_text)) != len(alignments)
         or header_prefix.count(">") != prefix.count(">")
         or _TASK_BOX.match(header_text)
         # Redrawn, such a header could become the delimiter row of the line above it.
-        or (_LIKE_DELIMITER.fullmatch(header_text) and _follows_text(block, node))
+        or (_LIKE_DELIMITER.fullmatch(header_text) and follows_text(block, node))
+        or (syntax.pipes_in_code and depends_on_open_header(block.lines, node.start))
     ):
         return None
-    rows = [_read_row(header, header_text, len(alignments))]
+    rows = [_read_row(header, header_text, len(alignments), syntax)]
 
     bare_prefix = header_prefix.removeprefix(BOM)
-    if bare_prefix != prefix and not bare_prefix.strip(_QUOTES_AND_INDENT):
+    if bare_prefix != prefix and not bare_prefix.strip(QUOTES_AND_INDENT):
         # The header's indent decides which list item holds the table, unless it only continues a
         # paragraph or pads a first cell that has no pipe before it.
         only_pads = not header_text.startswith("|") and bare_prefix.startswith(prefix)
-        if only_pads or _follows_text(block, node):
+        if only_pads or follows_text(block, node):
             header_prefix = header_prefix.removesuffix(bare_prefix) + prefix
         else:
             prefix = bare_prefix
@@ -108,7 +111,7 @@ def rows_end(block: Block, node: Node) -> int:
 
 
 def starts_with_pipe(line: str) -> bool:
-    return line.lstrip(_QUOTES_AND_INDENT).startswith("|")
+    return line.lstrip(QUOTES_AND_INDENT).startswith("|")
 
 
 def _has_outer_pipe(line: str) -> bool:
@@ -117,7 +120,7 @@ def _has_outer_pipe(line: str) -> bool:
 
 def row_prefix(line: str) -> str:
     """What precedes a row other than the first."""
-    return line[: len(line) - len(line.lstrip(_QUOTES_AND_INDENT))]
+    return line[: len(line) - len(line.lstrip(QUOTES_AND_INDENT))]
 
 
 def first_prefix(block: Block, node: Node) -> str:
@@ -131,7 +134,7 @@ def first_prefix(block: Block, node: Node) -> str:
     return bom + row_prefix(line[len(bom) :])
 
 
-def _read_row(line: str, text: str, columns: int) -> Row:
+def _read_row(line: str, text: str, columns: int, syntax: Syntax) -> Row:
     cells = split_cells(text)
     # A save closed the row while it was typed, and then its writer did. ` || ` is an operator.
     if len(cells) > columns and cells[columns - 1] and not (any(cells[columns:]) or " || " in text):
@@ -145,10 +148,12 @@ def _read_row(line: str, text: str, columns: int) -> Row:
         split_spans(text, fits=True) or ("{" in text and _TEMPLATE_OUTSIDE.search(text))
     ):
         return line
+    if syntax.pipes_in_code and ("`" in text or "\\" in text) and is_cut_elsewhere(text):
+        return line
     return cells
 
 
-def _follows_text(block: Block, node: Node) -> bool:
+def follows_text(block: Block, node: Node) -> bool:
     """Whether the header came as one more line of a paragraph or of link definitions."""
     index = _first_on_line(block, node)
     if not index or block.nodes[index] != node:

@@ -77,6 +77,8 @@ _STAYS_HTML = regex(r"\ufeff? {0,3}(?:<!--|\{/\*|</(?:details|div|nav)>)", re.IG
 _MIN_LEVEL = ("minlevel", "depthfrom", "mindepth")
 _MAX_LEVEL = ("maxlevel", "depthto", "maxdepth", "depth")
 _LEVELS = frozenset("123456")
+# mdformat-toc's and vim-markdown-toc's way. Unasked, both name GitHub, so that says nothing.
+_NAMES_GITLAB = regex(r"""(?i)(?:--slug[= ]["']?|vim-markdown-toc\s+)gitlab\b""")
 
 
 class Options(NamedTuple):
@@ -86,6 +88,8 @@ class Options(NamedTuple):
     ordered: bool = False
     # None where the marker does not say whether entries are links.
     linked: bool | None = None
+    # The style of anchors, where the marker names another than its tool's default.
+    anchors: str | None = None
     error: str | None = None
 
     @property
@@ -231,7 +235,7 @@ def _marker(block: Block, node: Node, inline: Inline) -> Marker | None:
 
 
 def _options(comment: str) -> Options:
-    options = Options()
+    options = Options(anchors="gitlab" if _NAMES_GITLAB.search(comment) else None)
     for key, quoted in re.findall(_OPTION, comment):
         name, value = _name(key), quoted.strip("\"',").lower()
         is_on = value in ("1", "true")

@@ -7,9 +7,14 @@ from marktidy.document import Document, Edit, Span
 from marktidy.document.caching.pausing import pause_point
 from marktidy.document.caching.queries import query
 from marktidy.document.editing import edits_between
+from marktidy.document.generated import block_comments
 from marktidy.document.ignores import ignored_lines, is_ignored
+from marktidy.document.lines import is_blank
+from marktidy.document.open_tags import is_in_code_of_site
+from marktidy.flavors import AUTO, chosen_flavor
 from marktidy.settings import Settings, TocSettings
 from marktidy.toc.markers import MAX_TOCS, Toc, tocs
+from marktidy.workspace.generated import lines_of_others
 
 if TYPE_CHECKING:
     from marktidy.headings.headings import Headings
@@ -52,12 +57,19 @@ def stale_tocs(document: Document, settings: Settings) -> list[StaleToc]:
     places = [toc.body for toc in found]
     bodies = [(outline.count_above(at.start), document.lines[at.start : at.stop]) for at in places]
     stale = _stale(document, found, _Inputs(bodies, outline.wording, outline), settings.toc)
-    ignored = ignored_lines(document, own_only=True) if stale else []
-    return [
-        each
-        for each in stale
-        if not (ignored and any(is_ignored(ignored, line) for line in each.toc.lines))
-    ]
+    return [each for each in stale if not _is_left_alone(document, each.toc)]
+
+
+def _is_left_alone(document: Document, toc: Toc) -> bool:
+    ignored = ignored_lines(document, own_only=True)
+    if any(is_ignored(ignored, line) for line in toc.lines):
+        return True
+    if is_in_code_of_site(document, toc.lines[:1]):
+        return True
+    around = next((lines for lines in lines_of_others(document) if toc.lines.start in lines), ())
+    own = {*toc.lines, *(line for each in block_comments(document) for line in each.lines)}
+    # Where a TOC is all that comments call generated, refreshing it is what they expect.
+    return any(line not in own and not is_blank(document.lines[line]) for line in around)
 
 
 @dataclass(frozen=True)
@@ -73,13 +85,18 @@ class _Inputs:
 def _stale(
     document: Document, found: list[Toc], inputs: _Inputs, settings: TocSettings
 ) -> list[StaleToc]:
+    from marktidy.headings.headings import headings
     from marktidy.toc.planning import plan_change
 
     stale = []
     for toc in found:
         pause_point()
-        if change := plan_change(document, toc, inputs.headings, settings):
-            stale.append(_settled(document, StaleToc(toc, change), settings))
+        page, own, outline = document, toc, inputs.headings
+        if toc.options.anchors:
+            page = document.in_flavor(chosen_flavor(AUTO, toc.options.anchors, document.flavor))
+            own, outline = tocs(page)[tocs(document).index(toc)], headings(page)
+        if change := plan_change(page, own, outline, settings):
+            stale.append(StaleToc(toc, _settled(page, StaleToc(own, change), settings)))
     return [
         each
         for each in stale
@@ -87,7 +104,7 @@ def _stale(
     ]
 
 
-def _settled(document: Document, stale: StaleToc, settings: TocSettings) -> StaleToc:
+def _settled(document: Document, stale: StaleToc, settings: TocSettings) -> "Change":
     """Refreshes an ambiguous list again in a draft, so that the next save finds nothing to do."""
     from marktidy.headings.headings import headings
     from marktidy.toc.planning import plan_change
@@ -104,4 +121,4 @@ def _settled(document: Document, stale: StaleToc, settings: TocSettings) -> Stal
         if change is None:
             break
         latest = StaleToc(toc, change)
-    return stale._replace(change=stale.change._replace(body=latest.change.body))
+    return stale.change._replace(body=latest.change.body)

@@ -10,7 +10,7 @@ from functools import partial
 from typing import BinaryIO
 
 from marktidy.document.limits import check_size
-from marktidy.errors import MarktidyError
+from marktidy.errors import MarktidyError, SettingsError
 from marktidy.patterns import regex
 from marktidy.settings import Settings
 
@@ -107,7 +107,7 @@ def naming(file: str) -> Iterator[None]:
     """Puts the file's name, if it has one, before the message of whatever goes wrong with it."""
     try:
         yield
-    except BrokenPipeError:
+    except (BrokenPipeError, SettingsError):
         raise
     except (MarktidyError, OSError, UnicodeError) as error:
         reason = getattr(error, "strerror", None) or str(error)

@@ -43,12 +43,12 @@ class Ignores(NamedTuple):
         if ".git" in names:
             git = git_folder(folder)
             ignores = Ignores((), bool(_IGNORES_CASE.search(text_in(git, "config"))))
-            ignores = ignores._adding(folder, text_in(git, "info/exclude"))
+            ignores = ignores.adding(folder, text_in(git, "info/exclude"))
         if ".gitignore" in names:
-            ignores = ignores._adding(folder, text_in(folder, ".gitignore"))
+            ignores = ignores.adding(folder, text_in(folder, ".gitignore"))
         return ignores
 
-    def _adding(self, folder: str, text: str) -> "Ignores":
+    def adding(self, folder: str, text: str) -> "Ignores":
         rules = _compiled(text, self.ignores_case)
         return self._replace(rules=((folder, rules), *self.rules)) if rules else self
 
@@ -92,6 +92,12 @@ def _compiled(text: str, ignores_case: bool) -> _Rules | None:
     patterns, excludes = zip(*rules, strict=True)
     pattern = "|".join(f"({pattern})" for pattern in patterns)
     return _Rules(re.compile(pattern, re.IGNORECASE if ignores_case else 0), excludes)
+
+
+def path_pattern(glob: str) -> str | None:
+    """A pattern for the paths that a glob names in Git's way, but not for what is inside them."""
+    rule = _rule(glob)
+    return rule[0] if rule else None
 
 
 def _rule(line: str) -> tuple[str, bool] | None:

@@ -6,9 +6,10 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from marktidy.errors import MarktidyError
+from marktidy.errors import MarktidyError, SettingsError
 from marktidy.flavors import Flavor
 from marktidy.settings import DEFAULTS, Settings, overlay
+from marktidy.workspace.prettier import widest_padded_table
 from marktidy.workspace.sites import site_flavor
 
 if TYPE_CHECKING:
@@ -24,13 +25,21 @@ class FileSettings(NamedTuple):
 
 
 def settings_for(
-    path: Path, editor: Settings = DEFAULTS, root: Path | None = None, *, with_site: bool = True
+    path: Path,
+    editor: Settings = DEFAULTS,
+    root: Path | None = None,
+    *,
+    with_site: bool = True,
+    with_prettier: bool = True,
 ) -> FileSettings:
     """The settings for the absolute `path`, as the files on disk give them at this moment.
 
     Patterns are relative to the project file's folder or, where there is none, to `root`.
     """
     site = site_flavor(path) if with_site else None
+    if with_prettier and (width := widest_padded_table(str(path))):
+        # Like all that a project says it outranks the editor, and a `table.style` replaces it.
+        editor = editor._replace(table=editor.table._replace(style="prettier", print_width=width))
     return _resolve(path, editor, root, tuple(_stamps(path)), site)
 
 
@@ -42,7 +51,7 @@ def gitignore_patterns(lines: tuple[str, ...]) -> "GitIgnoreSpec":
     try:
         return GitIgnoreSpec.from_lines(lines)
     except (ValueError, re.error) as error:
-        raise MarktidyError(f"a pattern of exclude cannot be read: {error}") from error
+        raise SettingsError(f"a pattern of exclude cannot be read: {error}") from error
 
 
 def _stamps(path: Path) -> list[_Stamp]:
@@ -100,7 +109,7 @@ def _read(stamp: _Stamp, editor: Settings) -> Settings | None:
             values = tools["marktidy"]
         settings = overlay(editor, values)
     except (OSError, ValueError, RecursionError, MarktidyError) as error:
-        raise MarktidyError(f"{path}: {error}") from error
+        raise SettingsError(f"{path}: {error}") from error
     # A stranger's project may tighten the preview, and never loosen it.
     preview = settings.preview._replace(
         raw_html="escape" if editor.preview.raw_html == "escape" else settings.preview.raw_html,

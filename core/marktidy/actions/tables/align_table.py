@@ -14,7 +14,8 @@ After:
 """
 
 from marktidy.actions.offer import Context, Offer, Outcome
-from marktidy.tables.aligning import edits_for, is_verbatim, redrawn_tables
+from marktidy.document.open_tags import is_in_code_of_site
+from marktidy.tables.aligning import edits_for, redrawn_tables
 from marktidy.tables.cursor import table_node_at
 
 
@@ -27,7 +28,7 @@ def align_table(context: Context) -> Offer | None:
         for table in redrawn_tables(block, settings.table)
         if (start := block.start + table.node.start) < lines.stop
         and lines.start < start + len(table.lines)
-        and not is_verbatim(document, start, start + len(table.lines))
+        and not is_in_code_of_site(document, range(start, start + len(table.lines)))
     ]
     if not tables and not (context.by_name and table_node_at(document, lines[0])):
         return None

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from functools import wraps
 
 from marktidy.actions.offer import Context, Offer, Outcome
-from marktidy.document.ignores import ignored_lines, is_ignored
+from marktidy.document.ignores import is_ignored
+from marktidy.tables.aligning import lines_to_keep
 from marktidy.tables.cursor import (
     TableCursor,
     draw_as_written,
@@ -20,7 +21,7 @@ Change = Callable[[TableCursor], TableCursor]
 def table_edit(title: str) -> Callable[[Change], Callable[[Context], Offer | None]]:
     """Makes an action for any table, which aligns the result and selects the cursor's cells.
 
-    Under an ignore comment the rows stay as they are written, unless the columns change.
+    In ignored or generated text the rows stay as they are written, unless the columns change.
     """
 
     def as_action(change: Change) -> Callable[[Context], Offer | None]:
@@ -31,7 +32,7 @@ def table_edit(title: str) -> Callable[[Change], Callable[[Context], Offer | Non
                 before = table_cursor(document, *context.selection)
                 after = change(before)
                 lines = None
-                if is_ignored(ignored_lines(document), before.start):
+                if is_ignored(lines_to_keep(document), before.start):
                     lines = draw_as_written(document, before, after)
                 lines = lines or draw_in_place(after.table, context.settings.table)
                 return Outcome(*rewrite(document, before, after, lines))

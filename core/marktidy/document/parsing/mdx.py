@@ -7,19 +7,13 @@ quotes and list items need.
 from collections.abc import Iterator
 
 from marktidy.document.containers import QUOTE, RULE, UNDERLINE, Containers, closes_fence
+from marktidy.document.parsing.jsx import script_end, tag_end
 from marktidy.flavors.flavor import Syntax
 from marktidy.patterns import regex, skip
 
 _CODE_FENCE = regex(r"`{3,}+(?!.*`)|~{3,}+")
 _HEADING = regex(r"#{1,6}(?: |$)")
 _MODULE = regex(r"(?:import|export)[ {]")
-_TAG_START = regex(r"</?(?:[A-Za-z_$][\w$.:-]*+(?=[\s/>]|\Z)|(?=>))")
-# The attributes of a tag, up to its end or to an expression.
-_ATTRIBUTES = regex(r"""(?:[\w$\s.:/-]++|=\s*+(?:"[^"]*+"?|'[^']*+'?)?)*+""")
-_IN_SCRIPT = regex(
-    r"""(?s)\\.|/\*.*?(?:\*/|\Z)|(?<!\S)//[^\n]*+|`(?:[^`\\]|\\.)*+`?"""
-    r"""|"(?:[^"\\\n]|\\.)*+"|(?<!\w)'(?:[^'\\\n]|\\.)*+'|[{}]|[(\[)\]]|\n(?=[ \t]*+(?:\n|\Z))"""
-)
 _SPACES = regex(r" *+")
 
 
@@ -59,7 +53,7 @@ def _shown_lines(source: str, syntax: Syntax) -> Iterator[str]:
         in_quote = QUOTE in containers.widths[:kept] or QUOTE in opened
         code_end = 0
         if is_module:
-            code_end = _script_end(source, start, until_blank_line=True)
+            code_end = script_end(source, start, until_blank_line=True)
         elif text.startswith(("<", "{")):
             # In a quote, the next line's mark would pass for the end of a tag.
             code_end = _code_end(line, at) and end if in_quote else _code_end(source, start + at)
@@ -104,31 +98,9 @@ def _code_end(source: str, start: int) -> int:
         if source.startswith("<!--", at):
             closer = source.find("-->", at)
             return len(source) if closer < 0 else closer
-        end = _script_end(source, at) if source[at] == "{" else _tag_end(source, at)
+        end = script_end(source, at) if source[at] == "{" else tag_end(source, at)
         # What has run past its first line stays code, so that no line depends on a later one.
         if not end:
             return at if at > first_line_end else 0
         at = end
     return at
-
-
-def _tag_end(source: str, start: int) -> int:
-    if not (name := _TAG_START.match(source, start)):
-        return 0
-    at = skip(_ATTRIBUTES, source, name.end())
-    while source.startswith("{", at):
-        at = skip(_ATTRIBUTES, source, _script_end(source, at))
-    if source.startswith(">", at):
-        return at + 1
-    return at if at == len(source) or at > _line_end(source, start) else 0
-
-
-def _script_end(source: str, start: int, *, until_blank_line: bool = False) -> int:
-    """Where a script ends: after its closing brace, or before a blank line outside brackets."""
-    openers, closers = ("{([", "})]") if until_blank_line else ("{", "}")
-    depth = 0
-    for found in _IN_SCRIPT.finditer(source, start):
-        depth += (found[0] in openers) - (found[0] in closers)
-        if depth <= 0 and found[0] == ("\n" if until_blank_line else "}"):
-            return found.start() if until_blank_line else found.end()
-    return len(source)

@@ -1,0 +1,86 @@
+"""Reads the wording of a comment: whether it calls text generated, and opens or closes a region."""
+
+import re
+from typing import NamedTuple
+
+from marktidy.patterns import regex
+
+# The tools that mark their regions by name alone.
+_TOOLS = (
+    r"tf docs|terraform docs|all contributors (?:list|badge)|\[\[\[cog|doc gen\b|automd\b"
+    r"|action docs|mdat\b|embedme\b"
+)
+# The patterns are for text in lower case, with spaces for hyphens and underscores.
+_IS_GENERATED = (
+    r"(?:auto|automatically|machine) ?generated|@generated|generated automatically"
+    r"|\bgenerated (?:by|from|with|using|via|file|content|code|section|table|docs?)\b"
+    r"|\b(?:is|was|are|were|been|begin|start|end|of):? generated\b"
+    r"|^\W*generated(?:\W*$|\W+(?:begin|start|end)\b)"
+    r"|自[动動]生成|自動的に生成|자동 ?생성"
+)
+_NOT_TO_BE_EDITED = (
+    r"\b(?:do not|don.?t|never|(?:should|must) not be|not to be) (?:\w+ly |hand )?"
+    r"(?:edit|modif|change this (?:file|page)|remove or modify)"
+    r"|(?:请勿|請勿|不要|禁止|勿)(?:手[动動工]|直接)?(?:编辑|編輯|修改)|編集(?:しないで|禁止)"
+)
+_CLAIM = regex(f"{_TOOLS}|{_IS_GENERATED}|{_NOT_TO_BE_EDITED}")
+# A wish or a denial.
+_NO_CLAIM = regex(
+    r"^\W*(?:todo|fixme)\b|\b(?:not|no longer|(?:should|could|to) be) (?:\w+ )?(?:auto)?generated"
+)
+# A TOC is ours to refresh, whichever tool wrote it first.
+_TOC = regex(r"\b(?:doc|markdown)?toc(?:stop)?\b|table of contents|^ts$|目[录錄次]")
+_WHOLE_FILE = regex(
+    r"\b(?:this|generated) (?:\w+ )?(?:file|page|document|readme)\b"
+    r"|[本此该該]文[件档檔]|このファイル"
+)
+_PART = regex(r"\b(?:section|table|list|block|region|part|line|heading)\b")
+_ALL_BELOW = regex(r"\b(?:below|after|beyond|past) (?:this|here)\b|\b(?:every|any)thing below")
+_OPENS = regex(r"\b(?:begin|beginning|begins|start|starts)\b|\[\[\[cog")
+_CLOSES = regex(r"^\W*(?:end|stop)\b|^\s*/|:\s*(?:end|stop)\b|\b(?:end|ends|stop)(?: here)?\W*$")
+_FILLERS = frozenset({"begin", "start", "end", "ends", "stop", "of", "the", "here"})
+# A longer comment is a template's instructions to the writer, of which only the start counts.
+_MAX_LENGTH = 400
+
+_FRONT_MATTER = r"(?P<fence>---|\+\+\+)\r?\n(?:(?!(?P=fence)|\.\.\.)[^\n]*+\n)*+(?P=fence)\r?\n"
+_FIRST_COMMENT = regex(rf"\ufeff?(?:{_FRONT_MATTER}|)(?:\r?\n)*+<!--(?P<text>(?s:.*?))-->")
+
+
+class Remark(NamedTuple):
+    """What a comment says about the text around it."""
+
+    # How far its claim reaches: over the "file", a "region", "all below", or the "next" element.
+    # An "unsaid" one covers the file where it stands at the top. Without a claim this is empty.
+    reach: str
+    opens: bool
+    closes: bool
+    is_about_toc: bool
+    # The words by which the two ends of a region are known as a pair.
+    words: frozenset[str]
+
+
+def remark_of(comment: str) -> Remark:
+    """What the text inside a comment's marks says."""
+    text = " ".join(re.sub("[-_]", " ", comment[:_MAX_LENGTH].lower()).split())
+    # What a comment is about comes first in it: "This file is generated from the list in…".
+    subject = text[: found.end()] if (found := _WHOLE_FILE.search(text)) else text
+    closes, is_about_toc = bool(_CLOSES.search(subject)), bool(_TOC.search(subject))
+    opens = not closes and bool(_OPENS.search(subject))
+    if is_about_toc or not _CLAIM.search(text) or _NO_CLAIM.search(text):
+        reach = ""
+    elif opens or closes:
+        reach = "region"
+    elif _ALL_BELOW.search(subject):
+        reach = "all below"
+    elif _PART.search(subject):
+        reach = "next"
+    else:
+        reach = "file" if found else "unsaid"
+    words = frozenset(re.findall(r"\w+", text)) - _FILLERS
+    return Remark(reach, opens, closes, is_about_toc, words)
+
+
+def opens_as_generated(text: str) -> bool:
+    """Whether the text's first comment says that the whole file is generated. A yes is certain."""
+    found = _FIRST_COMMENT.match(text)
+    return bool(found and remark_of(found["text"]).reach == "file")
