@@ -55,7 +55,7 @@ def test_output_formats_keep_text_as_text(tmp_path):
         "::error file=a%2Cb.md,line=1,col=7,endLine=1,endColumn=13,title=broken-link"
         "::There is no file at %250A.md.\n"
     )
-    assert result.stderr.strip() == b"marktidy: 1 finding in 1 file"
+    assert result.stderr.strip() == b"marktidy: 1 finding in 1 file; 1 link checked, 0 not judged"
     [row] = json.loads(marktidy("check", "--output-format", "json", ".", cwd=tmp_path).stdout)
     assert (row["path"], row["line"], row["column"], row["severity"]) == ("a,b.md", 1, 7, "warning")
 

@@ -7,6 +7,7 @@ from collections import Counter
 import pytest
 
 from marktidy.checks.broken_links import broken_links
+from marktidy.checks.link_inquiry import LinkInquiry
 from marktidy.document import Document, Edit, Position, Span
 from marktidy.folding import folds
 from marktidy.headings.headings import headings
@@ -58,7 +59,10 @@ def answers(document, settings):
         folds(document),
         [(link.address, link.span) for link in links(document)],
         [(anchor.name, anchor.span) for anchor in anchors(document)],
-        [(finding.span, finding.message) for finding in broken_links(document, settings, None)],
+        [
+            (finding.span, finding.message)
+            for finding in broken_links(document, settings, None, LinkInquiry())
+        ],
     )
 
 

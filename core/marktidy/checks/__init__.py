@@ -9,6 +9,7 @@ from marktidy.checks.column_mismatch import column_mismatch
 from marktidy.checks.dropped_cells import dropped_cells
 from marktidy.checks.finding import Finding
 from marktidy.checks.leaked_markup import leaked_markup
+from marktidy.checks.link_inquiry import LinkInquiry
 from marktidy.checks.stale_toc import stale_toc
 from marktidy.checks.swallowed_line import swallowed_line
 from marktidy.checks.unclosed_toc import unclosed_toc
@@ -29,12 +30,15 @@ CHECKS = (
     blocked_content,
     leaked_markup,
 )
-# These also take a snapshot of the project.
-LINK_CHECKS = (undefined_reference, broken_links)
 
 
 def findings(
-    document: Document, settings: Settings, snapshot: Snapshot | None = None, *, hints: bool = True
+    document: Document,
+    settings: Settings,
+    snapshot: Snapshot | None = None,
+    *,
+    hints: bool = True,
+    inquiry: LinkInquiry | None = None,
 ) -> list[Finding]:
     """What the checks find, in document order and at the levels that the settings give.
 
@@ -43,7 +47,10 @@ def findings(
     found = []
     ignored: dict[str, list[range]] = {}
     in_page = (each for check in CHECKS for each in check(document, settings))
-    in_links = (each for check in LINK_CHECKS for each in check(document, settings, snapshot))
+    in_links = chain(
+        undefined_reference(document, settings, snapshot),
+        broken_links(document, settings, snapshot, inquiry or LinkInquiry()),
+    )
     for finding in chain(in_page, in_links):
         pause_point()
         code = finding.code

@@ -1,0 +1,186 @@
+"""Weighs the evidence for a dead link, and proves the mended link before it is offered.
+
+History counts most, then the one target that the link can mean, and likeness last.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from marktidy.document import Edit, Span
+from marktidy.errors import MarktidyError
+from marktidy.flavors.routes import Route
+from marktidy.html.addresses import as_fragment
+from marktidy.links.addresses import Address
+from marktidy.links.mentions import WrittenLink
+from marktidy.links.resolving import LinkResolver
+from marktidy.links.spelling import fragment_edit, fragment_span, path_edit
+from marktidy.mending import only_target
+from marktidy.mending.lead import Lead
+from marktidy.mending.link_history import LinkHistory
+from marktidy.mending.moved_files import moved_file
+from marktidy.mending.moved_sections import moved_section
+from marktidy.mending.paths import path_to
+from marktidy.mending.slips import misspelt_anchor, misspelt_file
+from marktidy.workspace.history.past import past_of
+from marktidy.workspace.history.repository import HistoryError
+
+_FOUND = ("file", "folder")
+
+
+class Advice(NamedTuple):
+    # What is known of the link's target, in sentences.
+    why: str = ""
+    # The parts of the address that change, as they are to be written.
+    meant: str = ""
+    edits: tuple[Edit, ...] = ()
+    # Whether the edits rest on evidence, and not on likeness alone.
+    is_certain: bool = False
+
+
+class Adviser:
+    """Finds what one dead link means."""
+
+    def __init__(
+        self,
+        resolver: LinkResolver,
+        link: WrittenLink,
+        *,
+        reads_history: bool,
+        guesses: bool = True,
+    ) -> None:
+        self._resolver, self._link = resolver, link
+        self._reads_history, self._guesses = reads_history, guesses
+        self._route = resolver.route(link.address, link.kind)
+
+    def was_moved(self) -> bool:
+        """Whether history shows that the file which the link names is now elsewhere."""
+        lead = self._from_history(moved_file)
+        return bool(lead and lead.file)
+
+    def advice(self) -> Advice:
+        try:
+            return self._advice()
+        except MarktidyError:
+            # The project is too large to search, or no link of this kind can spell the name.
+            return Advice()
+
+    def _advice(self) -> Advice:
+        address, route, leads = self._link.address, self._route, []
+        if route.kind == "file" and route.reason:
+            # The link names the right file, which the site leaves out.
+            return Advice()
+        if route.kind not in _FOUND:
+            lead = self._file()
+            if not (lead and (address_of_file := self._address_of(lead, address, route))):
+                return Advice(lead.why if lead and lead.file is None else "")
+            leads.append(lead)
+            address, route = address_of_file, self._resolver.route(address_of_file, self._link.kind)
+        if address.fragment and self._resolver.lacks(route, address.fragment):
+            lead = self._section(route, address.fragment)
+            if not (lead and (address_of_section := self._address_of(lead, address, route))):
+                return Advice(self._explained(leads, lead, route))
+            leads.append(lead)
+            address = address_of_section
+        if not (leads and self._is_live(address)):
+            return Advice()
+        meant, edits = _respelled(self._link, address)
+        why = " ".join(lead.why for lead in leads if lead.why)
+        return Advice(why, meant, edits, all(lead.is_certain for lead in leads))
+
+    def _address_of(self, lead: Lead, old: Address, reached: Route) -> Address | None:
+        """The address that follows the lead, and changes no more of the old one than it must."""
+        fragment = old.fragment if lead.anchor is None else lead.anchor or None
+        if lead.file is None:
+            return None
+        if reached.kind in _FOUND and lead.file == reached.page:
+            return Address(old.path, fragment)
+        if lead.file == self._resolver.page and lead.anchor and not old.is_full:
+            return Address("", fragment)
+        path = path_to(self._resolver, self._link, lead.file)
+        return Address(path, fragment) if path else None
+
+    def _is_live(self, address: Address) -> bool:
+        route = self._resolver.route(address, self._link.kind)
+        if route.kind not in _FOUND or route.reason:
+            return False
+        if address.fragment == self._link.address.fragment:
+            # The writer's own fragment may be one that cannot be judged, such as a PDF's.
+            return not (address.fragment and self._resolver.lacks(route, address.fragment))
+        return not any(self._resolver.verdict(route, address.fragment or ""))
+
+    def _file(self) -> Lead | None:
+        resolver, link, snapshot = self._resolver, self._link, self._resolver.snapshot
+        if snapshot is None:
+            return None
+        past = self._from_history(moved_file)
+        if past and past.file:
+            return past
+        # Where the file was deleted, one of its name elsewhere is another file.
+        lead = (
+            only_target.file_in_the_same_place(snapshot, self._route)
+            or past
+            or _only_one(
+                only_target.anchor_without_its_mark(resolver, link),
+                only_target.file_from_another_base(resolver, link),
+            )
+        )
+        if lead or not self._guesses:
+            return lead
+        return misspelt_file(snapshot, self._route) or only_target.file_of_that_name(resolver, link)
+
+    def _section(self, route: Route, fragment: str) -> Lead | None:
+        if (known := self._resolver.targets_of(route)) is None:
+            return None
+        past = self._from_history(lambda history: moved_section(history, route.page, fragment))
+        if past and past.file:
+            return past
+        page = route.page
+        lead = only_target.anchor_with_the_same_words(known, page, fragment) or past
+        return lead or (misspelt_anchor(known, page, fragment) if self._guesses else None)
+
+    def _from_history(self, read: Callable[[LinkHistory], Lead | None]) -> Lead | None:
+        resolver = self._resolver
+        if not (self._reads_history and resolver.snapshot):
+            return None
+        try:
+            return read(
+                LinkHistory(past_of(resolver.snapshot, resolver.page), resolver, self._link)
+            )
+        except HistoryError:
+            return None
+
+    def _explained(self, leads: list[Lead], last: Lead | None, route: Route) -> str:
+        """What is known of a link that cannot be mended."""
+        sentences = [lead.why for lead in leads if lead.is_certain]
+        if sentences and self._resolver.snapshot:
+            shown = self._resolver.snapshot.project.shown(route.path)
+            sentences.append(f"The file is {shown}, which lacks the anchor.")
+        return " ".join(filter(None, [*sentences, last.why if last and last.file is None else ""]))
+
+
+def _only_one(*leads: Lead | None) -> Lead | None:
+    """The first lead, which is no more than a suggestion if there is a second."""
+    found = [lead for lead in leads if lead]
+    return found[0]._replace(is_certain=False) if len(found) > 1 else next(iter(found), None)
+
+
+def _respelled(link: WrittenLink, new: Address) -> tuple[str, tuple[Edit, ...]]:
+    """The new text of the parts that change, and the edits that write it."""
+    old, edits, meant = link.address, [], ""
+    if new.path != old.path:
+        edits.append(path_edit(link, new.path))
+        meant = edits[0].text
+    if new.fragment == old.fragment:
+        # Where a path comes or goes, the fragment is most of the address.
+        is_shown = new.fragment and not (old.path and new.path)
+        return meant + (f"#{new.fragment}" if is_shown else ""), tuple(edits)
+    if new.fragment is None:
+        start, end = fragment_span(link)
+        edits.append(Edit(Span(start._replace(column=start.column - 1), end), ""))
+    elif old.fragment is None:
+        edits.append(Edit(Span.caret(link.span.end), "#" + as_fragment(new.fragment)))
+        meant += edits[-1].text
+    else:
+        edits.append(fragment_edit(link, new.fragment))
+        meant += "#" + edits[-1].text
+    return meant, tuple(edits)

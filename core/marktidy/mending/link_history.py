@@ -1,0 +1,88 @@
+"""Since when a link has stood in its page, and what it named in that time."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from marktidy.flavors.routes import Route, is_markdown, joined
+from marktidy.links.mentions import WrittenLink
+from marktidy.links.resolving import LinkResolver, PathResolver
+from marktidy.mending.lead import page_names
+from marktidy.workspace.history.past import Past
+from marktidy.workspace.history.timeline import NOW, age_of_change, files_at
+
+# The kinds of link that may name a file in any folder by its name alone.
+_FOUND_BY_NAME = ("wiki", "embed", "ref")
+# A byte that makes an address part of a longer one.
+_IN_ADDRESS = re.compile(rb"[\w./-]")
+
+
+class LinkHistory:
+    def __init__(self, past: Past, resolver: LinkResolver, link: WrittenLink) -> None:
+        self.past, self.resolver, self.link = past, resolver, link
+
+    @cached_property
+    def lifetime(self) -> list[tuple[int, str]]:
+        """Some ages at which the link was as it is now, each with its page's path then.
+
+        The youngest is first, and the last is that of the commit that wrote the link.
+        """
+        found = [(NOW, self.resolver.page)]
+        for age, page in self.past.names(self.resolver.page, self.past.timeline.ages(growth=1)):
+            if not self._stands_in(age, page):
+                return _committed([*found, self._written_between(*found[-1], age)])
+            found.append((age, page))
+        return _committed(found)
+
+    def _written_between(self, young: int, page: str, old: int) -> tuple[int, str]:
+        return age_of_change(lambda age: not self._stands_in(age, page), young, old), page
+
+    def files_named(self, age: int, page: str) -> Iterator[str]:
+        """The files and folders of that age which the link may have named, from that page."""
+        named = (each for path in self._paths_from(page) for each in self._stored_as(path))
+        yield from (path for path in named if self.past.exists(age, path))
+
+    def files_named_anywhere(self, age: int) -> list[str]:
+        """The files of that age that a link by name alone, as in a wiki, may have named."""
+        if self.link.kind not in _FOUND_BY_NAME:
+            return []
+        name = "/" + self.link.address.path.lower()
+        endings = (name, f"{name}.md")
+        return [
+            each for each in files_at(self.past.timeline, age) if each.lower().endswith(endings)
+        ]
+
+    def _paths_from(self, page: str) -> list[str]:
+        address, kind, resolver = self.link.address, self.link.kind, self.resolver
+        if page == resolver.page or address.is_full or address.path.startswith("/"):
+            return _paths_of(resolver.route(address, kind))
+        then = PathResolver(page, resolver.flavor, resolver.snapshot).route(address, kind)
+        return [*_paths_of(then), joined(posixpath.dirname(page), address.path)]
+
+    def _stored_as(self, path: str) -> list[str]:
+        """A URL does not say which file held its page."""
+        is_url = self.resolver.flavor.routes.folder and not is_markdown(self.link.address.path)
+        return [*page_names(path), path] if is_url and not self.link.address.is_full else [path]
+
+    def _stands_in(self, age: int, page: str) -> bool:
+        content, address = self.past.content(age, page) or b"", self._address
+        start = content.find(address)
+        while start >= 0:
+            end = start + len(address)
+            if not _IN_ADDRESS.search(content[max(0, start - 1) : start] + content[end : end + 1]):
+                return True
+            start = content.find(address, end)
+        return False
+
+    @cached_property
+    def _address(self) -> bytes:
+        return self.link.text.encode(errors="replace")
+
+
+def _committed(ages: list[tuple[int, str]]) -> list[tuple[int, str]]:
+    return [(age, page) for age, page in dict.fromkeys(ages) if age != NOW]
+
+
+def _paths_of(route: Route) -> list[str]:
+    return [route.path] if route.path else []

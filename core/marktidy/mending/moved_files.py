@@ -1,0 +1,42 @@
+"""Evidence from history: the file that a link named was moved, or the link's own page was."""
+
+from marktidy.mending.lead import Lead
+from marktidy.mending.link_history import LinkHistory
+from marktidy.mending.moved_sections import section_followed
+from marktidy.workspace.history.timeline import HEAD
+
+
+def moved_file(history: LinkHistory) -> Lead | None:
+    """Where the file is now, or that it was deleted. None if the link never named one."""
+    for age, page in history.lifetime:
+        for file in history.files_named(age, page):
+            if lead := _followed(history, file, age, page):
+                return lead
+    page = history.resolver.page
+    for age in sorted({HEAD, *(age for age, _ in history.lifetime[-1:])}):
+        if len(files := history.files_named_anywhere(age)) == 1:
+            return _followed(history, files[0], age, page)
+    # The link may have been copied, or written on a branch, after its file had moved.
+    for age in history.past.timeline.ages(growth=0.15):
+        for file in history.files_named(age, page):
+            if lead := _followed(history, file, age, page):
+                return lead if lead.file else None
+    return None
+
+
+def _followed(history: LinkHistory, file: str, age: int, page_then: str) -> Lead | None:
+    past, fragment = history.past, history.link.address.fragment
+    path, changed = past.fate(file, age)
+    if path is None:
+        assert changed is not None
+        # One section may have outlived its page.
+        section = fragment and section_followed(history, file, fragment, changed + 1)
+        if section and section.file:
+            return section
+        return Lead(None, f"It was deleted {past.when(changed)}.")
+    if changed is not None:
+        return Lead(path, f"It was renamed {past.when(changed)}.")
+    if page_then == history.resolver.page:
+        return None
+    left = past.fate(page_then, age).age
+    return Lead(path, "This page was moved" + ("." if left is None else f" {past.when(left)}."))

@@ -1,0 +1,116 @@
+"""Evidence from history: a link's heading was reworded, or its section went to another page."""
+
+from functools import partial
+
+from marktidy.flavors import for_page
+from marktidy.flavors.routes import is_markdown
+from marktidy.links.resolving import flavor_of_link
+from marktidy.mending.lead import Lead
+from marktidy.mending.link_history import LinkHistory
+from marktidy.mending.sections import (
+    Section,
+    arrivals,
+    body_likeness,
+    is_continued_by,
+    sections_in,
+    successor,
+)
+from marktidy.workspace.history.past import shared_names
+from marktidy.workspace.history.timeline import NOW, age_of_change
+
+_MOST_CHANGES = 10
+_MOST_PAGES_SEARCHED = 1000
+# How much of its text a section must take along to another page, if it keeps its heading.
+_LEAST_UNDER_SAME_HEADING = 0.3
+_LINES_SEARCHED_FOR = 3
+
+
+def moved_section(history: LinkHistory, page: str, anchor: str) -> Lead | None:
+    """Where the section is now, or that it was removed. None if the page never had the anchor."""
+    past = history.past
+    # A link is most likely to have been alive when it was written.
+    written = [age for age, _ in history.lifetime[-1:]]
+    for ages in (written, past.timeline.ages(growth=1)):
+        for age, path in past.names(page, ages):
+            if _section_at(history, path, anchor, age):
+                return section_followed(history, path, anchor, age)
+    return None
+
+
+def section_followed(history: LinkHistory, page: str, anchor: str, age: int) -> Lead | None:
+    """Follows the section that had the anchor at that age, through each change to it."""
+    past, why = history.past, ""
+    if not _section_at(history, page, anchor, age):
+        return None
+    for _ in range(_MOST_CHANGES):
+        if _section_at(history, page, anchor, NOW):
+            return Lead(page, why, anchor=anchor) if why else None
+        age = age_of_change(partial(_section_at, history, page, anchor), NOW, age)
+        old, before = _section_at(history, page, anchor, age + 1), _sections(history, page, age + 1)
+        assert old
+        same_page = page if past.exists(age, page) else past.new_place(page, age)
+        if same_page and _section_at(history, same_page, anchor, age):
+            page = same_page
+            continue
+        after = _sections(history, same_page, age) if same_page else []
+        if same_page and (new := successor(old, before, after)) and new.anchor:
+            page, anchor, why = same_page, new.anchor, f"The heading was renamed {past.when(age)}."
+        elif found := _in_another_page(history, old, page, age):
+            (page, anchor), why = found, f"The section was moved {past.when(age)}."
+        else:
+            return Lead(None, f"The heading was removed {past.when(age)}.")
+        if not anchor:
+            return Lead(past.fate(page, age).path, why, anchor="")
+    return None
+
+
+def _in_another_page(
+    history: LinkHistory, old: Section, origin: str, age: int
+) -> tuple[str, str] | None:
+    """The page that got the section in that change, and its anchor, or "" for the whole page."""
+    pages = history.past.changed_pages(age)
+    lines = sorted(old.body.split("\n"), key=len)[-_LINES_SEARCHED_FOR:]
+    signs = [text.encode() for text in (old.title, *lines) if text]
+    ranked = sorted(
+        (body_likeness(old, new), shared_names(page, origin), page, new.anchor or "")
+        for page in (pages if len(pages) <= _MOST_PAGES_SEARCHED else ())
+        if page != origin and any(map((history.past.content(age, page) or b"").__contains__, signs))
+        for new in _sections_gained(history, page, age)
+        if is_continued_by(old, new) or _is_namesake_of(old, new)
+    )
+    is_tied = len(ranked) > 1 and ranked[-1][:2] == ranked[-2][:2]
+    return ranked[-1][2:] if ranked and not is_tied else None
+
+
+def _sections_gained(history: LinkHistory, page: str, age: int) -> list[Section]:
+    past, sections = history.past, _sections(history, page, age)
+    if past.exists(age + 1, page):
+        return arrivals(_sections(history, page, age + 1), sections)
+    # A new page may be the section, with its title in the front matter or as its first heading.
+    if sections and sections[0].level == 1:
+        return [sections[0]._replace(anchor=None), *sections[1:]]
+    text = (past.content(age, page) or b"").decode(errors="replace")
+    return [Section(None, frozenset(), 1, "", text.partition("\n#")[0]), *sections]
+
+
+def _is_namesake_of(old: Section, new: Section) -> bool:
+    is_alike = old.body == new.body or body_likeness(old, new) >= _LEAST_UNDER_SAME_HEADING
+    return old.title == new.title and is_alike
+
+
+def _section_at(history: LinkHistory, page: str, anchor: str, age: int) -> Section | None:
+    sections, rule = _sections(history, page, age), history.resolver.flavor.anchors
+    if rule.compared_as:
+        wanted = rule.compared_as(anchor)
+        return next(
+            (each for each in sections if wanted in map(rule.compared_as, each.names)), None
+        )
+    spellings = {anchor, anchor.lower()} if rule.prefix else {anchor}
+    return next((each for each in sections if each.names & spellings), None)
+
+
+def _sections(history: LinkHistory, page: str, age: int) -> list[Section]:
+    if not is_markdown(page):
+        return []
+    flavor = flavor_of_link(history.link.address, history.resolver.flavor)
+    return sections_in(history.past.content(age, page), for_page(flavor, page))

@@ -1,0 +1,140 @@
+"""The one target that a dead link can mean, going by the project as it is."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from marktidy.flavors.routes import Route, files_by_name
+from marktidy.links.addresses import Address
+from marktidy.links.mentions import WrittenLink
+from marktidy.links.resolving import LinkResolver
+from marktidy.links.targets import Targets
+from marktidy.mending.lead import Lead, page_names
+from marktidy.mending.paths import path_to
+from marktidy.patterns import regex
+from marktidy.workspace.snapshot import Snapshot
+
+# What says where a path starts from.
+_BASE = regex(r"\A(?:\.*/)+")
+_MOST_NAMESAKES = 100
+
+
+def file_in_the_same_place(snapshot: Snapshot, route: Route) -> Lead | None:
+    """The file whose path differs only in letter case, or in how a page is stored."""
+    path = route.path.replace("\\", "/")
+    if listed := path and snapshot.as_listed(path):
+        if listed != path:
+            return Lead(listed, "Letter case counts.")
+        if snapshot.kind(listed) == "file" or not page_names(path):
+            return Lead(listed, "")
+    pages = {snapshot.as_listed(name) for name in page_names(path)} if path else set()
+    found = [page for page in pages if page and snapshot.kind(page) == "file"]
+    if len(found) != 1:
+        return None
+    is_in_folder = posixpath.dirname(found[0]) == posixpath.splitext(path)[0]
+    return Lead(found[0], "The page is in a folder of that name." if is_in_folder else "")
+
+
+def anchor_without_its_mark(resolver: LinkResolver, link: WrittenLink) -> Lead | None:
+    """The section of a link such as `setup` or `guide.md/setup`, which lacks its `#`."""
+    page, _, name = link.address.path.rstrip("/").rpartition("/")
+    if link.address.fragment is not None or link.kind not in ("link", "definition", "href"):
+        return None
+    route = resolver.route(Address("" if page == "." else page, None), link.kind)
+    known = resolver.targets_of(route) if route.kind in ("file", "folder") else None
+    if known and (target := known.find(name)) and target.anchor:
+        return Lead(route.page, "The # is missing.", anchor=target.anchor)
+    return None
+
+
+def file_from_another_base(resolver: LinkResolver, link: WrittenLink) -> Lead | None:
+    """The file that the path leads to from another folder, as with a wrong number of `../`."""
+    assert resolver.snapshot
+    tail = _BASE.sub("", link.address.path.replace("\\", "/"))
+    if not tail or link.address.is_full:
+        return None
+    nearby = _likeliest(resolver, link, set(_from_folders_above(resolver, link, tail)))
+    anywhere = _likeliest(resolver, link, {*nearby, *_ending_in(resolver.snapshot, tail)})
+    if len(anywhere) == 1:
+        is_certain = bool(nearby) or not _is_in_parallel_tree(resolver, anywhere[0], tail)
+        return Lead(anywhere[0], "Only one file has a path that ends so.", is_certain)
+    if len(nearby) == 1:
+        # A bare name that several files have says too little.
+        is_certain = "/" in tail.rstrip("/") or link.address.path.startswith(("../", "/"))
+        return Lead(nearby[0], "The path starts from the wrong folder.", is_certain)
+    return None
+
+
+def file_of_that_name(resolver: LinkResolver, link: WrittenLink) -> Lead | None:
+    """The one file whose path ends as the link does, once the link's first folders are dropped."""
+    assert resolver.snapshot
+    names = _BASE.sub("", link.address.path).rstrip("/").split("/")
+    for start in range(max(1, len(names) - 3), len(names)):
+        tail = "/".join(names[start:])
+        if files := _likeliest(resolver, link, set(_ending_in(resolver.snapshot, tail))):
+            why = "Only one file has that name."
+            return Lead(files[0], why, is_certain=False) if len(files) == 1 else None
+    return None
+
+
+def anchor_with_the_same_words(known: Targets, page: str, fragment: str) -> Lead | None:
+    """The one anchor that differs only in letter case, spaces and punctuation."""
+    anchors = _anchors_by_letters(known).get(_letters_of(fragment), ())
+    return Lead(page, "", anchor=next(iter(anchors))) if len(anchors) == 1 else None
+
+
+def _from_folders_above(resolver: LinkResolver, link: WrittenLink, tail: str) -> Iterator[str]:
+    assert resolver.snapshot
+    depth = resolver.snapshot.project.shown(resolver.page).count("/")
+    # A page's URL may be a folder, one deeper than its file.
+    for base in ("/", *("../" * count for count in range(depth + 2))):
+        route = resolver.route(Address(base + tail, None), link.kind)
+        if route.kind in ("file", "folder"):
+            yield route.path
+
+
+def _ending_in(snapshot: Snapshot, tail: str) -> Iterator[str]:
+    if not snapshot.project.is_walked:
+        return
+    by_name = snapshot.derived(files_by_name, snapshot.project.root)
+    for ending in {tail, *page_names(tail)}:
+        namesakes = by_name.get(posixpath.basename(ending), ())
+        yield from (path for path in namesakes if path.endswith("/" + ending))
+
+
+def _likeliest(resolver: LinkResolver, link: WrittenLink, files: set[str]) -> list[str]:
+    """The files that a link of this kind can reach, and of those the ones with its anchor."""
+    if len(files) > _MOST_NAMESAKES:
+        return sorted(files)
+    fragment, routes = link.address.fragment, {}
+    # A link to its own page, and to no section of it, is seldom what was meant.
+    for file in sorted(files if fragment else files - {resolver.page}):
+        if path := path_to(resolver, link, file):
+            routes[file] = resolver.route(Address(path, None), link.kind)
+    with_anchor = [
+        file for file in routes if fragment and not resolver.lacks(routes[file], fragment)
+    ]
+    return with_anchor or list(routes)
+
+
+def _is_in_parallel_tree(resolver: LinkResolver, file: str, tail: str) -> bool:
+    """Whether the file lies beside a namesake of the link's page, as in another language."""
+    assert resolver.snapshot
+    name = posixpath.basename(resolver.page)
+    base = file.rpartition("/" + tail.partition("/")[0].partition(".")[0])[0]
+    return resolver.snapshot.kind(f"{base}/{name}") == "file"
+
+
+@lru_cache(maxsize=16)
+def _anchors_by_letters(known: Targets) -> dict[str, set[str]]:
+    found: dict[str, set[str]] = {}
+    for target in known.all:
+        for name in (target.anchor, target.text):
+            if target.anchor and name and (letters := _letters_of(name)):
+                found.setdefault(letters, set()).add(target.anchor)
+    return found
+
+
+def _letters_of(name: str) -> str:
+    return re.sub(r"[\W_]+", "", name.casefold())

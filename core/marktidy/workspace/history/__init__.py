@@ -1,0 +1,1 @@
+"""Git's history: what a project's files were, and where they went."""

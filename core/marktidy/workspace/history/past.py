@@ -1,0 +1,302 @@
+"""A project's files at any age, from the working tree back, and the moves between those ages."""
+
+import posixpath
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cached_property, lru_cache
+from itertools import islice
+from typing import NamedTuple
+
+from marktidy.document.caching.pausing import pause_point
+from marktidy.errors import MarktidyError
+from marktidy.flavors.routes import is_markdown
+from marktidy.workspace.history.likeness import Wording, likeness, wording_of
+from marktidy.workspace.history.repository import HistoryError, Repository, blob_id
+from marktidy.workspace.history.timeline import (
+    HEAD,
+    NOW,
+    Changes,
+    Timeline,
+    age_of_change,
+    files_at,
+)
+from marktidy.workspace.snapshot import Snapshot
+
+_MOST_BYTES = 2_000_000
+_MOST_FILES_COMPARED = 500
+_MOST_MOVES = 20
+_FILES_ASKED_IN_A_FOLDER = 9
+# How much of a file must be left after a move, if it gets a new name, and if it keeps its name.
+_LEAST_LIKENESS = 0.5
+_LEAST_LIKENESS_OF_NAMESAKES = 0.25
+# The names of the page that stands for its folder.
+_INDEX_NAMES = ("index", "_index", "readme")
+# In place of the id of a file that is not committed.
+_UNCOMMITTED = ""
+
+_timelines: dict[str, Timeline] = {}
+
+
+class Fate(NamedTuple):
+    """What became of a file or a folder."""
+
+    # Where it is now, or None if it was deleted.
+    path: str | None
+    # The age of the last change to its place, or None if it has stayed.
+    age: int | None
+
+
+class _Version(NamedTuple):
+    path: str
+    id: str
+
+
+def past_of(snapshot: Snapshot, page: str) -> "Past":
+    """The past of the repository that holds the page. Raises `HistoryError` where it has none."""
+    top = snapshot.repository_of(page)
+    if top is None or ".git" not in snapshot.names_in(top):
+        raise HistoryError("the page is in no repository")
+    return snapshot.once(_past_at, top)
+
+
+def close_repositories() -> None:
+    """Closes the files that reading history has opened. What was learnt from them is kept."""
+    for timeline in _timelines.values():
+        timeline.repository.close()
+
+
+def _past_at(top: str, snapshot: Snapshot) -> "Past":
+    known = _timelines.get(top)
+    repository = known.repository if known else Repository(top)
+    if (head := repository.commit_named("HEAD")) is None:
+        raise HistoryError("the repository has no commit")
+    if known is None or known.head != head:
+        known = _timelines[top] = Timeline(repository, head)
+    return Past(known, snapshot)
+
+
+class Past:
+    """A timeline with the working tree, and the editor's text, at its young end."""
+
+    def __init__(self, timeline: Timeline, snapshot: Snapshot) -> None:
+        self.timeline, self.snapshot = timeline, snapshot
+        # A path for the id of each new file that is not committed, once those are looked for.
+        self._ids_now: dict[str, str] = {}
+        self._wordings_now: dict[str, Wording | None] = {}
+
+    def exists(self, age: int, path: str) -> bool:
+        if age == NOW:
+            return self.snapshot.kind(path) != "missing"
+        top = self.timeline.repository.top
+        return path.startswith(top) and self.timeline.entry(age, path) is not None
+
+    def content(self, age: int, path: str) -> bytes | None:
+        """A file's bytes, or None if there is no such file or it is very large."""
+        if age != NOW:
+            entry = self.timeline.entry(age, path)
+            is_file = entry is not None and entry.kind == "file"
+            return (
+                _stored_content(self.timeline.repository, entry.id) if entry and is_file else None
+            )
+        try:
+            if opened := self.snapshot.workspace.open_pages.get(path):
+                return opened().text.encode(errors="replace")
+            content = self.snapshot.project.content_of(path)
+        except MarktidyError:
+            return None
+        return content if len(content) <= _MOST_BYTES else None
+
+    def when(self, age: int) -> str:
+        """Words for the time of a change, such as "in 3f9a61c"."""
+        if age == NOW:
+            return "since the last commit"
+        return f"in {self.timeline.commit(age).id[:7]}"
+
+    def fate(self, path: str, age: int) -> Fate:
+        """Follows what was at the path at that age through its moves, to the present."""
+        changed = None
+        for _ in range(_MOST_MOVES):
+            if self.exists(NOW, path):
+                return Fate(path, changed)
+            age = changed = age_of_change(self._has(path), NOW, age)
+            if (moved := self.new_place(path, age)) is None:
+                break
+            path = moved
+        return Fate(None, changed)
+
+    def names(self, path: str, ages: Iterable[int]) -> Iterator[tuple[int, str]]:
+        """The path that a file of today had at each of the rising ages, as far as it was there.
+
+        The ages on either side of each move are added, and the age at which the file was made.
+        """
+        young = NOW
+        for age in ages:
+            while not self.exists(age, path):
+                arrived = age_of_change(self._lacks(path), young, age)
+                if arrived > young:
+                    yield arrived, path
+                if (former := self._former_place(path, arrived)) is None:
+                    return
+                young, path = arrived + 1, former
+                yield young, path
+            if age > young:
+                yield (young := age), path
+
+    def new_place(self, path: str, age: int) -> str | None:
+        """Where the change of that age put what it took away from the path."""
+        removed, added, _ = self._changes(age)
+        if path in removed:
+            return self._counterpart(path, removed, added)
+        # A folder went where most of its files did.
+        inside = (each for each in removed if each.startswith(f"{path}/"))
+        asked = list(islice(inside, _FILES_ASKED_IN_A_FOLDER))
+        folders = Counter(
+            new.removesuffix(old[len(path) :])
+            for old in asked
+            if (new := self._counterpart(old, removed, added)) and new.endswith(old[len(path) :])
+        )
+        return next((folder for folder, count in folders.items() if 2 * count > len(asked)), None)
+
+    def changed_pages(self, age: int) -> list[str]:
+        """The pages that a change added or edited."""
+        changes = self._changes(age)
+        edited = self._edited_pages if age == NOW else changes.edited
+        return [path for path in (*changes.added, *edited) if is_markdown(path)]
+
+    def _has(self, path: str) -> Callable[[int], bool]:
+        return lambda age: self.exists(age, path)
+
+    def _lacks(self, path: str) -> Callable[[int], bool]:
+        return lambda age: not self.exists(age, path)
+
+    def _former_place(self, path: str, age: int) -> str | None:
+        removed, added, _ = self._changes(age)
+        return self._counterpart(path, added, removed) if path in added else None
+
+    def _counterpart(
+        self, path: str, own_side: Mapping[str, str], other_side: Mapping[str, str]
+    ) -> str | None:
+        """The same file on the other side of a change. Each must be the other's best match."""
+        match = self._best_match(_Version(path, own_side[path]), other_side)
+        if match and self._best_match(_Version(match, other_side[match]), own_side) == path:
+            return match
+        return None
+
+    def _best_match(self, file: _Version, among: Mapping[str, str]) -> str | None:
+        name, is_page = _name_of(file.path), is_markdown(file.path)
+        others = [_Version(*each) for each in among.items() if is_markdown(each[0]) == is_page]
+        namesakes = [each for each in others if _name_of(each.path) == name]
+        copies = [each for each in others if each.id == file.id != _UNCOMMITTED]
+        if copies and self._wording(file) != frozenset():
+            return self._likest(file, copies, 0)
+        if not is_page and self._wording(file) is None:
+            # A picture may be stored in another format, under the same name.
+            stem = posixpath.splitext(file.path)[0]
+            beside = [each for each in namesakes if posixpath.splitext(each.path)[0] == stem]
+            return beside[0].path if len(beside) == 1 and not self._wording(beside[0]) else None
+        return (
+            self._likest(file, namesakes, _LEAST_LIKENESS)
+            or self._likest(file, others, _LEAST_LIKENESS)
+            or self._likest(file, namesakes, _LEAST_LIKENESS_OF_NAMESAKES)
+        )
+
+    def _likest(self, file: _Version, others: list[_Version], least: float) -> str | None:
+        """The one file with the most of this one's content and, among equals, of its path."""
+        if len(others) > _MOST_FILES_COMPARED and least:
+            return None
+        ranked = sorted(
+            (alike, shared_names(file.path, other.path), other.path)
+            for other in others
+            if (alike := self._likeness(file, other)) >= least
+        )
+        is_tied = len(ranked) > 1 and ranked[-1][:2] == ranked[-2][:2]
+        return ranked[-1][2] if ranked and not is_tied else None
+
+    def _likeness(self, one: _Version, other: _Version) -> float:
+        if one.id == other.id:
+            return 1
+        if (first := self._wording(one)) and (second := self._wording(other)):
+            return likeness(first, second)
+        return 0
+
+    def _wording(self, file: _Version) -> Wording | None:
+        """None where the file is no text, or the clone lacks it."""
+        pause_point()
+        if file.id in self._ids_now:
+            if file.id not in self._wordings_now:
+                self._wordings_now[file.id] = _as_wording(self.content(NOW, self._ids_now[file.id]))
+            return self._wordings_now[file.id]
+        return _stored_wording(self.timeline.repository, file.id)
+
+    def _changes(self, age: int) -> Changes:
+        return self._uncommitted if age == NOW else self.timeline.changes(age)
+
+    @cached_property
+    def _uncommitted(self) -> Changes:
+        """The files that have come and gone since the last commit, whether staged or not."""
+        committed, top = files_at(self.timeline, HEAD), self.timeline.repository.top
+        present = self.snapshot.under(top)
+        unlisted = committed.keys() - set(present)
+        removed = {path: committed[path] for path in unlisted if not self.exists(NOW, path)}
+        # Only a file of the kind that was removed can be one that moved, and is worth reading.
+        kinds = set(map(_kind_of, removed))
+        added = {
+            path: self._id_now(path)
+            for path in present
+            if path not in committed and (is_markdown(path) or _kind_of(path) in kinds)
+        }
+        self._ids_now.update({id: path for path, id in added.items()})
+        return Changes(removed, added, {})
+
+    @cached_property
+    def _edited_pages(self) -> list[str]:
+        return [
+            path
+            for path, id in files_at(self.timeline, HEAD).items()
+            if is_markdown(path) and self.exists(NOW, path) and self._id_now(path) != id
+        ]
+
+    def _id_now(self, path: str) -> str:
+        def compute() -> str:
+            content = self.content(NOW, path)
+            return _UNCOMMITTED if content is None else blob_id(content)
+
+        pause_point()
+        if path in self.snapshot.workspace.open_pages:
+            return compute()
+        return self.snapshot.project.kept(path, None, compute, blob_id)
+
+
+@lru_cache(maxsize=256)
+def _stored_content(repository: Repository, blob: str) -> bytes | None:
+    """A committed file's bytes, or None if it is very large or a partial clone lacks it."""
+    try:
+        return repository.content(blob, _MOST_BYTES)
+    except HistoryError:
+        return None
+
+
+@lru_cache(maxsize=2 * _MOST_FILES_COMPARED)
+def _stored_wording(repository: Repository, blob: str) -> Wording | None:
+    return _as_wording(_stored_content(repository, blob)) if blob else None
+
+
+def _as_wording(content: bytes | None) -> Wording | None:
+    if content is None or b"\0" in content:
+        return None
+    return wording_of(content.decode(errors="replace"))
+
+
+def _name_of(path: str) -> str:
+    """A file's name without its extension. A folder's own page has the folder's name."""
+    folder, name = posixpath.split(posixpath.splitext(path)[0].lower())
+    return posixpath.basename(folder) if name in _INDEX_NAMES else name
+
+
+def _kind_of(path: str) -> str:
+    return posixpath.splitext(path)[1].lower()
+
+
+def shared_names(one: str, other: str) -> int:
+    """How many names of folders and files two paths have in common."""
+    return len(set(one.split("/")) & set(other.split("/")))
