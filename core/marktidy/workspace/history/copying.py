@@ -65,7 +65,7 @@ class _Copier:
             else:
                 is_read = name != _PROJECT_FILE and _MAY_BE_READ.search(name)
                 self._write(folder + name, self._content(folder + name, entry) if is_read else b"")
-        for name == _SETTINGS_FILE:
+        for name in (_SETTINGS_FILE, _PROJECT_FILE):
             if os.path.isfile(today := os.path.join(self._repository.top, folder, name)):
                 shutil.copyfile(today, os.path.join(self._copy, folder, name))
 
