@@ -19,6 +19,8 @@ from marktidy.document.prefixes import container_prefix
 from marktidy.flavors.flavor import Syntax
 from marktidy.patterns import regex
 
+# The last line of a long shortcode starts no quote.
+_END_OF_SHORTCODE = regex(r"^([ \t]*+)>(?=\}\})", re.MULTILINE)
 _TIGHT_HEADING = regex(r"^(#{1,6}+)(?=[^\s#])", re.MULTILINE)
 
 
@@ -30,12 +32,13 @@ def as_commonmark(source: str, syntax: Syntax) -> str:
         return mdx.as_commonmark(source, syntax)
     source = "\n" + source
     for pattern, shown in (
-        (syntax.indented_container, r"\1-   ___"),
         (syntax.description, r"\1-"),
+        (syntax.indented_container, r"\1-   ___"),
         (syntax.container_fence, r"\1___"),
         (syntax.code_line, r"\1___"),
         # Unlike a comment, this closes nothing that a writer is likely to have opened above.
         (syntax.tag_line, r"\1<??>"),
+        (syntax.code_span and _END_OF_SHORTCODE, r"\1x"),
         (syntax.tight_headings and _TIGHT_HEADING, r"\1 "),
     ):
         if pattern:
@@ -49,10 +52,15 @@ def _after_line_feed(line_pattern: str) -> re.Pattern[str]:
     return re.compile(rf"\n(?:{line_pattern})", re.MULTILINE)
 
 
-def site_kind(kind: str, line: str, syntax: Syntax) -> str:
-    """What a node of `as_commonmark`'s text stands for, by its first line as it is written."""
+def site_kind(kind: str, line: str, syntax: Syntax, *, starts_line: bool) -> str:
+    """What a node of `as_commonmark`'s text stands for, by its first line as it is written.
+
+    `starts_line` is false for a node inside an item that starts on the same line.
+    """
     if kind == "item":
-        if syntax.indented_container and syntax.indented_container.match(line):
+        opener = syntax.indented_container and syntax.indented_container.match(line)
+        # In `- !!! note`, the first item is the writer's own.
+        if opener and not (starts_line and opener[1].strip(" \t>")):
             return "admonition"
         if syntax.description and syntax.description.match(line):
             return "description"

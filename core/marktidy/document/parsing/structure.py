@@ -39,7 +39,7 @@ def _parse(
     nodes: list[Node] = []
     links: list[tuple[str, str]] = []
     first = 0
-    after_heading = -1
+    after_heading = last_item_start = -1
     has_site_blocks = flavor.syntax.has_blocks
     # The leading line keeps comrak from dropping a U+FEFF that is not the file's first character.
     for tag in structure_tags(f"\n{source}\n"):
@@ -50,7 +50,10 @@ def _parse(
         node_start, node_end = int(first_line) - 2, int(last_line) - 1
         top_level = len(indent) == (4 if kind == "item" else 2)
         if has_site_blocks:
-            kind = site_kind(kind, window[node_start].removeprefix(BOM), flavor.syntax)
+            starts_line = node_start != last_item_start
+            last_item_start = node_start if kind == "item" else last_item_start
+            line_text = window[node_start].removeprefix(BOM)
+            kind = site_kind(kind, line_text, flavor.syntax, starts_line=starts_line)
         if top_level:
             if kind == "table":
                 node_end = bodies.pop(node_end, node_end)
