@@ -12,9 +12,12 @@ CODE_SPAN = r"(?<!`)(?P<ticks>`{1,80}+)(?!`).+?(?<!`)(?P=ticks)(?!`)"
 
 # Chinese and Japanese set no space around a formula, so their letters may touch its dollars.
 _SPACED_LETTER = "[0-9A-Za-z\u00c0-\u024f\u0370-\u052f]"
+# `${done}/${total}`, `$(a) $(b)` and `$HOME/$(date)` are a shell's or a template's.
+_TWO_VARIABLES = r"\$(?:[({][^$]*+\$[({]|\w[^$]*+(?<=[/:._=-])\$[({])"
 # NUL stands for code, which binds tighter.
 FORMULA = (
     rf"(?<!{_SPACED_LETTER})(?<!\$)"
+    rf"(?!{_TWO_VARIABLES})"
     r"(?:\$\$(?:[^$\\\0]|\\[^\0]|\$(?!\$))++\$\$|\$(?!\s)(?:[^$\\\0]|\\[^\0])++(?<!\s)\$)"
     rf"(?!{_SPACED_LETTER})"
 )
