@@ -1,8 +1,10 @@
 """Diagrams as pictures, and what happens when drawing goes wrong."""
 
 import sys
+import time
 from base64 import b64decode
 
+import psutil
 import pytest
 from turbohtml import parse_fragment
 
@@ -87,7 +89,7 @@ def test_a_diagram_that_hangs_holds_up_neither_a_save_nor_the_rest_of_the_page()
         client.ask("marktidy/openPanel", cspSource="'self'", imageBase="")
         from_page({"type": "draw", "text": "graph LR; A"})
         assert to_page("drawing")["drawing"]["light"]
-        [worker] = client.server_process.children()
+        [worker] = (one for one in client.server_process.children() if "-P" in one.cmdline())
         worker.suspend()
         from_page({"type": "draw", "text": "graph LR; B"})
         from_page({"type": "ready"})
@@ -98,3 +100,60 @@ def test_a_diagram_that_hangs_holds_up_neither_a_save_nor_the_rest_of_the_page()
         assert to_page("drawing")["drawing"]["error"]
         from_page({"type": "draw", "text": "graph LR; C"})
         assert to_page("drawing")["drawing"]["light"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "graph LR\n  A --> B\n  style A fill:#ffd",
+        "graph LR; A:::x; classDef x color:#111",
+        "sequenceDiagram\n  rect rgb(240, 240, 200)\n  A->>B: hi\n  end",
+        '%%{init: {"themeVariables": {"primaryColor": "#ffd"}}}%%\ngraph LR; A',
+    ],
+)
+def test_a_diagram_with_colours_of_its_own_has_the_light_ground(text):
+    light, dark = pictures(markdown_to_html(fenced(text)))
+    assert light == dark and "background:#fff" in light
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        ("flowchart LR\n  A --> B\n  B --> C[\n  C --> D\n", 2),
+        ("classDiagram\n  class A {\n  x\n  }\n  class B {\n  y\n", 4),
+        ("sequenceDiagram\n\n  A->>\n  A->>B: hi\n", 2),
+        ("---\ntitle: x\n---\npie\n  oops\n", 4),
+        ("flowchar LR\n  A --> B\n", 0),
+    ],
+)
+def test_the_mistyped_line_is_found(text, line):
+    assert diagrams.draw(text).result().line == line
+
+
+def test_a_label_that_is_left_out_is_named():
+    html = markdown_to_html(fenced('graph LR\n  %% $$y$$\n  A["$$x^2$$"] --> B'))
+    assert "</picture><p>The picture leaves out $$x^2$$</p>" in html
+
+
+def test_a_busy_worker_ends_with_a_server_that_is_killed():
+    with Client() as client:
+        client.open("text")
+        client.ask("marktidy/openPanel", cspSource="'self'", imageBase="")
+        message = {"type": "draw", "text": "graph LR; A"}
+        client.notify("marktidy/panelMessage", {"uri": URI, "message": message})
+        client.wait_for(lambda message: lookup(message, "params.message.type") == "drawing")
+        children = client.server_process.children()
+        # Like one that is drawing, it runs none of its own code.
+        next(one for one in children if "-P" in one.cmdline()).suspend()
+        client.server_process.kill()
+        deadline = time.monotonic() + 30
+        while any(map(is_alive, children)):
+            assert time.monotonic() < deadline
+            time.sleep(0.02)
+
+
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False

@@ -3,12 +3,12 @@
 It is run by its path and imports only `marktidy.patterns`, so it starts quickly.
 """
 
-import faulthandler
 import json
 import re
 import sys
 from base64 import b64encode
 from contextlib import suppress
+from time import monotonic
 from typing import Any
 from xml.etree.ElementTree import fromstring
 
@@ -16,9 +16,19 @@ from marktidy.patterns import regex
 
 _MAX_SVG_CHARACTERS = 2_000_000
 _MAX_MEMORY_BYTES = 2 << 30
-# The parent ends a drawing that hangs. This is for one whose parent has gone.
-_ORPHAN_SECONDS = 30
+# Well within the time that the parent allows for a diagram.
+_SECONDS_TO_FIND_LINE = 1.0
 _OWN_THEME = regex(r"""(?:^[ \t]+|[{,]\s*)["']?theme["']?\s*:\s*["']?([\w-]+)""", re.MULTILINE)
+_OWN_COLOURS = regex(
+    r"""(?mx)
+      (?:^|;) [ \t]*+ (?:style|classDef|linkStyle) \b [^\n;]*? \b (?:fill|color|stroke) \s*+ :
+    | ^ [ \t]*+ (?: rect [ \t]++ [\w\#] | box [ \t]++ (?:rgb|hsl) )
+    | themeVariables | themeCSS | \$\w+Color | <\w++ [ ] [^<>\n]*? \bcolor \s*+ [:=]
+    """
+)
+# What the library leaves out of a label: a formula, an icon or a picture.
+_UNDRAWN = regex(r"\$\$.+?\$\$|\bfa[bklrs]?:fa-[\w-]++|<img\b[^<>\n]*+>")
+_COMMENT = regex(r"(?m)^[ \t]*+%%.*")
 
 
 def main() -> None:
@@ -28,25 +38,27 @@ def main() -> None:
 
         resource.setrlimit(resource.RLIMIT_AS, (_MAX_MEMORY_BYTES, _MAX_MEMORY_BYTES))
     for line in sys.stdin:
-        faulthandler.dump_traceback_later(_ORPHAN_SECONDS, exit=True)
+        text = json.loads(line)
         try:
-            answer = _drawing(json.loads(line))
+            answer = _drawing(text)
         except ValueError as error:
-            answer = {"error": str(error), "is_mistyped": "resource limit" not in str(error)}
+            answer = {"error": str(error)}
+            if "resource limit" not in str(error):
+                answer |= {"is_mistyped": True, "line": _mistyped_line(text)}
         except ImportError:
             answer = {"error": "Diagrams need the package mmdr, which this installation lacks"}
-        faulthandler.cancel_dump_traceback_later()
         print(json.dumps(answer), flush=True)
 
 
 def _drawing(text: str) -> dict[str, Any]:
-    if own := _OWN_THEME.search(text):
-        # The writer's theme stays, on the background that it was made for.
-        background = "#0d1117" if "dark" in own[1] else "#fff"
+    theme = _OWN_THEME.search(text)
+    if theme or _OWN_COLOURS.search(text):
+        # The writer's colours stay, on the background that they were chosen for.
+        background = "#0d1117" if theme and "dark" in theme[1] else "#fff"
         light = dark = _svg(text).replace("<style>", f"<style>:root{{background:{background}}}", 1)
     else:
         light, dark = (
-            _svg(f'{text}\n%%{{init: {{"theme": "{theme}"}}}}%%') for theme in ("default", "dark")
+            _svg(f'{text}\n%%{{init: {{"theme": "{name}"}}}}%%') for name in ("default", "dark")
         )
     if len(light) > _MAX_SVG_CHARACTERS:
         return {"error": "The diagram is too large to draw"}
@@ -56,7 +68,39 @@ def _drawing(text: str) -> dict[str, Any]:
         "dark": _address(dark),
         "width": round(width),
         "height": round(height),
+        "notice": _notice(text, light),
     }
+
+
+def _notice(text: str, svg: str) -> str:
+    """Names the parts of labels that the picture lacks."""
+    parts = dict.fromkeys(_UNDRAWN.findall(_COMMENT.sub("", text)))
+    drawn = "".join(fromstring(svg).itertext())
+    lacking = [part for part in parts if part not in drawn]
+    return f"The picture leaves out {', '.join(lacking)}" if lacking else ""
+
+
+def _mistyped_line(text: str) -> int | None:
+    """The line, from 0, without which and all below it the error would be another or none.
+
+    The library names no line. None if the search takes too long.
+    """
+    lines, deadline = text.rstrip().split("\n"), monotonic() + _SECONDS_TO_FIND_LINE
+    error = _error_in(lines)
+    for number in reversed(range(1, len(lines))):
+        if monotonic() > deadline:
+            return None
+        if _error_in(lines[:number]) != error:
+            return number
+    return 0
+
+
+def _error_in(lines: list[str]) -> str:
+    try:
+        _svg("\n".join(lines) + "\n")
+    except ValueError as error:
+        return str(error)
+    return ""
 
 
 def _svg(text: str) -> str:

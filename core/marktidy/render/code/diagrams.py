@@ -27,6 +27,9 @@ from marktidy.render.options import MAX_EMBEDDED_BYTES
 MAX_DIAGRAM_CHARACTERS = 50_000
 _SECONDS_FOR_ONE = 5.0
 _WORKER = [sys.executable, "-P", str(Path(__file__).with_name("diagram_worker.py"))]
+# A drawing holds the interpreter's lock, so a busy worker cannot notice that its parent has gone.
+# This program waits for the end of its input, which comes however the parent ends, and kills it.
+_GUARD = [sys.executable, "-ISc", "import os, sys; sys.stdin.read(); os.kill(int(sys.argv[1]), 9)"]
 # A document's own HTML has no classes, so only the writer can have written this.
 _AS_CODE = regex(
     r'(?<=<div class="diagram">)<pre><code class="language-mermaid">([^<]*)</code></pre>'
@@ -43,6 +46,10 @@ class Drawing(NamedTuple):
     error: str = ""
     # Whether the error is in the diagram's text, as while it is being typed.
     is_mistyped: bool = False
+    # The mistyped line of the diagram, from 0, if it was found.
+    line: int | None = None
+    # What the picture lacks of the text.
+    notice: str = ""
 
 
 def with_diagrams(html: str, seconds: float) -> str:
@@ -61,10 +68,11 @@ def with_diagrams(html: str, seconds: float) -> str:
         room -= len(drawing.light) + len(drawing.dark)
         if drawing.error:
             return code[0]
+        notice = drawing.notice and f"<p>{escape(drawing.notice, quote=False)}</p>"
         return (
             f'<picture><source media="(prefers-color-scheme: dark)" srcset="{drawing.dark}" />'
             f'<img src="{drawing.light}" width="{drawing.width}" height="{drawing.height}"'
-            f' alt="{escape(text.strip())}" /></picture>'
+            f' alt="{escape(text.strip())}" /></picture>{notice}'
         )
 
     return _AS_CODE.sub(picture, html)
@@ -82,6 +90,7 @@ class _Worker:
     def __init__(self) -> None:
         self.queue = ThreadPoolExecutor(1, "diagrams")
         self._process: Popen[bytes] | None = None
+        self._guard: Popen[bytes] | None = None
         atexit.register(self._stop)
 
     def draw(self, text: str) -> Drawing:
@@ -100,6 +109,8 @@ class _Worker:
         if self._process is None or self._process.poll() is not None:
             self._stop()
             self._process = Popen(_WORKER, stdin=PIPE, stdout=PIPE, stderr=DEVNULL)
+            guard = [*_GUARD, str(self._process.pid)]
+            self._guard = Popen(guard, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL)
         process = self._process
         assert process.stdin and process.stdout
         watchdog = Timer(_SECONDS_FOR_ONE, process.kill)
@@ -112,8 +123,8 @@ class _Worker:
             watchdog.cancel()
 
     def _stop(self) -> None:
-        process, self._process = self._process, None
-        if process:
+        processes, self._guard, self._process = (self._guard, self._process), None, None
+        for process in filter(None, processes):
             with suppress(OSError), process:
                 process.kill()
 
