@@ -64,6 +64,9 @@ RICH_LINES = [
     *("$$", "$$", "x^2 $y$", "- [x] task", "> [!TIP]", "<img src=//far/a.png>", "!!! note"),
 ]
 SITE_LINES = [
+    *(":   !!! note", '- === "T"', "**「a」**b{ .c } ~d~ ^[e] ![f|6](g){ width=6 }", "{ .h }"),
+    *("```js title=a {1}", "// highlight-start", "b // [!code ++]", "<svg><g>", "</g></svg>"),
+    *("{{< x", ">}}", "<TabItem>a</TabItem>", "<!--@include: a -->", "[a][b.c]", "- a <table>"),
     *("::: tip *T*", ":::", "<Tabs a={1}>", "</Tabs>", "  <Tab", '  label="x">', "a <B c /> {d}"),
     *("{{< x >}}", "{{< /x >}}", "{{< highlight go >}}", "{{< /highlight >}}", "import a from 'a'"),
     *(

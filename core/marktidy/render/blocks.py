@@ -1,6 +1,6 @@
 """Renders blocks as HTML, cached until a block or what it takes from the document changes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from functools import lru_cache, partial
 from html import escape
 from typing import NamedTuple
@@ -24,6 +24,7 @@ from marktidy.render.placement import (
     footnotes_of,
 )
 from marktidy.render.sites.callouts import Callout
+from marktidy.render.sites.labels import given_labels, site_definitions
 from marktidy.render.sites.regions import joined_blocks
 from marktidy.render.sites.rewriting import has_site_markup, markdown_of
 from marktidy.render.writing.writer import Writer
@@ -47,18 +48,23 @@ class BlockRenderer(NamedTuple):
     # For each block that `joined_blocks` made, the first of the blocks that it replaces.
     originals: dict[Block, Block]
     paired_shortcodes: frozenset[str]
+    # The labels that the document defines, and those that it gives to a hook or a shortcode.
+    labels: Container[str]
+    given_labels: frozenset[str]
 
     @classmethod
     def of(cls, document: Document, options: Options) -> "BlockRenderer":
         originals = {joined: first for first, _, joined in joined_blocks(document)}
         anchors, references = anchors_by_block(document), footnotes_of(document).by_block
-        options = options._replace(emoji=document.flavor.syntax.emoji)
+        options = options._replace(syntax=document.flavor.syntax)
         paired: frozenset[str] = frozenset()
         if document.flavor.syntax.code_line:
             from marktidy.render.sites.components import paired_shortcodes
 
             paired = paired_shortcodes(document)
-        return cls(options, _context_finder(document), anchors, references, originals, paired)
+        context_of, labels = _context_finder(document), addresses_by_label(document)
+        given = given_labels(document) if document.flavor.syntax.has_blocks else frozenset()
+        return cls(options, context_of, anchors, references, originals, paired, labels, given)
 
     def fragment(self, block: Block, **place: bool) -> Fragment:
         """The HTML of one block. `place` has the flags of a `Placement`."""
@@ -69,7 +75,10 @@ class BlockRenderer(NamedTuple):
         placement = Placement(
             anchors, references, paired_shortcodes=self.paired_shortcodes, **place
         )
-        return _fragment(block, self.context_of(block.source), placement, self.options)
+        context = self.context_of(block.source)
+        if self.options.syntax.has_blocks and "][" in block.source:
+            context += site_definitions(block, self.labels, self.given_labels)
+        return _fragment(block, context, placement, self.options)
 
     def plain_end(self, blocks: list[Block], start: int) -> int:
         """The end of the plain blocks from `start` on, which `at_once` can render together.

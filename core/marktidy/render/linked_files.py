@@ -3,10 +3,13 @@
 from base64 import b64encode
 from collections.abc import Iterator
 from itertools import starmap
+from os.path import relpath
 from pathlib import Path
+from urllib.parse import quote, unquote
 
 from marktidy.errors import MarktidyError
 from marktidy.flavors import Flavor
+from marktidy.html.addresses import is_relative
 from marktidy.links.addresses import parse_address
 from marktidy.links.resolving import PathResolver
 from marktidy.render.options import MAX_EMBEDDED_BYTES
@@ -23,7 +26,7 @@ class LinkedFiles:
     def __init__(
         self, files: LocalFiles | None, page: Path | None, flavor: Flavor, snapshot: Snapshot | None
     ) -> None:
-        self.snapshot, self._files = snapshot, files
+        self.snapshot, self._files, self._page = snapshot, files, page
         self._resolver = PathResolver(page.as_posix() if page else "", flavor, snapshot)
         self._room = MAX_EMBEDDED_BYTES
 
@@ -33,6 +36,20 @@ class LinkedFiles:
         # The repository, and not the working folder, which may well be the user's whole home.
         files = LocalFiles(page.parent, project_root(page) or page.parent)
         return cls(files, page, flavor, Workspace().snapshot(page))
+
+    def address_from(self, note: Path, address: str) -> str:
+        """The address by which this page reaches what `address` names in an embedded note."""
+        if not (self._files and self._page and is_relative(address)):
+            return address
+        path, mark, fragment = address.partition("#")
+        files = self._files._replace(folder=note.parent)
+        in_note = LinkedFiles(files, note, self._resolver.flavor, self.snapshot)
+        found = (in_note.image(path) or in_note.file(path)) if path else note
+        target = found or note.parent / unquote(path).lstrip("/")
+        relative = Path(relpath(target, real_path(self._page.parent))).as_posix()
+        # Without the dot, a vault would look for the name in other folders too.
+        start = "" if relative.startswith("../") else "./"
+        return f"{start}{quote(relative, errors='replace')}{mark}{fragment}"
 
     def embedded(self, address: str) -> str:
         """An image's content as a `data:` address, or else the address as it is."""

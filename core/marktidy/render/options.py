@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from marktidy.flavors.flavor import Syntax
 from marktidy.settings import Settings
 
 MAX_EMBEDDED_BYTES = 100_000_000
@@ -16,8 +17,8 @@ class Options(NamedTuple):
     live: bool = False
     # For a note shown inside another, whose lines are not those of the editor.
     is_embedded: bool = False
-    # Whether `:tea:` is drawn. The flavor decides.
-    emoji: bool = True
+    # That of the document's flavor, which `BlockRenderer` fills in.
+    syntax: Syntax = Syntax()
     # Whether the page has document.css.
     has_styles: bool = False
     # Gives the address to write for a local image, such as its content as a `data:` address.

@@ -23,7 +23,7 @@ from marktidy.render.sites.regions import joined_blocks
 from marktidy.render.writing.footnotes import footnotes_html
 
 _START = attrgetter("start")
-_AFFECTS_ALL = attrgetter("options", "context_of", "paired_shortcodes")
+_AFFECTS_ALL = attrgetter("options", "context_of", "paired_shortcodes", "given_labels")
 _SPARE_CHARACTERS = 50_000_000
 _MAX_GROWTH = 20
 _MAX_OPEN_TAGS = 10_000

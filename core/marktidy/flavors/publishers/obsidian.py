@@ -6,7 +6,7 @@ import unicodedata
 from itertools import islice
 from typing import NamedTuple
 
-from marktidy.flavors.configuration import Configuration, texts_at
+from marktidy.flavors.configuration import Configuration, flag_at, texts_at
 from marktidy.flavors.flavor import Anchors, Flavor, Spelling, Syntax
 from marktidy.flavors.routes import (
     UNKNOWN,
@@ -152,7 +152,11 @@ FLAVOR = Flavor(
         wiki_links=True,
         front_matter_links=True,
         embeds_notes=True,
-        highlights=True,
+        text_marks=(("==", "==", "mark"),),
+        strike_marks=("~~",),
+        line_breaks=True,
+        inline_notes=True,
+        picture_sizes=True,
         code_span=regex(r"(?s:%%.*?%%|<%.*?%>)"),
         raw_tag=r"(?m)^(?:(?!%%).)*+(?P<either>%%)(?!.*%%)",
         trusts_html=True,
@@ -167,4 +171,8 @@ FLAVOR = Flavor(
 
 
 def site(configuration: Configuration) -> dict[str, Flavor]:
-    return {configuration.folder: FLAVOR._replace(routes=_Routes(configuration.folder))}
+    is_strict = flag_at(configuration.values(".obsidian/app.json"), "strictLineBreaks")
+    syntax = FLAVOR.syntax._replace(line_breaks=not is_strict)
+    return {
+        configuration.folder: FLAVOR._replace(syntax=syntax, routes=_Routes(configuration.folder))
+    }

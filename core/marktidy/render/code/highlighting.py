@@ -58,20 +58,32 @@ _ALIASES = {
 
 
 def code_html(escaped: str, info: str, options: Options) -> str:
-    if not info.split():
-        return f"<code>{escaped}</code>"
-    if not options.strict and (language := _LANGUAGE.match(info)):
-        escaped = _highlighted(unescape(escaped), language[1])
-    return f'<code class="language-{escape(info.split()[0])}">{escaped}</code>'
+    """The `code` element of a block. `info` is the text after its fence."""
+    if info and not options.strict:
+        escaped = highlighted(unescape(escaped), language_of(info))
+    return code_element(escaped, info)
+
+
+def code_element(html: str, info: str) -> str:
+    words = info.split()
+    return (
+        f'<code class="language-{escape(words[0])}">{html}</code>'
+        if words
+        else f"<code>{html}</code>"
+    )
+
+
+def language_of(info: str) -> str:
+    return found[1] if (found := _LANGUAGE.match(info)) else ""
 
 
 @lru_cache(maxsize=256)
-def _highlighted(code: str, language: str) -> str:
+def highlighted(code: str, language: str) -> str:
     """The code as HTML. It is plain where the language is unknown or the code is very long."""
     plain = escape(code, quote=False)
     if len(code) > MAX_CODE_CHARACTERS or max(map(len, code.split("\n"))) > MAX_LINE_CHARACTERS:
         return plain
-    lexer = _lexer(language.lower())
+    lexer = _lexer(language.lower()) if language else None
     if lexer is None:
         return plain
     deadline = thread_time() + _MAX_SECONDS

@@ -29,7 +29,7 @@ from marktidy.render.writing.images import (
 # Becomes `class` in the HTML written for a site's syntax. It is random, so no document can use it.
 OWN_CLASS = f"class-{os.urandom(8).hex()}"
 # A parser takes what follows these as text, entities and all.
-_RAW_TEXT_TAGS = frozenset({"script", "style", "iframe", "noembed", "noframes", "xmp", "plaintext"})
+RAW_TEXT_TAGS = frozenset({"script", "style", "iframe", "noembed", "noframes", "xmp", "plaintext"})
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _escaped = partial(escape, quote=False)
 _START_OF_TAG = regex(r"^<\w+")
@@ -58,10 +58,13 @@ def sanitized(
             line += len(texts) - 1
         else:
             texts, marks = [text], [""]
-        if not is_raw_text:
-            has_names = options.emoji and not is_literal
-            texts = [unescape(with_emoji(each) if has_names else each) for each in texts]
-        parts.append("\n".join(map(add, marks, map(_escaped, texts))))
+        if is_raw_text:
+            texts = list(map(_escaped, texts))
+        elif options.syntax.emoji and not is_literal:
+            texts = [with_emoji(each, options, _escaped_afresh) for each in texts]
+        else:
+            texts = list(map(_escaped_afresh, texts))
+        parts.append("\n".join(map(add, marks, texts)))
         if token.name in TAGS:
             kept = _allowed_tag(token, options, anchors, tags)
             if line is not None and token.is_start:
@@ -70,7 +73,7 @@ def sanitized(
         elif token.name != COMMENT:
             shown = _escaped(written)
             parts.append(f'<span class="blocked">{shown}</span>' if options.live else shown)
-        done, is_raw_text = token.end, token.is_start and token.name in _RAW_TEXT_TAGS
+        done, is_raw_text = token.end, token.is_start and token.name in RAW_TEXT_TAGS
         is_literal = token.is_start if token.name in LITERAL_TAGS else is_literal
         line = None if line is None else line + written.count("\n")
     return "".join(parts)
@@ -79,6 +82,10 @@ def sanitized(
 def balanced(html: str) -> str:
     """The HTML with every element closed and no stray end tag, so that it stays in its place."""
     return _sanitizer().sanitize(html)
+
+
+def _escaped_afresh(html_text: str) -> str:
+    return _escaped(unescape(html_text))
 
 
 def _mark(text: str, line: int, options: Options) -> str:

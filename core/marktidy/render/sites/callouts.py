@@ -2,13 +2,15 @@
 
 from typing import NamedTuple
 
+# The containers that only group or style their content.
+_UNTITLED = ("code-group", "raw", "v-pre", "caption", "figure-caption", "table-caption")
 # The sites' many names, by the GitHub alert that resembles them most.
 _KINDS = {
     **dict.fromkeys(("tip", "hint", "success", "check", "done"), "tip"),
     **dict.fromkeys(("important", "example", "question", "help", "faq"), "important"),
     **dict.fromkeys(("warning", "attention"), "warning"),
     **dict.fromkeys(("caution", "danger", "error", "failure", "fail", "bug"), "caution"),
-    **dict.fromkeys(("tab", "details", "code-group", "quote", "cite", "raw"), "tab"),
+    **dict.fromkeys(("tab", "details", "quote", "cite", *_UNTITLED), "tab"),
 }
 
 
@@ -22,7 +24,9 @@ class Callout(NamedTuple):
     @classmethod
     def named(cls, name: str, title: str | None = None, fold: str = "") -> "Callout":
         kind = _KINDS.get(name.lower(), "note")
-        return cls(kind, name.capitalize().replace("-", " ") if title is None else title, fold)
+        if title is None:
+            title = "" if name in _UNTITLED else name.capitalize().replace("-", " ")
+        return cls(kind, title, fold)
 
 
 def callout_html(callout: Callout, title: str, class_attribute: str = "class") -> str:

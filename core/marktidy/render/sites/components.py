@@ -4,9 +4,14 @@ Nothing of a site's code runs here, so a component is a box with its name and it
 """
 
 import re
+from html import unescape
 
 from marktidy.document import Block, Document
 from marktidy.document.caching.queries import only_blocks_with, per_block, query
+from marktidy.document.inline.inlines import Inline, site_code
+from marktidy.document.prefixes import container_prefix
+from marktidy.document.source_map import source_map
+from marktidy.flavors.flavor import Syntax
 from marktidy.html.tokens import Token
 from marktidy.patterns import regex
 from marktidy.render.sanitizing.embedded_html import OWN_CLASS
@@ -16,64 +21,116 @@ from marktidy.render.writing.writer import title_html
 
 _NAME = regex(r"</?([\w.:-]+)")
 _SHORTCODE = regex(
-    r"(?s)\{\{[<%]\s*(?P<closes>/)?\s*(?P<label>(?P<name>[\w.-][\w./-]*).*?)\s*(?P<is_empty>/)?[>%]\}\}"
+    r"(?s)\{\{[<%]\s*(?P<closes>/)?\s*(?P<name>[\w.-](?:[\w./-]*\w)?)"
+    r"(?P<arguments>(?:(?![>%]\}\}).)*?)(?P<is_empty>/\s*+)?[>%]\}\}"
 )
+# `name="value"`, or a value alone.
+_ARGUMENT = regex(r"""(?:([\w-]++)=)?(?:"([^"]*+)"|'([^']*+)'|`([^`]*+)`|(\S++))""")
+# Liquid's and Jinja's tags around text that they leave alone.
+_RAW_MARK = regex(r"\{%-? *(?:end)?raw *-?%\}")
+_TAG_OR_TEXT = regex(r"(<[^>]*+>)|[^<]++")
+_LINE_END = regex(r"(?m)[ \t]*+$")
 _PUNCTUATION = regex(r"[!-/:-@\[-`{-~\n]")
-_TITLES = ("title", "label", "text", "summary", "value", "name")
-# The components that are known to be callouts, and their kind unless a `type` says another.
+_TITLES = ("title", "label", "header", "tabname", "text", "summary", "file-name", "value", "name")
+_DESCRIPTIONS = ("description", "subtitle", "caption")
+# The components and shortcodes that are known to be callouts, in lower case, and their kind unless
+# an argument says another.
 _CALLOUTS = {
-    "Admonition": "note",
-    "Aside": "note",
-    "Callout": "note",
-    "Tab": "tab",
-    "TabItem": "tab",
+    **dict.fromkeys(("admonition", "alert", "aside", "callout", "hint", "notice"), "note"),
+    **{name: name for name in ("note", "tip", "warning", "caution", "details")},
+    **dict.fromkeys(("tab", "tabitem"), "tab"),
 }
+_KIND_ARGUMENTS = ("type", "color", "style")
+_PICTURES = ("figure", "image", "img")
+_PICTURE_ATTRIBUTES = ("title", "width", "height", "align")
 
 
-def container_html(fence: re.Match[str]) -> str:
+def container_html(fence: re.Match[str], syntax: Syntax) -> str:
     """The HTML for a line such as `::: tip Title` or `:::`."""
     name, title = fence["name"], fence["title"]
     if not name:
         return "</section>"
-    return _callout(Callout.named(name, title or None, "-" if name == "details" else ""))
+    return _callout(Callout.named(name, title or None, "-" if name == "details" else ""), syntax)
 
 
-def component_html(written: str, tag: Token, *, is_inline: bool) -> str | None:
-    """The HTML for a component's tag, whose name has a capital. None for a tag of plain HTML."""
+def component_html(written: str, tag: Token, syntax: Syntax, *, is_inline: bool) -> str | None:
+    """The HTML for a component's tag, whose name has a capital or a hyphen. None for HTML."""
     name = found[1] if (found := _NAME.match(written)) else ""
-    if not name[:1].isupper() or (name.isupper() and tag.name in TAGS):
+    if tag.name == "template":
+        # Vue's wrapper, which shows only its content.
+        return f"<{'/' * tag.is_end}{'span' if is_inline else 'div'}>"
+    if not (name[:1].isupper() or "-" in name) or (name.isupper() and tag.name in TAGS):
         return None
-    end = "</span>" if is_inline else "</section>"
+    # A callout is a box also where it is written on one line.
+    end = "</span>" if is_inline and name.lower() not in _CALLOUTS else "</section>"
     if tag.is_end:
         return end
     # An expression's value is unknown.
     given = {key: value for key, value in tag.attributes.items() if not value.startswith("{")}
-    title = next((given[key] for key in _TITLES if given.get(key)), "")
     end = end if written.endswith("/>") else ""
-    if name in _CALLOUTS and not is_inline:
-        return _callout(Callout.named(given.get("type", _CALLOUTS[name]), title or None)) + end
-    shown = as_text(title)
-    if href := given.get("href"):
-        shown = f'<a href="{as_text(href)}">{shown or as_text(href)}</a>'
-    if description := given.get("description"):
-        shown += f" {as_text(description)}"
-    return _box(as_text(name), shown, is_inline) + end
+    if name.lower() in _CALLOUTS:
+        return _known_callout(name.lower(), given, syntax) + end
+    return _box(as_text(name), _summary(given, syntax), is_inline) + end
 
 
-def instruction_html(written: str, paired: frozenset[str]) -> str:
-    """The box for a line that the generator runs. `paired` names the shortcodes with content."""
-    shortcode = _SHORTCODE.fullmatch(written)
-    if shortcode and shortcode["closes"]:
-        return "</section>"
-    if shortcode and shortcode["name"] in paired and not shortcode["is_empty"]:
-        return _box(as_text(shortcode["label"]), "", is_inline=False)
-    return f"{_box(as_text(written), '', is_inline=False)}</section>"
+def instruction_html(
+    written: str, paired: frozenset[str], syntax: Syntax, *, is_inline: bool
+) -> str:
+    """The HTML for what the generator runs. `paired` names the shortcodes that take content."""
+    if _RAW_MARK.fullmatch(written):
+        return ""
+    if not (shortcode := _SHORTCODE.fullmatch(written)):
+        return f"<code>{as_text(written)}</code>" if is_inline else label_html(written, False)
+    name, given = shortcode["name"], attributes_in(shortcode["arguments"])
+    if shortcode["closes"]:
+        return "</section>" if name in paired else label_html(f"/{name}", is_inline)
+    has_content = name in paired and not shortcode["is_empty"]
+    if has_content and name in _CALLOUTS:
+        return _known_callout(name, given, syntax)
+    if not has_content and name in _PICTURES and "src" in given:
+        caption = as_text(given.get("caption") or given.get("title", ""))
+        picture = picture_html(given)
+        return (
+            picture
+            if is_inline
+            else f"<figure>{picture}<figcaption>{caption}</figcaption></figure>"
+        )
+    summary = _summary(given, syntax) if given.keys() & {"title", "subtitle"} else ""
+    label = name if summary else " ".join([name, *shortcode["arguments"].split()])
+    start = _box(as_text(label), summary, is_inline and not has_content)
+    return start if has_content else start + ("</span>" if is_inline else "</section>")
+
+
+def label_html(label: str, is_inline: bool) -> str:
+    """An empty box that names what the site would put there."""
+    return _box(as_text(label), "", is_inline) + ("</span>" if is_inline else "</section>")
+
+
+def picture_html(given: dict[str, str]) -> str:
+    """An `img` for `given["src"]`. An empty element before it keeps its line a paragraph."""
+    names = ["src", "alt", *filter(given.get, _PICTURE_ATTRIBUTES)]
+    attributes = "".join(f' {name}="{as_text(given.get(name, ""))}"' for name in names)
+    return f"<span></span><img{attributes}>"
+
+
+def attributes_in(arguments: str) -> dict[str, str]:
+    """The values of a shortcode or an attribute list by name. Those without one are numbered."""
+    return {
+        name.lower() or str(number): "".join(spellings)
+        for number, (name, *spellings) in enumerate(_ARGUMENT.findall(arguments))
+    }
 
 
 @query
 def paired_shortcodes(document: Document) -> frozenset[str]:
-    """The names of the shortcodes that take content, known by a closing tag in the document."""
+    """The names of the shortcodes that hold blocks, known by a closing tag in the document."""
     return frozenset(name for _, names in _closed_in.everywhere(document) for name in names)
+
+
+def stands_alone(text: str, inline: Inline) -> bool:
+    """Whether an inline has its lines to itself."""
+    before = text[text.rfind("\n", 0, inline.start) + 1 : inline.start]
+    return before == container_prefix(before) and bool(_LINE_END.match(text, inline.end))
 
 
 def as_text(text: str) -> str:
@@ -84,15 +141,46 @@ def as_text(text: str) -> str:
 @only_blocks_with("{{")
 @per_block
 def _closed_in(block: Block) -> list[str]:
-    lines = (block.lines[node.start] for node in block.nodes if node.kind == "site_code")
+    text = source_map(block).text
     return [
-        found["name"] for line in lines if (found := _SHORTCODE.search(line)) and found["closes"]
+        found["name"]
+        for each in site_code(block)
+        if (found := _SHORTCODE.fullmatch(text, each.start, each.end))
+        and found["closes"]
+        and (found["name"] in _CALLOUTS or stands_alone(text, each))
     ]
 
 
-def _callout(callout: Callout) -> str:
+def _known_callout(name: str, given: dict[str, str], syntax: Syntax) -> str:
+    kind, title = _CALLOUTS[name], _first_given(given, _TITLES)
+    if kind == "note":
+        kind = _first_given(given, (*_KIND_ARGUMENTS, "0")) or kind
+    else:
+        title = title or given.get("0", "")
+    return _callout(Callout.named(kind, title or None, "-" if kind == "details" else ""), syntax)
+
+
+def _summary(given: dict[str, str], syntax: Syntax) -> str:
+    """What a component's arguments say to the reader: its title, link and description."""
+    title = as_text(_first_given(given, _TITLES))
+    if address := as_text(_first_given(given, ("href", "link"))):
+        title = f'<a href="{address}">{title or address}</a>'
+    return " — ".join(filter(None, (title, _drawn(_first_given(given, _DESCRIPTIONS), syntax))))
+
+
+def _drawn(markdown: str, syntax: Syntax) -> str:
+    """A line of Markdown as HTML, of whose text a second reading as Markdown makes nothing."""
+    html = title_html(markdown.replace("\n", " "), syntax) if markdown else ""
+    return _TAG_OR_TEXT.sub(lambda found: found[1] or as_text(unescape(found[0])), html)
+
+
+def _first_given(given: dict[str, str], names: tuple[str, ...]) -> str:
+    return next((given[name] for name in names if given.get(name)), "")
+
+
+def _callout(callout: Callout, syntax: Syntax) -> str:
     # The end tag of a `section` also ends the `details` in it, so all boxes end alike.
-    return "<section" + callout_html(callout, title_html(callout.title), OWN_CLASS)
+    return "<section" + callout_html(callout, _drawn(callout.title, syntax), OWN_CLASS)
 
 
 def _box(label: str, title: str, is_inline: bool) -> str:

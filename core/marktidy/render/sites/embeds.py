@@ -1,7 +1,7 @@
 """Shows in a note the notes that it embeds, one level deep. The writer leaves a link for each."""
 
 import re
-from html import unescape
+from html import escape, unescape
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -17,6 +17,8 @@ from marktidy.workspace.local_files import version_of
 # Past this, the embeds of a section stay links.
 _MAX_CHARACTERS = 5_000_000
 _EMBED = regex(r'<span class="embed">(<a href="([^"]*)">[^<]*</a>)</span>')
+_TAG = regex(r"""<(?:a|img|source)(?: [\w-]++="[^"]*+")++""")
+_ADDRESS = regex(r' (href|(?:data-)?src(?:set)?)="([^"]*)"')
 _ID = regex(r'(<\w+[^<>]*?) id="[^"]*"')
 
 
@@ -62,11 +64,21 @@ class Embeds:
             settings = linked_files.snapshot.project.settings_of(path.as_posix())
             part = Document("\n".join(["", *whole.lines[lines.start : lines.stop]]), settings)
             part.use_flavor(whole.flavor)
-            sections = Rendering().update(part, self.options._replace(is_embedded=True))
+            # Its pictures are embedded below, once their addresses are the host's.
+            options = self.options._replace(is_embedded=True, local_image=None)
+            sections = Rendering().update(part, options)
         except MarktidyError:
             return ""
-        # Links within the page lead to its own headings.
-        return _ID.sub(r"\1", "".join(section.html for section in sections))
+
+        def from_host(attribute: re.Match[str]) -> str:
+            name, address = attribute[1], linked_files.address_from(path, unescape(attribute[2]))
+            if name != "href" and self.options.local_image:
+                address = self.options.local_image(address)
+            return f' {name}="{escape(address)}"'
+
+        # Links within the host lead to its own headings.
+        html = _ID.sub(r"\1", "".join(section.html for section in sections))
+        return _TAG.sub(lambda tag: _ADDRESS.sub(from_host, tag[0]), html)
 
 
 def _state_of(path: Path | None, linked_files: LinkedFiles) -> object:

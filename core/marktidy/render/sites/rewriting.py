@@ -12,7 +12,7 @@ from marktidy.render.placement import Placement
 from marktidy.render.sites.callouts import Callout
 
 # MkDocs: `!!! note "Title"`, `??? note` or `=== "Title"`.
-_ADMONITION = regex(r'([ \t>]*)(!!!|\?\?\?\+?|===)[+!]* *([\w-]*)[^"]*(?:"(.*)")?')
+_ADMONITION = regex(r'(.*?)(!!!|\?\?\?\+?|===)[+!]* *([\w-]*)[^"]*(?:"(.*)")?')
 _FOLDS = {"???": "-", "???+": "+"}
 _ALERT = regex(r"\[!([\w-]+)(?:\|[^\]]*)?\]([+-]?)(.*)")
 _GITHUB_ALERTS = ("note", "tip", "important", "warning", "caution")
@@ -56,6 +56,7 @@ def markdown_of(block: Block, placement: Placement, strict: bool) -> tuple[str, 
             name = "tab" if marks == "===" else name
             callouts[node.start] = Callout.named(name, title, _FOLDS.get(marks, ""))
             # A footnote holds the same lines as an admonition does: those indented by four.
+            prefix = prefix.replace(":", "-")  # A definition is shown as an item.
             lines[node.start] = f"{prefix}[^\ufffd]: ___"
     return "\n".join(lines), callouts
 

@@ -14,18 +14,20 @@ from marktidy.document.blocks import CONTAINERS, PROSE, Node
 from marktidy.document.inline.inlines import Inline, inlines, masked
 from marktidy.document.prefixes import container_prefix
 from marktidy.document.source_map import source_map
-from marktidy.flavors import Flavor
 from marktidy.patterns import LIST_MARKER, regex
 from marktidy.render.fragments import Replacement
 from marktidy.render.placement import Placement
-from marktidy.render.sanitizing.embedded_html import OWN_CLASS
+from marktidy.render.sanitizing.embedded_html import OWN_CLASS, RAW_TEXT_TAGS
 from marktidy.render.sites.components import (
-    as_text,
     component_html,
     container_html,
     instruction_html,
+    label_html,
+    stands_alone,
 )
-from marktidy.workspace.local_files import IMAGE_TYPES
+from marktidy.render.sites.labels import is_placeholder
+from marktidy.render.sites.links import sized_picture, wiki_link
+from marktidy.render.sites.text_marks import ATTRIBUTE_LIST, text_marks
 
 # A line that starts with this is a block of HTML that ends with the line.
 _LINE_OF_HTML = "<!---->"
@@ -33,10 +35,8 @@ _LINE_OF_HTML = "<!---->"
 _EMPTY_SPAN = "<span></span>"
 _MODULE = regex(r"(?:import|export)\b")
 _EXPRESSION_AS_VALUE = regex(r"\s(?:[\w:.-]+\s*=\s*)?\{[{\s]*")
-_EXTENSION = regex(r"\.[a-zA-Z]\w{0,5}\Z")
-_SIZE = regex(r"([0-9]{1,5})(?:x([0-9]{1,5}))?")
-_HIGHLIGHTED = regex(r"(?<![=\\])==(?=[^\s=])(?:[^=\n]|=(?!=))++(?<!\s)==(?!=)")
-_ATTRIBUTE_LIST = regex(r"\{:? *(?:[.#]|[\w-]+=)[^{}\n]*\}")
+# Python-Markdown's `*[HTML]: Hyper Text Markup Language`.
+_ABBREVIATION = regex(r"\*\[[^\]]+\]:")
 _MARKER = regex(rf"{LIST_MARKER}|\[\^[^\]]+\]:")
 _START = attrgetter("start")
 _KINDS_WITH_ADDRESS = ("link", "image", "definition", "html", "autolink")
@@ -63,7 +63,7 @@ def replacements(block: Block, text: str, placement: Placement, strict: bool) ->
             filler = f"\n{_LINE_OF_HTML}" * (node.end - node.start - 1)
             found.append((start, end, _LINE_OF_HTML + html.replace("\n", " ") + filler))
         elif node.kind in PROSE or node.kind == "html_block":
-            found += _inline_replacements(block, text, start, end, node.kind in PROSE, strict)
+            found += _inline_replacements(block, node, text, start, end, placement, strict)
     return found
 
 
@@ -111,11 +111,14 @@ def _block_html(
     syntax, line = block.flavor.syntax, block.lines[node.start]
     if node.kind == "container_fence" and syntax.container_fence:
         fence = syntax.container_fence.match(text[start:end])
-        return container_html(fence) if fence else None
+        return container_html(fence, syntax) if fence else None
     if node.kind == "site_code":
         written = text[start:end].strip()
-        is_unseen = _MODULE.match(written) or _ATTRIBUTE_LIST.fullmatch(written)
-        return "" if is_unseen else instruction_html(written, placement.paired_shortcodes)
+        if _MODULE.match(written) or _ABBREVIATION.match(written):
+            return ""
+        if ATTRIBUTE_LIST.fullmatch(written):
+            return ""
+        return instruction_html(written, placement.paired_shortcodes, syntax, is_inline=False)
     if node.kind == "html_block" and syntax.mdx:
         own = (each for each in inlines(block) if start <= each.start < end and each.kind == "html")
         return "".join(_tag(block, text, each, is_inline=False) for each in own)
@@ -124,12 +127,13 @@ def _block_html(
 
 
 def _inline_replacements(
-    block: Block, text: str, start: int, end: int, is_prose: bool, strict: bool
+    block: Block, node: Node, text: str, start: int, end: int, placement: Placement, strict: bool
 ) -> Iterator[Replacement]:
     """The replacements in a paragraph, a heading, a table or a block of HTML."""
-    flavor = block.flavor
+    flavor, syntax, is_prose = block.flavor, block.flavor.syntax, node.kind in PROSE
     # Addresses, descriptions of images and the insides of tags, where no HTML can stand.
     plain: list[range] = []
+    is_raw_text = False
     all_inlines = inlines(block)
     first, last = (bisect_left(all_inlines, at, key=_START) for at in (start, end))
     own = all_inlines[first:last]
@@ -138,28 +142,54 @@ def _inline_replacements(
         if each.kind == "ref":
             new = quote(each.address, safe="/#", errors="replace")
         elif each.kind in ("wiki", "embed"):
-            new = _wiki_link(written, each, flavor, strict)
-        elif strict or any(each.start in one for one in plain):
+            new = wiki_link(written, each, flavor, strict)
+        elif strict or (is_raw_text and not each.token) or any(each.start in one for one in plain):
             pass
-        elif each.kind == "html" and flavor.syntax.trusts_html:
+        elif each.kind == "html" and syntax.trusts_html:
             new = _tag(block, text, each, is_inline=is_prose)
-        elif each.kind in ("site_code", "comment") and is_prose and not each.token:
-            is_comment = each.kind == "comment" or written.startswith("%%")
-            new = _EMPTY_SPAN if is_comment else f"<code>{as_text(written)}</code>"
+        elif each.kind == "image" and (picture := sized_picture(text, each, syntax)):
+            yield picture
+        elif each.kind == "comment" and each.token:
+            new = _placeholder(written, block, is_prose)
+        elif each.kind in ("site_code", "comment"):
+            new = _instruction(block, node, text, each, placement)
         if new is not None and new != written:
             yield each.start, each.end, new + _line_ends(written, new)
+        if each.token:
+            is_raw_text = not is_prose and each.token.is_start and each.token.name in RAW_TEXT_TAGS
         if each.kind in _KINDS_WITH_ADDRESS:
             after_text = each.text_end if each.kind == "link" else each.start
             plain = [one for one in plain if one.stop > each.start] + [range(after_text, each.end)]
-            if flavor.syntax.attribute_lists and (found := _ATTRIBUTE_LIST.match(text, each.end)):
-                yield found.start(), found.end(), ""
-    if not (is_prose or strict) and flavor.syntax.container_fence:
+    if not (is_prose or strict) and syntax.container_fence:
         # A container also ends directly under a tag.
-        for fence in flavor.syntax.container_fence.finditer(text, start, end):
+        for fence in syntax.container_fence.finditer(text, start, end):
             if not fence["name"]:
-                yield fence.start("marks"), fence.end(), container_html(fence)
-    if is_prose and flavor.syntax.highlights and not strict:
-        yield from _highlights_and_block_ids(text[start:end], start, own, flavor)
+                yield fence.start("marks"), fence.end(), container_html(fence, syntax)
+    if is_prose and not strict:
+        yield from text_marks(text[start:end], start, own, flavor, is_table=node.kind == "table")
+
+
+def _placeholder(comment: str, block: Block, is_prose: bool) -> str | None:
+    """A box for a comment that the site replaces, without which a heading may be empty."""
+    if "\n" in comment or not is_placeholder(comment, block):
+        return None
+    # In a block of HTML, an empty comment keeps the lines that the block takes.
+    return _LINE_OF_HTML * (not is_prose) + label_html(comment[4:-3].strip(), is_inline=True)
+
+
+def _instruction(
+    block: Block, node: Node, text: str, inline: Inline, placement: Placement
+) -> str | None:
+    """The HTML for a shortcode, an expression or a site's own comment among other text."""
+    written, is_prose = text[inline.start : inline.end], node.kind in PROSE
+    if inline.kind == "comment" or written.startswith("%%"):
+        return _EMPTY_SPAN if is_prose else None
+    # One with lines of its own is a box, like the line that may close it.
+    is_shortcode = written.startswith(("{{<", "{{%"))
+    is_alone = is_shortcode and node.kind != "table" and stands_alone(text, inline)
+    paired, syntax = placement.paired_shortcodes, block.flavor.syntax
+    html = instruction_html(written, paired, syntax, is_inline=not is_alone)
+    return _EMPTY_SPAN + html if is_prose else html
 
 
 def _tag(block: Block, text: str, inline: Inline, *, is_inline: bool) -> str:
@@ -169,7 +199,8 @@ def _tag(block: Block, text: str, inline: Inline, *, is_inline: bool) -> str:
     is_word = is_inline and written[1:-1].isalnum() and f"</{written[1:]}" not in text
     if is_word and not block.flavor.syntax.mdx:
         return written
-    if (html := component_html(written, inline.token, is_inline=is_inline)) is not None:
+    html = component_html(written, inline.token, block.flavor.syntax, is_inline=is_inline)
+    if html is not None:
         return html
     if block.flavor.syntax.mdx and "{" in written:
         return _EXPRESSION_AS_VALUE.sub(" ", masked(block)[inline.start : inline.end]).replace(
@@ -180,47 +211,5 @@ def _tag(block: Block, text: str, inline: Inline, *, is_inline: bool) -> str:
 
 def _line_ends(written: str, new: str) -> str:
     """A tag that shows nothing, and takes up the lines that the replacement has not."""
-    lost = re.findall(r"\n[ \t>]*", written)[new.count("\n") :]
+    lost = re.findall(r"\n(?:[ \t]|>(?!\}\}))*", written)[new.count("\n") :]
     return f"<span{''.join(f'{each}a' for each in lost)}></span>" if lost else ""
-
-
-def _wiki_link(written: str, inline: Inline, flavor: Flavor, strict: bool) -> str:
-    path, mark, fragment = (part.strip() for part in inline.address.partition("#"))
-    first, _, label = written[:-2].partition("|")
-    if flavor.syntax.wiki_text_first:
-        # After a picture's name come its options.
-        label = first[2:].removesuffix("\\") if label and inline.kind == "wiki" else ""
-    label = label.strip()
-    file = path if _EXTENSION.search(path) or not path else f"{path}.md"
-    anchor = fragment if fragment[:1] == "^" else flavor.anchors.slug(fragment.rpartition("#")[2])
-    address = quote(file, errors="replace") + mark + quote(anchor, errors="replace")
-    if flavor.syntax.wiki_text_first and path.startswith(("https://", "http://")):
-        address = quote(inline.address.strip(), safe=":/?#&=%", errors="replace")
-    if inline.kind == "embed" and path.lower().endswith(tuple(IMAGE_TYPES)):
-        if (size := _SIZE.fullmatch(label.rpartition("|")[2])) and not strict:
-            height = f' height="{size[2]}"' if size[2] else ""
-            image = f'<img src="{address}" alt="{as_text(path)}" width="{size[1]}"{height}>'
-            return _EMPTY_SPAN + image
-        return f"![{as_text(label or path)}]({address})"
-    name = " > ".join(filter(None, (path, *fragment.split("#"))))
-    link = f"[{as_text(label or name)}]({address})"
-    return (
-        f'<span {OWN_CLASS}="embed">{link}</span>'
-        if inline.kind == "embed" and not strict
-        else link
-    )
-
-
-def _highlights_and_block_ids(
-    run: str, offset: int, own: list[Inline], flavor: Flavor
-) -> Iterator[Replacement]:
-    """The replacements for `==highlighted==` text, and for the `^id` that ends a block."""
-    characters = list(run)
-    for each in own:
-        characters[each.start - offset : each.end - offset] = "]" * (each.end - each.start)
-    prose = "".join(characters)
-    for found in _HIGHLIGHTED.finditer(prose):
-        start, end = offset + found.start(), offset + found.end()
-        yield from ((start, start + 2, "<mark>"), (end - 2, end, "</mark>"))
-    for found in re.finditer(flavor.anchors.in_prose, prose) if flavor.anchors.in_prose else ():
-        yield offset + found.start(1), offset + found.end(1), f'<a id="{as_text(found[1])}"></a>'

@@ -13,6 +13,7 @@ from marktidy.document.parsing.markdown_parser import (
 from marktidy.html.addresses import is_allowed_link
 from marktidy.patterns import regex
 from marktidy.render.code.formulas import formula_html
+from marktidy.render.code.highlighting import highlighted
 from marktidy.render.fragments import Fragment
 from marktidy.render.options import Options
 from marktidy.render.placement import Placement
@@ -21,6 +22,7 @@ from marktidy.render.writing.emoji import LITERAL_TAGS
 from marktidy.render.writing.footnotes import reference_html
 from marktidy.render.writing.images import attributes_html, image_html
 
+_WITH_LANGUAGE = regex(r"(?:#!|:::)([\w#.+-]+) +(.+)")
 _NOT_AN_ELEMENT = regex(r"<[^>]*>")
 
 
@@ -41,6 +43,10 @@ class InlineWriter:
         # Whether a tag such as `<code>` is open in this item or cell.
         self._is_literal = False
         self._marked_line = -1
+        # For each open element: its name and its end.
+        self._open: list[tuple[str, str | Callable[[], None]]] = [("document", "")]
+        # For each embedded table that is still open: how many of those elements are around it.
+        self._table_depths: list[int] = []
 
     def _line(self, position: str) -> int:
         return line_of(position) - self._first_line
@@ -56,7 +62,7 @@ class InlineWriter:
         return html
 
     def softbreak(self, position: str, _attributes: str, _text: str) -> None:
-        self._parts.append("\n")
+        self._parts.append("<br />\n" if self._options.syntax.line_breaks else "\n")
         self._mark_line(position, below=1)
 
     def linebreak(self, position: str, _attributes: str, _text: str) -> None:
@@ -73,6 +79,8 @@ class InlineWriter:
         self._parts.append(reference_html(number, seen, self._options))
 
     def code(self, _position: str, _attributes: str, text: str) -> None:
+        if self._options.syntax.code_span_languages and (found := _WITH_LANGUAGE.fullmatch(text)):
+            text = found[2] if self._options.strict else highlighted(unescape(found[2]), found[1])
         self._parts.append(f"<code>{text}</code>")
 
     def math(self, position: str, attributes: str, text: str) -> None:
@@ -109,6 +117,11 @@ class InlineWriter:
         is_text = self._options.strict or self._images
         self._parts.append(text if is_text else self._embedded(text, None, holds_blocks=False))
 
+    def _close_inner_tables(self) -> None:
+        """Ends the embedded tables of the last item or cell, which would swallow the next one."""
+        while self._table_depths and self._table_depths[-1] > len(self._open):
+            self._parts.append(self._embedded("</table>", None, holds_blocks=False))
+
     def _embedded(self, text: str, line: int | None, *, holds_blocks: bool) -> str:
         from marktidy.render.sanitizing.embedded_html import sanitized
 
@@ -117,6 +130,10 @@ class InlineWriter:
         for tag, opens in tags:
             if tag in LITERAL_TAGS:
                 self._is_literal = opens
+            elif tag == "table" and opens:
+                self._table_depths.append(len(self._open))
+            elif tag == "table":
+                del self._table_depths[-1:]
         self._fragment.has_embedded_html |= bool(tags)
         if not self._footnotes:
             self._fragment.tags += [

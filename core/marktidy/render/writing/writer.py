@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from html import escape
 
 from marktidy.document.caching.pausing import pause_point
@@ -13,12 +13,14 @@ from marktidy.document.parsing.markdown_parser import (
     parse_events,
     verbatim_value,
 )
+from marktidy.flavors.flavor import Syntax
 from marktidy.patterns import regex
-from marktidy.render.code.highlighting import code_html
 from marktidy.render.fragments import Fragment
 from marktidy.render.options import Options
 from marktidy.render.placement import Placement
+from marktidy.render.sanitizing.folding import with_blocked_folded
 from marktidy.render.sites.callouts import Callout, callout_html
+from marktidy.render.sites.code_blocks import site_code_html, title_of
 from marktidy.render.writing.emoji import with_emoji
 from marktidy.render.writing.images import attributes_html
 from marktidy.render.writing.inline_writer import InlineWriter
@@ -36,7 +38,7 @@ _FIXED = {
 _FIXED_STRICT = _FIXED | {"strikethrough": "~~", "/strikethrough": "~~"}
 _NOTE = Callout.named("note")
 _BARE_FENCE = regex(r"(`{3,}|~{3,})\s*$")
-_AROUND_TEXT = regex(r'<span (?:class="blocked"|data-line="\d+")>|</span>')
+_AROUND_TEXT = regex(r'<span (?:class="blocked[^>]*|data-line="\d+")>|</span>')
 
 
 class Writer(InlineWriter):
@@ -50,8 +52,6 @@ class Writer(InlineWriter):
     ) -> None:
         super().__init__(first_line, options, placement)
         self._source, self._placement, self._callouts = source, placement, callouts
-        # For each open element: its name and its end.
-        self._open: list[tuple[str, str | Callable[[], None]]] = [("document", "")]
         self._tight: list[bool] = []
         self._alignments: list[str] = []
         self._row = self._column = 0
@@ -61,7 +61,8 @@ class Writer(InlineWriter):
 
     def write(self, events: list[Event]) -> Fragment:
         parts, opened = self._parts, self._open
-        fixed, emoji = _FIXED_STRICT if self._options.strict else _FIXED, self._options.emoji
+        options = self._options
+        fixed, emoji = _FIXED_STRICT if options.strict else _FIXED, options.syntax.emoji
         for start in range(0, len(events), _EVENTS_BETWEEN_PAUSES):
             pause_point()
             for name, position, attributes, text, is_empty in events[
@@ -69,7 +70,7 @@ class Writer(InlineWriter):
             ]:
                 if name == "text":
                     has_names = ":" in text and emoji and not (self._is_literal or self._images)
-                    parts.append(with_emoji(text) if has_names else text)
+                    parts.append(with_emoji(text, options) if has_names else text)
                 elif name in fixed:
                     parts.append(fixed[name])
                 elif name in _HANDLERS:
@@ -84,7 +85,7 @@ class Writer(InlineWriter):
                     raise NotImplementedError(f"the renderer has no handler for {name}")
         while len(opened) > 1:
             self._close()
-        self._fragment.html = "".join(parts)[1:]
+        self._fragment.html = with_blocked_folded("".join(parts)[1:])
         return self._fragment
 
     def _close(self) -> None:
@@ -137,7 +138,7 @@ class Writer(InlineWriter):
         return self._callout(position, self._callouts.get(self._line(position), _NOTE))
 
     def _callout(self, position: str, callout: Callout) -> str:
-        title = title_html(callout.title)
+        title = title_html(callout.title, self._options.syntax)
         if self._options.strict:
             self._start_block("blockquote", position, f">\n<p><strong>{title}</strong></p>")
             return "</blockquote>\n"
@@ -164,18 +165,20 @@ class Writer(InlineWriter):
             self._tight.pop()
             if not (is_shared and placement.list_goes_on):
                 self._parts.append(f"</{tag}>\n")
+            else:
+                self._close_inner_tables()
 
         return end
 
     def item(self, position: str, _attributes: str, _text: str) -> str:
+        self._close_inner_tables()
         self._start_block("li", position)
         self._is_literal = False
         return "</li>\n"
 
     def taskitem(self, position: str, attributes: str, _text: str) -> Callable[[], None]:
         is_done = 'completed="true"' in attributes
-        self._start_block("li", position)
-        self._is_literal = False
+        self.item(position, attributes, "")
         if self._options.strict:
             self._checkbox = "☑ " if is_done else "☐ "
         else:
@@ -201,7 +204,9 @@ class Writer(InlineWriter):
             is_fenced = bool(info) or (
                 self._options.marks_lines and self._has_bare_fence(position, text)
             )
-            code = code_html(text, info, self._options)
+            if title := title_of(info, self._options.syntax):
+                self._start_block("p", position, f' class="code-title">{title}</p>\n')
+            code = site_code_html(text, info, self._options)
             self._start_block("pre", position, f">{code}</pre>\n", below=int(is_fenced))
 
     def _has_bare_fence(self, position: str, code: str) -> bool:
@@ -220,16 +225,21 @@ class Writer(InlineWriter):
         self._start_block("tr", position, ">\n")
         return "</tr>\n" if self._row else "</tr>\n</thead>\n"
 
-    def table_cell(self, _position: str, attributes: str, _text: str) -> str:
+    def table_cell(self, _position: str, attributes: str, _text: str) -> Callable[[], None]:
         column, self._column = self._column, self._column + 1
         self._is_literal = False
         if self._row:
             self._parts.append(f"<td{''.join(self._alignments[column : column + 1])}>")
-            return "</td>\n"
+            return partial(self._end_cell, "</td>\n")
         alignment = attributes_of(attributes).get("align")
         self._alignments.append(f' align="{escape(alignment)}"' if alignment else "")
         self._parts.append(f"<th{self._alignments[-1]}>")
-        return "</th>\n"
+        return partial(self._end_cell, "</th>\n")
+
+    def _end_cell(self, end_tag: str) -> None:
+        if self._table_depths:
+            self._close_inner_tables()
+        self._parts.append(end_tag)
 
     def footnote_definition(
         self, position: str, attributes: str, _text: str
@@ -255,6 +265,7 @@ class Writer(InlineWriter):
         )
         if not html.strip():
             return
+        html = with_blocked_folded(html)
         shown = _AROUND_TEXT.sub("", html)
         if shown.lstrip().startswith("&lt;") and "<" not in shown:
             tag = "pre" if "\n" in html.rstrip("\n") else "p"
@@ -292,8 +303,9 @@ _HANDLERS: dict[str, Callable[[Writer, str, str, str], str | Callable[[], None] 
 
 
 @lru_cache(maxsize=256)
-def title_html(markdown: str) -> str:
+def title_html(markdown: str, syntax: Syntax) -> str:
     """A callout's title, with its code, emphasis and links. Tags in it are shown as text."""
     events, first_line = parse_events(f"# {markdown} #")
-    html = Writer(markdown, first_line, Options(strict=True), Placement(), {}).write(events).html
+    options = Options(strict=True, syntax=syntax)
+    html = Writer(markdown, first_line, options, Placement(), {}).write(events).html
     return html.removeprefix("<h1>").removesuffix("</h1>\n")
