@@ -146,7 +146,9 @@ def test_after_random_edits_the_page_equals_a_fresh_one(page, client, preview):
         fresh.goto(url)
         for tab in (page, fresh):
             expect(tab.locator("main p").first).to_have_text(str(turn))
-        assert page.inner_html("main") == fresh.inner_html("main")
+        # Typing opens the `details` that it is in.
+        edited, loaded = (tab.inner_html("main").replace(' open=""', "") for tab in (page, fresh))
+        assert edited == loaded
 
 
 def test_links_open_other_markdown_files_and_back_returns(page, client, preview, workspace):

@@ -106,7 +106,10 @@ def test_links_lead_only_to_markdown_inside_the_workspace(preview, workspace):
     (workspace.parent / "private.md").write_text("out")
     _, url = preview("")
     for address in ("../README.md#茶", "/#茶"):
-        assert get(f"{url}open?address={quote(address)}").headers["Location"] == "../1/#%E8%8C%B6"
+        assert (
+            get(f"{url}open?address={quote(address)}").headers["Location"]
+            == "../1/?linked#%E8%8C%B6"
+        )
     for address in ("../../private.md", "../notes.txt", "absent.md"):
         assert get(f"{url}open?address={quote(address)}").status == 204
 

@@ -172,3 +172,32 @@ def test_long_lists_and_tables_show_each_edit(tab, client, preview):
         text = tab.evaluate("document.querySelector('main').textContent")
         html = client.ask("marktidy/preview", uri)["html"]
         assert text.split() == parse_fragment(html).text.split()
+
+
+def test_a_large_diagram_scrolls_and_its_error_stays_in_view_with_the_line(tab, client, preview):
+    wide = "".join(f"  A --> wide{n}\n" for n in range(20))
+    tall = "".join(f"  tall{n} --> tall{n + 1}\n" for n in range(20))
+    uri, url = preview(f"text\n\n```mermaid\ngraph TD\n{wide}{tall}```\n")
+    tab.goto(url)
+    tab.until("$('.diagram img').width > 1500 && $('picture').scrollWidth > 1500")
+    tab.until("document.documentElement.scrollWidth <= innerWidth")
+    move_cursor(client, uri, 34)
+    client.change(between((34, 99)), "[", uri)
+    tab.says(".error", "Line 35: ")
+    tab.until("scrollY > 600")
+    tab.shows(".error")
+    client.change(between((0, 0)), "more\n", uri)
+    tab.says(".error", "Line 36: ")
+
+
+def test_blocked_elements_are_folded(tab, preview):
+    path = f'<path d="{"M0 0 " * 500}"/>'
+    tab.goto(
+        preview(
+            f"<svg>\n{path}\n<text>label</text>\n</svg>\n\na <svg><svg>{path}</svg></svg> b\n\n"
+            f"{path} List<T>\n\n<script>\nif (a < b) run()\n</script>\n"
+        )[1]
+    )
+    shown = tab.until("$('main').textContent").split()
+    assert " ".join(shown) == "<svg>… a <svg>… b <path …> List<T> <script>…"
+    assert "M0 0" in tab.until("$('.folded').title")

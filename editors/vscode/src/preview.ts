@@ -173,10 +173,12 @@ class Preview {
     if (/^https?:/i.test(href)) return vscode.commands.executeCommand("vscode.open", href);
     if (/^mailto:/i.test(href)) return vscode.env.openExternal(vscode.Uri.parse(href));
     const file = await this.linkedFile(href);
-    const hash = /#.*/.exec(href)?.[0];
+    const hash = /#.+/.exec(href)?.[0];
     this.destination = hash ? { uri: file.toString(), hash } : undefined;
     this.goToDestination();
-    return vscode.commands.executeCommand("vscode.open", file, column);
+    // The page follows the editor, which would otherwise open where it was left.
+    const selection = hash ? undefined : startOf(0);
+    return vscode.commands.executeCommand("vscode.open", file, { viewColumn: column, selection });
   }
 
   /** The file that a link leads to: by the site's routes, or else by its plain path. */

@@ -20,6 +20,14 @@ function choose(details, open) {
   rememberChoices();
 }
 
+/** Opens the `details` around an element, but not one whose summary it is in. */
+function openAround(element) {
+  for (let inner = element; inner.parentElement; inner = inner.parentElement) {
+    const outer = inner.parentElement;
+    if (outer.localName === "details" && !outer.open && inner.localName !== "summary") choose(outer, true);
+  }
+}
+
 function rememberChoices() {
   memory.write(choices.map(({ element, ...choice }) => choice));
 }

@@ -81,12 +81,15 @@ function update(message) {
   if (message.patch) applyPatch(message.patch);
   if (message.pictures) showPictures(content);
   applyChoices();
+  if ("typedLine" in message) uncover(message.typedLine);
   showDiagrams();
   showProblem(state.isInEditor ? "" : "Not open in the editor: this is the saved file");
   showRemoteImages();
   if (message.state) showBlocked();
   if (isFirst) {
-    if (setup.panel || !(showRememberedPlace() || showFragment(location.hash))) follow(message.cursor);
+    const isPlaced = !setup.panel && (showRememberedPlace() || showFragment(location.hash));
+    // A page that a link has opened starts at its top.
+    if (!isPlaced && (setup.panel || location.search !== "?linked")) follow(message.cursor);
   } else if (holdsCursor) returnToPlace();
   else if (message.patch) hold = null;
 }

@@ -60,14 +60,28 @@ function interpolate(value, from, to, start, end) {
   return start + (end - start) * Math.max(0, Math.min(1, share));
 }
 
-function offsetOf(line) {
+/** The section that shows a line, and the line counted from that section's start. */
+function sectionAt(line) {
   let index = 0;
   let rest = line;
   while (index < sections.length - 2 && rest >= sections[index].lines) {
     rest -= sections[index++].lines;
   }
-  const [above, below] = marksAround(sections[index], ([at]) => at <= rest);
+  return [sections[index], rest];
+}
+
+function offsetOf(line) {
+  const [section, rest] = sectionAt(line);
+  const [above, below] = marksAround(section, ([at]) => at <= rest);
   return interpolate(rest, above[0], below[0], above[1], below[1]);
+}
+
+/** Opens what hides the line on which the writer has just typed. */
+function uncover(line) {
+  const [section, rest] = sectionAt(line);
+  if (!section.html.includes("<details")) return;
+  const mark = marksOf(section).findLast(([at, element]) => at <= rest && rest < at + linesOf(element));
+  if (mark) openAround(mark[1]);
 }
 
 /** The offset on the page of a line in a footnote, which is shown at the end of the document. */
@@ -172,9 +186,8 @@ function showFragment(hash) {
     .map((one) => one && content.querySelector(`[id="${one}"], a[name="${one}"]`))
     .find(Boolean);
   if (!target) return false;
-  for (let parent = target; parent; parent = parent.parentElement) {
-    if (parent.localName === "details" && !parent.open) choose(parent, true);
-  }
+  if (target.localName === "details" && !target.open) choose(target, true);
+  openAround(target.closest("summary")?.nextElementSibling ?? target);
   // In a panel this counts as the reader's scrolling, which the editor follows.
   if (setup.panel) target.scrollIntoView();
   else holdPlace(() => target.scrollIntoView());

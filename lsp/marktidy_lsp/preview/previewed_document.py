@@ -23,6 +23,8 @@ class PreviewedDocument:
     settings: Settings = DEFAULTS
     # The cursor's line, with the share of that line that stands before it.
     cursor: float | None = None
+    # The editor's version of the text when it last settled. Another one means typing.
+    version: int | None = None
     # How many pages have connected so far.
     visits: int = 0
     # While the editor does not have the document: the saved file, and its version when it was read.

@@ -43,7 +43,7 @@ class Previews:
         folder = opened.path.parent if opened.path else root
         files = LocalFiles(folder, root or folder) if folder else None
         previewed = PreviewedDocument(opened.uri, opened.path, files, self.server.project_files)
-        previewed.settings = opened.settings
+        previewed.settings, previewed.version = opened.settings, opened.version
         self.documents.append(previewed)
         return previewed
 
@@ -81,10 +81,7 @@ class Previews:
                 view.send({"type": "cursor", "line": previewed.cursor})
         if has_focus and previewed is not self._in_focus:
             left, self._in_focus = self._in_focus, previewed
-            browsers = [view for view in self._views if not view.is_panel]
-            if browsers and not self._views_of(previewed):
-                showing_last = [view for view in browsers if view.previewed is left]
-                self._follow_focus((showing_last or browsers)[-1])
+            self._bring_browser_to(previewed, preferring=left)
 
     def receive(self, view: View, message: Any) -> None:
         """Acts on a message from a page. One that makes no sense is dropped."""
@@ -96,8 +93,9 @@ class Previews:
             self.detach(view)
             self._views.append(view)
             self._show_soon(previewed)
-            if lookup(message, "isFollowing"):
-                self._follow_focus(view)
+            in_focus = self._in_focus
+            if lookup(message, "isFollowing") and in_focus and in_focus is not previewed:
+                self._send_to(view, in_focus)
         elif kind == "loadRemoteImages":
             previewed.allows_remote_images = True
             self._show_soon(previewed)
@@ -123,16 +121,30 @@ class Previews:
     def _in_editor(self, previewed: PreviewedDocument) -> OpenDocument | None:
         return next(filter(previewed.is_for, self.server.documents.values()), None)
 
-    def _follow_focus(self, view: View) -> None:
-        """Sends a browser to the writer's document, whose page has a policy of its own."""
-        if self._in_focus and self._in_focus is not view.previewed:
-            view.send({"type": "go", "number": self.documents.index(self._in_focus)})
+    def _bring_browser_to(
+        self, previewed: PreviewedDocument, preferring: PreviewedDocument | None = None
+    ) -> None:
+        """Unless a page shows the document, sends one there: the latest, or one on `preferring`."""
+        browsers = [view for view in self._views if not view.is_panel]
+        if browsers and not self._views_of(previewed):
+            preferred = [view for view in browsers if view.previewed is preferring]
+            self._send_to((preferred or browsers)[-1], previewed)
+
+    def _send_to(self, view: View, previewed: PreviewedDocument) -> None:
+        # By loading another page, since each document's has a policy of its own.
+        view.send({"type": "go", "number": self.documents.index(previewed)})
 
     def _show_soon(self, previewed: PreviewedDocument, delay: float = 0) -> None:
         # In the background, where a request can interrupt it.
         self.server.background.schedule(previewed, delay, partial(self._show, previewed))
 
     def _show_everywhere(self, opened: OpenDocument) -> None:
+        for previewed in self.documents:
+            if previewed.is_for(opened) and previewed.version != opened.version:
+                previewed.version = opened.version
+                # Where the editor does not tell its focus, any document once shown may have it.
+                if previewed is self._in_focus or (not self._in_focus and previewed.visits):
+                    self._bring_browser_to(previewed)
         for previewed in {view.previewed for view in self._views if view.previewed.is_for(opened)}:
             self._show(previewed)
 

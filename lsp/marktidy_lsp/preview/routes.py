@@ -131,7 +131,7 @@ class _Routes:
                 raise web.HTTPNoContent
         number = self._previews.documents.index(linked)
         fragment = quote(address.partition("#")[2], safe="%", errors="replace")
-        raise web.HTTPFound(f"../{number}/{fragment and '#'}{fragment}")
+        raise web.HTTPFound(f"../{number}/?linked{fragment and '#'}{fragment}")
 
     def _previewed(self, request: web.Request) -> PreviewedDocument:
         number = int(request.match_info["number"])

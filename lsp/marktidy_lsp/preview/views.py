@@ -6,7 +6,9 @@ from itertools import islice
 from pathlib import Path
 
 from marktidy.checks.blocked_content import blocked_content
+from marktidy.document import Document
 from marktidy.document.caching.pausing import pause_point
+from marktidy.document.lines import common_ends
 from marktidy.patterns import regex
 from marktidy.render.fragments import Section
 from marktidy.render.options import Options
@@ -19,6 +21,7 @@ from marktidy_lsp.preview.patches import patch_between
 from marktidy_lsp.preview.previewed_document import PreviewedDocument
 
 _MAX_LISTED = 100
+_MOST_TYPED_LINES = 3
 _LOCAL_PICTURE = regex(r' data-src(?:set)?="([^"]*)"')
 
 # Gives the address that loads a picture, from its written address, its file and its version.
@@ -47,6 +50,7 @@ class View:
         self._rendering = Rendering()
         self._sections: list[Section] = []
         self._state: Json = {}
+        self._lines: list[str] = []
         self._embeds: Embeds | None = None
         # Where each local picture loads from, and those that the page has yet to be told.
         self._pictures: dict[str, str] = {}
@@ -75,6 +79,8 @@ class View:
         message: Json = {}
         if patch := patch_between(self._sections, sections):
             message["patch"] = patch
+            if opened is not previewed.saved and (line := self._typed_line(document)) is not None:
+                message["typedLine"] = line
             added = sections[patch["at"] : patch["at"] + len(patch["insert"])]
             written = _LOCAL_PICTURE.findall("".join(section.html for section in added))
             if new := set(map(unescape, written)) - self._pictures.keys():
@@ -83,7 +89,7 @@ class View:
             message["state"] = state
         if not self._sections:
             message["cursor"] = previewed.cursor
-        self._sections, self._state = sections, state
+        self._sections, self._state, self._lines = sections, state, document.lines[:]
         self._update(message)
 
     def has_stale_embeds(self) -> bool:
@@ -99,6 +105,12 @@ class View:
         """Shows why the page is out of date. The page keeps its content."""
         self._state = {}
         self.send({"type": "problem", "text": reason})
+
+    def _typed_line(self, document: Document) -> int | None:
+        """The last line that is new since the last update, if so few are that keys made them."""
+        head, tail = common_ends(self._lines, document.lines)
+        end = len(document.lines) - tail
+        return end - 1 if self._lines and 0 < end - head <= _MOST_TYPED_LINES else None
 
     def _locate_pictures(self, pictures: Iterable[str]) -> None:
         linked_files = self.previewed.linked_files()

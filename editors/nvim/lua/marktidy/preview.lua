@@ -30,11 +30,22 @@ local report_buffer = vim.schedule_wrap(function()
   end
 end)
 
+--- Neovim's own handler waits two seconds for the system's opener, and then kills it. Where that
+--- starts the browser, it lasts as long as the browser does. If none comes, the server says so.
+---@type lsp.Handler
+local function show_document(failure, params, context)
+  if not params.external then
+    return vim.lsp.handlers["window/showDocument"](failure, params, context)
+  end
+  return { success = vim.ui.open(params.uri) ~= nil }
+end
+
 function M.open()
   local client = connection.client()
   if not client then
     return
   end
+  client.handlers["window/showDocument"] = show_document
   local buffer = vim.api.nvim_get_current_buf()
   -- Not `actions.run`: the user may well type on while the browser opens.
   client:request(
