@@ -118,8 +118,6 @@ class Syntax(NamedTuple):
     front_matter_links: bool = False
     # Whether a page shows the text of a note that it embeds.
     embeds_notes: bool = False
-    # Whether `==text==` is highlighted.
-    highlights: bool = False
     # The marks around styled text, as in `==marked==`: the opening one, the closing one, the tag.
     text_marks: tuple[tuple[str, str, str], ...] = ()
     # The runs of tildes that strike text out.
