@@ -159,7 +159,9 @@ class _Reader(NamedTuple):
         if re.fullmatch(f"{_PLAIN_TAGS}|{MEDIA}", tag):
             return
         registers = re.compile(rf"""register_tag[( ]+['":]{tag}\b""").search
-        if plugin := next(filter(registers, self.templates.plugins), None):
+        plugin = next(filter(registers, self.templates.plugins), None)
+        # A tag that reads a file may show any of it.
+        if plugin and not re.search(r"File\.|open\(|ERB", plugin):
             yield from _ids_in_plugin(plugin)
         else:
             yield PossibleIds(f"a plugin fills in the tag {tag}")
@@ -190,7 +192,7 @@ def _ids_in(
 
 def _ids_in_plugin(source: str) -> Iterator[Part]:
     """A plugin of the site's own makes no id unless its source speaks of one."""
-    if re.search(r"""\bid ?=|['":]id\b|\{: ?#|File\.read|\.convert\b.*\.content""", source):
+    if re.search(r"""\bid ?=|['":]id\b|\{: ?#|\.convert\b.*\.content""", source):
         yield PossibleIds("one of the site's plugins makes ids")
 
 

@@ -47,7 +47,8 @@ class _SiteMap(NamedTuple):
     sources: dict[str, list[str]]
     # For each folder of the built site, the source of one page in it.
     neighbours: dict[str, str]
-    has_unknown_urls: bool
+    # Patterns for the URLs that are only known in part.
+    possible: list[str]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -57,6 +58,8 @@ class JekyllRoutes(SiteRoutes):
     converts_paths: bool
     # Whether it names a theme, whose files are not in the project.
     has_theme: bool
+    # A pattern for the includes that a theme may have.
+    theme_includes: str
     # Whether the site is only a theme over a repository that is written to be read on GitHub.
     is_only_theme: bool
 
@@ -78,6 +81,12 @@ class JekyllRoutes(SiteRoutes):
             self.source.exclusion_of(page)
             or (place.collection and "collection" in self._output(page, files).withheld)
         )
+
+    def carries_files(self, page: str, files: Files) -> bool:
+        """Whether the page is published in its own folder, or is written to be read on GitHub."""
+        published_in = posixpath.dirname(self.url_of(page, files) or "")
+        is_in_place = published_in == posixpath.dirname(self.plain_url(page))
+        return is_in_place or not has_front_matter(page, files)
 
     def url_of(self, page: str, files: Files) -> str | None:
         return next(iter(self._output(page, files).urls), None)
@@ -170,7 +179,7 @@ class JekyllRoutes(SiteRoutes):
             return route if is_shown else route._replace(page="")
         if self.elsewhere.fullmatch(url.removesuffix("index.html").rstrip("/")):
             return MADE_BY_THE_SITE
-        if copied.kind == "unknown" or (site.has_unknown_urls and not is_file_name(url)):
+        if copied.kind == "unknown" or any(re.fullmatch(each, url) for each in site.possible):
             return unknown("the URLs of some pages are not known")
         return Route("missing", copied.path) if is_file_name(url) else self._missing(url, files)
 
@@ -229,10 +238,10 @@ class JekyllRoutes(SiteRoutes):
         if kind == "sibling":
             is_page = self.publishes(page, files)
             return route if is_page else unknown("it counts from the page that includes this one")
-        # With no theme named, GitHub Pages has one of its own.
-        may_have_theme = self.has_theme or self.extended_by or path.startswith("head-custom")
-        if may_have_theme and not self.is_surely_meant_as_ours(route, files):
-            return unknown("the theme or a plugin may have that file", route.path)
+        if re.fullmatch(self.theme_includes, path) and not self.is_surely_meant_as_ours(
+            route, files
+        ):
+            return unknown("the theme may have that file", route.path)
         return route
 
     def _linked_by_tag(self, path: str, files: Files) -> Route:
@@ -294,10 +303,11 @@ def _site_map(files: Files, routes: JekyllRoutes) -> _SiteMap:
     sources: dict[str, list[str]] = {}
     redirects: dict[str, list[str]] = {}
     neighbours: dict[str, str] = {}
-    has_unknown_urls = False
+    possible: dict[str, None] = {}
     for file in files.under(routes.folder):
         output = routes.source.output_of(file, files)
-        has_unknown_urls |= output.is_page and not (output.urls or output.withheld)
+        if output.possible and not output.withheld:
+            possible[output.possible] = None
         for url in output.urls:
             sources.setdefault(_built_file(url) if output.is_page else url, []).append(file)
         for url in output.redirects_from:
@@ -308,7 +318,7 @@ def _site_map(files: Files, routes: JekyllRoutes) -> _SiteMap:
                 neighbours[folder] = file
             while (folder := posixpath.dirname(folder)) not in neighbours:
                 neighbours[folder] = ""
-    return _SiteMap(redirects | sources, neighbours, has_unknown_urls)
+    return _SiteMap(redirects | sources, neighbours, list(possible))
 
 
 def _built_file(url: str) -> str:

@@ -32,6 +32,8 @@ REPOSITORY_FILE = regex(
 )
 # A placeholder may be followed by an underscore that is no part of its name.
 _PLACEHOLDER = regex(r":([a-z]+(?:_[a-z]+)*)")
+# What stands in a URL for a placeholder whose value is not known.
+_UNKNOWN = "\0"
 _DATE = regex(r"(\d{2,4})-(\d\d?)-(\d\d?)(?P<time>[ T]+\d)?")
 _MONTHS = "January February March April May June July August September October November December"
 _DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday"
@@ -46,6 +48,8 @@ class Output(NamedTuple):
     # Why Jekyll does not publish it, as the end of a sentence. Empty if it does.
     withheld: str = ""
     redirects_from: tuple[str, ...] = ()
+    # A pattern for its URL, where that is only known in part.
+    possible: str = ""
 
 
 class Place(NamedTuple):
@@ -126,13 +130,16 @@ class SourceFolder:
         values = self.values_of(file, files)
         if not flag_at(values, "published", default=True) and not self._is_on("unpublished"):
             withheld = withheld or "leaves out a page that has published: false"
-        urls = self._urls_of_document(place, values) if place.collection else ()
-        return Output(
-            urls if place.collection else (self._url_of_page(place.path, values),),
-            True,
-            withheld or self._withheld_collection(place),
-            tuple(map(_tidied, texts_at(values, "redirect_from"))),
-        )
+        withheld = withheld or self._withheld_collection(place)
+        redirects = tuple(map(_tidied, texts_at(values, "redirect_from")))
+        if not place.collection:
+            return Output((self._url_of_page(place.path, values),), True, withheld, redirects)
+        urls = self._urls_of_document(place, values)
+        if _UNKNOWN not in urls[0]:
+            return Output(urls, True, withheld, redirects)
+        pieces = urls[0].removesuffix(".html").rstrip("/").split(_UNKNOWN)
+        possible = re.escape(pieces[0]) + ".*" + re.escape(pieces[-1]) + r"(?:/|\.html)?"
+        return Output((), True, withheld, redirects, possible)
 
     @cached_property
     def _collections(self) -> Mapping[str, Any]:
@@ -187,7 +194,7 @@ class SourceFolder:
         if place.collection:
             known = {"collection": place.collection, "path": stem, "title": "", "output_ext": ""}
             url = _filled(self._template(place), known | {"name": posixpath.basename(stem)})
-            return (url.rstrip("/") + extension,) if url else ()
+            return (url.rstrip("/") + extension,) if _UNKNOWN not in url else ()
         if (
             self.has_bare_pages
             and is_markdown(file)
@@ -228,7 +235,7 @@ class SourceFolder:
         template = set_text(values, "permalink") or self._template(place)
         days = _possible_days(set_text(values, "date") or name)
         urls = [_filled(template, known | day) for day in map(_names_of_day, days)]
-        return tuple(dict.fromkeys(filter(None, urls or [_filled(template, known)])))
+        return tuple(dict.fromkeys(urls or [_filled(template, known)]))
 
     def _template(self, place: Place) -> str:
         is_post = place.collection in ("posts", "drafts")
@@ -296,11 +303,8 @@ def _names_of_day(day: date) -> dict[str, str]:
     return names | {name: day.strftime(each) for name, each in formats.items()}
 
 
-def _filled(template: str, known: Mapping[str, str]) -> str | None:
-    """None where the template has a placeholder whose value is not known."""
-    if not known.keys() >= set(_PLACEHOLDER.findall(template)):
-        return None
-    return _tidied(_PLACEHOLDER.sub(lambda found: known[found[1]], template))
+def _filled(template: str, known: Mapping[str, str]) -> str:
+    return _tidied(_PLACEHOLDER.sub(lambda found: known.get(found[1], _UNKNOWN), template))
 
 
 def _tidied(url: str) -> str:
