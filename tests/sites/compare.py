@@ -2,7 +2,8 @@
 
     python -m tests.sites.compare [--modules FOLDER] [NAME ...]
 
-`mkdocs` (with pymdown-extensions), `hugo`, `mdbook`, `node` and `jekyll` (with the plugins that
+`mkdocs` (with mkdocs-material and mkdocs-static-i18n), `zensical`,
+`hugo`, `mdbook`, `node` and `jekyll` (with the plugins that
 `jekyll.toml` names) must be on the PATH. FOLDER is a
 `node_modules` with vitepress, with @docusaurus/core, its classic preset and React, or with astro
 and @astrojs/starlight. A link is dead if a static host would not find its file or its id in the
@@ -25,6 +26,7 @@ from tests.sites.projects import BUILT, PROJECTS, headings_of, lay_out, our_anch
 # The program, its arguments to build into `out`, and those that print its version.
 GENERATORS = {
     "mkdocs": ("mkdocs", "build -q -d out", "--version"),
+    "zensical": ("zensical", "build", "--version"),
     "hugo": ("hugo", "--quiet -d out", "version"),
     "mdbook": ("mdbook", "build -d out", "--version"),
     "jekyll": ("jekyll", "build -q -d out", "--version"),

@@ -1,4 +1,4 @@
-"""Lays out the sites of `projects.toml`, and asks marktidy what their generators are asked."""
+"""Lays out the sites of the `.toml` files, and asks marktidy what their generators are asked."""
 
 import re
 import tomllib
@@ -11,6 +11,7 @@ from tests.links.projects import write_project
 
 PROJECTS = tomllib.loads(Path(__file__).with_name("projects.toml").read_text("utf-8"))
 PROJECTS |= tomllib.loads(Path(__file__).with_name("jekyll.toml").read_text("utf-8"))
+PROJECTS |= tomllib.loads(Path(__file__).with_name("options.toml").read_text("utf-8"))
 HEADINGS = PROJECTS.pop("headings").splitlines()
 BUILT = Path(__file__).with_name("built.json")
 
@@ -18,7 +19,7 @@ BUILT = Path(__file__).with_name("built.json")
 def headings_of(project):
     return [
         each for each in HEADINGS if not any(map(each.__contains__, project.get("without", ())))
-    ]
+    ] + project.get("more_headings", "").splitlines()
 
 
 def lay_out(project, folder):

@@ -19,7 +19,7 @@ def flavor_at(page):
 @pytest.mark.parametrize(
     ("files", "page", "title"),
     [
-        ({"mkdocs.yaml": "docs_dir: !ENV [A, b]"}, "docs/a/b.md", "MkDocs"),
+        ({"mkdocs.yaml": "docs_dir: !ENV [A, b]"}, "b/a/b.md", "MkDocs"),
         ({"mkdocs.yml": "\ufeffdocs_dir: pages\r\n"}, "pages/a.md", "MkDocs"),
         ({"mkdocs.yml": "docs_dir: pages"}, "docs/a.md", "GitHub"),
         ({"config/mkdocs.yml": "docs_dir: ../pages"}, "pages/a.md", "MkDocs"),

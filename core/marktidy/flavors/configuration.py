@@ -173,6 +173,20 @@ def _yaml_loader() -> Any:
         is_table = isinstance(node, yaml.MappingNode)
         return {"!": tag, **(loader.construct_mapping(node, deep=True) if is_table else {})}
 
-    loader: Any = type("Loader", (getattr(yaml, "CBaseLoader", yaml.BaseLoader),), {})
+    def as_default(loader: Any, node: yaml.Node) -> object:
+        """What MkDocs takes for `!ENV [NAME, default]` where no variable is set."""
+        has_default = isinstance(node, yaml.SequenceNode) and len(node.value) > 1
+        return loader.construct_object(node.value[-1], deep=True) if has_default else None
+
+    def with_merged(loader: Any, node: yaml.Node, deep: bool = False) -> dict[str, object]:
+        table: dict[str, object] = yaml.BaseLoader.construct_mapping(loader, node, deep)  # type: ignore[arg-type,assignment]
+        for merged in list_at(table, "<<"):
+            table = table_at(merged) | table
+        table.pop("<<", None)
+        return table
+
+    base = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+    loader: Any = type("Loader", (base,), {"construct_mapping": with_merged})
+    loader.add_constructor("!ENV", as_default)
     loader.add_multi_constructor("tag:yaml.org,2002:python/", as_table)
     return loader

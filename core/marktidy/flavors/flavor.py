@@ -34,6 +34,12 @@ class Anchors(NamedTuple):
     avoids_taken: bool = True
     # A pattern for a line that sets the attributes, and so the id, of the heading that it touches.
     attribute_line: str | None = None
+    # Whether `{.class}` directly after a link, code or emphasis in a heading is no text.
+    inline_attributes: bool = False
+    # Whether a known `:name:` becomes an emoji, which the slug leaves out.
+    drops_emoji: bool = False
+    # A pattern for the mark at the start of a code span that names its language, and is not shown.
+    code_mark: str | None = None
     # Whether `&amp;` counts as the character, and not as it is written.
     decodes_entities: bool = True
     # Whether a heading written in HTML gets an anchor of its text.

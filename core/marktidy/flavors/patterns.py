@@ -6,7 +6,6 @@ from marktidy.patterns import LIST_MARKER, regex
 
 # The start of a line in any quotes and list items.
 PREFIX = r"^([ \t>]*+)"
-EMOJI = regex(r":(?:[a-z][a-z0-9_+-]*+|[+-]1|100):")
 # A link that runs a script is one more of a site's scripts.
 SCRIPT_SCHEMES = frozenset({"javascript"})
 # The name of a component or a shortcode that shows a picture or a symbol, and no section.

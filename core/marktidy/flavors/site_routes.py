@@ -194,12 +194,15 @@ class SiteRoutes:
             return "the site's folder cannot be read"
         if not (path.startswith("/") or self.publishes(page, files)):
             return "it counts from the page that includes this one"
-        # Plugins fill folders of their own, and add pages such as a changelog at the top.
-        parent = posixpath.dirname(missing.path)
-        is_top = parent in self.static or any(parent == root.folder for root in self.roots)
-        if not self.extended_by or (not is_top and files.kind(parent) == "folder"):
+        if not self.extended_by or self.is_in_our_folder(missing, files):
             return ""
         return "" if self.is_surely_meant_as_ours(missing, files) else self.extended_by
+
+    def is_in_our_folder(self, missing: Route, files: Files) -> bool:
+        """Plugins fill folders of their own, and add pages such as a changelog at the top."""
+        parent = posixpath.dirname(missing.path)
+        is_top = parent in self.static or any(parent == root.folder for root in self.roots)
+        return not is_top and files.kind(parent) == "folder"
 
     def is_surely_meant_as_ours(self, missing: Route, files: Files) -> bool:
         """Whether the link is one slip from a file of the site, and so no plugin's or host's."""
@@ -323,13 +326,14 @@ def _pages_by_url(files: Files, routes: SiteRoutes) -> dict[str | None, str]:
     pages = [page for root in routes.roots for page in files.under(root.folder)]
     pages = list(filter(is_markdown, pages))
     found: dict[str | None, str] = {}
-    pages.sort(key=lambda page: bool(routes.why_unpublished(page, files)))
-    for page in pages:
-        url = routes.url_of(page, files)
-        found.setdefault(url and _key(url), page)
-    for page in pages:
-        for url in routes.other_urls_of(page, files):
-            found.setdefault(_key(url), page)
+    left_out = {page: None for page in pages if routes.why_unpublished(page, files)}
+    for group in ([page for page in pages if page not in left_out], left_out):
+        for page in group:
+            url = routes.url_of(page, files)
+            found.setdefault(url and _key(url), page)
+        for page in group:
+            for url in routes.other_urls_of(page, files):
+                found.setdefault(_key(url), page)
     return found
 
 

@@ -1,12 +1,17 @@
 """What a heading says: as plain text, as the text of a link, and as the slug for its anchor."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from html import unescape
 from typing import NamedTuple
 
 from marktidy.document.inline.syntax import normalized
-from marktidy.document.parsing.markdown_parser import parse_events, unescaped_xml, verbatim_value
+from marktidy.document.parsing.markdown_parser import (
+    emoji_named,
+    parse_events,
+    unescaped_xml,
+    verbatim_value,
+)
 from marktidy.flavors.flavor import Anchors
 from marktidy.html.tokens import tokens
 from marktidy.patterns import regex
@@ -20,6 +25,10 @@ OMIT_COMMENT = regex(
 _ANY_ATTRIBUTE_LIST = regex(r"\{:? *+([^:{}\n][^{}\n]*+)\}")
 ATTRIBUTE_LIST = regex(rf" {_ANY_ATTRIBUTE_LIST.pattern}\Z")
 _ID_ATTRIBUTE = regex(r"""(?<!\S)(?:#|id=["']?)([^\s"']+)""")
+_ATTRIBUTES_OF_AN_ICON = regex(r"(?<=\w:)\{:? *+[.#][^{}\n]*+\}")
+_EMOJI_NAME = regex(r":([a-z0-9+-]++(?:_[a-z0-9+-]++)*+):")
+# Where a code span may start with the mark of its language.
+_CODE_MARK = regex(r"` ?(?:#!|:::)")
 
 _MARKUP = regex(r"[\\`*_~\[\]<&$\n\0]")
 # Most headings of reference pages, which are spared the parser.
@@ -65,20 +74,20 @@ def markdown_title(
     if anchors.explicit_ids and (suffix := re.search(anchors.id_suffix, source)):
         source = source[: suffix.start()].rstrip(" ")
         fixed = next(reversed(_ID_ATTRIBUTE.findall(suffix[1])), None)
-    is_as_typed = not anchors.typography or anchors.typography(source) == source
+    is_as_typed = _as_set(source, anchors) == source and not (
+        (anchors.inline_attributes and "{" in source)
+        or (anchors.code_mark and _CODE_MARK.search(source))
+    )
     if is_as_typed and not _MARKUP.search(source):
         return Title(source, source, anchors.slug(source), fixed)
     if is_as_typed and _WORDS_AND_CODE.fullmatch(source) and "code" in anchors.pieces:
         text = source.replace("`", "")
         return Title(_SPACES.sub(" ", text), source, anchors.slug(text), fixed)
-    pieces = list(_markdown_pieces(source, context, footnotes or {}))
-    pieces = [
-        _Piece("text", anchors.line_break) if piece == ("text", "\n") else piece for piece in pieces
-    ]
+    pieces = _as_shown(_markdown_pieces(source, context, footnotes or {}), anchors)
     title = _title(pieces, anchors, source)._replace(fixed_anchor=fixed)
     if "&" in source and not anchors.decodes_entities:
         as_written = _markdown_pieces(source.replace("&", "\\&"), context, footnotes or {})
-        return title._replace(slug=_title(list(as_written), anchors, None).slug)
+        return title._replace(slug=_title(_as_shown(as_written, anchors), anchors, None).slug)
     return title
 
 
@@ -111,7 +120,7 @@ def _title(pieces: list[_Piece], anchors: Anchors, source: str | None) -> Title:
     text = _visible_text(pieces)
     tags = [piece.text for piece in pieces if piece.kind == "html"]
     counted = (
-        anchors.typography(text) if anchors.typography and kind == "text" else text
+        _as_set(text, anchors) if kind == "text" else text
         for kind, text in pieces
         if kind in anchors.pieces
     )
@@ -125,6 +134,44 @@ def _title(pieces: list[_Piece], anchors: Anchors, source: str | None) -> Title:
         omitted=any(map(OMIT_COMMENT.match, tags)),
         has_image=any(piece.kind == "image" for piece in pieces),
     )
+
+
+def _as_shown(pieces: Iterable[_Piece], anchors: Anchors) -> list[_Piece]:
+    """The pieces without what the site reads as attributes or as a language's mark."""
+    shown: list[_Piece] = []
+    for kind, text in pieces:
+        if (kind, text) == ("text", "\n"):
+            text = anchors.line_break
+        elif kind == "code" and anchors.code_mark:
+            text = re.sub(anchors.code_mark, "", text)
+        elif kind == "text" and anchors.inline_attributes:
+            if _ends_an_element(shown) and (found := _ANY_ATTRIBUTE_LIST.match(text)):
+                shown.append(_Piece("attributes", found[0]))
+                text = text[found.end() :]
+            if anchors.drops_emoji:
+                text = _ATTRIBUTES_OF_AN_ICON.sub("", text)
+        shown.append(_Piece(kind, text))
+    return shown
+
+
+def _ends_an_element(pieces: list[_Piece]) -> bool:
+    """Whether the last piece is code or a picture, or closes a link or emphasis."""
+    if pieces and pieces[-1].kind in ("link", "delimiter"):
+        return pieces.count(pieces[-1]) % 2 == 0
+    return bool(pieces) and pieces[-1].kind in ("code", "image")
+
+
+def _as_set(text: str, anchors: Anchors) -> str:
+    """Text outside code after the site's replacements, as far as they change a slug."""
+    text = anchors.typography(text) if anchors.typography else text
+    at = 0
+    while anchors.drops_emoji and (found := _EMOJI_NAME.search(text, at)):
+        if emoji_named(found[1]) == found[0]:
+            # Its last colon may be the first of a name.
+            at = found.end() - 1
+        else:
+            text, at = text[: found.start()] + text[found.end() :], found.start()
+    return text
 
 
 def _visible_text(pieces: list[_Piece]) -> str:

@@ -272,10 +272,12 @@ def _anchors_in(block: Block) -> list[Inline]:
     ]
     rule, source = block.flavor.anchors, source_map(block)
     for node in block.nodes if rule.explicit_ids or rule.in_prose else ():
-        if node.kind not in PROSE and node.kind not in ("site_code", "container_fence"):
+        # A fence may have attributes too, in its first line.
+        is_fence = node.kind == "code_block" and rule.inline_attributes
+        if not (is_fence or node.kind in PROSE or node.kind in ("site_code", "container_fence")):
             continue
         at = source.starts[node.start]
-        text = source.text[at : source.starts[node.end]]
+        text = source.text[at : source.starts[node.start + 1 if is_fence else node.end]]
         names = list(ids_in_attribute_lists(text)) if rule.explicit_ids else []
         if rule.in_prose:
             names += [(each[1], *each.span(1)) for each in re.finditer(rule.in_prose, text)]

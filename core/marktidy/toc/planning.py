@@ -38,6 +38,9 @@ def plan_change(
     lists = read_lists(document, found, lines, toc.prefix)
     items = [item for each in lists for item in each.descendants()]
     has_links = any(item.links for item in items)
+    if has_links and document.flavor.anchors.unmodelled:
+        # Our anchors would be guesses, and the writer may have copied the real ones.
+        return None
     if not has_links and _lists_in_another_form(document, found, lines, items):
         return None
     linked = toc.options.linked is not False

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from marktidy.flavors.components import Use, imports_in, parts_of_component
+from marktidy.flavors.display import TITLE_ATTRIBUTE
 from marktidy.flavors.flavor import Anchors, Flavor, Syntax
 from marktidy.flavors.parts import Part, PossibleIds, Source, quoted
 from marktidy.flavors.patterns import COLON_FENCE, SCRIPT_SCHEMES
@@ -26,6 +27,11 @@ _INSTRUCTIONS = (
     r"|^[ \t>]*+<[A-Z]\w*+(?:[^<>]*+></)?"
     r"|^(?:[ \t]*+#++ [^{\n]*+)?(?<!\\)\{(?![#/'\"]).*)|</[A-Z]\w*"
 )
+# A plugin for remark or rehype that makes ids, other than those that follow GitHub or read `{#id}`.
+_SLUG_PLUGIN = regex(
+    r"""['"](?:[\w@./~-]*/)?((?!(?:rehype|remark)-slug['"])(?![\w-]*custom-id['"])"""
+    r"""(?:rehype|remark)[\w-]*(?:[sS]lug|number(?:ed)?-heading)[\w-]*)(?:\.\w+)?['"]"""
+)
 _OPENING_TAG = regex(r"[ \t>]*+<(\w[\w-]*+)")
 
 
@@ -40,6 +46,12 @@ def brought_in(source: Source, site: str = "") -> Iterator[Part]:
             yield from parts_of_component(use, source.file, site, source.files)
         elif not text.lstrip().startswith(("import", "</")):
             yield PossibleIds(f"the site computes {quoted(text)}")
+
+
+def why_unmodelled(configuration: str) -> str:
+    """Why a site's anchors are not known, by the plugins that its configuration names. Or ""."""
+    found = _SLUG_PLUGIN.search(configuration)
+    return f"the plugin {found[1]} may give headings other ids" if found else ""
 
 
 def as_mdx(flavor: Flavor) -> Flavor:
@@ -71,6 +83,6 @@ FLAVOR = Flavor(
         id_suffix=r" *\\?\{(?:/\* *)?(#[^\s{}*\\]++) *(?:\*/)?\\?\}\Z",
         html_headings=False,
     ),
-    Syntax(),
+    Syntax(code_title=TITLE_ATTRIBUTE),
     routes=UnmodelledRoutes(),
 )

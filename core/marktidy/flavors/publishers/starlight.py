@@ -2,31 +2,47 @@
 
 import posixpath
 import re
-from collections.abc import Iterable
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-from marktidy.flavors.configuration import Configuration, at, table_at, text_at
-from marktidy.flavors.flavor import Flavor, Spelling, Syntax
+from marktidy.flavors.configuration import Configuration, at, flag_at, table_at, text_at
+from marktidy.flavors.display import TITLE_ATTRIBUTE
+from marktidy.flavors.flavor import Anchors, Flavor, Spelling, Syntax
 from marktidy.flavors.javascript import Literals
 from marktidy.flavors.patterns import COLON_FENCE, SCRIPT_SCHEMES, with_dashes
 from marktidy.flavors.publishers import github, mdx
-from marktidy.flavors.routes import UNKNOWN, Files, Route, is_markdown, joined, relative
+from marktidy.flavors.routes import Files, Route, is_markdown, joined, relative
 from marktidy.flavors.site_routes import (
+    MADE_BY_THE_SITE,
     Root,
     SiteRoutes,
     base_in,
     elsewhere,
     first_file,
     is_file_name,
+    unknown,
     with_slashes,
 )
 from marktidy.patterns import regex
 
-_GENERATING_PLUGINS = regex(
-    r"starlight-(?:blog|typedoc|openapi|versions|obsidian|changelogs|tags|site-graph)|injectRoute"
-)
+# The plugins that make pages, with the folder that each fills unless it is told another.
+_FOLDERS_OF_PLUGINS = {
+    "starlight-typedoc": "api",
+    "starlight-obsidian": "notes",
+    "starlight-tags": "tags",
+    "starlight-openapi": "api",
+    "starlight-changelogs": "changelog",
+    "starlight-versions": "",
+    "injectRoute": "",
+}
+_BLOG_LISTINGS = r"(?:/\d+|/(?:tags|authors)/.*)?"
 # The plugins that turn a link to a Markdown file into one to its page.
 _LINK_PLUGINS = regex(r"(?i)(?:remark|rehype)[\w-]*link(?<!autolink)(?<!external-link)")
+# `[name]` for one name of a URL, and `[...name]` for any number of them.
+_PARAMETER = regex(r"(/?\[\.\.\.[^\]]*\]|\[[^\]]*\])")
+_BADGE = regex(r" *:badge\[[^\]]*\](?:\{[^{}]*\})?")
+_READS_IDS = regex(r"(?i)(?:heading|custom|header)-?id(?!s\b|Compat)|headingAttributes: *true")
+_SPREAD_REDIRECTS = regex(r"\bredirects: *\{[^{}]*\.\.\.")
 _LANGUAGE = regex(r"[a-z]{2}(?:-[a-zA-Z]{2,4})?")
 
 
@@ -46,6 +62,13 @@ class _Routes(SiteRoutes):
     def publishes(self, page: str, files: Files) -> bool:
         return "/_" not in self.plain_url(page)
 
+    def why_unpublished(self, page: str, files: Files) -> str:
+        if not (is_markdown(page) and self.root_of(page)):
+            return ""
+        if posixpath.basename(page).startswith("_"):
+            return "makes no page of a file whose name starts with an underscore"
+        return "publishes no draft" if flag_at(files.front_matter(page), "draft") else ""
+
     def url_of(self, page: str, files: Files) -> str | None:
         names = posixpath.splitext(relative(page, self.folder))[0].split("/")
         slug = text_at(files.front_matter(page), "slug") or "/".join(map(github.slug, names))
@@ -54,7 +77,7 @@ class _Routes(SiteRoutes):
 
     def by_source(self, page: str, path: str, kind: str, files: Files) -> Route | None:
         if path.startswith(("@", "~")):
-            return UNKNOWN
+            return unknown("it starts with an alias of the bundler's")
         is_picture = kind == "image" or (kind == "definition" and not is_markdown(path))
         is_file = is_file_name(path) and (is_picture or (self.follows_files and is_markdown(path)))
         if not is_file or path.startswith("/"):
@@ -63,14 +86,26 @@ class _Routes(SiteRoutes):
 
     def at(self, url: str, files: Files) -> Route:
         route = super().at(url, files)
+        language, _, rest = url[1:].partition("/")
+        is_lacking = route.kind == "missing" or files.once(self.why_unpublished, route.path)
+        if (
+            is_lacking
+            and language in self.languages - {self.default_language}
+            and not is_file_name(url)
+        ):
+            original = super().at(with_slashes(self.default_language) + rest, files)
+            has_folder = files.kind(posixpath.dirname(route.path)) == "folder"
+            is_slip = self.is_surely_meant_as_ours(original, files)
+            route = original if original.kind != "missing" or is_slip or not has_folder else route
         if route.kind != "missing":
             return route
-        if any(re.fullmatch(each, url.rstrip("/")) for each in files.derived(_other_urls, self)):
-            return UNKNOWN
-        language, _, rest = url[1:].partition("/")
-        if language in self.languages - {self.default_language} and not is_file_name(url):
-            original = super().at(with_slashes(self.default_language) + rest, files)
-            return route if original.kind == "missing" else original
+        for pattern, doubt in files.derived(_other_urls, self).items():
+            if re.fullmatch(pattern, url.rstrip("/")):
+                if doubt == "fixed":
+                    return MADE_BY_THE_SITE
+                is_ours = doubt == "everywhere" and self.is_in_our_folder(route, files)
+                if not (is_ours or self.is_surely_meant_as_ours(route, files)):
+                    return unknown("a dynamic route may make that page", route.path)
         return route
 
     def spellings(self, page: str, target: str, kind: str, files: Files) -> dict[str, str]:
@@ -87,15 +122,28 @@ class _Routes(SiteRoutes):
         return forms | translated
 
 
-def _other_urls(files: Files, routes: _Routes) -> Iterable[str]:
-    """Patterns for Astro's own pages and endpoints, and for those written in Markdoc."""
+def _other_urls(files: Files, routes: _Routes) -> dict[str, str]:
+    """Patterns for Astro's own pages and endpoints, and for those written in Markdoc.
+
+    Each is "fixed", "dynamic", or "everywhere" if it has no fixed name and so fits any URL.
+    """
     paths = [relative(path, routes.pages) for path in files.under(routes.pages)]
     paths += [relative(p, routes.folder) for p in files.under(routes.folder) if p.endswith(".mdoc")]
-    urls = ("/" + posixpath.splitext(path)[0] for path in paths)
-    return [
-        ".*".join(map(re.escape, re.split(r"/?\[[^\]]*\]", url.removesuffix("/index"))))
-        for url in urls
-    ]
+    found = {}
+    for path in paths:
+        url = ("/" + posixpath.splitext(path)[0]).removesuffix("/index")
+        if "/_" not in url:
+            kind = "dynamic" if _PARAMETER.sub("", url).strip("/") else "everywhere"
+            found[_url_pattern(url)] = kind if "[" in url else "fixed"
+    return found
+
+
+def _url_pattern(url: str) -> str:
+    """A pattern for a route with parameters."""
+    return "".join(
+        re.escape(piece) if index % 2 == 0 else ".*" if "[..." in piece else "[^/]+"
+        for index, piece in enumerate(_PARAMETER.split(url.rstrip("/")))
+    )
 
 
 FLAVOR = Flavor(
@@ -106,7 +154,13 @@ FLAVOR = Flavor(
         generated="_top|starlight__.*|footnote-label|tab(?:-panel)?-[0-9-]+",
         typography=with_dashes,
     ),
-    Syntax(container_fence=COLON_FENCE, trusts_html=True, emoji=False, schemes=SCRIPT_SCHEMES),
+    Syntax(
+        container_fence=COLON_FENCE,
+        trusts_html=True,
+        emoji=False,
+        schemes=SCRIPT_SCHEMES,
+        code_title=TITLE_ATTRIBUTE,
+    ),
     Spelling(admonition=":::", admonition_names=("note", "tip", "note", "caution", "danger")),
     mdx.FLAVOR.routes,
 )
@@ -126,30 +180,76 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
             filter(_LANGUAGE.fullmatch, configuration.names_in(f"{sources}/content/docs"))
         )
     default = text_at(theme, "defaultLocale")
-    moved = [
-        re.escape(url.rstrip("/").partition("[")[0]) + ".*" * ("[" in url)
-        for url in table_at(options, "redirects")
-    ]
+    collections = "".join(map(configuration.text, _collections(configuration, sources)))
+    plugin = next((name for name in _FOLDERS_OF_PLUGINS if name in source), "")
+    if not isinstance(options.get("redirects", {}), dict) or _SPREAD_REDIRECTS.search(source):
+        plugin = plugin or "redirects"
+    has_own_ids = "generateId" in collections
     routes = _Routes(
         roots=(Root(configuration.path(f"{sources}/content/docs")),),
         static=(configuration.path(public),),
         base=base_in(options, "base"),
-        elsewhere=elsewhere(*configuration.redirected(public), *moved),
+        elsewhere=elsewhere(
+            *configuration.redirected(public), *_made_urls(source, literals, collections)
+        ),
         renames=True,
-        extended_by="a plugin makes pages"
-        if _GENERATING_PLUGINS.search(source) or not isinstance(options.get("redirects", {}), dict)
-        else "",
+        extended_by=f"{plugin} may add URLs" if plugin else "",
+        unmodelled="generateId gives the pages their URLs" if has_own_ids else "",
         pages=configuration.path(f"{sources}/pages"),
         trailing_slash=options.get("trailingSlash") != "never"
-        and at(options, "build", "format") != "file",
+        and at(options, "build", "format") not in ("file", "preserve"),
         follows_files=bool(_LINK_PLUGINS.search(source)),
         languages=frozenset(languages),
         default_language="" if default == "root" else default,
     )
-    anchors = FLAVOR.anchors._replace(
-        components=configuration.folder,
-        explicit_ids=bool(re.search(r"(?i)(?:heading|custom|header)-?id(?!s\b)", source)),
-        typography=None if at(options, "markdown", "smartypants") is False else with_dashes,
-    )
+    anchors = _anchors(configuration, source, literals)
     spelling = FLAVOR.spelling._replace(mdx_math="remark-math" in source)
     return {routes.folder: FLAVOR._replace(anchors=anchors, spelling=spelling, routes=routes)}
+
+
+def _collections(configuration: Configuration, sources: str) -> Iterator[str]:
+    """The files that say how pages are loaded."""
+    for folder, start in ((sources, "content.config."), (f"{sources}/content", "config.")):
+        names = configuration.names_in(folder)
+        yield from (f"{folder}/{name}" for name in names if name.startswith(start))
+
+
+def _made_urls(source: str, literals: Literals, collections: str) -> Iterator[str]:
+    """Patterns for the URLs of redirects and of the pages that plugins make."""
+    yield from map(_url_pattern, table_at(literals.outermost, "redirects"))
+    yield from map(_url_pattern, literals.texts("pattern") if "injectRoute" in source else ())
+    in_any_language = r"(?:/[\w-]+)?/"
+    if "starlight-blog" in source:
+        prefix = next(literals.texts("prefix"), "blog")
+        yield in_any_language + re.escape(prefix.strip("/")) + _BLOG_LISTINGS
+    if folders := [folder for name, folder in _FOLDERS_OF_PLUGINS.items() if name in source]:
+        for each in (literals, Literals(collections)):
+            folders += [folder for key in ("base", "output") for folder in each.texts(key)]
+        for folder in filter(None, (each.strip("/") for each in folders)):
+            yield rf"{in_any_language}{re.escape(folder)}(?:/.*)?"
+
+
+def _anchors(configuration: Configuration, source: str, literals: Literals) -> Anchors:
+    keys = ("smartypants", "smartPunctuation")
+    smart = next((each[key] for each in literals.objects for key in keys if key in each), True)
+    has_dashes = smart is not False and at(smart, "dashes") is not False
+    has_badges = "starlight-heading-badges" in source
+
+    def typography(text: str) -> str:
+        text = _BADGE.sub("", text) if has_badges else text
+        return with_dashes(text) if has_dashes else text
+
+    # Before version 6, Astro took the last hyphen off a slug.
+    values = configuration.values("package.json")
+    astro = text_at(values, "dependencies", "astro") or text_at(values, "devDependencies", "astro")
+    is_trimmed = re.match(r"\D?[1-5]\.", astro) and not re.search(
+        "headingIdCompat|rehype-slug", source
+    )
+    return FLAVOR.anchors._replace(
+        slug=(lambda text: github.slug(text).removesuffix("-")) if is_trimmed else github.slug,
+        components=configuration.folder,
+        explicit_ids=bool(_READS_IDS.search(source)),
+        drops_emoji=bool(re.search(r"remark-g?emoji", source)),
+        typography=typography,
+        unmodelled=mdx.why_unmodelled(source),
+    )

@@ -3,25 +3,26 @@
 import posixpath
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
 from marktidy.flavors.configuration import Configuration, at, table_at, text_at, texts_at
+from marktidy.flavors.display import SHIKI_COMMENT, TITLE_IN_BRACKETS
+from marktidy.flavors.exclusions import as_globs
 from marktidy.flavors.flavor import Anchors, Flavor, Spelling, Syntax
 from marktidy.flavors.javascript import Literals
 from marktidy.flavors.parts import Part, Source, files_of
 from marktidy.flavors.patterns import (
     COLON_FENCE,
-    EMOJI,
     SCRIPT_SCHEMES,
     TEMPLATE_VALUE,
     line_of,
 )
 from marktidy.flavors.publishers import mdx
 from marktidy.flavors.publishers.unmodelled import UnmodelledRoutes
-from marktidy.flavors.routes import UNKNOWN, Files, Route, joined
-from marktidy.flavors.site_routes import Root, SiteRoutes, base_in, elsewhere, first_file
+from marktidy.flavors.routes import Files, Route, is_markdown, joined
+from marktidy.flavors.site_routes import Root, SiteRoutes, base_in, elsewhere, first_file, unknown
 from marktidy.patterns import regex
 
 _SEPARATORS = regex(r"""[\s~`!@#$%^&*()\-_+=\[\]{}|\\;:"'“”‘’<>,.?/]+""")
@@ -35,6 +36,19 @@ _INSTRUCTIONS = (
 )
 # `:name`, `:name*` and `:name(.*)` in a rewrite.
 _PARAMETER = regex(r":(\w+)(\(\.\*\)|[*+])?")
+_PART = regex(r"/(?:_|(?:snippet|include|part|partial)s/)")
+# The emoticons that become emoji, of those with a letter or a digit in them.
+_EMOTICON = regex(r"(?<![^\W_])(?:[:=]-?[DoOPsSzZ]|[xX]-[D)]|</?3|8-\)|[oO0]:-?\))(?![^\W_])")
+_COPIES_FILES = regex(r"static-?[cC]opy|plugin-copy|\b(?:cp|copy|copyFile)(?:Sync)?\(")
+_IGNORED_LINKS = regex(r"ignoreDeadLinks: *\[((?:[^\[\]]|\[[^\[\]]*\])*+)\]")
+# A regular expression in a script that is only words, at the start of a URL or anywhere in it.
+_PLAIN_EXPRESSION = regex(r"(?<![^\s,])/(\^?)((?:[\w-]|\\[/.])++)(?:\.\*)?\$?/")
+_SLUG_OPTIONS = frozenset({"slugify", "slugifyWithState", "getTokensText", "uniqueSlugStartIndex"})
+_NOT_COPIED = "copies a linked file only from its public folder"
+
+
+def _without_emoticons(text: str) -> str:
+    return _EMOTICON.sub("", text)
 
 
 def _slug(text: str) -> str:
@@ -60,16 +74,22 @@ class _Routes(SiteRoutes):
     usual_forms = ("url dotted", "url rooted")
     adds_base = True
 
-    # Each pattern for a page's path, and what it becomes. None where a function rewrites them.
-    rewrites: tuple[tuple[re.Pattern[str], str], ...] | None
-    unpublished: re.Pattern[str]
+    # Each pattern for a page's path, and what it becomes.
+    rewrites: tuple[tuple[re.Pattern[str], str], ...]
+    is_excluded: Callable[[str], bool]
+    # Whether a plugin or a hook copies files into the site.
+    copies_files: bool
 
     def publishes(self, page: str, files: Files) -> bool:
-        return not self.unpublished.search(self.plain_url(page))
+        return not (_PART.search(self.plain_url(page)) or self.why_unpublished(page, files))
+
+    def why_unpublished(self, page: str, files: Files) -> str:
+        is_excluded = is_markdown(page) and self.is_excluded(self.plain_url(page)[1:])
+        return "leaves out the pages under srcExclude" if is_excluded else ""
 
     def url_of(self, page: str, files: Files) -> str | None:
         path = self.plain_url(page)[1:]
-        for pattern, rewritten in self.rewrites or ():
+        for pattern, rewritten in self.rewrites:
             if found := pattern.fullmatch(path):
                 path = found.expand(rewritten)
                 break
@@ -80,7 +100,7 @@ class _Routes(SiteRoutes):
         if kind not in ("image", "src"):
             return None
         if path.startswith(("@", "~")):
-            return UNKNOWN
+            return unknown("it starts with an alias of the bundler's")
         starts = (*self.static, self.folder) if path[0] == "/" else (posixpath.dirname(page),)
         return first_file([joined(start, path) for start in starts], files)
 
@@ -92,16 +112,17 @@ class _Routes(SiteRoutes):
         # A reference may be a picture's, which is imported from beside the page.
         if route.kind == "missing" and not path.endswith((".html", ".md", "/")):
             beside = joined(self.folder if path[0] == "/" else posixpath.dirname(page), path)
-            return Route("file", beside) if files.kind(beside) == "file" else route
+            if files.kind(beside) == "file":
+                is_copied = kind not in ("link", "href") or self.copies_files
+                return Route("file", beside, reason="" if is_copied else _NOT_COPIED)
         return route
 
     def why_uncertain(self, page: str, path: str, missing: Route, files: Files) -> str:
-        if self.rewrites is None and missing.path.endswith(".md"):
-            return "a function rewrites the URLs"
         # A name such as `[package].md` stands for many pages.
         folder = self.folder
         for name in self.plain_url(missing.path).split("/")[1:]:
-            if any("[" in each for each in files.names_in(folder)):
+            is_dynamic = any("[" in each for each in files.names_in(folder))
+            if is_dynamic and not self.is_surely_meant_as_ours(missing, files):
                 return "a dynamic route may make that page"
             folder = f"{folder}/{name}"
         return super().why_uncertain(page, path, missing, files)
@@ -120,7 +141,9 @@ FLAVOR = Flavor(
         decodes_entities=False,
         html_headings=False,
         generated="VPContent|app|footnote.*",
-        typography=lambda text: EMOJI.sub("", text),
+        inline_attributes=True,
+        drops_emoji=True,
+        typography=_without_emoticons,
         instructions=_INSTRUCTIONS,
         brought_in=_brought_in,
     ),
@@ -132,6 +155,10 @@ FLAVOR = Flavor(
         includes=_INCLUDE,
         trusts_html=True,
         loose_alerts=True,
+        attribute_lists=True,
+        strike_marks=("~~",),
+        code_title=TITLE_IN_BRACKETS,
+        code_comment=SHIKI_COMMENT,
         schemes=SCRIPT_SCHEMES,
     ),
     Spelling(admonition=":::", admonition_names=("info", "tip", "info", "warning", "danger")),
@@ -140,37 +167,58 @@ FLAVOR = Flavor(
 
 
 def site(configuration: Configuration) -> dict[str, Flavor]:
-    options = Literals(";\n".join(map(configuration.text, _scripts(configuration)))).outermost
+    script = ";\n".join(map(configuration.text, _scripts(configuration)))
+    literals = Literals(script)
+    options = literals.outermost
+    flavor = FLAVOR._replace(anchors=_anchors(literals, configuration.folder))
     source = text_at(options, "srcDir", default="." if "srcDir" not in options else "")
     if not source:
         # Some folder below holds the pages, and nobody can tell which.
-        return {configuration.folder: FLAVOR}
-    folder = configuration.path(source)
-    public = posixpath.join(source, text_at(options, "vite", "publicDir", default="public"))
+        return {configuration.folder: flavor}
+    folder, public = configuration.path(source), at(options, "vite", "publicDir") or "public"
+    static = posixpath.join(source, public if isinstance(public, str) else "public")
     rewrites = _rewrites(options.get("rewrites", {}))
-    excluded = [
-        re.escape(glob.removeprefix("**/").removeprefix("./")).replace(r"\*", ".*")
-        for glob in texts_at(options, "srcExclude")
-    ]
-    ignored = [re.escape(url.rstrip("/")) for url in texts_at(options, "ignoreDeadLinks")]
     routes = _Routes(
         roots=(Root(folder),),
-        static=(configuration.path(public),),
+        static=(configuration.path(static),),
         base=base_in(options, "base"),
-        elsewhere=elsewhere(*configuration.redirected(public), *ignored),
+        elsewhere=elsewhere(*configuration.redirected(static), *_ignored_links(script, options)),
         renames=bool(rewrites),
-        extended_by=""
-        if isinstance(at(options, "vite", "publicDir") or "", str)
-        else "a script computes publicDir",
-        rewrites=rewrites,
-        unpublished=re.compile(
-            "/(?:" + "|".join([r"_|(?:snippet|include|part|partial)s/", *excluded]) + ")"
-        ),
+        extended_by="" if isinstance(public, str) else "a script computes publicDir",
+        unmodelled="a script rewrites the URLs" if rewrites is None else "",
+        rewrites=rewrites or (),
+        is_excluded=as_globs(texts_at(options, "srcExclude")),
+        copies_files=bool(_COPIES_FILES.search(script)),
     )
-    anchors = FLAVOR.anchors._replace(brought_in=partial(_brought_in, site=configuration.folder))
-    if table_at(options, "markdown", "anchor").keys() & {"slugify", "getTokensText"}:
-        anchors = anchors._replace(unmodelled="the site has a slug function of its own")
-    return {folder: FLAVOR._replace(anchors=anchors, routes=routes)}
+    return {folder: flavor._replace(routes=routes)}
+
+
+def _anchors(literals: Literals, folder: str) -> Anchors:
+    anchors = FLAVOR.anchors._replace(brought_in=partial(_brought_in, site=folder))
+    markdown = table_at(literals.outermost, "markdown")
+    attributes, emoji = markdown.get("attrs"), markdown.get("emoji")
+    if attributes is False or at(attributes, "disable") is True:
+        anchors = anchors._replace(explicit_ids=False, inline_attributes=False)
+    if emoji is False:
+        anchors = anchors._replace(drops_emoji=False, typography=None)
+    # The options of `anchor` may stand in an object of their own, or in a call of the plugin.
+    keys = {key for each in literals.objects for key in each} & _SLUG_OPTIONS
+    keys -= table_at(markdown, "toc").keys() - table_at(markdown, "anchor").keys()
+    keys |= table_at(markdown, "anchor").keys() & {"level"}
+    keys |= table_at(markdown, "attrs").keys() & {"leftDelimiter", "allowedAttributes"}
+    keys |= table_at(markdown, "emoji").keys() & {"defs", "enabled"}
+    keys |= {"typographer"} if markdown.get("typographer") else set()
+    if keys:
+        return anchors._replace(unmodelled=f"the option {min(keys)} changes the site's anchors")
+    return anchors
+
+
+def _ignored_links(script: str, options: dict[str, object]) -> Iterator[str]:
+    """Patterns for the URLs that the site vouches for."""
+    yield from (re.escape(url.rstrip("/")) for url in texts_at(options, "ignoreDeadLinks"))
+    for listed in _IGNORED_LINKS.findall(script):
+        for start, words in _PLAIN_EXPRESSION.findall(listed):
+            yield ".*" * (not start) + words.removesuffix(r"\/") + ".*"
 
 
 def _scripts(configuration: Configuration) -> Iterator[str]:
@@ -189,7 +237,7 @@ def _rewrites(written: object) -> tuple[tuple[re.Pattern[str], str], ...] | None
         return None
     rewrites = []
     for old, new in written.items():
-        if not isinstance(new, str) or re.search(r"[(){}\\?]", _PARAMETER.sub("", old + new)):
+        if not isinstance(new, str) or re.search(r"[(){}\\?^]", _PARAMETER.sub("", old + new)):
             return None
         parts = _PARAMETER.split(old)
         pattern = re.escape(parts[0]) + "".join(

@@ -1,0 +1,135 @@
+"""Docusaurus, which reads every page as MDX."""
+
+import re
+from collections.abc import Iterator
+
+from marktidy.flavors.configuration import Configuration, at, table_at, text_at, texts_at
+from marktidy.flavors.display import HIGHLIGHT_COMMENT, TITLE_ATTRIBUTE
+from marktidy.flavors.flavor import Flavor, Spelling, Syntax
+from marktidy.flavors.javascript import Literals
+from marktidy.flavors.patterns import COLON_FENCE, SCRIPT_SCHEMES
+from marktidy.flavors.publishers import github, mdx
+from marktidy.flavors.publishers.docusaurus.contents import Content, are_literal, contents_of
+from marktidy.flavors.publishers.docusaurus.routes import DocusaurusRoutes
+from marktidy.flavors.routes import relative
+from marktidy.flavors.site_routes import base_in, elsewhere
+from marktidy.patterns import regex
+
+_MAKES_PAGES = regex(
+    r"typedoc|openapi|redoc|graphql|scalar|remote-content|addRoute|changelog|createRedirects"
+)
+_REWRITES_LINKS = regex(
+    r"(?i)(?:remark|rehype)[\w-]*link|link[\w-]*(?:remark|rehype|plugin)|preprocessor"
+)
+_SLUG_IN_SIDEBAR = regex(r"""slug["']?: *["']([^"']+)""")
+
+_MARKDOWN = Flavor(
+    "docusaurus",
+    "Docusaurus",
+    mdx.FLAVOR.anchors._replace(
+        pieces=frozenset({"text", "code", "math", "description"}),
+        id_suffix=r" *(?:\\?\{(?:/\* *)?|<!-- *)(#[^\s{}*\\]+?) *(?:(?:\*/)?\\?\}|-->)\Z",
+        ids_displace="none",
+        generated="__docusaurus.*|footnote-label",
+    ),
+    Syntax(
+        container_fence=COLON_FENCE,
+        trusts_html=True,
+        schemes=SCRIPT_SCHEMES | {"pathname"},
+        code_title=TITLE_ATTRIBUTE,
+        code_comment=HIGHLIGHT_COMMENT,
+    ),
+    Spelling(admonition=":::", admonition_names=("note", "tip", "info", "warning", "danger")),
+    mdx.FLAVOR.routes,
+)
+FLAVOR = mdx.as_mdx(_MARKDOWN)
+
+
+def site(configuration: Configuration) -> dict[str, Flavor]:
+    source = configuration.script(configuration.mark)
+    literals = Literals(source)
+    options, originals = literals.outermost, contents_of(configuration, literals)
+    flavor = _tuned(source, table_at(options, "markdown"), configuration.folder)
+    static = texts_at(options, "staticDirectories") or ["static"]
+    made = elsewhere(
+        *configuration.redirected(*static), *_made_urls(configuration, literals, originals)
+    )
+    found: dict[str, Flavor] = {}
+    unmodelled = ""
+    if not are_literal(source, literals):
+        # Any folder may hold pages.
+        found[configuration.folder], unmodelled = (
+            flavor,
+            "a script computes where pages are published",
+        )
+    elif at(options, "markdown", "parseFrontMatter") and re.search(r"\.(?:slug|id)\b", source):
+        unmodelled = "parseFrontMatter may change the URLs of pages"
+    plugin, slash = _MAKES_PAGES.search(source), options.get("trailingSlash")
+    hook = at(options, "markdown", "hooks", "onBrokenMarkdownLinks") or ""
+    i18n = text_at(options, "i18n", "path", default="i18n")
+    for locale in (*configuration.names_in(i18n), None) if originals else ():
+        translated = [
+            each._replace(
+                root=each.root._replace(
+                    folder=configuration.path(f"{i18n}/{locale}/{each.translation}")
+                )
+            )
+            for each in originals
+            if locale
+        ]
+        routes = DocusaurusRoutes(
+            roots=tuple(each.root for each in translated + originals),
+            static=tuple(map(configuration.path, static)),
+            base=base_in(options, "baseUrl"),
+            elsewhere=made,
+            renames=True,
+            extended_by=f"a plugin makes pages ({plugin[0]})" if plugin else "",
+            unmodelled=unmodelled,
+            site=configuration.folder,
+            contents={each.root.folder: each for each in translated + originals},
+            trailing_slash=slash if isinstance(slash, bool) else None,
+            may_rewrite_links=bool(_REWRITES_LINKS.search(source)) or not isinstance(hook, str),
+        )
+        own = flavor._replace(routes=routes)
+        found |= {each.root.folder: own for each in translated or originals}
+    return found
+
+
+def _tuned(source: str, markdown: dict[str, object], folder: str) -> Flavor:
+    """The flavor under the site's `markdown` options and plugins."""
+    anchors = _MARKDOWN.anchors._replace(components=folder, unmodelled=mdx.why_unmodelled(source))
+    keeps_case = at(markdown, "anchors", "maintainCase")
+    if keeps_case is True:
+        anchors = anchors._replace(slug=_slug_in_its_case)
+    elif keeps_case:
+        anchors = anchors._replace(unmodelled="a script computes maintainCase")
+    spelling = _MARKDOWN.spelling._replace(mdx_math="remark-math" in source)
+    flavor = _MARKDOWN._replace(anchors=anchors, spelling=spelling)
+    return mdx.as_mdx(flavor) if text_at(markdown, "format", default="mdx") == "mdx" else flavor
+
+
+def _slug_in_its_case(text: str) -> str:
+    return "".join(
+        each if each.lower() != each and github.slug(each) else github.slug(each) for each in text
+    )
+
+
+def _made_urls(
+    configuration: Configuration, literals: Literals, contents: list[Content]
+) -> Iterator[str]:
+    """Patterns for the URLs that no Markdown file answers."""
+    yield "/search"
+    yield from (re.escape(url.rstrip("/")) for url in literals.texts("from"))
+    for locale in texts_at(literals.outermost, "i18n", "locales"):
+        yield rf"/{re.escape(locale)}(?:/.*)?"
+    for name in configuration.names_in("."):
+        if name.lower().startswith("sidebar"):
+            slugs = _SLUG_IN_SIDEBAR.findall(configuration.text(name))
+            yield from (f".*/{re.escape(slug.strip('/'))}" for slug in slugs)
+    for content in contents:
+        folder, url = content.root
+        yield re.escape(url[:-1]) + content.listings
+        is_version = "/version-" in content.translation
+        if is_version and not configuration.names_in(relative(folder, configuration.folder)):
+            # A version's pages may be fetched for the build.
+            yield f"{re.escape(url)}.*"

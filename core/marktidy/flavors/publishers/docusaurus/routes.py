@@ -1,0 +1,174 @@
+"""Where Docusaurus publishes a page, and where a link on one leads."""
+
+import posixpath
+import re
+from dataclasses import dataclass
+
+from marktidy.flavors.configuration import flag_at, text_at
+from marktidy.flavors.publishers.docusaurus.contents import Content
+from marktidy.flavors.routes import Files, Route, is_markdown, joined, relative
+from marktidy.flavors.site_routes import (
+    MADE_BY_THE_SITE,
+    SiteRoutes,
+    first_file,
+    is_file_name,
+    unknown,
+    with_slashes,
+)
+from marktidy.patterns import regex
+
+# A number that orders a file, as in `01-intro`. A date or a version is not one.
+_NUMBER_PREFIX = regex(r"\A(?!\d+[-_.]\d)\d+\s*[-_.]+\s*(?=[^-_.\s])")
+_DATED_POST = regex(r"(.*?)(\d{4})[-/](\d\d?)[-/](\d\d?)[-/]?(.*?)(?:/index)?")
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class DocusaurusRoutes(SiteRoutes):
+    endings = tuple(f"{name}.{end}" for name in ("", "/index", "/README") for end in ("md", "mdx"))
+    usual_forms = ("file dotted",)
+    adds_base = True
+
+    site: str
+    # By the root's folder.
+    contents: dict[str, Content]
+    trailing_slash: bool | None
+    # Whether a plugin or a hook may mend a link to a file that Docusaurus cannot follow.
+    may_rewrite_links: bool
+
+    def publishes(self, page: str, files: Files) -> bool:
+        content = self._content_of(page)
+        return not (content and content.is_excluded(relative(page, content.root.folder)))
+
+    def why_unpublished(self, page: str, files: Files) -> str:
+        content = self._content_of(page)
+        if content is None or not is_markdown(page):
+            return ""
+        if not content.is_built:
+            return "does not build that version"
+        if not self.publishes(page, files):
+            return "makes no page of that file"
+        return "publishes no draft" if flag_at(files.front_matter(page), "draft") else ""
+
+    def url_of(self, page: str, files: Files) -> str | None:
+        content = self._content_of(page) or self.contents[self.folder]
+        stem = posixpath.splitext(relative(page, content.root.folder))[0]
+        values = files.front_matter(page)
+        slug = text_at(values, "slug")
+        if content.kind == "docs":
+            slug = _doc_slug(stem, values, content)
+        elif content.kind == "blog" and not slug and (post := _DATED_POST.fullmatch(stem)):
+            slug = post.expand(r"\2/\3/\4/\1\5")
+        elif not slug:
+            slug = re.sub(r"(?<![^/])index\Z", "", stem)
+        url = content.root.url + slug.lstrip("/")
+        if self.trailing_slash is None or url == "/":
+            return url
+        return url.rstrip("/") + ("/" if self.trailing_slash else ".html")
+
+    def by_source(self, page: str, path: str, kind: str, files: Files) -> Route | None:
+        if kind in ("href", "src") or not (is_file_name(path) or path.startswith("@site/")):
+            return None
+        root, beside = self.root_of(page) or self.roots[0], posixpath.dirname(page)
+        twins = self._twins(root.folder)
+        here = [beside, *(joined(twin, relative(beside, root.folder)) for twin in twins)]
+        if path.startswith("@site/"):
+            starts, path = [self.site], path.removeprefix("@site")
+        elif not is_markdown(path):
+            starts = list(self.static) if path.startswith("/") else here
+        else:
+            above = [] if path.startswith(("./", "../")) else [root.folder, *twins, self.site]
+            starts = above if path.startswith("/") else here + above
+        route = first_file([joined(start, path) for start in starts or [self.site]], files)
+        if route.kind == "missing" and path.startswith(("@", "~")):
+            return unknown("it starts with an alias of the bundler's")
+        if route.page and self._is_across_plugins(page, route.page):
+            is_dead = not (self.may_rewrite_links or self.unmodelled)
+            route = route._replace(reason="follows a file link only within one plugin" * is_dead)
+        return route if self.root_of(route.path) else route._replace(page="")
+
+    def by_url(self, page: str, path: str, kind: str, files: Files) -> Route:
+        """The route of a link taken as a URL. The base is added only if it lacks it."""
+        if self.base and path.startswith(self.base):
+            return super().by_url(page, path, "href", files)
+        route = super().by_url(page, path, kind, files)
+        if self.base is None and route.kind == "missing" and path.count("/") > 1:
+            without_base = super().by_url(page, path[path.index("/", 1) :], kind, files)
+            if without_base.kind != "missing":
+                return unknown("a script computes baseUrl")
+        return route
+
+    def why_uncertain(self, page: str, path: str, missing: Route, files: Files) -> str:
+        # In a partial too, the path to a file counts from the partial.
+        return super().why_uncertain(page, "/" if is_file_name(path) else path, missing, files)
+
+    def at(self, url: str, files: Files) -> Route:
+        route = super().at(url, files)
+        if route.kind != "missing" or is_file_name(url):
+            return route
+        return MADE_BY_THE_SITE if url.rstrip("/") in files.derived(_other_urls, self) else route
+
+    def spellings(self, page: str, target: str, kind: str, files: Files) -> dict[str, str]:
+        forms = super().spellings(page, target, kind, files)
+        own, other = self._content_of(page), self._content_of(target)
+        if own and other and other.root.folder in self._twins(own.root.folder):
+            # A page that is not translated is named as its translation would be.
+            translation = joined(own.root.folder, relative(target, other.root.folder))
+            as_translated = super().spellings(page, translation, kind, files)
+            forms |= {name: path for name, path in as_translated.items() if name.startswith("file")}
+        if other and is_markdown(target):
+            forms["id"] = _doc_id(
+                relative(target, other.root.folder), files.front_matter(target), other
+            )
+        from_site = relative(target, self.site)
+        forms |= {"site alias": f"@site/{from_site}", "site rooted": f"/{from_site}"}
+        if other and kind in ("link", "definition") and self._is_across_plugins(page, target):
+            return {name: path for name, path in forms.items() if name.startswith("url")}
+        return forms
+
+    def _content_of(self, path: str) -> Content | None:
+        root = self.root_of(path)
+        return self.contents[root.folder] if root else None
+
+    def _twins(self, folder: str) -> list[str]:
+        """A translation stands in for its original, and the original for a missing translation."""
+        translation = self.contents[folder].translation
+        same = (each for each, own in self.contents.items() if own.translation == translation)
+        return [each for each in same if each != folder]
+
+    def _is_across_plugins(self, page: str, target: str) -> bool:
+        own, other = self._content_of(page), self._content_of(target)
+        return bool(own and is_markdown(target) and (not other or other.plugin != own.plugin))
+
+
+def _doc_slug(stem: str, values: object, content: Content) -> str:
+    *folders, name = stem.split("/")
+    is_index = name.lower() in ("index", "readme", *[each.lower() for each in folders[-1:]])
+    *folders, name = _without_numbers(stem, values, content)
+    slug = text_at(values, "slug") or ("./" if is_index else text_at(values, "id") or name)
+    url = joined("/" if slug.startswith("/") else with_slashes(*folders), slug)
+    return with_slashes(url) if slug.endswith("/") else url
+
+
+def _doc_id(path: str, values: object, content: Content) -> str:
+    """The name by which a sidebar lists the page."""
+    *folders, name = _without_numbers(posixpath.splitext(path)[0], values, content)
+    return "/".join([*folders, text_at(values, "id") or name])
+
+
+def _without_numbers(stem: str, values: object, content: Content) -> list[str]:
+    strips = content.strips_numbers and flag_at(values, "parse_number_prefixes", default=True)
+    return [_NUMBER_PREFIX.sub("", each) if strips else each for each in stem.split("/")]
+
+
+def _other_urls(files: Files, routes: DocusaurusRoutes) -> set[str]:
+    """The URLs of the pages written in React, and of the index pages that categories ask for."""
+    urls = set()
+    for root in routes.roots:
+        for path in files.under(root.folder):
+            stem, extension = posixpath.splitext(routes.plain_url(path))
+            if extension in (".js", ".jsx", ".ts", ".tsx"):
+                urls.add(stem.removesuffix("/index"))
+            elif stem.endswith("/_category_"):
+                slug = text_at(files.front_matter(path), "link", "slug")
+                urls.add(with_slashes(root.url, slug).rstrip("/"))
+    return urls

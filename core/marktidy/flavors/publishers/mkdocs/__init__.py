@@ -1,0 +1,98 @@
+"""MkDocs, whose parser is Python-Markdown, and Zensical, ProperDocs and TechDocs after it."""
+
+import re
+
+from marktidy.flavors.configuration import Configuration, texts_at
+from marktidy.flavors.display import TITLE_ATTRIBUTE, with_python_markdown
+from marktidy.flavors.flavor import ANY, Flavor, Spelling, Syntax
+from marktidy.flavors.patterns import (
+    DESCRIPTION,
+    SCRIPT_SCHEMES,
+    TEMPLATE_TAG,
+    TEMPLATE_VALUE,
+    fence,
+    line_of,
+)
+from marktidy.flavors.publishers.mkdocs.anchors import ANCHORS, anchors_of
+from marktidy.flavors.publishers.mkdocs.options import options_of
+from marktidy.flavors.publishers.mkdocs.routes import routes_of
+from marktidy.flavors.publishers.unmodelled import UnmodelledRoutes
+from marktidy.flavors.routes import is_within
+from marktidy.patterns import LIST_MARKER, regex
+
+# `!!! note`, `??? note` and `=== "Tab"`, also as the first line of an item or a definition.
+_ADMONITION = regex(
+    rf"^([ \t>]*+(?:(?:{LIST_MARKER}|:) ++)?)(?:(?:!!!|\?\?\?\+?) ?[\w\"]|===[+!]{{0,2}} +\").*",
+    re.M,
+)
+_REFERENCE_PLUGINS = frozenset({"autorefs", "mkdocstrings", "mkapi", "bibtex"})
+
+FLAVOR = Flavor(
+    "mkdocs",
+    "MkDocs",
+    ANCHORS,
+    Syntax(
+        indented_container=_ADMONITION,
+        pipes_in_code=True,
+        container_fence=fence("/{3,}+", r" *+(?P<name>[\w-]++) *+(?:\| *+(?P<title>.*))?"),
+        code_line=line_of(r"-+8<-+.*|::: ?[\w./].*|\{!.*!\}|\{%.*%\}|\*\[[^\]\n]++\]:.*"),
+        code_span=regex(f"{TEMPLATE_TAG}|{TEMPLATE_VALUE}"),
+        tag_line=line_of(r"<[a-z]++\b[^<>\n]*? markdown\b[^<>\n]*+>"),
+        description=DESCRIPTION,
+        tight_headings=True,
+        attribute_lists=True,
+        loose_definitions=True,
+        loose_emphasis=True,
+        code_title=TITLE_ATTRIBUTE,
+        includes=r"8<|\{[!%]",
+        trusts_html=True,
+        schemes=SCRIPT_SCHEMES,
+    ),
+    Spelling(
+        list_indent=4,
+        hard_break="<br>",
+        admonition="!!!",
+        admonition_names=("note", "tip", "info", "warning", "danger"),
+        reserved=r"<|^#|&(?=#)|(?<=\\\]):",
+        backslash_escapes="\\`*_{}[]()>#+-.!|",
+        strikethrough=False,
+        joins_touching_lists=True,
+        items_need_blank_lines=True,
+        strips_final_hash=True,
+        needs_markdown_attribute=True,
+    ),
+    UnmodelledRoutes(),
+)
+
+
+def site(configuration: Configuration) -> dict[str, Flavor]:
+    options = options_of(configuration)
+    if options is None:
+        return {}
+    extensions, plugins = options.extensions, options.plugins
+    appended = "\n".join(
+        configuration.text(f"{base}/{name}")
+        for base in texts_at(extensions, "snippets", "base_path") or ["."]
+        for name in texts_at(extensions, "snippets", "auto_append")
+    )
+    labels = "|".join(map(re.escape, re.findall(r"(?m)^ {0,3}\[([^\]]+)\]:", appended)))
+    syntax = with_python_markdown(FLAVOR.syntax, extensions, options.values.get("theme"))._replace(
+        labels=ANY if _REFERENCE_PLUGINS & plugins.keys() else labels or None,
+        tight_headings="saneheaders" not in extensions,
+        emoji="emoji" in extensions,
+    )
+    spelling = FLAVOR.spelling._replace(
+        nested_fences="superfences" in extensions,
+        markdown_in_html=not {"md_in_html", "extra"}.isdisjoint(extensions),
+    )
+    routes = routes_of(configuration, options)
+    folder = routes.folder
+    flavor = FLAVOR._replace(
+        anchors=anchors_of(options), syntax=syntax, spelling=spelling, routes=routes
+    )
+    # Snippets outside the pages' folder become parts of pages.
+    parts = [*texts_at(extensions, "snippets", "base_path"), "includes", "snippets"]
+    others = map(configuration.path, parts if "snippets" in extensions else ())
+    return {
+        each: flavor for each in (folder, *others) if each == folder or not is_within(folder, each)
+    }
