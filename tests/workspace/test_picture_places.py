@@ -38,6 +38,7 @@ SITES = [
     (STARLIGHT, "src/content/docs/a.mdx", "src/content/docs/images", "images"),
     (JEKYLL, "g/a.md", "g/images", "images"),
     (JEKYLL, "_posts/2020-01-02-a.md", "images", "/images"),
+    (JEKYLL | {"_config.yml": "baseurl: /b\npermalink: pretty\n"}, "g/a.md", "images", "/b/images"),
     ({".marktidy.toml": 'flavor = "github-wiki"'}, "Home.md", "images", "images"),
     ({".marktidy.toml": 'flavor = "github-wiki"'}, "g/A.md", "g/images", "g/images"),
     (HUGO, "content/posts/a.md", "static/images", "/images"),
