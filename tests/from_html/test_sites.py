@@ -11,7 +11,7 @@ import pytest
 from marktidy import format_markdown, html_to_markdown, to_table
 from tests.from_html.judging import structure, visible_text
 from tests.from_html.test_round_trip import Trees
-from tests.support import ROOT, required
+from tests.support import ROOT, marktidy, required, write
 
 EXTENSIONS = ["admonition", "attr_list", "fenced_code", "md_in_html", "sane_lists", "tables"]
 
@@ -42,6 +42,23 @@ def in_mdx(html):
 )
 def test_python_markdown_gives_the_html_back(html):
     assert structure(in_mkdocs(html).replace("<!-- -->", "")) == structure(html)
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<ol><li><p>a</p>{code}{code}</li><li>{code}</li></ol>",
+        "<ul><li><p>a</p><ul><li>b</li></ul>{code}</li></ul>",
+        "<blockquote>{code}</blockquote>",
+        "<details><summary>a</summary>{code}</details>",
+    ],
+)
+def test_a_mkdocs_site_without_extensions_shows_nested_code(tmp_path, html):
+    code = "<pre><code>*x*\n  y\n</code></pre>"
+    write(tmp_path, {"mkdocs.yml": "site_name: x\n", "docs/a.html": html.format(code=code)})
+    converted = marktidy("html2md", "docs/a.html", cwd=tmp_path).stdout.decode()
+    built = markdown.markdown(converted, extensions=["fenced_code", "tables", "toc"])
+    assert built.count(code) == html.count("{code}")
 
 
 def test_python_markdown_shows_admonitions_at_any_depth():
