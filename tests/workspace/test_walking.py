@@ -3,13 +3,17 @@ from pathlib import Path
 
 import pytest
 
-from marktidy.workspace.git_folders import tracked_paths
+from marktidy.workspace.git_folders import index_entries
 from marktidy.workspace.walking import markdown_files
 from tests.support import git, write
 
 FOLDERS = ["", "a/", "B/", "a/a/", "a/B/", "B/a/c/"]
 NAMES = [folder + name for folder in FOLDERS for name in ("x.md", "Y.mdx", "茶.markdown")]
 SEGMENTS = ["a", "b", "B", "c", "*", "**", "*.md", "?.MD", "y.*", "[a-c]", "[!x].md*", "茶*"]
+
+
+def tracked_paths(top):
+    return [entry.path for entry in index_entries(top)]
 
 
 def walked(folder):

@@ -41,10 +41,12 @@ def run_on_files(
     paths: list[str],
     show: Callable[[Any], None] = write_output,
     group_of: _GroupOf = None,
+    *,
+    with_tracked: bool = False,
 ) -> int:
     """Prints each result in order, and returns the worst exit status."""
     statuses = {0}
-    files = named_files(paths, lambda error: statuses.add(report(error)))
+    files = named_files(paths, lambda error: statuses.add(report(error)), with_tracked=with_tracked)
     shows_progress = sys.stderr and sys.stderr.isatty()
     # The rest are found while workers are at these.
     first = list(islice(files, None if shows_progress else _FIRST_FILES))

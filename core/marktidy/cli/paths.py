@@ -7,11 +7,14 @@ from marktidy.cli.console import STDIN
 from marktidy.workspace.walking import files_at
 
 
-def named_files(paths: Iterable[str], on_error: Callable[[str], object]) -> Iterator[str]:
+def named_files(
+    paths: Iterable[str], on_error: Callable[[str], object], *, with_tracked: bool = False
+) -> Iterator[str]:
     """The files, each once. One named outright counts whatever its name or Git's ignores."""
     seen = set()
     for path in _expanded(paths):
-        for real, name in [(path, path)] if path == STDIN else files_at(path, on_error):
+        found = files_at(path, on_error, with_tracked=with_tracked)
+        for real, name in [(path, path)] if path == STDIN else found:
             if real not in seen:
                 seen.add(real)
                 yield name

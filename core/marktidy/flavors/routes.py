@@ -18,6 +18,8 @@ _IS_NOT_NORMAL = re.compile(r"/\.{0,2}(?:/|\Z)").search
 class Remote(NamedTuple):
     """A place where the repository is published."""
 
+    # Git's name for it, such as "origin".
+    name: str
     host: str
     # As in `owner/name`.
     path: str

@@ -42,6 +42,7 @@ class Verdict(NamedTuple):
 
 
 _LIVE = Verdict()
+_IS_NEWER = "the default branch has a newer version of that file"
 _IS_LABEL = "Sphinx includes the page, and knows that name"
 
 
@@ -139,6 +140,8 @@ class LinkResolver(PathResolver):
         if route.page == self.page and self._is_label(fragment):
             return Verdict(doubt=_IS_LABEL)
         doubt = rule.unmodelled or parts.why_unjudged(fragment)
+        if route.host and not doubt and self._is_newer_elsewhere(route.page):
+            return Verdict(doubt=_IS_NEWER)
         return Verdict(is_dead=not doubt, doubt=doubt)
 
     def parts_of(self, route: Route, known: Targets) -> BroughtIn:
@@ -151,6 +154,18 @@ class LinkResolver(PathResolver):
 
             self._parts[known] = brought_in(route.page, known, flavor, route_of, self.snapshot)
         return self._parts[known]
+
+    def _resolved(self, address: Address, kind: str, files: Files) -> Route:
+        route = super()._resolved(address, kind, files)
+        if address.is_full and route.kind == "missing" and self._is_newer_elsewhere(route.path):
+            return Route("unknown", route.path, reason=_IS_NEWER)
+        return route
+
+    def _is_newer_elsewhere(self, file: str) -> bool:
+        # Imported here because only a dead link needs Git's history.
+        from marktidy.workspace.history.default_branch import is_newer_on_default_branch
+
+        return bool(self.snapshot and is_newer_on_default_branch(self.snapshot, self.page, file))
 
     def _flavor_at(self, route: Route) -> Flavor:
         return flavor_named(route.host) if route.host else self.flavor

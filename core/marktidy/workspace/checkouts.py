@@ -46,7 +46,7 @@ def remotes(top: str) -> tuple[Remote, ...]:
     }
     names = list(urls) if len(urls) == 1 else [name for name in _USUAL_REMOTES if name in urls]
     return tuple(
-        Remote(found["host"].lower(), found["path"], _default_branch(top, name))
+        Remote(name, found["host"].lower(), found["path"], _default_branch(top, name))
         for name in names
         if (found := _REMOTE_URL.fullmatch(urls[name]))
     )

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import reduce
 from typing import NamedTuple
@@ -28,20 +28,29 @@ def index_file(top: str) -> str:
     return os.path.join(own_git_folder(top), "index")
 
 
-def tracked_paths(top: str) -> Iterator[str]:
-    """The tracked paths, from the repository's top. A split index may give stale ones."""
-    return (entry.path for entry in index_entries(top))
-
-
 def index_entries(top: str) -> Iterator[IndexEntry]:
-    folder = own_git_folder(top)
+    """All that the repository tracks. A split index may give stale entries."""
     is_sha256 = bool(_HAS_LONG_HASHES.search(text_in(git_folder(top), "config")))
+    for index in _indexes(top):
+        yield from (entry for entry in _entries_in(index, is_sha256) if entry.path)
+
+
+def may_be_tracked(top: str) -> Callable[[str], bool]:
+    """A test that is false for most paths that start no tracked one, and parses no index."""
+    indexes = list(_indexes(top))
+    return lambda path: any(
+        int.from_bytes(index[4:8]) == 4 or path.encode(errors="surrogateescape") in index
+        for index in indexes
+    )
+
+
+def _indexes(top: str) -> Iterator[bytes]:
+    folder = own_git_folder(top)
     with suppress(OSError):
         for name in os.listdir(folder):
             if name == "index" or name.startswith("sharedindex."):
                 with open(os.path.join(folder, name), "rb") as stream:
-                    entries = _entries_in(stream.read(), is_sha256)
-                yield from (entry for entry in entries if entry.path)
+                    yield stream.read()
 
 
 def _entries_in(index: bytes, is_sha256: bool) -> Iterator[IndexEntry]:

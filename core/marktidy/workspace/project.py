@@ -15,7 +15,7 @@ from marktidy.document.caching.pausing import pause_point
 from marktidy.document.lines import BOM
 from marktidy.errors import MarktidyError
 from marktidy.flavors import Flavor
-from marktidy.flavors.routes import FileKind, is_markdown, is_within
+from marktidy.flavors.routes import FileKind, is_within
 from marktidy.settings import Settings, flavor_of
 from marktidy.workspace.files import decode, naming, read_bytes
 from marktidy.workspace.names import is_junction, system_path
@@ -177,7 +177,7 @@ class Project:
         from marktidy.workspace.git_folders import index_file
         from marktidy.workspace.walking import markdown_files
 
-        tree, repositories = Tree([], [], [], {}, {}), []
+        tree = Tree([], [], [], {}, {})
 
         def enter(folder: str, entries: Mapping[str, os.DirEntry[str]]) -> None:
             pause_point()
@@ -191,7 +191,6 @@ class Project:
             start = folder.rstrip("/") + "/"
             if ".git" in entries and (index := index_file(start)) and os.path.isfile(index):
                 tree.stamps[index] = stamp_of(index)
-                repositories.append(start)
             tree.files.extend(
                 start + name
                 for name in sorted(entries)
@@ -202,7 +201,9 @@ class Project:
                     tree.symbolic_links[start + name] = Path(entry).readlink().as_posix()
 
         try:
-            for page in markdown_files(system_path(self.root), tree.errors.append, enter):
+            for page in markdown_files(
+                system_path(self.root), tree.errors.append, enter, with_tracked=True
+            ):
                 tree.pages.append(page.replace(os.sep, "/"))
                 if len(tree.pages) > MAX_PAGES:
                     raise _PastLimit
@@ -211,26 +212,7 @@ class Project:
                 f"{self.root} has more than {MAX_PAGES:,} pages or {MAX_FOLDERS:,} folders, "
                 "too many to follow links across"
             ) from None
-        for top in repositories:
-            self._add_tracked_pages(tree, top)
         return tree
-
-    def _add_tracked_pages(self, tree: Tree, top: str) -> None:
-        """Adds the ignored pages that Git tracks, since it publishes them all the same."""
-        from marktidy.workspace.git_folders import tracked_paths
-        from marktidy.workspace.walking import NEVER_ENTERED
-
-        tracked = {top + path for path in tracked_paths(top) if is_markdown(path)}
-        for page in sorted(tracked.difference(tree.pages)):
-            path, kind = top[:-1], "folder"
-            # Only as the disk spells it, or the walk's pages would come a second time.
-            for name in page[len(top) :].split("/"):
-                if kind != "folder" or name in NEVER_ENTERED:
-                    break
-                tree.stamps.setdefault(path, stamp_of(path))
-                path, kind = f"{path}/{name}", (self.listing(path) or {}).get(name, "missing")
-            if (path, kind) == (page, "file"):
-                tree.pages.append(page)
 
 
 class _PastLimit(Exception):

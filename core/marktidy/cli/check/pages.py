@@ -65,7 +65,9 @@ class Report(NamedTuple):
 
 def check_paths(run: Run, paths: list[str], show: Callable[[Report], None]) -> int:
     """Shows each file's report, and tells of each that cannot be read. Then the status is 2."""
-    return run_on_files(partial(_check, run), paths, show, partial(_project_of, run))
+    return run_on_files(
+        partial(_check, run), paths, show, partial(_project_of, run), with_tracked=True
+    )
 
 
 def forget_files() -> None:

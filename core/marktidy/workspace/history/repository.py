@@ -70,6 +70,14 @@ class Repository:
     def commit(self, id: str) -> Commit:
         return _as_commit(self._object(id).peel(library().Commit))
 
+    def common_ancestor(self, commit: Commit) -> Commit | None:
+        """The last commit that HEAD shares with that one, if the clone has it."""
+        try:
+            found = self._git.merge_base(self._git.head.target, commit.id)
+        except (KeyError, ValueError, library().GitError):
+            return None
+        return self.commit(str(found)) if found else None
+
     def entry(self, tree: str, name: str) -> Entry | None:
         try:
             return _as_entry(self._tree(tree)[name])

@@ -62,7 +62,7 @@ FLAVOR = Flavor(
         description=DESCRIPTION,
         attribute_lists=True,
         emoji=False,
-        includes=r"\{%",
+        includes=r"\{%|\]:\Z",
         trusts_html=True,
         schemes=SCRIPT_SCHEMES,
     ),
@@ -80,10 +80,11 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
         return {}
     build = read_build(configuration, values, gemfile)
     routes = _routes(configuration, values, build)
+    labels = "|".join(map(re.escape, table_at(values, "kramdown", "link_defs")))
     templates = Templates(routes.source, build.own_plugins)
     flavor = FLAVOR._replace(
         anchors=_anchors(values)._replace(brought_in=templates.brought_in),
-        syntax=FLAVOR.syntax._replace(emoji="jemoji" in build.plugins),
+        syntax=FLAVOR.syntax._replace(emoji="jemoji" in build.plugins, labels=labels or None),
         routes=routes,
         takes=routes.takes,
     )

@@ -17,12 +17,12 @@ _PLAIN_TAGS = (
     r"|for|tablerow|break|continue|cycle|increment|decrement|seo|feed_meta|gist|avatar|octicon)\b"
 )
 _LIQUID = regex(f"{TEMPLATE_TAG}|{TEMPLATE_VALUE}")
-# A tag that may write anything, another page's content, a heading or an id that Liquid completes,
-# and a heading in HTML, to which a theme's script may give an id.
+# A tag that may write anything, another page's content, a heading, an id or a definition that
+# Liquid completes, and a heading in HTML, to which a theme's script may give an id.
 INSTRUCTIONS = (
     rf"(?=\{{%-?\s*+(?!{_PLAIN_TAGS})\w){TEMPLATE_TAG}|\{{\{{[^{{}}]*\.(?:content|output)\b"
     r"""|(?m:^[ \t>]*+#++ .*\{[{%].*)|(?:\b(?:id|name)=["']|\{:? *#)[\w.:-]*+\{[{%].*"""
-    r"|<h[1-6][^<>]*+>.*"
+    r"|(?m:^ *+\[[^\]\n]*?\{\{.*\]:)|<h[1-6][^<>]*+>.*"
 )
 _INCLUDE = regex(
     r"\{%-?\s*+include(?P<relative>_relative)?(?:_cached)?\s++(?P<path>[^\s%]++)(?P<given>[^%]*+)"

@@ -66,11 +66,15 @@ class JekyllRoutes(SiteRoutes):
     def takes(self, page: str, text: str) -> bool:
         """Whether the file is written for Jekyll, and not just to be read on GitHub."""
         path, is_excluded = relative(page, self.folder), self.source.exclusion_of(page)
-        if is_excluded and "/." in f"/{path}":
+        stem = posixpath.splitext(posixpath.basename(page))[0]
+        is_for_repository = REPOSITORY_FILE.fullmatch(stem)
+        if is_excluded and (is_for_repository or "/." in f"/{path}"):
             return False
         if text.startswith("---") or re.search(r"(?:\A|/)_(?:posts|drafts|includes)/", path):
             return True
-        if is_excluded or _is_for_repository(page) or not self.source.has_bare_pages:
+        # A README may be its folder's index.
+        is_left_out = is_excluded or (is_for_repository and stem.lower() != "readme")
+        if is_left_out or not self.source.has_bare_pages:
             return False
         return not self.is_only_theme or bool(_JEKYLL_SYNTAX.search(text))
 
@@ -291,12 +295,6 @@ class JekyllRoutes(SiteRoutes):
             if files.kind(guess) == "file":
                 return Route("missing", guess, reason=self._why_not_by_path(guess, files))
         return Route("missing", guesses[0])
-
-
-def _is_for_repository(page: str) -> bool:
-    """Whether the file is one that GitHub shows for a repository, as its README is."""
-    stem = posixpath.splitext(posixpath.basename(page))[0]
-    return stem.lower() != "readme" and bool(REPOSITORY_FILE.fullmatch(stem))
 
 
 def _site_map(files: Files, routes: JekyllRoutes) -> _SiteMap:
