@@ -77,7 +77,9 @@ def _lines(code: str, language: str, syntax: Syntax) -> Iterator[_Line]:
         if hidden_start and language == hiding_language and hidden_start.match(text):
             yield _Line("", "hidden")
             continue
-        if comment := syntax.code_comment and syntax.code_comment.search(text):
+        comment = syntax.code_comment and syntax.code_comment.search(text)
+        # In an example of Markdown, a note's number is what is being shown.
+        if comment and not (comment.lastgroup == "note" and language in ("md", "markdown")):
             asked, text = comment.groupdict(), text[: comment.start()]
             if asked.get("note"):
                 text += chr(_CIRCLED_ZERO + int(asked["note"]))

@@ -129,8 +129,10 @@ def paired_shortcodes(document: Document) -> frozenset[str]:
 
 def stands_alone(text: str, inline: Inline) -> bool:
     """Whether an inline has its lines to itself."""
+    if not _LINE_END.match(text, inline.end):
+        return False
     before = text[text.rfind("\n", 0, inline.start) + 1 : inline.start]
-    return before == container_prefix(before) and bool(_LINE_END.match(text, inline.end))
+    return before == container_prefix(before)
 
 
 def as_text(text: str) -> str:

@@ -19,7 +19,8 @@ _SIZED = regex(r"(?:(?P<alt>.*?)\\?\| *)?(?P<width>[0-9]{1,5})(?:x(?P<height>[0-
 
 def sized_picture(text: str, image: Inline, syntax: Syntax) -> Replacement | None:
     """The HTML for `![text|60](address)` or `![text](address){ width=60 }`."""
-    if "\n" in text[image.start : image.end]:
+    # Braces stand for a site's code, which has a replacement of its own.
+    if "\n" in text[image.start : image.end] or "{" in image.address:
         return None
     description = text[image.start + 2 : image.text_end]
     own = {"src": image.address, "alt": description, "title": image.title}

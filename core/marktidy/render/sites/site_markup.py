@@ -131,19 +131,18 @@ def _inline_replacements(
 ) -> Iterator[Replacement]:
     """The replacements in a paragraph, a heading, a table or a block of HTML."""
     flavor, syntax, is_prose = block.flavor, block.flavor.syntax, node.kind in PROSE
-    # Addresses, descriptions of images and the insides of tags, where no HTML can stand.
-    plain: list[range] = []
-    is_raw_text = False
     all_inlines = inlines(block)
     first, last = (bisect_left(all_inlines, at, key=_START) for at in (start, end))
     own = all_inlines[first:last]
-    for each in own:
+    for each, holder in _with_holders(own, is_prose):
         written, new = text[each.start : each.end], None
         if each.kind == "ref":
             new = quote(each.address, safe="/#", errors="replace")
         elif each.kind in ("wiki", "embed"):
             new = wiki_link(written, each, flavor, strict)
-        elif strict or (is_raw_text and not each.token) or any(each.start in one for one in plain):
+        elif holder and each.kind == "site_code":
+            new = _in_address(text, each, holder)
+        elif strict or holder:
             pass
         elif each.kind == "html" and syntax.trusts_html:
             new = _tag(block, text, each, is_inline=is_prose)
@@ -155,11 +154,6 @@ def _inline_replacements(
             new = _instruction(block, node, text, each, placement)
         if new is not None and new != written:
             yield each.start, each.end, new + _line_ends(written, new)
-        if each.token:
-            is_raw_text = not is_prose and each.token.is_start and each.token.name in RAW_TEXT_TAGS
-        if each.kind in _KINDS_WITH_ADDRESS:
-            after_text = each.text_end if each.kind == "link" else each.start
-            plain = [one for one in plain if one.stop > each.start] + [range(after_text, each.end)]
     if not (is_prose or strict) and syntax.container_fence:
         # A container also ends directly under a tag.
         for fence in syntax.container_fence.finditer(text, start, end):
@@ -167,6 +161,37 @@ def _inline_replacements(
                 yield fence.start("marks"), fence.end(), container_html(fence, syntax)
     if is_prose and not strict:
         yield from text_marks(text[start:end], start, own, flavor, is_table=node.kind == "table")
+
+
+def _with_holders(own: list[Inline], is_prose: bool) -> Iterator[tuple[Inline, Inline | None]]:
+    """Each inline, and the one that holds it if no HTML can stand there.
+
+    That is so in an address, a picture's description, a tag, and the text of a script or a style.
+    """
+    around: list[Inline] = []
+    script = None
+    for each in own:
+        around = [one for one in around if one.end > each.start]
+        if each.token:
+            script = None
+        holders = (one for one in around if one.kind != "link" or one.text_end <= each.start)
+        yield each, next(holders, script)
+        if each.kind in _KINDS_WITH_ADDRESS:
+            around.append(each)
+        if not is_prose and each.token and each.token.is_start and each.token.name in RAW_TEXT_TAGS:
+            script = each
+
+
+def _in_address(text: str, code: Inline, holder: Inline) -> str | None:
+    """A site's code in an address, without the spaces that would undo the link."""
+    is_in_address = holder.target_start <= code.start < holder.target_end
+    if not is_in_address or holder.kind == "autolink" or "\n" in text[code.start : code.end]:
+        return None
+    # Before a picture's path it stands for the site's root, where the picture can be found.
+    is_root = code.start == holder.target_start and text.startswith("/", code.end)
+    if is_root and holder.kind == "image":
+        return ""
+    return quote(text[code.start : code.end], errors="replace")
 
 
 def _placeholder(comment: str, block: Block, is_prose: bool) -> str | None:
