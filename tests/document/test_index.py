@@ -126,3 +126,25 @@ def test_a_picture_in_a_definition_may_be_long():
     address = "data:image/png;base64," + "A+/9" * 50_000
     html = markdown_to_html(f"![][a] ![][b]\n\n[a]: <{address}>\n[b]: {address}BBBB\n")
     assert re.findall('src="(.*?)"', html) == [address, address + "BBBB"]
+
+
+def test_an_item_that_ends_in_a_definition_does_not_depend_on_the_next_block():
+    lines = [
+        "- [T]",
+        "",
+        "",
+        "  [T]: #t",
+        "  - c",
+        "    [U]: u",
+        "> q",
+        "1. n",
+        "   [Y]:",
+        "y",
+        "-",
+    ]
+    for seed in range(1000):
+        chance = random.Random(seed)
+        document = Document("\n".join([*chance.choices(lines, k=4), "", "### T"]))
+        assert document.blocks
+        document.replace(Span.on_line(5, 0, 0), "x")
+        assert outline(document) == outline(Document(document.text)), document.text

@@ -2,15 +2,17 @@
 
 from marktidy.document.blocks import Block, Node
 from marktidy.document.limits import MAX_BLOCK_MARKS
-from marktidy.document.lines import BOM
+from marktidy.document.lines import BOM, is_blank
 from marktidy.document.parsing.guards import check_marks, check_window
 from marktidy.document.parsing.markdown_parser import code_of, structure_tags
 from marktidy.document.parsing.site_syntax import as_commonmark, site_kind
 from marktidy.document.parsing.table_bodies import without_table_bodies
 from marktidy.flavors import Flavor
-from marktidy.patterns import regex
+from marktidy.patterns import LIST_MARKER, regex
 
 _FENCE = regex("```|~~~")
+_ITEM_START = regex(rf"( *+{LIST_MARKER})(?: {{1,4}}+(?=\S))?")
+_NO_TEXT = regex(rf"\s*+(?:{LIST_MARKER}\s*+)?")
 _FRONT_MATTER_CLOSERS = {"---": ("---", "..."), "+++": ("+++",)}
 _KINDS: dict[str, str] = {}
 
@@ -84,7 +86,30 @@ def _parse(
         kind = _KINDS.setdefault(kind, kind)
         nodes.append(Node(kind, node_start - first, node_end - first, top_level, int(value or 0)))
     blocks.append(Block(start + first, window[first:], nodes, flavor, links))
+    for block in blocks if "]:" in source else ():
+        if block.nodes and block.nodes[0].kind == "item":
+            _take_in_definitions(block)
     return [] if bodies else blocks
+
+
+def _take_in_definitions(block: Block) -> None:
+    """Makes an item reach over the link definitions at its end.
+
+    In a list's last item comrak counts them or not by what follows, which is another block.
+    """
+    item, lines = block.nodes[0], block.lines
+    stop = next((node.start for node in block.nodes[1:] if node.top_level), len(lines))
+    marker = _ITEM_START.match(lines[item.start].removeprefix(BOM).expandtabs(4))
+    indent = " " * len(marker[0].ljust(len(marker[1]) + 1)) if marker else "    "
+    leaves_end = max((node.end for node in block.nodes[1:] if node.start < stop), default=0)
+    for line in range(item.end, stop):
+        if is_blank(lines[line]):
+            continue
+        # Under a definition, a line needs no indentation.
+        is_lazy = line > leaves_end and not _NO_TEXT.fullmatch(lines[line - 1])
+        if not (is_lazy or lines[line].expandtabs(4).startswith(indent)):
+            return
+        block.nodes[0] = item._replace(end=line + 1)
 
 
 def _lines_under_fence(line: str, code: str) -> int:
