@@ -69,7 +69,7 @@ class Server(LanguageServer):
         opened.check()
         return opened
 
-    def context(self, opened: OpenDocument, selection: Span, **how: bool) -> Context:
+    def context(self, opened: OpenDocument, selection: Span, **how: Any) -> Context:
         return Context(
             opened.document, opened.settings, selection, workspace=self.project_files, **how
         )

@@ -20,6 +20,15 @@ HEAD = "| a | b |\n|-|-|\n"
             "> a | b\n> -|-\n> 1 | 2 | 3\n",
             ["> a | b |     |\n> -|- | --- |\n> 1 | 2 | 3\n", "> a | b\n> -|-\n> 1 | 2 \\| 3\n"],
         ),
+        (
+            "dropped-cells",
+            HEAD + "| string|number | 10 |\n",
+            [
+                HEAD + "| string\\|number | 10 |\n",
+                "| a | b |     |\n|-|-| --- |\n| string|number | 10 |\n",
+                HEAD + "| string|number \\| 10 |\n",
+            ],
+        ),
         ("column-mismatch", "| a | b | c |\n|-|-|\n", ["| a | b | c |\n|-|-| --- |\n"]),
         ("column-mismatch", "- | a |\n  |-|-|\n", ["- | a |\n  |-|\n"]),
         ("column-mismatch", "| `a|b` | c |\n|-|-|\n", ["| `a\\|b` | c |\n|-|-|\n"]),

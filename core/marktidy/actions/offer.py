@@ -21,6 +21,8 @@ class Context(NamedTuple):
     # True where the user named this very action, so that it need not guess whether it is wanted.
     by_name: bool = False
     workspace: "Workspace | None" = None
+    # All of the editor's cursors, where it tells them.
+    cursors: Sequence[Position] = ()
 
     @property
     def cursor(self) -> Position:

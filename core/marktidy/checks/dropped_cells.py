@@ -2,14 +2,18 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import groupby
 
 from marktidy.checks.bare_pipe import added_cells, escaping_edits
 from marktidy.checks.finding import Finding, Fix
 from marktidy.document import Document, Edit, Position, Span
 from marktidy.errors import counted
+from marktidy.patterns import regex
 from marktidy.settings import Settings
 from marktidy.tables.faults import FaultyRow, faulty_rows
 from marktidy.tables.rows import PIPE
+
+_TIGHT_PIPE = regex(r"(?<=\S)\|(?=\S)|(?<=\|)\||\|(?=\|)")
 
 
 def dropped_cells(document: Document, settings: Settings) -> Iterator[Finding]:
@@ -27,6 +31,7 @@ def dropped_cells(document: Document, settings: Settings) -> Iterator[Finding]:
             f"{document.flavor.title} drops {cells}: "
             f"the row has {len(ends)} cells and the header has {row.columns}",
             (
+                *_escaping_fixes(document, line, row, ends),
                 Fix(f"Add {counted(missing, 'column')} to the table", widen),
                 Fix(
                     f"Join {cells} to the last column",
@@ -34,6 +39,24 @@ def dropped_cells(document: Document, settings: Settings) -> Iterator[Finding]:
                 ),
             ),
         )
+
+
+def _escaping_fixes(document: Document, line: int, row: FaultyRow, ends: list[int]) -> list[Fix]:
+    """Escapes for the pipes that touch text on both sides, in a row whose borders do not."""
+    borders, surplus = ends[:-1], len(ends) - row.columns
+    tight = [at for at in borders if _TIGHT_PIPE.match(row.text, at)]
+    if len(tight) == len(borders) and " |" not in row.text:
+        return []
+    # By the cell that they stand in, since the pipes of `a|b|c` are all of one kind.
+    cells = [list(run) for is_tight, run in groupby(borders, tight.__contains__) if is_tight]
+    choices = [tight] if len(tight) <= surplus else [run for run in cells if len(run) == surplus]
+    fixes = []
+    for pipes in filter(None, choices):
+        before, after = row.text[: pipes[0]].split()[-1], row.text[pipes[0] :].split()[0]
+        edits = [Edit(Span.caret(Position(line, row.column + at)), "\\") for at in pipes]
+        title = f"Escape the {'pipe' if len(pipes) == 1 else 'pipes'} in {(before + after)[:40]}"
+        fixes.append(Fix(title, edits.copy))
+    return fixes
 
 
 def _cell_ends(row: FaultyRow) -> list[int]:

@@ -56,10 +56,11 @@ def generated_lines(document: Document) -> list[range]:
                 words = remark.words | above.remark.words
                 reach = "next" if above.remark.opens else remark.reach
                 waiting.append(Comment(lines, remark._replace(words=words, reach=reach)))
-    toc_starts = {each.lines.start for each in found if each.remark.is_about_toc}
+    tocs = {each.lines.start for each in found if each.remark.is_about_toc}
     for lines, remark in endless + waiting:
-        below = _next_filled_line(document, lines.stop)
-        if remark.reach == "unsaid" and lines.start < top and below not in toc_starts:
+        if remark.reach in ("unsaid", "next") and _next_filled_line(document, lines.stop) in tocs:
+            continue
+        if remark.reach == "unsaid" and lines.start < top:
             return [whole]
         is_open_ended = remark.reach in ("region", "all below")
         end = whole.stop if is_open_ended else next_element(document, lines.stop).stop

@@ -37,11 +37,14 @@ def is_in_code_of_site(document: Document, lines: range) -> bool:
     # A closing fence right under the table counts among its lines, and so may an opening one.
     if regions.regions and (regions.at(lines[0]) or regions.at(lines[-1])):
         return True
-    if not _openers_in.everywhere(document):
-        return False
-    tags = _open_tags(document, document.revision)[0]
+    tags = open_tags(document)
     index = bisect_right(tags, lines.start, key=_STOP)
     return index < len(tags) and tags[index].start < lines.stop
+
+
+def open_tags(document: Document) -> list[range]:
+    """The lines of each tag, in order."""
+    return _open_tags(document, document.revision)[0] if _openers_in.everywhere(document) else []
 
 
 def first_unclosed_tag(document: Document) -> int | None:

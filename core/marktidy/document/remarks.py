@@ -37,7 +37,7 @@ _WHOLE_FILE = regex(
 _PART = regex(r"\b(?:section|table|list|block|region|part|line|heading)\b")
 _ALL_BELOW = regex(r"\b(?:below|after|beyond|past) (?:this|here)\b|\b(?:every|any)thing below")
 _OPENS = regex(r"\b(?:begin|beginning|begins|start|starts)\b|\[\[\[cog")
-_CLOSES = regex(r"^\W*(?:end|stop)\b|^\s*/|:\s*(?:end|stop)\b|\b(?:end|ends|stop)(?: here)?\W*$")
+_CLOSES = regex(r"^\W*(?:end|stop)\b|^/|: ?(?:end|stop)\b|\[end:|\b(?:ends?|stop)(?: here)?\W*$")
 _FILLERS = frozenset({"begin", "start", "end", "ends", "stop", "of", "the", "here"})
 # A longer comment is a template's instructions to the writer, of which only the start counts.
 _MAX_LENGTH = 400

@@ -20,6 +20,8 @@ class TableCursor(NamedTuple):
     rows: range
     columns: range
     is_on_delimiter: bool = False
+    # The lines of the cursors outside the selection.
+    other_lines: frozenset[int] = frozenset()
 
     @property
     def row(self) -> int:

@@ -51,7 +51,7 @@ def gitignore_patterns(lines: tuple[str, ...]) -> "GitIgnoreSpec":
     try:
         return GitIgnoreSpec.from_lines(lines)
     except (ValueError, re.error) as error:
-        raise SettingsError(f"a pattern of exclude cannot be read: {error}") from error
+        raise SettingsError(f"a pattern in the settings cannot be read: {error}") from error
 
 
 def _stamps(path: Path) -> list[_Stamp]:

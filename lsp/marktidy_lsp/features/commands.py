@@ -97,4 +97,5 @@ def _run(server: Server, action: Action, argument: Argument) -> Json:
 def _context(server: Server, argument: Argument) -> tuple[OpenDocument, Context]:
     opened = server.document(argument.uri, argument.version)
     selection = argument.selection_in(opened)
-    return opened, server.context(opened, selection, by_name=not argument.from_menu)
+    context = server.context(opened, selection, by_name=not argument.from_menu)
+    return opened, context._replace(cursors=[*map(opened.positions.position, argument.cursors)])

@@ -139,7 +139,10 @@ def _label_edits(document: Document, draft: Document, indexes: Sequence[int]) ->
         is_listed = old.text != new.text and any(link.span.start.line in body for body in bodies)
         if is_listed and label_text(_label(link)) == old.text:
             span = span_of(link.block, link.inline.start + 1, link.inline.text_end)
-            yield Edit(span, new.title.label)
+            # Emphasis around the whole label is the writer's.
+            before_words, words, after_words = _label(link).partition(old.title.label)
+            kept = before_words + new.title.label + after_words
+            yield Edit(span, kept if words else new.title.label)
 
 
 def _label(link: Link) -> str:

@@ -19,7 +19,7 @@ from marktidy.actions.offer import Context, Offer, Outcome
 from marktidy.actions.sections.section_edit import is_wanted, rewritten, selected_sections
 from marktidy.document import Document, Edit, Position, Span
 from marktidy.document.inline.inlines import inlines
-from marktidy.document.source_map import span_of
+from marktidy.document.source_map import source_map, span_of
 from marktidy.errors import MarktidyError
 from marktidy.headings.headings import Heading
 from marktidy.headings.outline import sections
@@ -28,6 +28,7 @@ from marktidy.patterns import regex
 _HASHES = regex("#+")
 # After a space, these would close a heading that starts with `#`.
 _CLOSING_HASHES = regex(r"(?<![^ \t])#+$")
+_HARD_BREAK = regex(r"(?:(?<!\\)(?:\\\\)*+\\|  )\Z")
 
 
 def promote_section(context: Context) -> Offer | None:
@@ -85,10 +86,20 @@ def _underlined_edits(document: Document, heading: Heading, level: int) -> list[
     edits = [Edit(Span.caret(start), "#" * level + " ")]
     for line in range(start.line, end.line):
         above, below = document.lines[line].rstrip(" \t"), document.lines[line + 1]
-        gap = Span(Position(line, len(above)), Position(line + 1, len(below) - len(below.lstrip())))
-        edits.append(Edit(gap, " "))
+        # A hard break stays a break, in the one spelling that fits on a line.
+        is_break = _ends_in_hard_break(document, line)
+        kept = len(above) - (is_break and document.lines[line].endswith("\\"))
+        gap = Span(Position(line, kept), Position(line + 1, len(below) - len(below.lstrip())))
+        edits.append(Edit(gap, "<br />" if is_break else " "))
     closing = " " + "#" * level if _CLOSING_HASHES.search(heading.written.source) else ""
     return [*edits, Edit(Span(end, underline.end), closing)]
+
+
+def _ends_in_hard_break(document: Document, line: int) -> bool:
+    text, block = document.lines[line], document.block_at(line)
+    end = source_map(block).offset(line - block.start, len(text))
+    literal = (each for each in inlines(block) if each.kind in ("code", "math", "html"))
+    return bool(_HARD_BREAK.search(text)) and not any(e.start <= end < e.end for e in literal)
 
 
 def _html_edits(heading: Heading, level: int) -> list[Edit]:

@@ -17,25 +17,21 @@ After move_section_down:
     ### Sencha
 """
 
-from collections import Counter
 from dataclasses import replace
 
 from marktidy.actions.offer import Context, Offer, Outcome
+from marktidy.actions.sections.same_reading import first_difference
 from marktidy.actions.sections.section_edit import is_wanted, selected_sections, with_links
 from marktidy.document import Document, Position, Span
 from marktidy.document.editing import edits_between, lines_after, replace_lines
-from marktidy.document.inline.definitions import addresses_by_label, definitions
+from marktidy.document.inline.definitions import definitions
 from marktidy.document.lines import BOM, is_blank
 from marktidy.document.source_map import span_of
+from marktidy.document.wrappers import wrappers
 from marktidy.errors import MarktidyError
-from marktidy.headings.headings import Heading, headings
+from marktidy.headings.headings import headings
 from marktidy.headings.outline import Section, sections, without_blank_lines
 from marktidy.headings.sources import is_preamble
-from marktidy.html.tokens import tokens
-from marktidy.toc.markers import tocs
-
-# HTML needs no end tag for these.
-_SELF_ENDING = frozenset({"p", "br", "hr", "img", "li", "dt", "dd", "tr", "td", "th"})
 
 
 def move_section_up(context: Context) -> Offer | None:
@@ -84,11 +80,14 @@ def _lines_of(document: Document, first: Section, last_line: int) -> range:
         start -= 1
     while is_blank(lines[start]):
         start += 1
-    end = last_line + 1
+    # It ends with the container that its heading stands in.
+    around = (each.lines for each in wrappers(document) if each.lines.start < first.first_line)
+    closers = [each[-1] for each in around if each[-1] >= first.heading.lines.stop]
+    end = limit = min([last_line + 1, *closers])
     while is_preamble(lines[end - 1]):
         end -= 1
-    if not any(map(str.strip, lines[last_line + 1 :])):
-        end = _before_closing_definitions(document, last_line + 1)
+    if not any(map(str.strip, lines[limit:])):
+        end = _before_closing_definitions(document, limit)
     return range(start, end)
 
 
@@ -108,11 +107,7 @@ def _before_closing_definitions(document: Document, end: int) -> int:
 def _swapped(context: Context, own: range, other: range) -> Outcome:
     document = context.document
     upper, lower = sorted((own, other), key=lambda lines: lines.start)
-    _check_wrappers(document, upper)
-    _check_wrappers(document, lower)
     draft, starts = _draft(document, upper, lower)
-    if addresses_by_label(draft) != addresses_by_label(document):
-        raise MarktidyError("both sections define the same link label, so links would change")
     shift = starts[own] - own.start
 
     def moved(position: Position) -> Position:
@@ -132,21 +127,38 @@ def _swapped(context: Context, own: range, other: range) -> Outcome:
 
 def _draft(document: Document, upper: range, lower: range) -> tuple[Document, dict[range, int]]:
     """The text with the two swapped, and the line on which each then starts."""
-    lines, before = document.lines, headings(document)
+    lines = document.lines
     first, second = lines[upper.start : upper.stop], lines[lower.start : lower.stop]
     if upper.start == 0 and first[0].startswith(BOM):
         first[0], second[0] = first[0].removeprefix(BOM), BOM + second[0]
     between = lines[upper.stop : lower.start]
-    expected = [_shape(before[index]) for index in _order(document, upper, lower)]
+    top, bottom = _filled_line(lines, upper.start, -1), _filled_line(lines, lower.stop - 1, 1)
     # Where a heading followed text at once, other text may need a blank line before it.
     spaced = (_parting(document, upper.start - 1), between or [""], _parting(document, lower.stop))
     for above, gap, below in (([], between, []), spaced):
         new = above + second + gap + first + below
         draft = document.draft([replace_lines(document, upper.start, lower.stop, new)])
-        if list(map(_shape, headings(draft))) == expected:
-            start = upper.start + len(above)
-            return draft, {lower: start, upper: start + len(second + gap)}
-    raise MarktidyError("a heading would become part of the text or the open code block above it")
+        start = upper.start + len(above)
+        starts = {lower: start, upper: start + len(second + gap)}
+        pieces = [
+            *starts.items(),
+            (range(upper.stop, lower.start), start + len(second)),
+            (range(top, upper.start), top),
+            (range(lower.stop, bottom + 1), upper.start + len(new)),
+        ]
+        origins = {line: old for piece, at in pieces for line, old in enumerate(piece, at)}
+        if not (difference := first_difference(document, draft, origins)):
+            return draft, starts
+    raise MarktidyError(difference)
+
+
+def _filled_line(lines: list[str], line: int, step: int) -> int:
+    """The nearest line above or below that is not blank, or else the text's first or last."""
+    while 0 <= line + step < len(lines):
+        line += step
+        if not is_blank(lines[line]):
+            break
+    return line
 
 
 def _parting(document: Document, line: int) -> list[str]:
@@ -154,37 +166,8 @@ def _parting(document: Document, line: int) -> list[str]:
     return [""] if 0 <= line < len(document.lines) and not is_blank(document.lines[line]) else []
 
 
-def _shape(heading: Heading) -> tuple[int, str, bool]:
-    return heading.level, heading.written.source, heading.written.nested
-
-
 def _order(document: Document, upper: range, lower: range) -> list[int]:
     """The index of each heading, in the order that the swap leaves them in."""
     found = headings(document)
     first, middle, end = map(found.count_above, (upper.start, lower.start, lower.stop))
     return [*range(first), *range(middle, end), *range(first, middle), *range(end, len(found))]
-
-
-def _check_wrappers(document: Document, lines: range) -> None:
-    """Refuses lines that hold one end of something, and not the other."""
-    first, last = document.block_index_at(lines.start), document.block_index_at(lines[-1])
-    open_tags: Counter[str] = Counter()
-    for block in document.blocks[first : last + 1]:
-        for node in block.nodes:
-            if node.kind == "html_block" and block.start + node.start in lines:
-                for tag in tokens("\n".join(block.lines[node.start : node.end])):
-                    if tag.name not in _SELF_ENDING and not tag.self_closing:
-                        open_tags[tag.name] += tag.is_start - tag.is_end
-    cut = [
-        f"<{name}> element"
-        for name, count in open_tags.items()
-        if count and f"</{name}>" in document.text.lower()
-    ]
-    if any(
-        (toc.start.start.line in lines) != (toc.end.start.line in lines) for toc in tocs(document)
-    ):
-        cut.append("table of contents")
-    if cut:
-        raise MarktidyError(
-            f"the section at line {lines.start + 1} holds only one end of the {cut[0]}"
-        )

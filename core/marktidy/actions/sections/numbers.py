@@ -7,7 +7,7 @@ Before:
     # Tea$0
     ## Water
     ### Heat
-    ## 7. Leaves
+    ## 1. Leaves
 
 After number_headings:
 
@@ -17,23 +17,12 @@ After number_headings:
     ## 2. Leaves
 """
 
-import re
-from collections.abc import Iterator
-
 from marktidy.actions.offer import Context, Offer
+from marktidy.actions.sections.old_numbers import old_number_columns
 from marktidy.actions.sections.section_edit import is_wanted, rewritten
 from marktidy.document import Document, Edit, Span
 from marktidy.headings.headings import Heading
 from marktidy.headings.outline import depths, sections
-from marktidy.patterns import regex
-
-# Empty anchors, and then any number that has text after it. A year or `1.0` is none.
-_NUMBER = regex(
-    r"""(?P<anchors> (?:<a\ [^<>\n]*+></a>[ \t]*+)*+ )
-    (?: (?P<number> [1-9][0-9]{0,2} (?:\.[1-9][0-9]{0,2})*+ )
-        (?: (?P<dot> \\?\.(?![!-~]) | 、 ) [ \t\u3000]*+ | [ \t\u3000]++ ) (?=[^\n]) )?""",
-    re.VERBOSE,
-)
 
 
 def number_headings(context: Context) -> Offer | None:
@@ -87,33 +76,8 @@ def _numbers(numbered: list[Heading]) -> list[str]:
 
 def _places(numbered: list[Heading]) -> list[Span]:
     """Where each heading's number stands, or would stand."""
-    matches = [
-        found for heading in numbered if (found := _NUMBER.match(heading.written.source.lstrip()))
-    ]
     places = []
-    are_numbers = _are_numbers(matches, depths(numbered))
-    for heading, found, is_number in zip(numbered, matches, are_numbers, strict=True):
+    for heading, columns in zip(numbered, old_number_columns(numbered), strict=True):
         line, column = heading.text_span.start
-        start = column + found.end("anchors")
-        places.append(Span.on_line(line, start, column + found.end() if is_number else start))
+        places.append(Span.on_line(line, column + columns.start, column + columns.stop))
     return places
-
-
-def _are_numbers(matches: list[re.Match[str]], nesting: list[int]) -> Iterator[bool]:
-    """For each heading, whether its digits are a number, and not words as in "3.5 inch disks".
-
-    Without a final dot, they are one only where they continue their parent's, in a series that has
-    a first, or where the top sections all have one, from 1 up.
-    """
-    numbers = [found["number"] or "" for found in matches]
-    top = [number for number, depth in zip(numbers, nesting, strict=True) if not depth]
-    counts_up = len(top) > 1 and set(top) == {str(count) for count in range(1, len(top) + 1)}
-    series = {number.removesuffix(".1") for number in numbers if number.endswith(".1")}
-    # The number of the latest heading at each depth.
-    parents: list[str] = []
-    for found, number, depth in zip(matches, numbers, nesting, strict=True):
-        stem = number.rpartition(".")[0]
-        is_expected = (stem == parents[depth - 1] and stem in series) if depth else counts_up
-        is_number = found["dot"] is not None or is_expected
-        parents[depth:] = [number if is_number else ""]
-        yield is_number

@@ -44,12 +44,16 @@ def move_row_down(at: TableCursor) -> TableCursor:
 
 @table_edit("Delete row")
 def delete_row(at: TableCursor) -> TableCursor:
-    if at.is_on_delimiter:
+    lines = {at.line_of(number): number for number in range(len(at.table.rows))}
+    if at.is_on_delimiter or at.start + 1 in at.other_lines:
         raise MarktidyError("a table needs its delimiter row")
-    rows = at.table.rows[: at.row] + at.table.rows[at.rows.stop :]
-    if not rows or (at.row == 0 and isinstance(rows[0], str)):
+    if outside := at.other_lines.difference(lines):
+        raise MarktidyError(f"the cursor on line {min(outside) + 1} is outside this table")
+    deleted = {*at.rows, *map(lines.__getitem__, at.other_lines)}
+    rows = [row for number, row in enumerate(at.table.rows) if number not in deleted]
+    if not rows or (0 in deleted and isinstance(rows[0], str)):
         raise MarktidyError("a table needs a header, and no other row can take its place")
-    return at.with_rows(rows).at_cell(min(at.row, len(rows) - 1), at.column)
+    return at.with_rows(rows).at_cell(min(*deleted, len(rows) - 1), at.column)
 
 
 def inserted_at(at: TableCursor, row: int) -> TableCursor:

@@ -30,7 +30,9 @@ def table_edit(title: str) -> Callable[[Change], Callable[[Context], Offer | Non
             def perform() -> Outcome:
                 document = context.document
                 before = table_cursor(document, *context.selection)
-                after = change(before)
+                own = range(context.selection.start.line, context.selection.end.line + 1)
+                others = frozenset(each.line for each in context.cursors if each.line not in own)
+                after = change(before._replace(other_lines=others))
                 lines = None
                 if is_ignored(lines_to_keep(document), before.start):
                     lines = draw_as_written(document, before, after)

@@ -1,0 +1,173 @@
+"""Tells a heading's old number from digits that are its writer's words, as in "3. Oktober 1990".
+
+Digits are a number only if they count the sections, allowing for a few that were added, moved or
+removed since.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from marktidy.headings.headings import Heading
+from marktidy.headings.outline import depths
+from marktidy.patterns import regex
+
+# Empty anchors, and then any number that has text after it. A year or `1.0` is none.
+_NUMBER = regex(
+    r"""(?P<anchors> (?:<a\ [^<>\n]*+></a>[ \t]*+)*+ )
+    (?: (?P<emphasis> \*{0,2} | _{1,2} ) (?P<bracket> [(（] )?
+        (?: (?P<digits> [1-9１-９]\d{0,2} (?:\.[1-9][0-9]{0,2})*+ )
+          | (?P<han> [二三四五六七八九]?十[一二三四五六七八九]? | [一二三四五六七八九] )
+          | (?P<roman> (?=[IVX]) X{0,3} (?:IX|IV|V?I{0,3}) ) )
+        (?: (?P<mark> (?(bracket) [)）] | (?: \\?[.)](?![!-~]) | [、．）] ) ) ) [ \t\u3000]*+
+          | (?(bracket)(?!)) (?<=\d) [ \t\u3000]++ )
+        (?=[^\n]) )?""",
+    re.VERBOSE,
+)
+# Where ordinals have a dot, a day looks like a section's number.
+_MONTH = regex(
+    r"(?i)(?:jan(?:uar[iy]?)?|jänner|feb(?:ruar[iy]?)?|märz|mar(?:s|ts|ch)|april|ma[ijy]|ju[nl]i"
+    r"|june|july|august|september|o[ck]tober|november|de[csz]ember)\b"
+)
+_HAN_DIGITS = "一二三四五六七八九"
+_ROMAN_UNITS = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
+
+
+class _Candidate(NamedTuple):
+    heading: int
+    # (2, 1) for `2.1`.
+    number: tuple[int, ...]
+    # Whether a dot or a bracket closes it.
+    is_marked: bool
+    words: str
+
+
+def old_number_columns(headings: list[Heading]) -> list[range]:
+    """Where in its text each heading's number stands, or would stand."""
+    matches = [found for each in headings if (found := _NUMBER.match(each.written.source.lstrip()))]
+    candidates = {
+        index: _Candidate(index, number, found["mark"] is not None, found.string[found.end() :])
+        for index, found in enumerate(matches)
+        if (number := _value(found))
+    }
+    top, *deeper = _siblings(headings)
+    counting = _counting(top, candidates, elsewhere=_demoted(deeper, candidates))
+    for siblings in deeper:
+        counting |= _counting(siblings, candidates, elsewhere=[])
+    counting |= _counting_subsections(candidates, counting)
+    # A lone `I.` is an initial.
+    romans = {index for index in counting if matches[index]["roman"]}
+    counting -= romans if len(romans) == 1 else set()
+    return [
+        range(found.end("emphasis"), found.end())
+        if index in counting
+        else range(found.end("anchors"), found.end("anchors"))
+        for index, found in enumerate(matches)
+    ]
+
+
+def _value(found: re.Match[str]) -> tuple[int, ...]:
+    if found["digits"]:
+        return tuple(map(int, found["digits"].split(".")))
+    if roman := found["roman"]:
+        units = roman.lstrip("X")
+        return (10 * (len(roman) - len(units)) + _ROMAN_UNITS.index(units),)
+    if not found["han"]:
+        return ()
+    tens, ten, units = found["han"].rpartition("十")
+    value = 10 * (_HAN_DIGITS.index(tens) + 1) if ten else 0
+    return (value + (_HAN_DIGITS.index(units) + 1 if units else 0),)
+
+
+def _siblings(headings: list[Heading]) -> list[list[int]]:
+    """The indexes of the top sections, and then of each section's subsections."""
+    groups: dict[int, list[int]] = {-1: []}
+    path = [-1]
+    for index, depth in enumerate(depths(headings)):
+        path[depth + 1 :] = [index]
+        groups.setdefault(path[depth], []).append(index)
+    return list(groups.values())
+
+
+def _demoted(deeper: list[list[int]], candidates: dict[int, _Candidate]) -> list[_Candidate]:
+    """Plain numbers among subsections that start no count of their own, and so came from above."""
+    found = []
+    for siblings in deeper:
+        own = [each for each in _plain(siblings, candidates) if each.is_marked]
+        found += own if all(each.number != (1,) for each in own) else []
+    return found
+
+
+def _plain(siblings: list[int], candidates: dict[int, _Candidate]) -> list[_Candidate]:
+    return [each for each in map(candidates.get, siblings) if each and len(each.number) == 1]
+
+
+def _counting(
+    siblings: list[int], candidates: dict[int, _Candidate], elsewhere: list[_Candidate]
+) -> set[int]:
+    """Those of the plain numbers, such as `2.`, that count these siblings."""
+    places = {index: place for place, index in enumerate(siblings, 1)}
+    own = _plain(siblings, candidates)
+    marked = [each for each in own if each.is_marked]
+    if not marked and not any(_has_numbered_subsection(each, candidates) for each in own):
+        return _counting_without_dots(own, len(siblings))
+    own = marked or own
+    in_place = {each.heading for each in own if each.number[0] == places[each.heading]}
+    taken = {each.number for each in own}
+    moved = [each for each in elsewhere if each.number not in taken and not _is_date(each)]
+    if len(in_place) < len(own):
+        own = [each for each in own if not _is_date(each)]
+    highest = _highest_count(each.number[0] for each in own + moved)
+    found = {each.heading for each in own + moved if each.number[0] <= highest}
+    # One `1.` among many headings without a number is "1. FC Köln".
+    if len(found) == 1 and len(siblings) > 2:
+        found = set()
+    return found | in_place.intersection(each.heading for each in own)
+
+
+def _has_numbered_subsection(parent: _Candidate, candidates: dict[int, _Candidate]) -> bool:
+    below = candidates.get(parent.heading + 1)
+    return below is not None and below.number == (*parent.number, 1)
+
+
+def _counting_without_dots(own: list[_Candidate], siblings: int) -> set[int]:
+    """All or none. To differ from "2 players", they must be in order and say different things."""
+    is_in_order = [each.number[0] for each in own] == [*range(1, len(own) + 1)]
+    are_distinct = len({each.words.rstrip("s") for each in own}) == len(own)
+    are_most = len(own) > max(1, siblings // 2)
+    return {each.heading for each in own} if is_in_order and are_distinct and are_most else set()
+
+
+def _counting_subsections(candidates: dict[int, _Candidate], counting: set[int]) -> set[int]:
+    """The numbers of several parts, such as `2.1`, that count what stands or stood in a section."""
+    series: dict[tuple[int, ...], list[_Candidate]] = defaultdict(list)
+    for each in candidates.values():
+        if len(each.number) > 1:
+            series[each.number[:-1]].append(each)
+    known = {candidates[index].number for index in counting}
+    found = set()
+    for stem in sorted(series, key=len):
+        lasts = {each.number[-1] for each in series[stem]}
+        highest = _highest_count(lasts)
+        for each in series[stem]:
+            counts = each.number[-1] <= highest
+            if each.is_marked:
+                is_number = counts or (stem in known and each.number[-1] <= highest + 2)
+            else:
+                # Without a final dot it may be "1.5 litres", or a version.
+                is_number = counts and stem in known and 1 in lasts
+            if is_number:
+                found.add(each.heading)
+                known.add(each.number)
+    return found
+
+
+def _highest_count(numbers: Iterable[int]) -> int:
+    """The highest number up to which more of 1, 2, 3 and so on are there than are missing."""
+    counted = enumerate(sorted(set(numbers)), 1)
+    return max((number for there, number in counted if number - there < there), default=0)
+
+
+def _is_date(candidate: _Candidate) -> bool:
+    return bool(_MONTH.match(candidate.words))
