@@ -205,6 +205,9 @@ def _with_brackets(
         literal = [each for each in inlines if each.kind in ("code", "math", "comment")]
         links = []
         for found in WIKI_LINK.finditer(_without(text, start, end, literal)):
+            if syntax.wiki_text_first and text.startswith("(", start + found.end()):
+                # `[[1]](address)` is a plain link, whose text is in brackets.
+                continue
             kind, group = "embed" if found[1] else "wiki", 2
             if syntax.wiki_text_first and _PICTURE_NAME.search(found[2]):
                 kind = "embed"

@@ -45,7 +45,7 @@ class WikiRoutes(NamedTuple):
             return ELSEWHERE
         if not top or files.kind(top) != "folder":
             return UNKNOWN
-        name = _within_wiki(path, page, files)
+        name = _within_wiki(path, page, top, files)
         if name is None or _NO_PAGE.match(name):
             return Route("unknown", reason="it leads to a page of GitHub's own")
         # A page is served at the wiki's top, but an editor looks for its pictures beside it.
@@ -83,7 +83,7 @@ class WikiRoutes(NamedTuple):
         return forms | {"beside": beside["plain"], "rooted": "/" + names["file"]}
 
 
-def _within_wiki(path: str, page: str, files: Files) -> str | None:
+def _within_wiki(path: str, page: str, top: str, files: Files) -> str | None:
     """The path from the wiki's top, or None where it leads out of the wiki."""
     if start := _WIKI_START.match(path):
         own = [each.lower() for each in _repositories(page, files)]
@@ -92,8 +92,10 @@ def _within_wiki(path: str, page: str, files: Files) -> str | None:
     name = posixpath.normpath(path)
     # Gollum takes a picture's path from the wiki's top, and a page in a folder may climb to one.
     if name.startswith(("/", "..")):
-        there = RepositoryRoutes().resolve(page, path, "link", files)
-        return path if there.kind == "file" else None
+        there = route_to(joined(top if path[0] == "/" else posixpath.dirname(page), path), files)
+        is_lost = there.kind == "missing" and path[0] == "." and is_file_name(path)
+        is_inside = (there.kind == "file" or is_lost) and is_within(there.path, top)
+        return relative(there.path, top) if is_inside else None
     return "Home" if name == "." else name
 
 

@@ -158,13 +158,22 @@ class _Reader(NamedTuple):
     def _of_plugin(self, tag: str) -> Iterator[Part]:
         if re.fullmatch(f"{_PLAIN_TAGS}|{MEDIA}", tag):
             return
-        registers = re.compile(rf"""register_tag[( ]+['":]{tag}\b""").search
-        plugin = next(filter(registers, self.templates.plugins), None)
+        code = _code_of_tag(tag, self.templates.plugins)
         # A tag that reads a file may show any of it.
-        if plugin and not re.search(r"File\.|open\(|ERB", plugin):
-            yield from _ids_in_plugin(plugin)
+        if code and not re.search(r"\.read\b|\.readlines\b|open\(|ERB|IncludeTag", code):
+            yield from _ids_in_plugin(code)
         else:
             yield PossibleIds(f"a plugin fills in the tag {tag}")
+
+
+def _code_of_tag(tag: str, plugins: tuple[str, ...]) -> str:
+    """The class of one of the site's own tags, or else its whole file. Empty for another's tag."""
+    registers = re.compile(rf"""register_tag[( ]+['":]{tag}\b['"]?, *(?:\w+::)*(\w*)""")
+    for plugin in plugins:
+        if name := registers.search(plugin):
+            found = re.search(rf"(?ms)^([ \t]*)class {name[1]} *< *Liquid::.*?^\1end\b", plugin)
+            return found[0] if found else plugin
+    return ""
 
 
 def _ids_in(
