@@ -1,5 +1,6 @@
 """The lines that a comment calls generated or not to be edited. A generator would undo a save."""
 
+from itertools import islice
 from typing import NamedTuple
 
 from marktidy.document.blocks import Block
@@ -31,40 +32,21 @@ def generated_lines(document: Document) -> list[range]:
     """The ranges in order, each with its comments."""
     if not any(each.remark.reach for _, own in _comments_in.everywhere(document) for each in own):
         return []
-    found, whole = block_comments(document), range(len(document.lines))
-    top = _first_content_line(document, found)
-    ranges = []
-    # The claims that wait for an end, each with the words that its end may repeat.
-    waiting: list[Comment] = []
-    endless: list[Comment] = []
-    for above, comment in zip([None, *found], found, strict=False):
-        lines, remark = comment
-        if remark.reach == "file":
-            return [whole]
-        if waiting and waiting[-1].remark.reach != "region" and remark.reach and remark.opens:
-            endless.append(waiting.pop())
-        if waiting and _ends(waiting[-1].remark, remark):
-            ranges.append(range(waiting.pop().lines.start, lines.stop))
-        elif remark.reach and not remark.closes:
-            if remark.opens or not (above and _adjoin(document, above, comment)):
-                waiting.append(comment)
-            elif above.remark.reach or above.remark.is_about_toc:
-                # It goes on with what the comment above it says.
-                continue
-            else:
-                # `<!-- sponsors:start -->`, and under it `<!-- Do not edit. -->`
-                words = remark.words | above.remark.words
-                reach = "next" if above.remark.opens else remark.reach
-                waiting.append(Comment(lines, remark._replace(words=words, reach=reach)))
-    tocs = {each.lines.start for each in found if each.remark.is_about_toc}
-    for lines, remark in endless + waiting:
-        if remark.reach in ("unsaid", "next") and _next_filled_line(document, lines.stop) in tocs:
+    comments, whole = block_comments(document), range(len(document.lines))
+    if any(each.remark.reach == "file" for each in comments):
+        return [whole]
+    ranges, lone = _regions(document, comments)
+    top = _first_content_line(document, comments)
+    tocs = {each.lines.start for each in comments if each.remark.is_about_toc}
+    for lines, remark in lone:
+        if remark.reach in ("region", "all below"):
+            ranges.append(range(lines.start, whole.stop))
+        elif _next_filled_line(document, lines.stop) in tocs:
             continue
-        if remark.reach == "unsaid" and lines.start < top:
+        elif remark.reach == "unsaid" and lines.start < top:
             return [whole]
-        is_open_ended = remark.reach in ("region", "all below")
-        end = whole.stop if is_open_ended else next_element(document, lines.stop).stop
-        ranges.append(range(lines.start, end))
+        else:
+            ranges.append(range(lines.start, _end_of_claim(document, lines.stop, remark)))
     return merged(ranges)
 
 
@@ -79,6 +61,44 @@ def block_comments(document: Document) -> list[Comment]:
     ]
 
 
+def _regions(document: Document, comments: list[Comment]) -> tuple[list[range], list[Comment]]:
+    """The lines from each claim to the comment that ends it, and the claims that have no end."""
+    regions = []
+    waiting: list[Comment] = []
+    lone: list[Comment] = []
+    for above, comment in zip([None, *comments], comments, strict=False):
+        lines, remark = comment
+        if waiting and waiting[-1].remark.reach != "region" and remark.reach and remark.opens:
+            lone.append(waiting.pop())
+        if waiting and _ends(waiting[-1].remark, remark):
+            regions.append(range(waiting.pop().lines.start, lines.stop))
+        elif not remark.reach or remark.closes:
+            continue
+        elif remark.opens or not (above and _goes_on(document, above, comment)):
+            waiting.append(comment)
+        elif not above.remark.reach:
+            # `<!-- sponsors:start -->`, and under it `<!-- Do not edit. -->`
+            words = remark.words | above.remark.words
+            reach = "next" if above.remark.opens else remark.reach
+            waiting.append(Comment(lines, remark._replace(words=words, reach=reach)))
+    return regions, lone + waiting
+
+
+def _end_of_claim(document: Document, line: int, remark: Remark) -> int:
+    """The end of the table or other element from `line` on. Other text ends with its section."""
+    element = next_element(document, line)
+    first = _next_filled_line(document, line)
+    leaf = document.leaf_at(first) if first < len(document.lines) else None
+    may_be_longer = remark.reach == "unsaid" or "section" in remark.words
+    if not (leaf and may_be_longer) or leaf.kind == "table":
+        return element.stop
+    for block in islice(document.blocks, document.block_index_at(element.stop - 1) + 1, None):
+        level = block.nodes[0].level if block.nodes else 0
+        if 0 < level <= (leaf.level or 6):
+            return block.start
+    return len(document.lines)
+
+
 def _ends(claim: Remark, remark: Remark) -> bool:
     if not remark.closes:
         return claim == remark and not remark.opens
@@ -86,8 +106,10 @@ def _ends(claim: Remark, remark: Remark) -> bool:
     return bool(remark.reach) or is_named
 
 
-def _adjoin(document: Document, above: Comment, below: Comment) -> bool:
-    return _next_filled_line(document, above.lines.stop) >= below.lines.start
+def _goes_on(document: Document, above: Comment, below: Comment) -> bool:
+    """Whether the lower comment adds to what the upper one says."""
+    is_next = _next_filled_line(document, above.lines.stop) >= below.lines.start
+    return is_next and not above.remark.closes
 
 
 def _next_filled_line(document: Document, line: int) -> int:
