@@ -9,6 +9,7 @@ SECTIONS = [
     "files",
     "memory",
     "project",
+    "history",
     "headings",
     "flavors",
     "conversion",
