@@ -12,3 +12,11 @@
   language: python
   files: (?i)\.(md|markdown|mdx)$
   require_serial: true
+- id: marktidy-check-new
+  name: marktidy check --since HEAD
+  description: Report only the findings that this commit brings, in any page.
+  entry: marktidy check
+  args: [--since, HEAD, .]
+  language: python
+  pass_filenames: false
+  always_run: true
