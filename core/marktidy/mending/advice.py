@@ -22,7 +22,6 @@ from marktidy.mending.moved_sections import moved_section
 from marktidy.mending.paths import path_to
 from marktidy.mending.slips import misspelt_anchor, misspelt_file
 from marktidy.workspace.history.past import past_of
-from marktidy.workspace.history.repository import HistoryError
 
 _FOUND = ("file", "folder")
 
@@ -92,7 +91,7 @@ class Adviser:
         fragment = old.fragment if lead.anchor is None else lead.anchor or None
         if lead.file is None:
             return None
-        if reached.kind in _FOUND and lead.file == reached.page:
+        if reached.kind in _FOUND and lead.file == reached.page and (old.path or fragment):
             return Address(old.path, fragment)
         if lead.file == self._resolver.page and lead.anchor and not old.is_full:
             return Address("", fragment)
@@ -135,7 +134,10 @@ class Adviser:
         if past and past.file:
             return past
         page = route.page
-        lead = only_target.anchor_with_the_same_words(known, page, fragment) or past
+        lead = only_target.anchor_with_the_same_words(known, page, fragment)
+        if not lead and self._resolver.snapshot and self._link.address.path:
+            lead = only_target.page_with_that_title(self._resolver.snapshot, page, fragment)
+        lead = lead or past
         return lead or (misspelt_anchor(known, page, fragment) if self._guesses else None)
 
     def _from_history(self, read: Callable[[LinkHistory], Lead | None]) -> Lead | None:
@@ -143,10 +145,10 @@ class Adviser:
         if not (self._reads_history and resolver.snapshot):
             return None
         try:
-            return read(
-                LinkHistory(past_of(resolver.snapshot, resolver.page), resolver, self._link)
-            )
-        except HistoryError:
+            past = past_of(resolver.snapshot, resolver.page)
+            return read(LinkHistory(past, resolver, self._link))
+        except MarktidyError:
+            # There is no history, or too little of it, or the project is too large to compare.
             return None
 
     def _explained(self, leads: list[Lead], last: Lead | None, route: Route) -> str:
@@ -175,6 +177,7 @@ def _respelled(link: WrittenLink, new: Address) -> tuple[str, tuple[Edit, ...]]:
         is_shown = new.fragment and not (old.path and new.path)
         return meant + (f"#{new.fragment}" if is_shown else ""), tuple(edits)
     if new.fragment is None:
+        meant = meant or link.text.partition("#")[0]
         start, end = fragment_span(link)
         edits.append(Edit(Span(start._replace(column=start.column - 1), end), ""))
     elif old.fragment is None:

@@ -35,8 +35,16 @@ class LinkHistory:
             found.append((age, page))
         return _committed(found)
 
-    def _written_between(self, young: int, page: str, old: int) -> tuple[int, str]:
-        return age_of_change(lambda age: not self._stands_in(age, page), young, old), page
+    @cached_property
+    def origin(self) -> tuple[int, str] | None:
+        """The last age and the page that had the link, if it was cut from there into its own."""
+        age = self.lifetime[-1][0] if self.lifetime else NOW
+        pages = [
+            page
+            for page in self.past.former_pages(age)
+            if self._stands_in(age + 1, page) and not self._stands_in(age, page)
+        ]
+        return (age + 1, pages[0]) if len(pages) == 1 else None
 
     def files_named(self, age: int, page: str) -> Iterator[str]:
         """The files and folders of that age which the link may have named, from that page."""
@@ -52,6 +60,9 @@ class LinkHistory:
         return [
             each for each in files_at(self.past.timeline, age) if each.lower().endswith(endings)
         ]
+
+    def _written_between(self, young: int, page: str, old: int) -> tuple[int, str]:
+        return age_of_change(lambda age: not self._stands_in(age, page), young, old), page
 
     def _paths_from(self, page: str) -> list[str]:
         address, kind, resolver = self.link.address, self.link.kind, self.resolver

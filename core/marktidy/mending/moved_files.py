@@ -13,6 +13,11 @@ def moved_file(history: LinkHistory) -> Lead | None:
             if lead := _followed(history, file, age, page):
                 return lead
     page = history.resolver.page
+    if history.origin:
+        age, origin = history.origin
+        for file in history.files_named(age, origin):
+            if moved := history.past.fate(file, age).path:
+                return Lead(moved, f"The link came from another page {history.past.when(age - 1)}.")
     for age in sorted({HEAD, *(age for age, _ in history.lifetime[-1:])}):
         if len(files := history.files_named_anywhere(age)) == 1:
             return _followed(history, files[0], age, page)

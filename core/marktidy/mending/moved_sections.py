@@ -11,6 +11,7 @@ from marktidy.mending.sections import (
     Section,
     arrivals,
     body_likeness,
+    have_like_titles,
     is_continued_by,
     sections_in,
     successor,
@@ -19,7 +20,6 @@ from marktidy.workspace.history.past import shared_names
 from marktidy.workspace.history.timeline import NOW, age_of_change
 
 _MOST_CHANGES = 10
-_MOST_PAGES_SEARCHED = 1000
 # How much of its text a section must take along to another page, if it keeps its heading.
 _LEAST_UNDER_SAME_HEADING = 0.3
 _LINES_SEARCHED_FOR = 3
@@ -34,17 +34,28 @@ def moved_section(history: LinkHistory, page: str, anchor: str) -> Lead | None:
         for age, path in past.names(page, ages):
             if _section_at(history, path, anchor, age):
                 return section_followed(history, path, anchor, age)
-    return None
+    if history.link.address.path or history.origin is None:
+        return None
+    # The link named a section of the page that it was cut from.
+    age, origin = history.origin
+    why = f"The link came from another page {past.when(age - 1)}."
+    return section_followed(history, origin, anchor, age, why)
 
 
-def section_followed(history: LinkHistory, page: str, anchor: str, age: int) -> Lead | None:
+def section_followed(
+    history: LinkHistory, page: str, anchor: str, age: int, why: str = ""
+) -> Lead | None:
     """Follows the section that had the anchor at that age, through each change to it."""
-    past, why = history.past, ""
+    past = history.past
     if not _section_at(history, page, anchor, age):
         return None
     for _ in range(_MOST_CHANGES):
-        if _section_at(history, page, anchor, NOW):
-            return Lead(page, why, anchor=anchor) if why else None
+        if now := _section_at(history, page, anchor, NOW):
+            return (
+                Lead(page, why, anchor=anchor if anchor in now.names else now.anchor)
+                if why
+                else None
+            )
         age = age_of_change(partial(_section_at, history, page, anchor), NOW, age)
         old, before = _section_at(history, page, anchor, age + 1), _sections(history, page, age + 1)
         assert old
@@ -68,18 +79,21 @@ def _in_another_page(
     history: LinkHistory, old: Section, origin: str, age: int
 ) -> tuple[str, str] | None:
     """The page that got the section in that change, and its anchor, or "" for the whole page."""
-    pages = history.past.changed_pages(age)
     lines = sorted(old.body.split("\n"), key=len)[-_LINES_SEARCHED_FOR:]
     signs = [text.encode() for text in (old.title, *lines) if text]
     ranked = sorted(
         (body_likeness(old, new), shared_names(page, origin), page, new.anchor or "")
-        for page in (pages if len(pages) <= _MOST_PAGES_SEARCHED else ())
+        for page in history.past.changed_pages(age)
         if page != origin and any(map((history.past.content(age, page) or b"").__contains__, signs))
         for new in _sections_gained(history, page, age)
         if is_continued_by(old, new) or _is_namesake_of(old, new)
     )
-    is_tied = len(ranked) > 1 and ranked[-1][:2] == ranked[-2][:2]
-    return ranked[-1][2:] if ranked and not is_tied else None
+    if not ranked or (len(ranked) > 1 and ranked[-1][:2] == ranked[-2][:2]):
+        return None
+    *_, page, anchor = ranked[-1]
+    # A section that became a page may have had its text divided under new headings.
+    first = _sections_gained(history, page, age)[0]
+    return page, "" if first.anchor is None and have_like_titles(old, first) else anchor
 
 
 def _sections_gained(history: LinkHistory, page: str, age: int) -> list[Section]:
@@ -105,8 +119,9 @@ def _section_at(history: LinkHistory, page: str, anchor: str, age: int) -> Secti
         return next(
             (each for each in sections if wanted in map(rule.compared_as, each.names)), None
         )
-    spellings = {anchor, anchor.lower()} if rule.prefix else {anchor}
-    return next((each for each in sections if each.names & spellings), None)
+    # A link in the wrong letter case may have been dead all along, but means the section still.
+    found = (each for name in (anchor, anchor.lower()) for each in sections if name in each.names)
+    return next(found, None)
 
 
 def _sections(history: LinkHistory, page: str, age: int) -> list[Section]:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from marktidy.flavors.routes import Route, files_by_name
+from marktidy.flavors.routes import Route, files_by_name, joined
 from marktidy.links.addresses import Address
 from marktidy.links.mentions import WrittenLink
 from marktidy.links.resolving import LinkResolver
@@ -84,14 +84,27 @@ def anchor_with_the_same_words(known: Targets, page: str, fragment: str) -> Lead
     return Lead(page, "", anchor=next(iter(anchors))) if len(anchors) == 1 else None
 
 
+def page_with_that_title(snapshot: Snapshot, page: str, fragment: str) -> Lead | None:
+    """The page itself, where the fragment names the title in its front matter."""
+    title = snapshot.front_matter(page).get("title")
+    if isinstance(title, str) and _letters_of(title) == _letters_of(fragment) != "":
+        return Lead(page, "The page's title has no anchor.", anchor="")
+    return None
+
+
 def _from_folders_above(resolver: LinkResolver, link: WrittenLink, tail: str) -> Iterator[str]:
-    assert resolver.snapshot
-    depth = resolver.snapshot.project.shown(resolver.page).count("/")
+    snapshot = resolver.snapshot
+    assert snapshot
+    depth = snapshot.project.shown(resolver.page).count("/")
     # A page's URL may be a folder, one deeper than its file.
     for base in ("/", *("../" * count for count in range(depth + 2))):
         route = resolver.route(Address(base + tail, None), link.kind)
         if route.kind in ("file", "folder"):
             yield route.path
+        elif base != "/":
+            # A site may take only URLs, where the writer named the source file.
+            path = joined(posixpath.dirname(resolver.page), base + tail)
+            yield from (each for each in {path, *page_names(path)} if snapshot.kind(each) == "file")
 
 
 def _ending_in(snapshot: Snapshot, tail: str) -> Iterator[str]:

@@ -17,7 +17,7 @@ from marktidy.workspace.history.likeness import likeness, wording_of
 # place and has some of its words, one that only stands in its place, and any other.
 _LEAST_UNDER_LIKE_HEADING = 0.15
 _LEAST_IN_PLACE = 0.4
-LEAST_ELSEWHERE = 0.55
+_LEAST_ELSEWHERE = 0.55
 # Shorter texts are alike by chance: "Default: false".
 _FEWEST_WORDS_ELSEWHERE = 8
 _MOST_SECTIONS_COMPARED = 300
@@ -56,6 +56,13 @@ def sections_in(content: bytes | None, flavor: Flavor) -> list[Section]:
 
 def successor(old: Section, before: list[Section], after: list[Section]) -> Section | None:
     """The section that `old` became, where one change turned a page's `before` into `after`."""
+    old_namesakes, new_namesakes = (
+        [each for each in side if each.title == old.title] for side in (before, after)
+    )
+    # Where one of several namesakes went, the others' numbers shift.
+    kept = likest(old, new_namesakes)
+    if kept and likest(kept, old_namesakes) is old and body_likeness(old, kept) >= _LEAST_ELSEWHERE:
+        return kept
     fresh = arrivals([each for each in before if each is not old], after)
     if namesakes := [each for each in fresh if each.title == old.title]:
         return namesakes[0] if len(namesakes) == 1 else likest(old, namesakes)
@@ -71,7 +78,7 @@ def successor(old: Section, before: list[Section], after: list[Section]) -> Sect
     # Where headings were reworded and reordered at once, the text says which is which.
     if any(body_likeness(each, new) > body_likeness(old, new) for each in gone):
         return None
-    least = _LEAST_UNDER_LIKE_HEADING if _have_like_titles(old, new) else _LEAST_IN_PLACE
+    least = _LEAST_UNDER_LIKE_HEADING if have_like_titles(old, new) else _LEAST_IN_PLACE
     return new if old.body == new.body or body_likeness(old, new) >= least else None
 
 
@@ -91,7 +98,7 @@ def likest(section: Section, others: list[Section]) -> Section | None:
 def is_continued_by(old: Section, new: Section) -> bool:
     """Whether their text alone shows that they are one section."""
     is_long = len(_wording(old.body)) >= _FEWEST_WORDS_ELSEWHERE
-    return is_long and body_likeness(old, new) >= LEAST_ELSEWHERE
+    return is_long and body_likeness(old, new) >= _LEAST_ELSEWHERE
 
 
 def body_likeness(one: Section, other: Section) -> float:
@@ -110,10 +117,10 @@ def _in_place_of(old: Section, before: list[Section], after: list[Section]) -> S
         if start <= index < end:
             if end - start == new_end - new_start:
                 return after[new_start + index - start]
-            alike = [each for each in after[new_start:new_end] if _have_like_titles(old, each)]
+            alike = [each for each in after[new_start:new_end] if have_like_titles(old, each)]
             return alike[0] if len(alike) == 1 else None
     return None
 
 
-def _have_like_titles(one: Section, other: Section) -> bool:
+def have_like_titles(one: Section, other: Section) -> bool:
     return SequenceMatcher(None, one.title.lower(), other.title.lower()).ratio() >= 0.6

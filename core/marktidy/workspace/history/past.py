@@ -31,8 +31,8 @@ _LEAST_LIKENESS = 0.5
 _LEAST_LIKENESS_OF_NAMESAKES = 0.25
 # The names of the page that stands for its folder.
 _INDEX_NAMES = ("index", "_index", "readme")
-# In place of the id of a file that is not committed.
-_UNCOMMITTED = ""
+# In place of the id of a file that is very large or cannot be read.
+_UNREADABLE = ""
 
 _timelines: dict[str, Timeline] = {}
 
@@ -158,10 +158,18 @@ class Past:
         return next((folder for folder, count in folders.items() if 2 * count > len(asked)), None)
 
     def changed_pages(self, age: int) -> list[str]:
-        """The pages that a change added or edited."""
-        changes = self._changes(age)
-        edited = self._edited_pages if age == NOW else changes.edited
-        return [path for path in (*changes.added, *edited) if is_markdown(path)]
+        """The pages that a change added or edited. Empty for a change to very many."""
+        return self._pages_with_edited(age, self._changes(age).added)
+
+    def former_pages(self, age: int) -> list[str]:
+        """The pages that a change removed or edited. Empty for a change to very many."""
+        is_oldest = age != NOW and not self.timeline.reaches(age + 1)
+        return [] if is_oldest else self._pages_with_edited(age, self._changes(age).removed)
+
+    def _pages_with_edited(self, age: int, files: Iterable[str]) -> list[str]:
+        edited = self._edited_pages if age == NOW else self._changes(age).edited
+        pages = [path for path in (*files, *edited) if is_markdown(path)]
+        return pages if len(pages) <= _MOST_FILES_COMPARED else []
 
     def _has(self, path: str) -> Callable[[int], bool]:
         return lambda age: self.exists(age, path)
@@ -186,7 +194,7 @@ class Past:
         name, is_page = _name_of(file.path), is_markdown(file.path)
         others = [_Version(*each) for each in among.items() if is_markdown(each[0]) == is_page]
         namesakes = [each for each in others if _name_of(each.path) == name]
-        copies = [each for each in others if each.id == file.id != _UNCOMMITTED]
+        copies = [each for each in others if each.id == file.id != _UNREADABLE]
         if copies and self._wording(file) != frozenset():
             return self._likest(file, copies, 0)
         if not is_page and self._wording(file) is None:
@@ -241,7 +249,7 @@ class Past:
         # Only a file of the kind that was removed can be one that moved, and is worth reading.
         kinds = set(map(_kind_of, removed))
         added = {
-            path: self._id_now(path)
+            path: self._ids_of(path)[0]
             for path in present
             if path not in committed and (is_markdown(path) or _kind_of(path) in kinds)
         }
@@ -253,13 +261,16 @@ class Past:
         return [
             path
             for path, id in files_at(self.timeline, HEAD).items()
-            if is_markdown(path) and self.exists(NOW, path) and self._id_now(path) != id
+            if is_markdown(path) and self.exists(NOW, path) and id not in self._ids_of(path)
         ]
 
-    def _id_now(self, path: str) -> str:
-        def compute() -> str:
-            content = self.content(NOW, path)
-            return _UNCOMMITTED if content is None else blob_id(content)
+    def _ids_of(self, path: str) -> tuple[str, ...]:
+        """The ids that a file of the working tree would have, if Git changed line ends or not."""
+
+        def compute() -> tuple[str, ...]:
+            if (content := self.content(NOW, path)) is None:
+                return (_UNREADABLE,)
+            return tuple(map(blob_id, dict.fromkeys([content, content.replace(b"\r\n", b"\n")])))
 
         pause_point()
         if path in self.snapshot.workspace.open_pages:

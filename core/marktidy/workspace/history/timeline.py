@@ -49,6 +49,9 @@ class Timeline:
             yield age
             last, age = age, age + max(1, int(age * growth))
 
+    def reaches(self, age: int) -> bool:
+        return self._within_reach(age) == age
+
     def entry(self, age: int, path: str) -> Entry | None:
         """What a commit has at a path."""
         entry: Entry | None = Entry(self.commit(age).tree, "folder")
