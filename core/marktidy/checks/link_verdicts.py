@@ -50,4 +50,6 @@ def _is_built(resolver: LinkResolver, route: Route) -> bool:
         and resolver.flavor.configuration
         and not route.reason
         and snapshot.is_ignored(route.path)
+        # An ignored page comes from that build, which would have written the file by now.
+        and not snapshot.is_ignored(resolver.page)
     )

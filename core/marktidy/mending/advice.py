@@ -17,13 +17,15 @@ from marktidy.links.spelling import fragment_edit, fragment_span, path_edit
 from marktidy.mending import only_target
 from marktidy.mending.lead import Lead
 from marktidy.mending.link_history import LinkHistory
-from marktidy.mending.moved_files import moved_file
+from marktidy.mending.moved_files import moved_file, moved_within
 from marktidy.mending.moved_sections import moved_section
 from marktidy.mending.paths import path_to
 from marktidy.mending.slips import misspelt_anchor, misspelt_file
 from marktidy.workspace.history.past import past_of
 
 _FOUND = ("file", "folder")
+# A project that passes its check should not wait for all of its history to be read.
+_RECENT_COMMITS = 2000
 
 
 class Advice(NamedTuple):
@@ -53,8 +55,7 @@ class Adviser:
 
     def was_moved(self) -> bool:
         """Whether history shows that the file which the link names is now elsewhere."""
-        lead = self._from_history(moved_file)
-        return bool(lead and lead.file)
+        return bool(self._from_history(lambda history: moved_within(history, _RECENT_COMMITS)))
 
     def advice(self) -> Advice:
         try:
@@ -84,7 +85,14 @@ class Adviser:
             return Advice()
         meant, edits = _respelled(self._link, address)
         why = " ".join(lead.why for lead in leads if lead.why)
-        return Advice(why, meant, edits, all(lead.is_certain for lead in leads))
+        is_certain = all(lead.is_certain for lead in leads) and not self._is_for_a_build(address)
+        return Advice(why, meant, edits, is_certain)
+
+    def _is_for_a_build(self, mended: Address) -> bool:
+        """Whether the link names a page's HTML outside any site, which a script may well make."""
+        is_in_no_site = not self._resolver.flavor.routes.folder
+        is_html = self._link.address.path.endswith(".html")
+        return is_in_no_site and is_html and not mended.path.endswith(".html")
 
     def _address_of(self, lead: Lead, old: Address, reached: Route) -> Address | None:
         """The address that follows the lead, and changes no more of the old one than it must."""

@@ -1,6 +1,7 @@
-"""What each source of evidence gives, and the names under which one page can be stored."""
+"""What each source of evidence gives, and the spellings that count as one name."""
 
 import posixpath
+import re
 from typing import NamedTuple
 
 from marktidy.patterns import regex
@@ -29,3 +30,8 @@ def page_names(path: str) -> list[str]:
     if stem == path and _EXTENSION.search(posixpath.basename(path)):
         return []
     return [stem + ending for ending in _PAGE_ENDINGS]
+
+
+def letters_of(name: str) -> str:
+    """What a heading, its anchor on any site, and a careless fragment have in common."""
+    return re.sub(r"[\W_]+", "", name.casefold())

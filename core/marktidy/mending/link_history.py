@@ -21,6 +21,7 @@ _IN_ADDRESS = re.compile(rb"[\w./-]")
 class LinkHistory:
     def __init__(self, past: Past, resolver: LinkResolver, link: WrittenLink) -> None:
         self.past, self.resolver, self.link = past, resolver, link
+        self._named_from: dict[str, list[str]] = {}
 
     @cached_property
     def lifetime(self) -> list[tuple[int, str]]:
@@ -48,8 +49,10 @@ class LinkHistory:
 
     def files_named(self, age: int, page: str) -> Iterator[str]:
         """The files and folders of that age which the link may have named, from that page."""
-        named = (each for path in self._paths_from(page) for each in self._stored_as(path))
-        yield from (path for path in named if self.past.exists(age, path))
+        if page not in self._named_from:
+            named = (each for path in self._paths_from(page) for each in self._stored_as(path))
+            self._named_from[page] = list(dict.fromkeys(named))
+        return (path for path in self._named_from[page] if self.past.exists(age, path))
 
     def files_named_anywhere(self, age: int) -> list[str]:
         """The files of that age that a link by name alone, as in a wiki, may have named."""

@@ -3,7 +3,7 @@
 from marktidy.mending.lead import Lead
 from marktidy.mending.link_history import LinkHistory
 from marktidy.mending.moved_sections import section_followed
-from marktidy.workspace.history.timeline import HEAD
+from marktidy.workspace.history.timeline import HEAD, MOST_COMMITS
 
 
 def moved_file(history: LinkHistory) -> Lead | None:
@@ -22,7 +22,13 @@ def moved_file(history: LinkHistory) -> Lead | None:
         if len(files := history.files_named_anywhere(age)) == 1:
             return _followed(history, files[0], age, page)
     # The link may have been copied, or written on a branch, after its file had moved.
-    for age in history.past.timeline.ages(growth=0.15):
+    return moved_within(history, MOST_COMMITS)
+
+
+def moved_within(history: LinkHistory, commits: int) -> Lead | None:
+    """Where the file went that last stood at the link's path, within so many commits."""
+    page = history.resolver.page
+    for age in history.past.timeline.ages(growth=0.15, oldest=commits):
         for file in history.files_named(age, page):
             if lead := _followed(history, file, age, page):
                 return lead if lead.file else None

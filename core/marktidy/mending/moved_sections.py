@@ -1,11 +1,12 @@
 """Evidence from history: a link's heading was reworded, or its section went to another page."""
 
-from functools import partial
+import re
+from functools import lru_cache, partial
 
 from marktidy.flavors import for_page
 from marktidy.flavors.routes import is_markdown
 from marktidy.links.resolving import flavor_of_link
-from marktidy.mending.lead import Lead
+from marktidy.mending.lead import Lead, letters_of
 from marktidy.mending.link_history import LinkHistory
 from marktidy.mending.sections import (
     Section,
@@ -30,10 +31,12 @@ def moved_section(history: LinkHistory, page: str, anchor: str) -> Lead | None:
     past = history.past
     # A link is most likely to have been alive when it was written.
     written = [age for age, _ in history.lifetime[-1:]]
-    for ages in (written, past.timeline.ages(growth=1)):
-        for age, path in past.names(page, ages):
-            if _section_at(history, path, anchor, age):
-                return section_followed(history, path, anchor, age)
+    for age, path in list(past.names(page, written))[-1:]:
+        if _section_at(history, path, anchor, age):
+            return section_followed(history, path, anchor, age)
+    for age, path in past.names(page, past.timeline.ages(growth=0.5)):
+        if _may_have(past.content(age, path), anchor) and _section_at(history, path, anchor, age):
+            return section_followed(history, path, anchor, age)
     if history.link.address.path or history.origin is None:
         return None
     # The link named a section of the page that it was cut from.
@@ -56,7 +59,7 @@ def section_followed(
                 if why
                 else None
             )
-        age = age_of_change(partial(_section_at, history, page, anchor), NOW, age)
+        age = _age_of_loss(history, page, anchor, age)
         old, before = _section_at(history, page, anchor, age + 1), _sections(history, page, age + 1)
         assert old
         same_page = page if past.exists(age, page) else past.new_place(page, age)
@@ -73,6 +76,30 @@ def section_followed(
         if not anchor:
             return Lead(past.fate(page, age).path, why, anchor="")
     return None
+
+
+def _age_of_loss(history: LinkHistory, page: str, anchor: str, age: int) -> int:
+    """The age of a change that took the anchor from the page, which had it at that age."""
+    section_at = partial(_section_at, history, page, anchor)
+    section = section_at(age)
+    assert section
+    # Parsing each version is most of the time, and an anchor mostly goes when its line does.
+    line = re.compile(rb"(?m)^%b\r?$" % re.escape(section.line.encode()))
+    lost = age_of_change(lambda age: line.search(history.past.content(age, page) or b""), NOW, age)
+    if not section_at(lost + 1):
+        return age_of_change(section_at, lost + 1, age)
+    return age_of_change(section_at, NOW, lost) if section_at(lost) else lost
+
+
+def _may_have(content: bytes | None, anchor: str) -> bool:
+    """Whether a version is worth parsing: a line with a `#` at its start has the anchor's words."""
+    return letters_of(anchor).rstrip("0123456789") in _letters_of_marked_lines(content or b"")
+
+
+@lru_cache(maxsize=256)
+def _letters_of_marked_lines(content: bytes) -> str:
+    lines = content.decode(errors="replace").split("\n")
+    return letters_of("".join(line for line in lines if line.startswith("#")))
 
 
 def _in_another_page(

@@ -1,7 +1,6 @@
 """The one target that a dead link can mean, going by the project as it is."""
 
 import posixpath
-import re
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -10,7 +9,7 @@ from marktidy.links.addresses import Address
 from marktidy.links.mentions import WrittenLink
 from marktidy.links.resolving import LinkResolver
 from marktidy.links.targets import Targets
-from marktidy.mending.lead import Lead, page_names
+from marktidy.mending.lead import Lead, letters_of, page_names
 from marktidy.mending.paths import path_to
 from marktidy.patterns import regex
 from marktidy.workspace.snapshot import Snapshot
@@ -80,14 +79,14 @@ def file_of_that_name(resolver: LinkResolver, link: WrittenLink) -> Lead | None:
 
 def anchor_with_the_same_words(known: Targets, page: str, fragment: str) -> Lead | None:
     """The one anchor that differs only in letter case, spaces and punctuation."""
-    anchors = _anchors_by_letters(known).get(_letters_of(fragment), ())
+    anchors = _anchors_by_letters(known).get(letters_of(fragment), ())
     return Lead(page, "", anchor=next(iter(anchors))) if len(anchors) == 1 else None
 
 
 def page_with_that_title(snapshot: Snapshot, page: str, fragment: str) -> Lead | None:
     """The page itself, where the fragment names the title in its front matter."""
     title = snapshot.front_matter(page).get("title")
-    if isinstance(title, str) and _letters_of(title) == _letters_of(fragment) != "":
+    if isinstance(title, str) and letters_of(title) == letters_of(fragment) != "":
         return Lead(page, "The page's title has no anchor.", anchor="")
     return None
 
@@ -144,10 +143,6 @@ def _anchors_by_letters(known: Targets) -> dict[str, set[str]]:
     found: dict[str, set[str]] = {}
     for target in known.all:
         for name in (target.anchor, target.text):
-            if target.anchor and name and (letters := _letters_of(name)):
+            if target.anchor and name and (letters := letters_of(name)):
                 found.setdefault(letters, set()).add(target.anchor)
     return found
-
-
-def _letters_of(name: str) -> str:
-    return re.sub(r"[\W_]+", "", name.casefold())

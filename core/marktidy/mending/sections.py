@@ -31,6 +31,8 @@ class Section(NamedTuple):
     title: str
     # The text up to the next heading or, where there is none, that of the first subsection.
     body: str
+    # The heading's first line, as it is written.
+    line: str = ""
 
 
 @lru_cache(maxsize=128)
@@ -49,7 +51,8 @@ def sections_in(content: bytes | None, flavor: Flavor) -> list[Section]:
         if not body and sections and sections[-1].level > heading.level:
             body = sections[-1].body
         names = frozenset(filter(None, (heading.anchor, *heading.aliases)))
-        sections.append(Section(heading.anchor, names, heading.level, heading.text, body))
+        line = document.lines[heading.lines.start]
+        sections.append(Section(heading.anchor, names, heading.level, heading.text, body, line))
         end = heading.lines.start
     return sections[::-1]
 

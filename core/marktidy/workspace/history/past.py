@@ -82,6 +82,7 @@ class Past:
         self.timeline, self.snapshot = timeline, snapshot
         # A path for the id of each new file that is not committed, once those are looked for.
         self._ids_now: dict[str, str] = {}
+        self._former_places: dict[tuple[str, int], str | None] = {}
         self._wordings_now: dict[str, Wording | None] = {}
 
     def exists(self, age: int, path: str) -> bool:
@@ -178,8 +179,12 @@ class Past:
         return lambda age: not self.exists(age, path)
 
     def _former_place(self, path: str, age: int) -> str | None:
-        removed, added, _ = self._changes(age)
-        return self._counterpart(path, added, removed) if path in added else None
+        # Each link of a page asks where the page came from.
+        if (path, age) not in self._former_places:
+            removed, added, _ = self._changes(age)
+            former = self._counterpart(path, added, removed) if path in added else None
+            self._former_places[path, age] = former
+        return self._former_places[path, age]
 
     def _counterpart(
         self, path: str, own_side: Mapping[str, str], other_side: Mapping[str, str]
@@ -298,6 +303,7 @@ def _as_wording(content: bytes | None) -> Wording | None:
     return wording_of(content.decode(errors="replace"))
 
 
+@lru_cache(maxsize=20_000)
 def _name_of(path: str) -> str:
     """A file's name without its extension. A folder's own page has the folder's name."""
     folder, name = posixpath.split(posixpath.splitext(path)[0].lower())

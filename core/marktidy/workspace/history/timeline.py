@@ -39,13 +39,13 @@ class Timeline:
     def commit(self, age: int) -> Commit:
         return self._commits[age - 1]
 
-    def ages(self, growth: float) -> Iterator[int]:
+    def ages(self, growth: float, oldest: int = MOST_COMMITS) -> Iterator[int]:
         """Ages from HEAD's to the oldest commit's. The gap after each is that share of it.
 
         Looking at each of many thousands of commits would take seconds for one link.
         """
         age, last = HEAD, NOW
-        while (age := self._within_reach(age)) > last:
+        while (age := self._within_reach(min(age, oldest))) > last:
             yield age
             last, age = age, age + max(1, int(age * growth))
 
@@ -54,14 +54,16 @@ class Timeline:
 
     def entry(self, age: int, path: str) -> Entry | None:
         """What a commit has at a path."""
-        entry: Entry | None = Entry(self.commit(age).tree, "folder")
-        for name in filter(None, path[len(self.repository.top) :].split("/")):
-            if entry is None or entry.kind != "folder":
+        folder, entry = self.commit(age).tree, None
+        for name in path[len(self.repository.top) :].strip("/").split("/"):
+            if entry is not None and entry.kind != "folder":
                 return None
-            if (key := (entry.id, name)) not in self._entries:
+            if (key := (folder, name)) not in self._entries:
                 pause_point()
                 self._entries[key] = self.repository.entry(*key)
-            entry = self._entries[key]
+            if (entry := self._entries[key]) is None:
+                return None
+            folder = entry.id
         return entry
 
     def files_in(self, folder: str, tree: str) -> Iterator[tuple[str, str]]:
