@@ -46,7 +46,7 @@ def test_runs_nothing_and_loads_nothing_remote_until_asked(window):
     window.page.context.route(remote, serve)
     script = "<script>document.body.dataset.ran = 1</script>"
     open_preview(window, "unsafe.md", f"{script}\n\n![far]({remote})\n")
-    expect(window.preview.locator("main")).to_contain_text(script)
+    expect(window.preview.locator("main")).to_contain_text("<script>…")
     assert window.preview.locator("body").get_attribute("data-ran") is None
     policy = window.preview.locator("meta[http-equiv=Content-Security-Policy]")
     assert "default-src 'none'" in policy.get_attribute("content")
@@ -77,14 +77,24 @@ def test_scrolls_with_the_editor_both_ways_and_jumps_to_the_source(window):
 
 
 def test_opens_links_to_other_files_and_follows_the_active_one(window):
-    (window.workspace / "next page.md").write_text(LONG)
-    open_preview(window, "links.md", "[gone](gone.md) [next](next%20page.md#part-50)\n")
+    (window.workspace / "next page.md").write_text(f"{LONG}[back](links.md)\n")
+    open_preview(
+        window,
+        "links.md",
+        f"[gone](gone.md) [next](next%20page.md#part-50)\n\n{LONG}[on](next%20page.md)",
+    )
     window.preview.get_by_text("gone").click()
     window.expect_notification("there is no file gone.md")
     window.preview.get_by_text("next").click()
     expect(window.editor).to_contain_text("## Part 50")
     expect(window.preview.get_by_text("Part 50", exact=True)).to_be_in_viewport()
     expect(window.page.locator("iframe.webview")).to_have_count(1)
+    # Without a fragment, a page opens at its top and not where it was left.
+    window.preview.get_by_text("back").click()
+    window.preview.get_by_role("link", name="on", exact=True).click()
+    expect(window.page.locator(".tab", has_text="Preview next page.md")).to_be_visible()
+    expect(window.editor).to_contain_text("## Part 0")
+    expect(window.preview.get_by_text("Part 0", exact=True)).to_be_in_viewport()
 
 
 def test_a_web_link_keeps_its_escapes(window):
