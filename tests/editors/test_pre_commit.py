@@ -28,7 +28,7 @@ def test_hooks_format_and_check_markdown_files(tmp_path):
         shutil.copytree(ROOT / name, hooks / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("pyproject.toml", "README.md", "LICENSE", ".pre-commit-hooks.yaml"):
         shutil.copy(ROOT / name, hooks)
-    ids = [{"id": "marktidy-format"}, {"id": "marktidy-check"}]
+    ids = [{"id": "marktidy-format"}, {"id": "marktidy-check"}, {"id": "marktidy-check-new"}]
     config = {"repos": [{"repo": str(hooks), "rev": commit_all(hooks), "hooks": ids}]}
     files = {
         ".pre-commit-config.yaml": json.dumps(config),
@@ -61,3 +61,9 @@ def test_hooks_format_and_check_markdown_files(tmp_path):
 
     (project / "links.md").write_text("[a](#top)\n")
     assert run().returncode == 0
+
+    (project / "links.md").write_text("[a](notes.txt) [b](old.txt)\n")
+    commit_all(project)
+    git(project, "rm", "--quiet", "notes.txt")
+    only_new = run().stdout.partition("hook id: marktidy-check-new")[2]
+    assert ("notes.txt" in only_new, "old.txt" in only_new) == (True, False)

@@ -22,16 +22,27 @@ def is_one_slip_from_a_file(path: str, top: str, files: Files) -> bool:
     return False
 
 
+def is_within_slips(slips: int, one: str, other: str) -> bool:
+    """Whether at most so many letters were added, dropped, changed or swapped.
+
+    `v2` is no slip for `v1`.
+    """
+    return _is_near(slips, one, other) and re.findall(r"\d+", one) == re.findall(r"\d+", other)
+
+
 def _is_slip(written: str, real: str) -> bool:
-    """Whether one letter was added, dropped, changed or swapped. `v2` is no slip for `v1`."""
-    if written == real or len(real) < _SHORTEST or abs(len(written) - len(real)) > 1:
-        return False
-    if re.findall(r"\d+", written) != re.findall(r"\d+", real):
-        return False
-    same = len(posixpath.commonprefix([written, real]))
-    one, other = written[same:], real[same:]
-    is_swap = one[:2] == other[1::-1] and one[2:] == other[2:]
-    return is_swap or one[1:] in (other, other[1:]) or one == other[1:]
+    return written != real and len(real) >= _SHORTEST and is_within_slips(1, written, real)
+
+
+def _is_near(slips: int, one: str, other: str) -> bool:
+    if one == other or not slips or abs(len(one) - len(other)) > slips:
+        return one == other
+    same = len(posixpath.commonprefix([one, other]))
+    one, other = one[same:], other[same:]
+    rests = [(one[1:], other[1:]), (one[1:], other), (one, other[1:])]
+    if one[:2] == other[1::-1]:
+        rests.append((one[2:], other[2:]))
+    return any(_is_near(slips - 1, *rest) for rest in rests)
 
 
 def _has_namesake(path: str, files: Files) -> bool:

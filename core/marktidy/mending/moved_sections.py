@@ -17,7 +17,7 @@ from marktidy.mending.sections import (
     sections_in,
     successor,
 )
-from marktidy.workspace.history.past import shared_names
+from marktidy.workspace.history.renames import shared_names
 from marktidy.workspace.history.timeline import NOW, age_of_change
 
 _MOST_CHANGES = 10

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from marktidy.document.caching.pausing import pause_point
 from marktidy.flavors.routes import Route
+from marktidy.flavors.slips import is_within_slips
 from marktidy.links.targets import Targets
 from marktidy.mending.lead import Lead, page_names
 from marktidy.workspace.snapshot import Snapshot
@@ -47,34 +48,21 @@ def misspelt_anchor(known: Targets, page: str, fragment: str) -> Lead | None:
 
 
 def slip_of(written: str, names: Iterable[str]) -> str | None:
-    """The one name that is a letter or two from the written one. `v2` is no slip for `v1`."""
+    """The one name that is a letter or two from the written one."""
     pause_point()
-    written, numbers = written.casefold(), re.findall(r"\d+", written)
+    written = written.casefold()
     near = [name for name in names if abs(len(name) - len(written)) <= 2]
     for slips, shortest in _SHORTEST_FOR_SLIPS.items():
         found = [
             name
             for name in near
             if max(len(name), len(written)) >= shortest
-            and _is_within(slips, written, name.casefold())
-            and re.findall(r"\d+", name) == numbers
+            and is_within_slips(slips, written, name.casefold())
             and not _are_opposites(written, name.casefold())
         ]
         if found:
             return found[0] if len(found) == 1 else None
     return None
-
-
-def _is_within(slips: int, one: str, other: str) -> bool:
-    """Whether at most that many letters were added, dropped, changed or swapped."""
-    if one == other or not slips or abs(len(one) - len(other)) > slips:
-        return one == other
-    same = len(posixpath.commonprefix([one, other]))
-    one, other = one[same:], other[same:]
-    rests = [(one[1:], other[1:]), (one[1:], other), (one, other[1:])]
-    if one[:2] == other[1::-1]:
-        rests.append((one[2:], other[2:]))
-    return any(_is_within(slips - 1, *rest) for rest in rests)
 
 
 def _are_opposites(one: str, other: str) -> bool:

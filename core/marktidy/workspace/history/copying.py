@@ -74,11 +74,8 @@ class _Copier:
             return self._repository.content(entry.id, _MOST_BYTES) or b""
         except HistoryError:
             # A partial clone has no use for what its sparse checkout leaves out.
-            today = os.path.join(self._repository.top, path)
-            if not os.path.isfile(today):
+            if not os.path.isfile(os.path.join(self._repository.top, path)):
                 return b""
-            if not is_markdown(path):
-                return Path(today).read_bytes()
             raise MarktidyError(
                 f"the partial clone lacks the earlier text of {path}; `git diff REF` fetches it"
             ) from None

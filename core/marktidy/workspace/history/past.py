@@ -2,15 +2,16 @@
 
 import posixpath
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, lru_cache
 from itertools import islice
 from typing import NamedTuple
 
 from marktidy.document.caching.pausing import pause_point
 from marktidy.errors import MarktidyError
-from marktidy.flavors.routes import is_markdown
-from marktidy.workspace.history.likeness import Wording, likeness, wording_of
+from marktidy.flavors.routes import is_markdown, is_within
+from marktidy.workspace.history.likeness import Wording, wording_of
+from marktidy.workspace.history.renames import MOST_FILES_COMPARED, Renames
 from marktidy.workspace.history.repository import HistoryError, Repository, blob_id
 from marktidy.workspace.history.timeline import (
     HEAD,
@@ -23,16 +24,8 @@ from marktidy.workspace.history.timeline import (
 from marktidy.workspace.snapshot import Snapshot
 
 _MOST_BYTES = 2_000_000
-_MOST_FILES_COMPARED = 500
 _MOST_MOVES = 20
 _FILES_ASKED_IN_A_FOLDER = 9
-# How much of a file must be left after a move, if it gets a new name, and if it keeps its name.
-_LEAST_LIKENESS = 0.5
-_LEAST_LIKENESS_OF_NAMESAKES = 0.25
-# The names of the page that stands for its folder.
-_INDEX_NAMES = ("index", "_index", "readme")
-# In place of the id of a file that is very large or cannot be read.
-_UNREADABLE = ""
 
 _timelines: dict[str, Timeline] = {}
 
@@ -44,11 +37,6 @@ class Fate(NamedTuple):
     path: str | None
     # The age of the last change to its place, or None if it has stayed.
     age: int | None
-
-
-class _Version(NamedTuple):
-    path: str
-    id: str
 
 
 def past_of(snapshot: Snapshot, page: str) -> "Past":
@@ -82,23 +70,22 @@ class Past:
         self.timeline, self.snapshot = timeline, snapshot
         # A path for the id of each new file that is not committed, once those are looked for.
         self._ids_now: dict[str, str] = {}
-        self._former_places: dict[tuple[str, int], str | None] = {}
+        self._renames_by_age: dict[int, Renames] = {}
         self._wordings_now: dict[str, Wording | None] = {}
 
     def exists(self, age: int, path: str) -> bool:
         if age == NOW:
             return self.snapshot.kind(path) != "missing"
         top = self.timeline.repository.top
-        return path.startswith(top) and self.timeline.entry(age, path) is not None
+        return is_within(path, top) and self.timeline.entry(age, path) is not None
 
     def content(self, age: int, path: str) -> bytes | None:
         """A file's bytes, or None if there is no such file or it is very large."""
         if age != NOW:
             entry = self.timeline.entry(age, path)
-            is_file = entry is not None and entry.kind == "file"
-            return (
-                _stored_content(self.timeline.repository, entry.id) if entry and is_file else None
-            )
+            if entry is None or entry.kind != "file":
+                return None
+            return _stored_content(self.timeline.repository, entry.id)
         try:
             if opened := self.snapshot.workspace.open_pages.get(path):
                 return opened().text.encode(errors="replace")
@@ -117,12 +104,14 @@ class Past:
         """Follows what was at the path at that age through its moves, to the present."""
         changed = None
         for _ in range(_MOST_MOVES):
-            if self.exists(NOW, path):
+            # A file that is there now may be another, which took the name after this one left.
+            since = (NOW, *self.timeline.ages(growth=0.15, oldest=age)) if age != NOW else (NOW,)
+            if (gap := next(filter(self._lacks(path), since), None)) is None:
                 return Fate(path, changed)
-            age = changed = age_of_change(self._has(path), NOW, age)
+            age = age_of_change(self._has(path), gap, age)
             if (moved := self.new_place(path, age)) is None:
-                break
-            path = moved
+                return Fate(path, changed) if self.exists(NOW, path) else Fate(None, age)
+            path, changed = moved, age
         return Fate(None, changed)
 
     def names(self, path: str, ages: Iterable[int]) -> Iterator[tuple[int, str]]:
@@ -136,7 +125,7 @@ class Past:
                 arrived = age_of_change(self._lacks(path), young, age)
                 if arrived > young:
                     yield arrived, path
-                if (former := self._former_place(path, arrived)) is None:
+                if (former := self._renames(arrived).old_path(path)) is None:
                     return
                 young, path = arrived + 1, former
                 yield young, path
@@ -145,16 +134,16 @@ class Past:
 
     def new_place(self, path: str, age: int) -> str | None:
         """Where the change of that age put what it took away from the path."""
-        removed, added, _ = self._changes(age)
+        removed, renames = self._changes(age).removed, self._renames(age)
         if path in removed:
-            return self._counterpart(path, removed, added)
+            return renames.new_path(path)
         # A folder went where most of its files did.
         inside = (each for each in removed if each.startswith(f"{path}/"))
         asked = list(islice(inside, _FILES_ASKED_IN_A_FOLDER))
         folders = Counter(
             new.removesuffix(old[len(path) :])
             for old in asked
-            if (new := self._counterpart(old, removed, added)) and new.endswith(old[len(path) :])
+            if (new := renames.new_path(old)) and new.endswith(old[len(path) :])
         )
         return next((folder for folder, count in folders.items() if 2 * count > len(asked)), None)
 
@@ -170,7 +159,7 @@ class Past:
     def _pages_with_edited(self, age: int, files: Iterable[str]) -> list[str]:
         edited = self._edited_pages if age == NOW else self._changes(age).edited
         pages = [path for path in (*files, *edited) if is_markdown(path)]
-        return pages if len(pages) <= _MOST_FILES_COMPARED else []
+        return pages if len(pages) <= MOST_FILES_COMPARED else []
 
     def _has(self, path: str) -> Callable[[int], bool]:
         return lambda age: self.exists(age, path)
@@ -178,68 +167,18 @@ class Past:
     def _lacks(self, path: str) -> Callable[[int], bool]:
         return lambda age: not self.exists(age, path)
 
-    def _former_place(self, path: str, age: int) -> str | None:
-        # Each link of a page asks where the page came from.
-        if (path, age) not in self._former_places:
-            removed, added, _ = self._changes(age)
-            former = self._counterpart(path, added, removed) if path in added else None
-            self._former_places[path, age] = former
-        return self._former_places[path, age]
+    def _renames(self, age: int) -> Renames:
+        if age not in self._renames_by_age:
+            self._renames_by_age[age] = Renames(self._changes(age), self._wording)
+        return self._renames_by_age[age]
 
-    def _counterpart(
-        self, path: str, own_side: Mapping[str, str], other_side: Mapping[str, str]
-    ) -> str | None:
-        """The same file on the other side of a change. Each must be the other's best match."""
-        match = self._best_match(_Version(path, own_side[path]), other_side)
-        if match and self._best_match(_Version(match, other_side[match]), own_side) == path:
-            return match
-        return None
-
-    def _best_match(self, file: _Version, among: Mapping[str, str]) -> str | None:
-        name, is_page = _name_of(file.path), is_markdown(file.path)
-        others = [_Version(*each) for each in among.items() if is_markdown(each[0]) == is_page]
-        namesakes = [each for each in others if _name_of(each.path) == name]
-        copies = [each for each in others if each.id == file.id != _UNREADABLE]
-        if copies and self._wording(file) != frozenset():
-            return self._likest(file, copies, 0)
-        if not is_page and self._wording(file) is None:
-            # A picture may be stored in another format, under the same name.
-            stem = posixpath.splitext(file.path)[0]
-            beside = [each for each in namesakes if posixpath.splitext(each.path)[0] == stem]
-            return beside[0].path if len(beside) == 1 and not self._wording(beside[0]) else None
-        return (
-            self._likest(file, namesakes, _LEAST_LIKENESS)
-            or self._likest(file, others, _LEAST_LIKENESS)
-            or self._likest(file, namesakes, _LEAST_LIKENESS_OF_NAMESAKES)
-        )
-
-    def _likest(self, file: _Version, others: list[_Version], least: float) -> str | None:
-        """The one file with the most of this one's content and, among equals, of its path."""
-        if len(others) > _MOST_FILES_COMPARED and least:
-            return None
-        ranked = sorted(
-            (alike, shared_names(file.path, other.path), other.path)
-            for other in others
-            if (alike := self._likeness(file, other)) >= least
-        )
-        is_tied = len(ranked) > 1 and ranked[-1][:2] == ranked[-2][:2]
-        return ranked[-1][2] if ranked and not is_tied else None
-
-    def _likeness(self, one: _Version, other: _Version) -> float:
-        if one.id == other.id:
-            return 1
-        if (first := self._wording(one)) and (second := self._wording(other)):
-            return likeness(first, second)
-        return 0
-
-    def _wording(self, file: _Version) -> Wording | None:
-        """None where the file is no text, or the clone lacks it."""
+    def _wording(self, id: str) -> Wording | None:
         pause_point()
-        if file.id in self._ids_now:
-            if file.id not in self._wordings_now:
-                self._wordings_now[file.id] = _as_wording(self.content(NOW, self._ids_now[file.id]))
-            return self._wordings_now[file.id]
-        return _stored_wording(self.timeline.repository, file.id)
+        if id not in self._ids_now:
+            return _stored_wording(self.timeline.repository, id)
+        if id not in self._wordings_now:
+            self._wordings_now[id] = _as_wording(self.content(NOW, self._ids_now[id]))
+        return self._wordings_now[id]
 
     def _changes(self, age: int) -> Changes:
         return self._uncommitted if age == NOW else self.timeline.changes(age)
@@ -274,7 +213,7 @@ class Past:
 
         def compute() -> tuple[str, ...]:
             if (content := self.content(NOW, path)) is None:
-                return (_UNREADABLE,)
+                return ("",)
             return tuple(map(blob_id, dict.fromkeys([content, content.replace(b"\r\n", b"\n")])))
 
         pause_point()
@@ -292,7 +231,7 @@ def _stored_content(repository: Repository, blob: str) -> bytes | None:
         return None
 
 
-@lru_cache(maxsize=2 * _MOST_FILES_COMPARED)
+@lru_cache(maxsize=2 * MOST_FILES_COMPARED)
 def _stored_wording(repository: Repository, blob: str) -> Wording | None:
     return _as_wording(_stored_content(repository, blob)) if blob else None
 
@@ -303,17 +242,5 @@ def _as_wording(content: bytes | None) -> Wording | None:
     return wording_of(content.decode(errors="replace"))
 
 
-@lru_cache(maxsize=20_000)
-def _name_of(path: str) -> str:
-    """A file's name without its extension. A folder's own page has the folder's name."""
-    folder, name = posixpath.split(posixpath.splitext(path)[0].lower())
-    return posixpath.basename(folder) if name in _INDEX_NAMES else name
-
-
 def _kind_of(path: str) -> str:
     return posixpath.splitext(path)[1].lower()
-
-
-def shared_names(one: str, other: str) -> int:
-    """How many names of folders and files two paths have in common."""
-    return len(set(one.split("/")) & set(other.split("/")))
