@@ -120,8 +120,8 @@ def _parts_in_tree(first: str, site: str, files: Files) -> list[Part]:
             parts.append(Included(path))
             continue
         source, name = files.text(path), posixpath.basename(path)
-        if not source or len(paths) > _MAX_FILES:
-            return [PossibleIds(f"the component {name} cannot be read")]
+        if len(paths) > _MAX_FILES:
+            return [PossibleIds(f"the component {name} uses too many others to follow")]
         parts += _ids_in(source, name)
         imports = imports_in(source)
         used = [

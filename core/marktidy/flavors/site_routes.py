@@ -24,6 +24,7 @@ from marktidy.patterns import regex
 # Feeds, sitemaps and the like, which generators and their plugins write.
 _GENERATED_FILE = r".*\.(?:xml|rss|atom|webmanifest)|.*/(?:llms[\w-]*|robots)\.txt|/404(?:\.html)?"
 _EXTENSION = regex(r"\.(?!html?\Z)[a-zA-Z][a-zA-Z0-9]{0,7}\Z|\.7z\Z")
+_PLACEHOLDER = regex(r"[A-Z_]+_(?:URL|LINK|PATH)_*")
 
 
 class Root(NamedTuple):
@@ -194,6 +195,8 @@ class SiteRoutes:
             return "the site's folder cannot be read"
         if not (path.startswith("/") or self.publishes(page, files)):
             return "it counts from the page that includes this one"
+        if _PLACEHOLDER.fullmatch(path):
+            return "it looks like a name that the build fills in"
         if not self.extended_by or self.is_in_our_folder(missing, files):
             return ""
         return "" if self.is_surely_meant_as_ours(missing, files) else self.extended_by

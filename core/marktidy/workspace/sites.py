@@ -21,9 +21,10 @@ from marktidy.workspace.roots import is_home, project_root
 from marktidy.workspace.stamps import Stamp, stamp_of
 
 _MAX_CONFIGURATION_BYTES = 2_000_000
-# The folders that may hold the configuration for pages beside them, as `website/` for `docs/`.
+# The folders that may hold the configuration for pages beside them, as `website/` for `docs/`,
+# or `en/` for its translations.
 _SITE_FOLDER = regex(
-    r"(?i).*(?:site|docs?|docusaurus|book|hugo|vitepress)|www|web|documentation|\.?config"
+    r"(?i).*(?:site|docs?|docusaurus|book|hugo|vitepress)|www|web|documentation|en|\.?config"
 )
 _MAX_SITE_FOLDERS = 8
 _MAY_BE_MARK = regex(

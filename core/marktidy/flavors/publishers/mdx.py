@@ -25,7 +25,7 @@ IMPORT = r"""^[ \t]*+import\s[^'"]*+['"][^'"\n]*+"""
 _INSTRUCTIONS = (
     rf"(?m:{IMPORT}"
     r"|^[ \t>]*+<[A-Z]\w*+(?:[^<>]*+></)?"
-    r"|^(?:[ \t]*+#++ [^{\n]*+)?(?<!\\)\{(?![#/'\"]).*)|</[A-Z]\w*"
+    r"|^(?:[ \t]*+#++ [^{\n]*+)?(?<!\\)\{(?! *[#/'\"]).*)|</[A-Z]\w*"
 )
 # A plugin for remark or rehype that makes ids, other than those that follow GitHub or read `{#id}`.
 _SLUG_PLUGIN = regex(
@@ -80,7 +80,7 @@ FLAVOR = Flavor(
         github.slug,
         pieces=frozenset({"text", "code", "math"}),
         explicit_ids=True,
-        id_suffix=r" *\\?\{(?:/\* *)?(#[^\s{}*\\]++) *(?:\*/)?\\?\}\Z",
+        id_suffix=r" *\\?\{(?: */\* *)?(#[^\s{}*\\]++) *(?:\*/ *)?\\?\}\Z",
         html_headings=False,
     ),
     Syntax(code_title=TITLE_ATTRIBUTE),

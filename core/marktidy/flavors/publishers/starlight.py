@@ -55,6 +55,7 @@ class _Routes(SiteRoutes):
     pages: str
     trailing_slash: bool
     follows_files: bool
+    has_unread_redirects: bool
     # Each language's folder, and that of the language which stands in for missing pages.
     languages: frozenset[str]
     default_language: str
@@ -99,6 +100,8 @@ class _Routes(SiteRoutes):
             route = original if original.kind != "missing" or is_slip or not has_folder else route
         if route.kind != "missing":
             return route
+        if self.has_unread_redirects and not self.is_surely_meant_as_ours(route, files):
+            return route if is_file_name(url) else unknown("a script computes the redirects")
         for pattern, doubt in files.derived(_other_urls, self).items():
             if re.fullmatch(pattern, url.rstrip("/")):
                 if doubt == "fixed":
@@ -182,22 +185,30 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
     default = text_at(theme, "defaultLocale")
     collections = "".join(map(configuration.text, _collections(configuration, sources)))
     plugin = next((name for name in _FOLDERS_OF_PLUGINS if name in source), "")
-    if not isinstance(options.get("redirects", {}), dict) or _SPREAD_REDIRECTS.search(source):
-        plugin = plugin or "redirects"
+    is_computed = not isinstance(options.get("redirects", {}), dict) or _SPREAD_REDIRECTS.search(
+        source
+    )
+    own_redirects = table_at(options, "redirects")
+    # What is spread into them is mostly a table in a file of its own.
+    tables = [own_redirects, *(literals.objects if is_computed else ())]
+    moved = {url for table in tables for url in table if url.startswith("/")}
     has_own_ids = "generateId" in collections
     routes = _Routes(
         roots=(Root(configuration.path(f"{sources}/content/docs")),),
         static=(configuration.path(public),),
         base=base_in(options, "base"),
         elsewhere=elsewhere(
-            *configuration.redirected(public), *_made_urls(source, literals, collections)
+            *configuration.redirected(public),
+            *map(_url_pattern, moved),
+            *_made_urls(source, literals, collections),
         ),
         renames=True,
-        extended_by=f"{plugin} may add URLs" if plugin else "",
+        extended_by=f"{plugin} makes pages" if plugin else "",
         unmodelled="generateId gives the pages their URLs" if has_own_ids else "",
         pages=configuration.path(f"{sources}/pages"),
         trailing_slash=options.get("trailingSlash") != "never"
         and at(options, "build", "format") not in ("file", "preserve"),
+        has_unread_redirects=bool(is_computed) and moved <= own_redirects.keys(),
         follows_files=bool(_LINK_PLUGINS.search(source)),
         languages=frozenset(languages),
         default_language="" if default == "root" else default,
@@ -215,8 +226,7 @@ def _collections(configuration: Configuration, sources: str) -> Iterator[str]:
 
 
 def _made_urls(source: str, literals: Literals, collections: str) -> Iterator[str]:
-    """Patterns for the URLs of redirects and of the pages that plugins make."""
-    yield from map(_url_pattern, table_at(literals.outermost, "redirects"))
+    """Patterns for the URLs of the pages that plugins make."""
     yield from map(_url_pattern, literals.texts("pattern") if "injectRoute" in source else ())
     in_any_language = r"(?:/[\w-]+)?/"
     if "starlight-blog" in source:

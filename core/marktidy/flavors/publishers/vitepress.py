@@ -23,6 +23,7 @@ from marktidy.flavors.publishers import mdx
 from marktidy.flavors.publishers.unmodelled import UnmodelledRoutes
 from marktidy.flavors.routes import Files, Route, is_markdown, joined
 from marktidy.flavors.site_routes import Root, SiteRoutes, base_in, elsewhere, first_file, unknown
+from marktidy.flavors.slug_scripts import slug_in_script
 from marktidy.patterns import regex
 
 _SEPARATORS = regex(r"""[\s~`!@#$%^&*()\-_+=\[\]{}|\\;:"'“”‘’<>,.?/]+""")
@@ -170,7 +171,7 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
     script = ";\n".join(map(configuration.text, _scripts(configuration)))
     literals = Literals(script)
     options = literals.outermost
-    flavor = FLAVOR._replace(anchors=_anchors(literals, configuration.folder))
+    flavor = FLAVOR._replace(anchors=_anchors(script, literals, configuration.folder))
     source = text_at(options, "srcDir", default="." if "srcDir" not in options else "")
     if not source:
         # Some folder below holds the pages, and nobody can tell which.
@@ -193,21 +194,27 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
     return {folder: flavor._replace(routes=routes)}
 
 
-def _anchors(literals: Literals, folder: str) -> Anchors:
+def _anchors(script: str, literals: Literals, folder: str) -> Anchors:
     anchors = FLAVOR.anchors._replace(brought_in=partial(_brought_in, site=folder))
     markdown = table_at(literals.outermost, "markdown")
     attributes, emoji = markdown.get("attrs"), markdown.get("emoji")
     if attributes is False or at(attributes, "disable") is True:
         anchors = anchors._replace(explicit_ids=False, inline_attributes=False)
+    elif opener := text_at(attributes, "leftDelimiter"):
+        closer = re.escape(text_at(attributes, "rightDelimiter", default="}"))
+        suffix = rf" *{re.escape(opener)} *+((?:[#.]|[\w-]++=)[^\n]*?) *{closer}\Z"
+        anchors = anchors._replace(id_suffix=suffix, inline_attributes=False)
     if emoji is False:
         anchors = anchors._replace(drops_emoji=False, typography=None)
     # The options of `anchor` may stand in an object of their own, or in a call of the plugin.
     keys = {key for each in literals.objects for key in each} & _SLUG_OPTIONS
     keys -= table_at(markdown, "toc").keys() - table_at(markdown, "anchor").keys()
     keys |= table_at(markdown, "anchor").keys() & {"level"}
-    keys |= table_at(markdown, "attrs").keys() & {"leftDelimiter", "allowedAttributes"}
+    keys |= table_at(markdown, "attrs").keys() & {"allowedAttributes"}
     keys |= table_at(markdown, "emoji").keys() & {"defs", "enabled"}
     keys |= {"typographer"} if markdown.get("typographer") else set()
+    if "slugify" in keys and (slug := slug_in_script(script)):
+        anchors, keys = anchors._replace(slug=slug), keys - {"slugify"}
     if keys:
         return anchors._replace(unmodelled=f"the option {min(keys)} changes the site's anchors")
     return anchors

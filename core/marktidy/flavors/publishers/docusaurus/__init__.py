@@ -15,9 +15,11 @@ from marktidy.flavors.routes import relative
 from marktidy.flavors.site_routes import base_in, elsewhere
 from marktidy.patterns import regex
 
-_MAKES_PAGES = regex(
-    r"typedoc|openapi|redoc|graphql|scalar|remote-content|addRoute|changelog|createRedirects"
-)
+# The plugins that write Markdown files, and those that only add URLs.
+_WRITES_PAGES = regex(r"typedoc|openapi|graphql|remote-content|changelog")
+_ADDS_URLS = regex(r"redoc|scalar|addRoute|createRedirects")
+# The site's other folders, whose Markdown a page or a plugin brings in.
+_FOLDERS_OF_PARTS = ("src", "data")
 _REWRITES_LINKS = regex(
     r"(?i)(?:remark|rehype)[\w-]*link|link[\w-]*(?:remark|rehype|plugin)|preprocessor"
 )
@@ -28,7 +30,7 @@ _MARKDOWN = Flavor(
     "Docusaurus",
     mdx.FLAVOR.anchors._replace(
         pieces=frozenset({"text", "code", "math", "description"}),
-        id_suffix=r" *(?:\\?\{(?:/\* *)?|<!-- *)(#[^\s{}*\\]+?) *(?:(?:\*/)?\\?\}|-->)\Z",
+        id_suffix=r" *(?:\\?\{(?: */\* *)?|<!-- *)(#[^\s{}*\\]+?) *(?:(?:\*/ *)?\\?\}|-->)\Z",
         ids_displace="none",
         generated="__docusaurus.*|footnote-label",
     ),
@@ -64,7 +66,8 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
         )
     elif at(options, "markdown", "parseFrontMatter") and re.search(r"\.(?:slug|id)\b", source):
         unmodelled = "parseFrontMatter may change the URLs of pages"
-    plugin, slash = _MAKES_PAGES.search(source), options.get("trailingSlash")
+    writer, slash = _WRITES_PAGES.search(source), options.get("trailingSlash")
+    plugin = writer or _ADDS_URLS.search(source)
     hook = at(options, "markdown", "hooks", "onBrokenMarkdownLinks") or ""
     i18n = text_at(options, "i18n", "path", default="i18n")
     for locale in (*configuration.names_in(i18n), None) if originals else ():
@@ -86,13 +89,22 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
             extended_by=f"a plugin makes pages ({plugin[0]})" if plugin else "",
             unmodelled=unmodelled,
             site=configuration.folder,
+            has_written_pages=bool(writer),
             contents={each.root.folder: each for each in translated + originals},
             trailing_slash=slash if isinstance(slash, bool) else None,
             may_rewrite_links=bool(_REWRITES_LINKS.search(source)) or not isinstance(hook, str),
         )
         own = flavor._replace(routes=routes)
         found |= {each.root.folder: own for each in translated or originals}
+        if locale is None:
+            of_parts = own._replace(takes=_is_written_for_the_site)
+            found = dict.fromkeys(map(configuration.path, _FOLDERS_OF_PARTS), of_parts) | found
     return found
+
+
+def _is_written_for_the_site(page: str, text: str) -> bool:
+    """Whether it is not one of the files, as `README.md`, that are named in capitals for GitHub."""
+    return not page.rpartition("/")[2].partition(".")[0].isupper()
 
 
 def _tuned(source: str, markdown: dict[str, object], folder: str) -> Flavor:

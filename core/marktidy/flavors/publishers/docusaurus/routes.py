@@ -34,10 +34,12 @@ class DocusaurusRoutes(SiteRoutes):
     trailing_slash: bool | None
     # Whether a plugin or a hook may mend a link to a file that Docusaurus cannot follow.
     may_rewrite_links: bool
+    # Whether a plugin writes Markdown files for the build.
+    has_written_pages: bool
 
     def publishes(self, page: str, files: Files) -> bool:
         content = self._content_of(page)
-        return not (content and content.is_excluded(relative(page, content.root.folder)))
+        return bool(content and not content.is_excluded(relative(page, content.root.folder)))
 
     def why_unpublished(self, page: str, files: Files) -> str:
         content = self._content_of(page)
@@ -50,7 +52,9 @@ class DocusaurusRoutes(SiteRoutes):
         return "publishes no draft" if flag_at(files.front_matter(page), "draft") else ""
 
     def url_of(self, page: str, files: Files) -> str | None:
-        content = self._content_of(page) or self.contents[self.folder]
+        content = self._content_of(page)
+        if content is None:
+            return None
         stem = posixpath.splitext(relative(page, content.root.folder))[0]
         values = files.front_matter(page)
         slug = text_at(values, "slug")
@@ -98,6 +102,8 @@ class DocusaurusRoutes(SiteRoutes):
         return route
 
     def why_uncertain(self, page: str, path: str, missing: Route, files: Files) -> str:
+        if is_markdown(path) and not self.has_written_pages:
+            return ""
         # In a partial too, the path to a file counts from the partial.
         return super().why_uncertain(page, "/" if is_file_name(path) else path, missing, files)
 

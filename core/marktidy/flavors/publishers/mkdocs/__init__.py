@@ -1,5 +1,6 @@
 """MkDocs, whose parser is Python-Markdown, and Zensical, ProperDocs and TechDocs after it."""
 
+import posixpath
 import re
 
 from marktidy.flavors.configuration import Configuration, texts_at
@@ -15,7 +16,7 @@ from marktidy.flavors.patterns import (
 )
 from marktidy.flavors.publishers.mkdocs.anchors import ANCHORS, anchors_of
 from marktidy.flavors.publishers.mkdocs.options import options_of
-from marktidy.flavors.publishers.mkdocs.routes import routes_of
+from marktidy.flavors.publishers.mkdocs.routes import as_translation, routes_of
 from marktidy.flavors.publishers.unmodelled import UnmodelledRoutes
 from marktidy.flavors.routes import is_within
 from marktidy.patterns import LIST_MARKER, regex
@@ -25,6 +26,7 @@ _ADMONITION = regex(
     rf"^([ \t>]*+(?:(?:{LIST_MARKER}|:) ++)?)(?:(?:!!!|\?\?\?\+?) ?[\w\"]|===[+!]{{0,2}} +\").*",
     re.M,
 )
+_LANGUAGE = regex(r"[a-z]{2}(?:[-_][a-zA-Z]{2,4})?")
 _REFERENCE_PLUGINS = frozenset({"autorefs", "mkdocstrings", "mkapi", "bibtex"})
 
 FLAVOR = Flavor(
@@ -93,6 +95,18 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
     # Snippets outside the pages' folder become parts of pages.
     parts = [*texts_at(extensions, "snippets", "base_path"), "includes", "snippets"]
     others = map(configuration.path, parts if "snippets" in extensions else ())
-    return {
+    translations = {
+        each: flavor._replace(routes=as_translation(routes, each))
+        for each in _translations_beside(configuration, options.docs_dir)
+    }
+    return translations | {
         each: flavor for each in (folder, *others) if each == folder or not is_within(folder, each)
     }
+
+
+def _translations_beside(configuration: Configuration, pages: str) -> list[str]:
+    """The folders such as `de/docs` beside `en/mkdocs.yml`, which a script builds with it."""
+    if not _LANGUAGE.fullmatch(own := posixpath.basename(configuration.folder)):
+        return []
+    names = filter(_LANGUAGE.fullmatch, configuration.names_in(".."))
+    return [configuration.path(f"../{name}/{pages}") for name in names if name != own]

@@ -137,7 +137,7 @@ def _brought_in(source: Source, *, has_mkdocstrings: bool = False) -> Iterator[P
     for written, routes in source.instructions:
         text = written.lstrip(" \t>")
         if tab := _TAB.fullmatch(text):
-            yield PossibleIds("a tab may have that id", made_of(tab["title"]))
+            yield PossibleIds("a tab may have that id", made_of(_ICON.sub("", tab["title"])))
         elif block := _BLOCK_ID.fullmatch(text):
             yield Id(block["id"] or block["key"])
         elif has_mkdocstrings and (found := _OBJECT.fullmatch(text)):

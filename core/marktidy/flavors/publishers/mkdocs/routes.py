@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fnmatch import translate
 
 from marktidy.flavors.configuration import Configuration, at, flag_at, table_at, text_at, texts_at
@@ -39,8 +39,10 @@ _GENERATING_PLUGIN = regex(
 # The plugins that find a file by its name alone, wherever it is.
 _SEARCHING_PLUGIN = regex(r".*(?:ez|auto|roam|wiki)links|.*obsidian")
 _ADDS_FILES = regex(r"\bdef on_(?:files|pre_build|post_build)\b")
-# The first name in a path that a script quotes.
-_QUOTED_FOLDER = regex(r"""["'](?:docs/)?([\w-]++)[/"']""")
+# The first name in a path that a script or the navigation quotes, without its extension.
+_QUOTED_NAME = regex(r"""["'](?:docs/)?([\w-]++)[/."']""")
+# The folder of the original's configuration, from that of a translation.
+_BESIDE = regex(r"\.\./[a-z]{2}")
 _PART = regex(r"/(?:\.|_?(?:snippet|include|partial)s/)")
 # What the usual themes and plugins write.
 _WRITTEN = (
@@ -60,7 +62,7 @@ class MkDocsRoutes(SiteRoutes):
     # The folder of the posts, whose URLs a plugin makes.
     blog: str
     languages: Languages
-    # The pages of the site whose configuration this one inherits. A hook may fill gaps with them.
+    # The pages of the site whose configuration this one inherits. A script may fill gaps with them.
     original: str
     is_excluded: Callable[[str], bool]
     # Whether mike publishes each version in a folder of its own.
@@ -69,7 +71,7 @@ class MkDocsRoutes(SiteRoutes):
     navigation: str
     finds_by_name: bool
     may_rewrite_links: bool
-    # The folders at the top that a script may add pages to.
+    # The names at the top under which a script may add files, in lower case.
     scripted: frozenset[str]
 
     def publishes(self, page: str, files: Files) -> bool:
@@ -142,7 +144,8 @@ class MkDocsRoutes(SiteRoutes):
         return False
 
     def by_url(self, page: str, path: str, kind: str, files: Files) -> Route:
-        if kind == "image" and self._is_post(page) and not path.startswith("/"):
+        is_file = kind not in ("href", "src") and is_file_name(path)
+        if is_file and self._is_post(page) and not path.startswith("/"):
             return Route("missing", joined(posixpath.dirname(page), path))
         route = super().by_url(page, path, kind, files)
         if route.kind == "missing" and self.is_versioned and path.startswith("/"):
@@ -154,7 +157,10 @@ class MkDocsRoutes(SiteRoutes):
         if route.kind != "missing" or is_markdown(url):
             return route
         if self.original:
-            return unknown("a hook may fill in the original's pages")
+            original = replace(
+                self, roots=(Root(self.original),), static=(self.original,), original=""
+            )
+            return route if (found := original.at(url, files)).kind == "missing" else found
         if self.languages.names and is_file_name(url):
             language, _, rest = url[1:].partition("/")
             if language not in self.languages.names:
@@ -164,9 +170,9 @@ class MkDocsRoutes(SiteRoutes):
         return route
 
     def why_uncertain(self, page: str, path: str, missing: Route, files: Files) -> str:
-        is_scripted = self._below(missing.path).split("/")[0] in self.scripted
+        is_scripted = re.split("[/.]", self._below(missing.path))[0].lower() in self.scripted
         if is_scripted and not self.is_surely_meant_as_ours(missing, files):
-            return "a script may write pages into that folder"
+            return "a hook or a script may write that file"
         return super().why_uncertain(page, path, missing, files)
 
     def spellings(self, page: str, target: str, kind: str, files: Files) -> dict[str, str]:
@@ -213,7 +219,11 @@ def routes_of(configuration: Configuration, options: Options) -> MkDocsRoutes:
     blog = text_at(plugins, "blog", "blog_dir", default="blog") if "blog" in plugins else None
     parent = posixpath.dirname(text_at(values, "INHERIT"))
     original = f"{parent}/{options.docs_dir}"
-    has_original = bool(parent and options.has_hooks and configuration.names_in(original))
+    has_original = bool(
+        parent
+        and (options.has_hooks or _BESIDE.fullmatch(parent))
+        and configuration.names_in(original)
+    )
     languages = languages_of(plugins.get("i18n"))
     navigation = text_at(plugins, "literate-nav", "nav_file", default="SUMMARY.md")
     return MkDocsRoutes(
@@ -235,9 +245,19 @@ def routes_of(configuration: Configuration, options: Options) -> MkDocsRoutes:
         navigation=posixpath.basename(navigation) if "literate-nav" in plugins else "",
         finds_by_name=any(map(_SEARCHING_PLUGIN.fullmatch, plugins)),
         may_rewrite_links=options.may_rewrite_links,
-        scripted=frozenset(
-            _QUOTED_FOLDER.findall(options.scripts) if "gen-files" in plugins else ()
-        ),
+        scripted=_scripted_names(options, configuration),
+    )
+
+
+def as_translation(routes: MkDocsRoutes, folder: str) -> MkDocsRoutes:
+    """The rule for a translation whose gaps a script fills with the pages of `routes`."""
+    return replace(
+        routes,
+        roots=(Root(folder),),
+        static=(folder, *routes.static[1:]),
+        base=None,
+        original=routes.folder,
+        may_rewrite_links=True,
     )
 
 
@@ -253,14 +273,21 @@ def _made_urls(configuration: Configuration, options: Options, blog: str | None)
         yield r".*/index\.md"
 
 
+def _scripted_names(options: Options, configuration: Configuration) -> frozenset[str]:
+    """The names that the site's scripts quote, and those that only its navigation has."""
+    if "gen-files" not in options.plugins and not _ADDS_FILES.search(options.scripts):
+        return frozenset()
+    present = {name.partition(".")[0] for name in configuration.names_in(options.docs_dir)}
+    listed = set(_QUOTED_NAME.findall(str(options.values.get("nav")))) - present
+    return frozenset(map(str.lower, [*listed, *_QUOTED_NAME.findall(options.scripts)]))
+
+
 def _extension(options: Options) -> str:
     """Why the site may have files that its source lacks."""
     if not options.values:
         return "the site's configuration cannot be read"
     if options.is_staged:
         return "a script assembles docs_dir"
-    if _ADDS_FILES.search(options.scripts):
-        return "a hook may add files"
     has_mounts = "techdocs-core" in options.plugins and ".yml" in str(options.values.get("nav"))
     name = next(filter(_GENERATING_PLUGIN.match, options.plugins), "monorepo" * has_mounts)
     return f"the plugin {name} makes pages" if name else ""
