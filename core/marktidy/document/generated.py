@@ -8,7 +8,7 @@ from marktidy.document.caching.queries import only_blocks_with, per_block
 from marktidy.document.document import Document
 from marktidy.document.ignores import merged, next_element
 from marktidy.document.lines import BOM, is_blank
-from marktidy.document.remarks import Remark, remark_of
+from marktidy.document.remarks import Remark, may_claim, remark_of
 from marktidy.document.source_map import source_map
 from marktidy.document.verbatim import verbatim
 from marktidy.patterns import regex
@@ -21,6 +21,19 @@ _OTHER_COMMENT = regex(
     | \{\{-?\ ?/\* (.{0,400}?) \*/ | %% (.{0,400}?) %% )"""
 )
 _IN_FRONT_MATTER = regex(r"(?im)^(?:#(.*generat.*)|(?:auto[-_]?)?(generated) *[:=] *true\b)")
+_COMMENT_STARTS = (
+    "<!--",
+    "{/*",
+    "[//]",
+    "[comment]",
+    "[_]",
+    "{#",
+    "{%",
+    "{{",
+    "%%",
+    "---\n",
+    "+++",
+)
 
 
 class Comment(NamedTuple):
@@ -30,7 +43,7 @@ class Comment(NamedTuple):
 
 def generated_lines(document: Document) -> list[range]:
     """The ranges in order, each with its comments."""
-    if not any(each.remark.reach for _, own in _comments_in.everywhere(document) for each in own):
+    if not _has_claim.everywhere(document):
         return []
     comments, whole = block_comments(document), range(len(document.lines))
     if any(each.remark.reach == "file" for each in comments):
@@ -133,7 +146,13 @@ def _first_content_line(document: Document, comments: list[Comment]) -> int:
     return len(document.lines)
 
 
-@only_blocks_with("<!--", "{/*", "[//]", "[comment]", "[_]", "{#", "{%", "{{", "%%", "---\n", "+++")
+@only_blocks_with(*_COMMENT_STARTS)
+@per_block
+def _has_claim(block: Block) -> bool:
+    return may_claim("\n".join(block.lines)) and any(each.reach for _, each in _comments_in(block))
+
+
+@only_blocks_with(*_COMMENT_STARTS)
 @per_block
 def _comments_in(block: Block) -> list[Comment]:
     source = source_map(block)

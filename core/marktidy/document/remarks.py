@@ -24,6 +24,11 @@ _NOT_TO_BE_EDITED = (
     r"|(?:请勿|請勿|不要|禁止|勿)(?:手[动動工]|直接)?(?:编辑|編輯|修改)|編集(?:しないで|禁止)"
 )
 _CLAIM = regex(f"{_TOOLS}|{_IS_GENERATED}|{_NOT_TO_BE_EDITED}")
+# Each claim holds one of these.
+_STEMS = (
+    *("generated", "edit", "modif", "change", "docs", "contributors", "[[[cog", "doc-gen"),
+    *("automd", "mdat", "embedme", "生成", "생성", "编辑", "編輯", "編集", "修改"),
+)
 # A wish or a denial.
 _NO_CLAIM = regex(
     r"^\W*(?:todo|fixme)\b|\b(?:not|no longer|(?:should|could|to) be) (?:\w+ )?(?:auto)?generated"
@@ -66,7 +71,7 @@ def remark_of(comment: str) -> Remark:
     subject = text[: found.end()] if (found := _WHOLE_FILE.search(text)) else text
     closes, is_about_toc = bool(_CLOSES.search(subject)), bool(_TOC.search(subject))
     opens = not closes and bool(_OPENS.search(subject))
-    if is_about_toc or not _CLAIM.search(text) or _NO_CLAIM.search(text):
+    if is_about_toc or not (may_claim(comment) and _CLAIM.search(text)) or _NO_CLAIM.search(text):
         reach = ""
     elif opens or closes:
         reach = "region"
@@ -80,7 +85,13 @@ def remark_of(comment: str) -> Remark:
     return Remark(reach, opens, closes, is_about_toc, words)
 
 
+def may_claim(text: str) -> bool:
+    """Whether the text has a word that a claim needs. A no is certain, and compiles no pattern."""
+    text = text.lower()
+    return any(stem in text for stem in _STEMS)
+
+
 def opens_as_generated(text: str) -> bool:
     """Whether the text's first comment says that the whole file is generated. A yes is certain."""
-    found = _FIRST_COMMENT.match(text)
-    return bool(found and remark_of(found["text"]).reach == "file")
+    found = "<!--" in text and _FIRST_COMMENT.match(text)
+    return bool(found and may_claim(found["text"]) and remark_of(found["text"]).reach == "file")

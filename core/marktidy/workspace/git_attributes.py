@@ -14,10 +14,12 @@ from marktidy.patterns import regex
 from marktidy.workspace.git_folders import git_folder, text_in
 from marktidy.workspace.git_ignores import path_pattern
 from marktidy.workspace.roots import folders_down_to
+from marktidy.workspace.stamps import Stamp, stamp_of
 
 _GENERATED, _VENDORED = "linguist-generated", "linguist-vendored"
 _LINE = regex(r"""(?m)^[ \t]*+(?:"((?:[^"\\\n]|\\.)*+)"|([^\s#!]\S*+))(.*linguist-.*)""")
 _ATTRIBUTE = regex(rf"(?<!\S)([-!]?)({_GENERATED}|{_VENDORED})(?:=(\S*))?(?!\S)")
+_EXTENSION = regex(r"\.\w++\Z")
 _VENDOR_FOLDER = regex(r"(?:^|/)(?:_?vendor|third_party|bower_components)/")
 # Among a site's pages, these names more often stand for the writer's own pages about others' work.
 _MAYBE_VENDOR_FOLDER = regex(r"(?i)(?:^|/)(?:(?:third|3rd)[-_]?party|vendored|vendors)/")
@@ -25,35 +27,37 @@ _PAGES_FOLDER = regex(r"(?i)(?:^|/)(?:docs?|documentation|content|pages|website|
 
 
 class _Rule(NamedTuple):
-    pattern: re.Pattern[str]
+    folder: str
+    glob: str
+    # The extension that the glob spells out. Most rules are for code, and are never compiled.
+    extension: str
     attribute: str
     # None where the rule takes back what earlier ones said.
     value: bool | None
 
 
 class Attributes(NamedTuple):
-    """The rules in force in one folder, the strongest first, each with its own folder."""
+    """The rules in force in one folder, the strongest first."""
 
-    rules: tuple[tuple[str, _Rule], ...] = ()
+    rules: tuple[_Rule, ...] = ()
     # Those of `.git/info/attributes`, which outrank all others.
-    private: tuple[tuple[str, _Rule], ...] = ()
+    private: tuple[_Rule, ...] = ()
 
     def entering(self, folder: str, names: Container[str]) -> "Attributes":
         """The rules in force in a folder that holds these names."""
         attributes = self
         if ".git" in names:
-            private = _rules(text_in(git_folder(folder), "info/attributes"))
-            attributes = Attributes((), tuple((folder, rule) for rule in private))
-        if ".gitattributes" in names:
-            own = tuple((folder, rule) for rule in _rules(text_in(folder, ".gitattributes")))
-            attributes = attributes._replace(rules=own + attributes.rules)
+            attributes = Attributes((), _rules_of(_private_file(folder), folder))
+        if ".gitattributes" in names and (own := _rules_of(folder + ".gitattributes", folder)):
+            attributes = Attributes(own + attributes.rules, attributes.private)
         return attributes
 
     def value_of(self, attribute: str, file: str) -> bool | None:
-        for folder, rule in self.private + self.rules:
-            inside = file[len(folder) :].replace(os.sep, "/")
-            if rule.attribute == attribute and rule.pattern.match(inside):
-                return rule.value
+        for rule in self.private + self.rules:
+            if rule.attribute == attribute and file.endswith(rule.extension):
+                pattern = _compiled(rule.glob)
+                if pattern and pattern.match(file[len(rule.folder) :].replace(os.sep, "/")):
+                    return rule.value
         return None
 
     def is_vendored(self, file: str, searched: str) -> bool:
@@ -71,10 +75,13 @@ class Attributes(NamedTuple):
 
 def attributes_in(folder: str) -> Attributes:
     """The rules in force in a folder, from it and from those above it in its project."""
-    attributes = Attributes()
-    for each in folders_down_to(folder):
-        names = [name for name in (".git", ".gitattributes") if os.access(each + name, os.F_OK)]
-        attributes = attributes.entering(each, names)
+    folders = folders_down_to(folder)
+    # This runs before most saves, so only files that are there are opened.
+    has_private = folders and os.access(_private_file(folders[0]), os.F_OK)
+    attributes = Attributes().entering(folders[0], [".git"]) if has_private else Attributes()
+    for each in folders:
+        if os.access(each + ".gitattributes", os.F_OK):
+            attributes = attributes.entering(each, [".gitattributes"])
     return attributes
 
 
@@ -86,12 +93,28 @@ def is_generated_or_vendored(page: Path) -> bool:
 
 
 @lru_cache(maxsize=64)
-def _rules(text: str) -> list[_Rule]:
+def _private_file(top: str) -> str:
+    return os.path.join(git_folder(top), "info", "attributes")
+
+
+def _rules_of(file: str, folder: str) -> tuple[_Rule, ...]:
+    stamp = stamp_of(file)
+    return (_read if stamp else _read.__wrapped__)(file, folder, stamp)
+
+
+@lru_cache(maxsize=64)
+def _read(file: str, folder: str, _stamp: Stamp) -> tuple[_Rule, ...]:
     """The file's rules about the two attributes, last first."""
-    rules = []
-    for quoted, bare, rest in _LINE.findall(text):
+    text, rules = text_in(*os.path.split(file)), []
+    for quoted, bare, rest in _LINE.findall(text) if "linguist-" in text else ():
+        glob = quoted or bare
+        extension = found[0] if (found := _EXTENSION.search(glob)) else ""
         for sign, attribute, value in _ATTRIBUTE.findall(rest):
-            if pattern := path_pattern(quoted or bare):
-                is_set = None if sign == "!" else not sign and value != "false"
-                rules.append(_Rule(re.compile(pattern), attribute, is_set))
-    return rules[::-1]
+            is_set = None if sign == "!" else not sign and value != "false"
+            rules.append(_Rule(folder, glob, extension, attribute, is_set))
+    return tuple(reversed(rules))
+
+
+@lru_cache(maxsize=1024)
+def _compiled(glob: str) -> re.Pattern[str] | None:
+    return re.compile(pattern) if (pattern := path_pattern(glob)) else None

@@ -22,17 +22,21 @@ def folders_down_to(folder: str) -> list[str]:
 
     Each ends with a separator.
     """
-    folders = []
-    for marker, _ in _markers_above(Path(folder)):
-        folders.append(marker.removesuffix(".git"))
-        if os.access(marker, os.F_OK):
-            break
-    return folders[::-1]
+    folders = _folders_below_home(folder)
+    for index in reversed(range(len(folders))):
+        if os.access(folders[index] + ".git", os.F_OK):
+            return folders[index:]
+    return folders
 
 
 def is_home(folder: Path) -> bool:
     """Whether the folder is the user's home, or holds it."""
     return folder in _home_and_above()
+
+
+@lru_cache(maxsize=256)
+def _folders_below_home(folder: str) -> list[str]:
+    return [os.path.join(each, "") for _, each in reversed(_markers_above(Path(folder)))]
 
 
 @cache
