@@ -121,6 +121,9 @@ class _Routes(SiteRoutes):
         target = joined(posixpath.dirname(page), path)
         if path.startswith("/") or is_within(target, self.folder):
             return None
+        # Anything else there may belong to a book that is published beside this one.
+        if is_markdown(target) and files.kind(target) == "file":
+            return Route("file", target, reason="publishes no page outside its source folder")
         return outside(target, files)
 
     def by_url(self, page: str, path: str, kind: str, files: Files) -> Route:

@@ -98,13 +98,14 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
     extensions = table_at(options, "markup", "goldmark", "extensions")
     style = text_at(parser, "autoheadingidtype") or text_at(parser, "autoidtype") or "github"
     slug, templates = partial(_slug, style=style), routes.hooks.templates
+    has_lists = flag_at(extensions, "definitionlist", default=True)
+    has_terms = has_lists and flag_at(parser, "autodefinitiontermid")
     anchors = FLAVOR.anchors._replace(
         slug=slug,
-        brought_in=partial(_parts, Shortcodes(slug, templates, routes.content)),
+        brought_in=partial(_parts, Shortcodes(slug, templates, routes.content, has_terms)),
         typography=_typography(table_at(extensions, "typographer")),
         explicit_ids=flag_at(parser, "attribute", "title", default=True),
-        terms=flag_at(parser, "autodefinitiontermid")
-        and flag_at(extensions, "definitionlist", default=True),
+        terms=has_terms,
         unmodelled=_why_other_anchors(configuration, options, templates),
     )
     syntax = with_goldmark(FLAVOR.syntax, table_at(options, "markup", "goldmark"))

@@ -55,11 +55,25 @@ def routes_of(configuration: Configuration, modules: Modules) -> HugoRoutes:
         content=content,
         permalinks=permalinks,
         hooks=Hooks(Templates(layouts, themes, lacks_layouts), options),
-        unseen=Unseen(content, static_mounts, bool(set(strangers) & set(modules.absent_others))),
+        unseen=Unseen(
+            content,
+            static_mounts,
+            lacks_modules=bool(modules.absent_others),
+            lacks_configuration=_has_unmounted_languages(configuration, content),
+        ),
         static_mounts=static_mounts,
         assets=modules.of("assets"),
         is_at_root=bases == {"/"} and "//" in urls[0],
+        forgives_slash="netlify.toml" in configuration.names_in("."),
     )
+
+
+def _has_unmounted_languages(configuration: Configuration, content: Content) -> bool:
+    """Whether the content is a folder for each language, and no option says so."""
+    if len(content.languages) < 2 or len(content.mounts) > 1 or not content.mounts[0].source:
+        return False
+    names = configuration.names_in(relative(content.mounts[0].source, configuration.folder))
+    return content.languages.keys() <= set(map(str.lower, names))
 
 
 def _prefixes(options: Options, languages: list[str]) -> dict[str, str]:
@@ -79,9 +93,9 @@ def _roots(content: Content, permalinks: Permalinks) -> Iterator[Root]:
         for mount in content.mounts
         if mount.source and not posixpath.splitext(mount.below)[1][1:].isalpha()
     ]
-    folders.sort(key=lambda mount: (bool(mount.below), default not in content.languages_of(mount)))
+    folders.sort(key=lambda mount: (bool(mount.below), default not in content.languages_of[mount]))
     for mount in folders:
-        for language in content.languages_of(mount):
+        for language in content.languages_of[mount]:
             yield Root(
                 mount.source, with_slashes(permalinks.prefixes.get(language, language), mount.below)
             )

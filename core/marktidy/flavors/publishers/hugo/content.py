@@ -3,8 +3,9 @@
 import posixpath
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
+from functools import cached_property
 from typing import NamedTuple
 
 from marktidy.flavors.configuration import (
@@ -18,7 +19,7 @@ from marktidy.flavors.configuration import (
 )
 from marktidy.flavors.publishers.hugo.modules import Mount
 from marktidy.flavors.publishers.hugo.options import Options, in_lower_case, matches
-from marktidy.flavors.routes import Files, is_within, relative
+from marktidy.flavors.routes import Files, relative
 from marktidy.patterns import regex
 
 CONTENT_FILE = regex(r"(?i)\.(?:md|mdown|markdown|html?|adoc|asciidoc|ad|org|rst|pdc|pandoc)\Z")
@@ -73,6 +74,9 @@ class Content:
     mounts: tuple[Mount, ...]
     # The options that hold in each language. The default language is first.
     languages: Mapping[str, Options]
+    # What follows from the mounts alone, and is asked for with every link.
+    _places: dict[str, Place] = field(default_factory=dict)
+    _mounts_by_folder: dict[str, list[Mount]] = field(default_factory=dict)
 
     def pages(self, files: Files) -> list[tuple[Place, str]]:
         """Every content file at each of its places. Of two at one place, the first counts."""
@@ -80,8 +84,7 @@ class Content:
             (place, file)
             for mount in self.mounts
             if mount.source
-            for file in files.under(mount.source) or [mount.source]
-            if CONTENT_FILE.search(file) and files.kind(file) == "file"
+            for file in files.once(_content_files, mount.source)
             if not (mount.leaves_out(file) and len(self.mounts_of(file)) > 1)
             for place in self._places_in(mount, file)
         ]
@@ -90,28 +93,42 @@ class Content:
 
     def place_of(self, file: str) -> Place:
         """The place that a file was written for, if it is mounted at several."""
-        mounts = self.mounts_of(file) or self.mounts
-        return self._places_in(mounts[0], file)[0]
+        if file not in self._places:
+            mounts = self.mounts_of(file) or self.mounts
+            self._places[file] = self._places_in(mounts[0], file)[0]
+        return self._places[file]
 
     def places_of(self, page: str, files: Files) -> list[Place]:
         """Every place of a page, by its mounts and by the languages that it names itself."""
         mounts = (mount for mount in self.mounts_of(page) if not mount.leaves_out(page))
         places = [place for mount in mounts for place in self._places_in(mount, page)]
         named = texts_at(files.once(self.values_of, page), "sites", "matrix", "languages")
-        others = [name for name in self.languages if is_among(name, named)]
+        others = [name for name in self.languages if named and is_among(name, named)]
         return [*places, *(self.place_of(page)._replace(language=name) for name in others)]
 
     def mounts_of(self, file: str) -> list[Mount]:
-        around = [mount for mount in self.mounts if mount.source and is_within(file, mount.source)]
-        if len(around) > 1:
+        """The mounts that hold a file or a folder. The one that it was written for is first."""
+        key = file if file in self._sources else posixpath.dirname(file)
+        if key not in self._mounts_by_folder:
             default = next(iter(self.languages))
-            around.sort(key=lambda mount: default not in self.languages_of(mount))
+            around = [mount for mount in self.mounts if mount.holds(key)]
+            around.sort(key=lambda mount: default not in self.languages_of[mount])
             around.sort(key=lambda mount: (bool(mount.below), -len(mount.source)))
-        return around
+            self._mounts_by_folder[key] = around
+        return self._mounts_by_folder[key]
 
-    def languages_of(self, mount: Mount) -> list[str]:
-        named = [name for name in self.languages if is_among(name, mount.languages)]
-        return named or [*map(str.lower, mount.languages), *self.languages][:1]
+    @cached_property
+    def languages_of(self) -> dict[Mount, list[str]]:
+        """For each mount, the languages of the files that have none in their names."""
+        return {
+            mount: [name for name in self.languages if is_among(name, mount.languages)]
+            or [*map(str.lower, mount.languages), *self.languages][:1]
+            for mount in self.mounts
+        }
+
+    @cached_property
+    def _sources(self) -> set[str]:
+        return {mount.source for mount in self.mounts}
 
     def values_of(self, page: str, files: Files) -> Options:
         """A page's front matter over what cascades to it. Ask for it through `once`."""
@@ -184,7 +201,7 @@ class Content:
         shorter, code = posixpath.splitext(stem)
         if code[1:].lower() in self.languages:
             return [Place(code[1:].lower(), shorter)]
-        return [Place(language, stem) for language in self.languages_of(mount)]
+        return [Place(language, stem) for language in self.languages_of[mount]]
 
     def _cascades(self, folder: str, language: str, files: Files) -> list[Options]:
         """What the sections around a folder hand down, the nearest first."""
@@ -209,6 +226,11 @@ def is_among(language: str, globs: list[str] | tuple[str, ...]) -> bool:
     """The first glob that matches decides. One that starts with `! ` says no."""
     deciding = (glob for glob in globs if matches(glob.removeprefix("! "), language))
     return not next(deciding, "! ").startswith("! ")
+
+
+def _content_files(source: str, files: Files) -> list[str]:
+    found = [source] if files.kind(source) == "file" else files.under(source)
+    return list(filter(CONTENT_FILE.search, found))
 
 
 def _front_matter(page: str, files: Files) -> Mapping[str, object]:

@@ -15,6 +15,7 @@ from marktidy.flavors.configuration import (
     texts_at,
 )
 from marktidy.flavors.publishers.hugo.options import Options, matches, options_in, with_theme
+from marktidy.flavors.publishers.hugo.themes import known_theme
 from marktidy.flavors.routes import is_within, relative
 from marktidy.patterns import regex
 
@@ -38,6 +39,9 @@ class Mount(NamedTuple):
     # Whether the configuration names it, so that it will be there when the site is built.
     is_named: bool = False
 
+    def holds(self, file: str) -> bool:
+        return bool(self.source) and is_within(file, self.source)
+
     def path_of(self, file: str) -> str:
         """A file's path within the component."""
         return posixpath.normpath(posixpath.join(self.below, relative(file, self.source)))
@@ -50,7 +54,9 @@ class Mount(NamedTuple):
 
     def leaves_out(self, file: str) -> bool:
         """The first glob that matches the file, or a folder around it, decides."""
-        names = relative(file, self.source).split("/") if self.globs else []
+        if not self.globs:
+            return False
+        names = relative(file, self.source).split("/")
         paths = ["/".join(names[: count + 1]) for count in range(len(names))]
         for glob in self.globs:
             bare = glob.removeprefix("! ").lstrip("/")
@@ -84,7 +90,9 @@ def modules_of(configuration: Configuration, options: Options) -> Modules:
         folder = _folder_of(configuration, options, name)
         own = options_in(configuration, folder) if folder else {}
         listed = list_at(entry, "mounts") or list_at(own, "module", "mounts")
-        if listed:
+        if not folder and known_theme(name):
+            found.absent_themes.append(name)
+        elif listed:
             found.mounts.extend(_listed_mounts(configuration, folder, listed))
         elif folder:
             present = filter(configuration.names_in(folder).__contains__, _COMPONENTS)

@@ -11,8 +11,8 @@ from marktidy.patterns import regex
 Options = dict[str, Any]
 
 _ROOT_FILE = regex(r"(?:hugo|config)\.(?:toml|ya?ml|json)")
-# `markup.toml` or `languages.de.toml`.
-_PART_FILE = regex(r"(?P<key>[^.]+)(?:\.(?P<language>[^.]+))?\.(?:toml|ya?ml|json)")
+# `markup.toml`, `languages.de.toml`, or the `module-template.yaml` that a script fills in.
+_PART_FILE = regex(r"(?P<key>[^.]+?)(?:-template)?(?:\.(?P<language>[^.]+))?\.(?:toml|ya?ml|json)")
 _TELLING_KEYS = {"baseurl", "languagecode", "contentdir", "markup", "permalinks"}
 _GLOB_PART = regex(r"\*\*+|\{[^{}]*\}|.")
 _WILDCARDS = {"*": "[^/]*", "?": "[^/]"}

@@ -17,6 +17,7 @@ from marktidy.patterns import regex
 _TOKEN = regex(r"(?<!\\):(\w+(?:\[[^\]]+\])?)")
 # `sections`, `sections[1:]` or `sectionslugs[last]`.
 _SECTIONS = regex(r"section(?P<slugs>slug)?s(?:\[(?P<low>\d*|last)(?P<to>:(?P<high>\d*|last))?\])?")
+_PLAIN_NAME = regex(r"[A-Za-z0-9_.-]*")
 _DATE = regex(r"(\d{4})-(\d\d)-(\d\d)")
 _DATED_NAME = regex(r"(?P<date>\d{4}-\d\d-\d\d)(?:.\d\d-\d\d-\d\d)?[ _-]*(?P<slug>.*?)[ _-]*")
 _DATE_KEYS = ("date", "publishdate", "pubdate", "published", "lastmod", "modified")
@@ -87,7 +88,7 @@ class Permalinks:
         path = tokens.filled_in(pattern) if pattern else tokens.path_with_slugs()
         if path is None:
             return None
-        url = with_slashes(start, *(_sanitized(name, options) for name in path.split("/")))
+        url = with_slashes(start, *_sanitized(path.split("/"), options))
         is_ugly = flag_at(options, "uglyurls") or flag_at(options, "uglyurls", section)
         return f"{url[:-1]}.html" if is_ugly and (kind or place.kind) in ("page", "term") else url
 
@@ -129,7 +130,12 @@ def _with_date(values: Options, place: Place, options: Options) -> Options:
     return values | {"date": "0001-01-01"}
 
 
-def _sanitized(name: str, options: Options) -> str:
+def _sanitized(names: list[str], options: Options) -> list[str]:
+    plain = [name if _PLAIN_NAME.fullmatch(name) else _plain(name, options) for name in names]
+    return plain if flag_at(options, "disablepathtolower") else list(map(str.lower, plain))
+
+
+def _plain(name: str, options: Options) -> str:
     def if_mark(found: re.Match[str]) -> str:
         return found[0] if unicodedata.category(found[0]).startswith("M") else ""
 
@@ -139,8 +145,7 @@ def _sanitized(name: str, options: Options) -> str:
         name = unicodedata.normalize("NFC", "".join(kept))
     name = re.sub(r"[^\w\s./#+~@-]", if_mark, name).strip()
     # White space becomes a hyphen, unless it stands beside one.
-    name = re.sub(r"\s+", "-", re.sub(r"(?<=-)\s++|(?<!\s)\s++(?=-)", "", name))
-    return name if flag_at(options, "disablepathtolower") else name.lower()
+    return re.sub(r"\s+", "-", re.sub(r"(?<=-)\s++|(?<!\s)\s++(?=-)", "", name))
 
 
 @dataclass(frozen=True)
@@ -169,7 +174,7 @@ class _Tokens:
         if None in filled:
             return None
         options = self.content.languages.get(self.place.language, {})
-        parts[1::2] = (_sanitized(each or "", options) for each in filled)
+        parts[1::2] = _sanitized([each or "" for each in filled], options)
         return "".join(parts).replace("\\:", ":")
 
     def _value_of(self, token: str) -> str | None:

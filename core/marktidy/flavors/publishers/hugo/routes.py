@@ -12,8 +12,9 @@ from marktidy.flavors.publishers.hugo.modules import Mount
 from marktidy.flavors.publishers.hugo.permalinks import Permalinks
 from marktidy.flavors.publishers.hugo.references import page_named, page_names
 from marktidy.flavors.publishers.hugo.unseen import Unseen
-from marktidy.flavors.routes import Files, Route, is_markdown, is_within, joined, route_to
+from marktidy.flavors.routes import Files, Route, is_markdown, joined, route_to
 from marktidy.flavors.site_routes import (
+    MADE_BY_THE_SITE,
     SiteRoutes,
     first_file,
     is_file_name,
@@ -38,6 +39,8 @@ class HugoRoutes(SiteRoutes):
     assets: tuple[Mount, ...]
     # Whether the site has a host to itself, at whose root a `..` too many does nothing.
     is_at_root: bool
+    # Whether its host answers `a/` with `a.html`, as Netlify does.
+    forgives_slash: bool
 
     def publishes(self, page: str, files: Files) -> bool:
         values = files.once(self.content.values_of, page)
@@ -54,7 +57,7 @@ class HugoRoutes(SiteRoutes):
 
     def why_unpublished(self, page: str, files: Files) -> str:
         if is_markdown(page) and self.content.mounts_of(page):
-            return self.content.why_unpublished(page, files)
+            return files.once(self.content.why_unpublished, page)
         leaf = files.once(self.content.leaf_around, posixpath.dirname(page))
         is_in_draft = leaf and self.content.why_no_page(leaf, files) and _is_alone(leaf, files)
         return "leaves out the files of a page that it leaves out" if is_in_draft else ""
@@ -62,10 +65,10 @@ class HugoRoutes(SiteRoutes):
     def url_of(self, page: str, files: Files) -> str | None:
         """The URL of a page, or of any other file that is published."""
         if not self.content.mounts_of(page):
-            mounts = (each for each in self.static_mounts if is_within(page, each.source or "\0"))
+            mounts = (each for each in self.static_mounts if each.holds(page))
             return next((f"/{mount.path_of(page)}" for mount in mounts), None)
         if CONTENT_FILE.search(page):
-            return self.permalinks.url_of(page, self.content.place_of(page), files)
+            return files.once(self.permalinks.url_of, page, self.content.place_of(page))
         leaf = files.once(self.content.leaf_around, posixpath.dirname(page))
         owner = leaf or self.content.section_around(page, files)
         if not owner:
@@ -74,10 +77,15 @@ class HugoRoutes(SiteRoutes):
         return url and joined(url.removesuffix(".html"), page[len(posixpath.dirname(owner)) :])
 
     def other_urls_of(self, page: str, files: Files) -> Iterable[str]:
+        # A folder that is mounted for several languages is listed once for each.
+        return files.once(self._all_urls_of, page)
+
+    def _all_urls_of(self, page: str, files: Files) -> list[str]:
+        urls = [self.permalinks.url_of(page, self.content.place_of(page), files, is_old=True)]
         for place in self.content.places_of(page, files):
-            urls = (self.permalinks.url_of(page, place, files, is_old=it) for it in (False, True))
-            yield from filter(None, urls)
-            yield from self.permalinks.aliases_of(page, place, files)
+            urls.append(files.once(self.permalinks.url_of, page, place))
+            urls += self.permalinks.aliases_of(page, place, files)
+        return list(filter(None, urls))
 
     def resolve(self, page: str, path: str, kind: str, files: Files) -> Route:
         if kind == "ref":
@@ -134,6 +142,10 @@ class HugoRoutes(SiteRoutes):
             return route
         if found := self._file_at(url, files):
             return found
+        if self.unseen.is_redirected(url, self.url_of, files):
+            return MADE_BY_THE_SITE
+        if self.forgives_slash and url.endswith("/") and (page := self._page_at(url[:-1], files)):
+            return route_to(page, files)
         if is_file_name(url):
             # The file is most likely meant to be beside the page whose URL it starts with.
             folders = (posixpath.dirname(path) for path in self._resource_paths(url, files))
@@ -142,13 +154,23 @@ class HugoRoutes(SiteRoutes):
         other = files.derived(_other_pages_by_url, self).get(
             url.removesuffix("index.html").rstrip("/")
         )
-        return route_to(other, files) if other else route
+        if other:
+            return route_to(other, files)
+        # Where a mount or an adapter may make the page, the URL says best which file it would be.
+        plain = next(self._guesses(url.rstrip("/")), route.path)
+        is_unseen = self.unseen.is_mounted(plain, files) or self.unseen.is_adapted(plain, files)
+        return Route("missing", plain) if is_unseen else route
 
     def why_uncertain(self, page: str, path: str, missing: Route, files: Files) -> str:
         if missing.reason and not missing.path:
             return ""
-        if doubt := self.unseen.why_may_exist(missing.path, files):
-            return "" if self.is_surely_meant_as_ours(missing, files) else doubt
+        if self.unseen.lacks_configuration:
+            return "the configuration does not say which folder holds which language"
+        if self.unseen.is_mounted(missing.path, files):
+            return "the folder that is mounted there is not in the project"
+        if self.unseen.is_adapted(missing.path, files):
+            is_slip = self.is_surely_meant_as_ours(missing, files)
+            return "" if is_slip else "a content adapter makes such pages"
         doubt = super().why_uncertain(page, path, missing, files)
         # A theme adds to the top of a site, but not to the site's own sections.
         if doubt == self.extended_by and not self.unseen.lacks_modules:
@@ -166,9 +188,7 @@ class HugoRoutes(SiteRoutes):
             if self._hook(kind, files).kind == "none" and not self.content.place_of(page).is_bundle:
                 # The file's own path is then no way to name it, and at best a URL by chance.
                 forms = {name: forms[name] for name in forms if name.startswith("url")} | forms
-        assets = [
-            mount for mount in self.assets if mount.source and is_within(target, mount.source)
-        ]
+        assets = [mount for mount in self.assets if mount.holds(target)]
         if assets:
             forms["asset"] = assets[0].path_of(target)
             forms["asset rooted"] = "/" + forms["asset"]
@@ -255,14 +275,17 @@ def _is_alone(leaf: str, files: Files) -> bool:
 
 def _other_pages_by_url(files: Files, routes: HugoRoutes) -> dict[str, str]:
     """The pages that are no Markdown files below a root: HTML, mounted files and bare sections."""
-    found = {}
-    for place, page in routes.content.pages(files):
-        section, slash, _ = place.stem.partition("/")
-        if slash and (url := routes.permalinks.section_url(place.language, section)):
-            depth = place.stem.count("/")
-            found[url.rstrip("/")] = page.rsplit("/", depth)[0]
-    for place, page in routes.content.pages(files):
-        if not (is_markdown(page) and routes.root_of(page)):
+    pages, found = routes.content.pages(files), {}
+    sections = {
+        (place.language, place.stem.partition("/")[0]): page.rsplit("/", place.stem.count("/"))[0]
+        for place, page in pages
+        if "/" in place.stem
+    }
+    for (language, name), folder in sections.items():
+        if url := routes.permalinks.section_url(language, name):
+            found[url.rstrip("/")] = folder
+    for place, page in pages:
+        if not is_markdown(page) or routes.content.mounts_of(page)[0].source == page:
             urls = [routes.permalinks.url_of(page, place, files)]
             urls += routes.permalinks.aliases_of(page, place, files)
             found |= {url.rstrip("/"): page for url in urls if url}

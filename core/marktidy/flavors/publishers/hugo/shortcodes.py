@@ -36,6 +36,9 @@ _RENDERS_MARKDOWN = regex(r"markdownify|RenderString")
 _DESCRIPTION = regex(r"(?m)^: ")
 _FORMAT = regex(r'printf "([\w./-]*+)%[svd]([\w./%-]*+)"')
 _DEFAULT = regex(r'\bdefault "([\w-]+)"')
+_FIRST_WORD = regex(r"[ \t>#]*+([A-Za-z\d]++) ")
+_LAST_WORD = regex(r" ([A-Za-z\d]++)[.?!:]?\s*+\Z")
+_INCLUDING = regex(r"(?i)include|read-?file")
 _LONGEST_ID = 100
 
 
@@ -54,6 +57,8 @@ class Shortcodes:
     templates: Templates
     # None where the site's configuration was not found.
     content: Content | None = None
+    # Whether the term of a definition list gets an id.
+    has_terms: bool = False
 
     def parts(self, source: Source) -> Iterator[Part]:
         texts = [each.text for each in source.instructions]
@@ -62,7 +67,7 @@ class Shortcodes:
         for call in _calls_in(texts):
             files = source.files
             template = files.derived(_template_of, self.templates, call.name) if files else None
-            if files and template and template.texts:
+            if files and template and any(map(files.text, template.texts)):
                 yield from self._of_template(call, template, source, files)
             else:
                 yield from self._of_absent(call, source)
@@ -74,15 +79,15 @@ class Shortcodes:
         """What a shortcode shows, or Hugo's placeholder for it, becomes part of the id."""
         texts = _SHORTCODE.split(heading)
         if len(texts) > 1 and "{#" not in texts[-1]:
-            # Only the first word is safe from the markup around it.
-            word = re.match(r"[ \t>#]*+([^\W_]++) ", texts[0])
-            start = re.escape(self.slug(word[1])) if word else ""
-            yield PossibleIds("a shortcode stands in a heading", f"{start}.*")
+            # Only the first and the last word are safe from the markup around them.
+            words = _FIRST_WORD.match(texts[0]), _LAST_WORD.search(texts[-1])
+            first, last = (re.escape(self.slug(word[1])) if word else "" for word in words)
+            yield PossibleIds("a shortcode stands in a heading", rf"{first}.*{last}(?:-\d+)?")
 
     def _of_absent(self, call: _Call, source: Source) -> Iterator[Part]:
         themes = self.templates.absent_themes
         reason = f"the template of the shortcode {call.name} is not in the project"
-        if any(re.fullmatch(theme.includes, call.name) for theme in themes):
+        if _INCLUDING.fullmatch(call.name):
             yield from self._files_named(call, "", source) or [PossibleIds(reason)]
         elif any(re.fullmatch(theme.plain, call.name) for theme in themes):
             yield from (Id(value) for value in call.values)
@@ -98,7 +103,7 @@ class Shortcodes:
         found = written_ids(text, self.slug if is_markdown else None)
         yield from map(Id, found.names)
         yield from (PossibleIds(reason, pattern) for pattern in found.patterns)
-        has_terms = is_markdown and _DESCRIPTION.search(text)
+        has_terms = self.has_terms and is_markdown and _DESCRIPTION.search(text)
         is_computed = bool(found.computed or has_terms)
         is_open = _DATA.search(text) or any("Inner" in code for code in found.computed)
         if template.has_gaps or (is_computed and is_open):

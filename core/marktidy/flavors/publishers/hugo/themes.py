@@ -15,8 +15,6 @@ class Theme(NamedTuple):
     ids: str
     # Its static files.
     static: str
-    # The shortcodes that bring in the file that they name.
-    includes: str = ""
     # The layouts that make ids of a site's data.
     listing_layouts: str = ""
     # Whether its render hooks look for the page or the picture that a link names.
@@ -31,7 +29,6 @@ _THEMES = (
         r"|_param|pageinfo|tab(?:pane)?",
         ids=r"(?:td|tabs)-.*|main_navbar|iframe-id",
         static=r"(?:css|js|favicons|webfonts)/.*",
-        includes="readfile",
         listing_layouts="swagger",
         has_hooks=False,
     ),
@@ -41,7 +38,6 @@ _THEMES = (
         r"|tabs?|term",
         ids=r"tabs-.*|content|backToTop",
         static=rf"{_ICONS}|images/logo[\w-]*\.svg",
-        includes="include",
         listing_layouts="glossary|archives",
     ),
     Theme(
@@ -56,7 +52,6 @@ _THEMES = (
         "|resources|siteparam|tabs?|tree",
         ids=r"R-.*|[a-z]",
         static=r"(?:css|js|fonts|webfonts)/.*",
-        includes="include",
     ),
     Theme(
         "congo",
