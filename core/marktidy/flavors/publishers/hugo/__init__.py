@@ -111,9 +111,12 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
     syntax = with_goldmark(FLAVOR.syntax, table_at(options, "markup", "goldmark"))
     syntax = syntax._replace(emoji=flag_at(options, "enableemoji"))
     flavor = FLAVOR._replace(anchors=anchors, syntax=syntax, routes=routes)
+    # A template in Markdown is a part of pages, and its links count from theirs.
+    of_templates = FLAVOR._replace(anchors=anchors._replace(unmodelled="the file is a template"))
+    own_layouts = configuration.path(text_at(options, "layoutdir", default="layouts"))
     # A folder around the site is mounted for a few of its files, and the rest are GitHub's.
     folders = (root.folder for root in routes.roots)
-    return {
+    return {own_layouts: of_templates} | {
         folder: flavor
         for folder in folders
         if folder == routes.folder or not is_within(configuration.folder, folder)
