@@ -1,13 +1,16 @@
 """Words the finding for a dead or an unjudged link, with the fix that the evidence gives."""
 
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from marktidy.checks.finding import Finding, Fix, LinkTarget, shown
 from marktidy.checks.link_inquiry import MOST_ADVISED, LinkInquiry
+from marktidy.document.ignores import is_ignored
 from marktidy.flavors.routes import Route
 from marktidy.links.mentions import WrittenLink
 from marktidy.links.resolving import LinkResolver, Verdict
 from marktidy.settings import Settings
+from marktidy.workspace.generated import lines_of_others
 from marktidy.workspace.settings_files import gitignore_patterns
 
 if TYPE_CHECKING:
@@ -53,13 +56,22 @@ class LinkFindings:
         message = f"{message} {shown(advice.why)}".rstrip()
         if not advice.edits:
             return found._replace(message=message)
-        # A page with a second name has the same text in a second place, where the link may be live.
-        snapshot, page = self._resolver.snapshot, self._resolver.page
-        is_certain = advice.is_certain and not (snapshot and snapshot.real(page) != page)
+        is_certain = advice.is_certain and self._is_the_writers(link)
         meant = shown(advice.meant)
         account = f"changed {shown(link.text)} to {meant}. {shown(advice.why)}".rstrip()
         fix = Fix(f"Link to {meant}", lambda: advice.edits, is_certain, account)
         return found._replace(message=f"{message} Did you mean {meant}?", fixes=(fix,))
+
+    def _is_the_writers(self, link: WrittenLink) -> bool:
+        """Whether the link is neither generated, nor text that a symbolic link shows here too."""
+        snapshot, page = self._resolver.snapshot, self._resolver.page
+        if snapshot and snapshot.real(page) != page:
+            return False
+        return not is_ignored(self._lines_of_others, link.span.start.line)
+
+    @cached_property
+    def _lines_of_others(self) -> list[range]:
+        return lines_of_others(self._resolver.document)
 
     def _was_moved(self, link: WrittenLink, route: Route) -> bool:
         """Whether an excused link names a file that Git shows was moved, and so is dead."""

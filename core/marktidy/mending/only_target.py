@@ -56,8 +56,9 @@ def file_from_another_base(resolver: LinkResolver, link: WrittenLink) -> Lead | 
     nearby = _likeliest(resolver, link, set(_from_folders_above(resolver, link, tail)))
     anywhere = _likeliest(resolver, link, {*nearby, *_ending_in(resolver.snapshot, tail)})
     if len(anywhere) == 1:
-        is_certain = bool(nearby) or not _is_in_parallel_tree(resolver, anywhere[0], tail)
-        return Lead(anywhere[0], "Only one file has a path that ends so.", is_certain)
+        if not nearby and _is_in_parallel_tree(resolver, anywhere[0], tail):
+            return None
+        return Lead(anywhere[0], "It is the only file with such a path.")
     if len(nearby) == 1:
         # A bare name that several files have says too little.
         is_certain = "/" in tail.rstrip("/") or link.address.path.startswith(("../", "/"))
@@ -73,7 +74,8 @@ def file_of_that_name(resolver: LinkResolver, link: WrittenLink) -> Lead | None:
         tail = "/".join(names[start:])
         if files := _likeliest(resolver, link, set(_ending_in(resolver.snapshot, tail))):
             why = "Only one file has that name."
-            return Lead(files[0], why, is_certain=False) if len(files) == 1 else None
+            is_meant = len(files) == 1 and not _is_in_parallel_tree(resolver, files[0], tail)
+            return Lead(files[0], why, is_certain=False) if is_meant else None
     return None
 
 
@@ -131,11 +133,13 @@ def _likeliest(resolver: LinkResolver, link: WrittenLink, files: set[str]) -> li
 
 
 def _is_in_parallel_tree(resolver: LinkResolver, file: str, tail: str) -> bool:
-    """Whether the file lies beside a namesake of the link's page, as in another language."""
+    """Whether the file lies beside a namesake of the link's page, as another language's does."""
     assert resolver.snapshot
     name = posixpath.basename(resolver.page)
+    if name.lower().startswith(("readme.", "index.", "_index.")):
+        return False
     base = file.rpartition("/" + tail.partition("/")[0].partition(".")[0])[0]
-    return resolver.snapshot.kind(f"{base}/{name}") == "file"
+    return f"{base}/{name}" != resolver.page and resolver.snapshot.kind(f"{base}/{name}") == "file"
 
 
 @lru_cache(maxsize=16)

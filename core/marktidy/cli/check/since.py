@@ -15,7 +15,9 @@ from marktidy.cli import console
 from marktidy.cli.check.pages import Report, Row, Run, check_paths
 from marktidy.cli.check.pairing import OldFindings
 from marktidy.errors import MarktidyError
-from marktidy.workspace.history.copying import copy_commit
+from marktidy.flavors.routes import is_markdown
+from marktidy.settings import flavor_of
+from marktidy.workspace.history.copying import Needs, copy_commit, stem_of
 from marktidy.workspace.history.repository import Commit, Repository
 from marktidy.workspace.names import as_on_disk, folder_path
 from marktidy.workspace.roots import project_root
@@ -54,7 +56,9 @@ class Baseline(ExitStack):
         if self._copy is None:
             self._copy = as_on_disk(Path(self.enter_context(TemporaryDirectory())).resolve())
             self._copy /= self._top.name or "top"
-            self._pages_then = copy_commit(self._repository, self._commit, self._copy)
+            self._pages_then = copy_commit(
+                self._repository, self._commit, self._copy, self._needs(reports)
+            )
         old = OldFindings(self._copy, self._top)
         old.add(self._findings_then(pages))
         new = old.unpaired_in_own_page(pages)
@@ -67,6 +71,24 @@ class Baseline(ExitStack):
             report._replace(rows=new[self._page_of(report.path)]) if report.rows else report
             for report in reports
         ]
+
+    def _needs(self, reports: list[Report]) -> Needs:
+        """What it takes to tell whether the commit had these findings."""
+        sites, stems = set(), set()
+        for report in reports:
+            if not report.rows:
+                continue
+            flavor = flavor_of(console.settings_at(report.path, flavor=self._run.flavor))
+            if places := list(filter(None, (flavor.routes.folder, *flavor.configuration))):
+                sites.add(os.path.commonpath(places))
+            if not is_markdown(report.path):
+                # A file of configuration may name files anywhere.
+                sites.add(str(self._top))
+            stems |= {stem_of(row.target.file) for row in report.rows if row.target}
+        folders = (
+            "" if self._top.is_relative_to(site) else f"{self._page_of(site)}/" for site in sites
+        )
+        return Needs(tuple(folders), frozenset(stems))
 
     def _page_of(self, name: str) -> str:
         """A file's path from the top of the repository."""
