@@ -196,7 +196,7 @@ def test_export_keeps_text_as_text(editor):
     ],
 )
 def test_make_table_fits_its_place(editor, before, after):
-    assert run(editor, "makeTable", before) == after
+    assert run(editor, "makeTable", before, show_selection=False) == after
 
 
 def typed(editor, marked):
