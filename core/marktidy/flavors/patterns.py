@@ -11,7 +11,7 @@ SCRIPT_SCHEMES = frozenset({"javascript"})
 # The name of a component or a shortcode that shows a picture or a symbol, and no section.
 MEDIA = r"(?i:[\w-]*(?:youtube|vimeo|video|audio|image|img|figure|svg|icon|badge|button)[\w-]*)"
 # Liquid, Jinja and their like.
-TEMPLATE_TAG = r"\{%(?:[^%]|%(?!\}))*+%\}"
+TEMPLATE_TAG = r"\{%(?:(?!\{%)[^%]|%(?!\}))*+%\}"
 TEMPLATE_VALUE = r"\{\{(?:[^{}]|\{[^{}]*+\})*+\}\}"
 
 

@@ -17,19 +17,25 @@ def ids_by_line(document: Document) -> dict[int, str]:
     if found:
         # Whether two blocks touch can change while both stay as they are.
         _ends_in_blank_line.everywhere(document)
-    ids = {}
+    ids, lines = {}, document.lines
+    # The last run of such lines, which all apply to one block.
+    run = range(0)
     for block, own in found:
         for offset, name in own:
-            above = below = block.start + offset
-            while above and _is_attribute_line(block, document.lines[above - 1]):
-                above -= 1
-            while below + 1 < len(document.lines) and _is_attribute_line(
-                block, document.lines[below + 1]
-            ):
-                below += 1
-            is_attached = above and not is_blank(document.lines[above - 1])
-            ids[above - 1 if is_attached else below + 1] = name
+            if block.start + offset not in run:
+                run = _run_around(block.start + offset, block, lines)
+            is_attached = run.start and not is_blank(lines[run.start - 1])
+            ids[run.start - 1 if is_attached else run.stop] = name
     return ids
+
+
+def _run_around(line: int, block: Block, lines: list[str]) -> range:
+    start, stop = line, line + 1
+    while start and _is_attribute_line(block, lines[start - 1]):
+        start -= 1
+    while stop < len(lines) and _is_attribute_line(block, lines[stop]):
+        stop += 1
+    return range(start, stop)
 
 
 @only_blocks_with("{:")

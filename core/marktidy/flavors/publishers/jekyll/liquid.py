@@ -8,7 +8,7 @@ from marktidy.patterns import regex
 
 _FRAGMENT = r"(?P<fragment>#[\w%.:-]++(?!\{))?"
 # Jekyll 3 puts no base before a tag's URL, so writers do.
-_ANY_BASE = r"(?:\{\{\s*+site\.(?:baseurl|url|github\.url)\s*+\}\}/?)*+"
+_ANY_BASE = r"(?:\{\{\s*+site\.(?:baseurl|url|github\.url)\s*+\}\}/?){0,2}+"
 _FILE = r"(?P<path>[^\s{}%](?:[^\n{}%]*?[^\s{}%])??)"
 # Elsewhere than at the start of an address, a URL may be the first half of another.
 _AS_ADDRESS = r"""(?=\{)(?:(?<=\][(:])|(?<=[(: ] )|(?<=href=["'])|(?<=src=["']))"""
@@ -36,7 +36,7 @@ LINKS = (
     ),
 )
 # `raw` around a few words shows their Liquid as text.
-_SHOWN = r"\{%-?\s*+raw\s*+-?%\}[^`\n]*?\{%-?\s*+endraw\s*+-?%\}"
+_SHOWN = r"\{%-?\s*+raw\s*+-?%\}(?:(?!\{%-?\s*+raw)[^`\n])*?\{%-?\s*+endraw\s*+-?%\}"
 # An address is one piece with the path or the fragment after it.
 _ADDRESSES = (re.sub(r"\?P<\w+>", "?:", link.pattern.pattern) for link in LINKS if link.is_address)
 CODE = regex(rf"(?=\{{[{{%])(?:{'|'.join((_SHOWN, *_ADDRESSES, TEMPLATE_TAG, TEMPLATE_VALUE))})")

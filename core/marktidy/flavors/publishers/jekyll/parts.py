@@ -36,7 +36,7 @@ _OTHER_CONTENT = regex(
     r"\{\{-?\s*+(?!include\.|page\.)\w++\.(?:content|output)\b"
     r"(?![^{}]*\| *(?:strip_html|number_of_words|size))"
 )
-_NOT_RUN = regex(r"(?s)\{%-?\s*(comment|raw)\b.*?\{%-?\s*end\1|<script\b.*?</script>")
+_NOT_RUN = regex(r"(?s)\{%-?\s*(comment|raw)\b.*?(?:\{%-?\s*end\1|\Z)|<script\b.*?(?:</script>|\Z)")
 # A layout's menus number their items, but nobody links to those.
 _MENU = regex(r"(?i).*(?:nav|menu|head|foot|sidebar|search|toc|anchor|share|social|comment).*")
 # What the common themes have under these names adds no section to a page.
