@@ -78,6 +78,8 @@ _ROWS = (
     Command("numberHeadings", help="Number the headings."),
     Command("unnumberHeadings", title="Remove Heading Numbers", help="Take their numbers off."),
     Command("toggleTask", help="Tick or clear each selected task, or add task boxes."),
+    Command("indentItem", help="Nest the selected items under the item above."),
+    Command("outdentItem", help="Take them out of their sublist."),
     Command("renumberList", help="Number the list's items in order."),
     Command(
         "move",

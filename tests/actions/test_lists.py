@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from marktidy.actions.lists.continue_list import edits_after_enter
+from marktidy.actions.keys import after_typing
 from marktidy.actions.menu import ACTIONS
 from marktidy.actions.offer import Context
 from marktidy.document import Document, Edit, Position, Span
@@ -18,7 +18,10 @@ def after_enter(marked, indent=""):
     above, below = marked.split("‸")
     document = Document(above + ("\r\n" if "\r" in marked else "\n") + indent + below)
     cursor = Position(above.count("\n") + 1, len(indent))
-    edits = edits_after_enter(document, DEFAULTS, cursor)
+    outcome = after_typing(Context(document, DEFAULTS, Span.caret(cursor)), "\n")
+    edits = outcome.edits if outcome else []
+    # An editor that has only on-type formatting leaves the cursor where the edits carry it.
+    assert not outcome or span_after(Span.caret(cursor), edits) == outcome.selection
     after = Document(document.text_after(edits))
     return after.text_after([Edit(span_after(Span.caret(cursor), edits), "‸")])
 
@@ -46,6 +49,20 @@ def after_enter(marked, indent=""):
         ("1. a\n2. ‸\n3. b\n", "1. a\n\n‸\n2. b\n"),
         ("1. [x] a\n   - b\n   - ‸\n2. c\n", "1. [x] a\n   - b\n2. [ ] ‸\n3. c\n"),
         ("- a\n  - ‸\n", "- a\n- ‸\n"),
+        ("- a\n\n  b‸", "- a\n\n  b\n- ‸"),
+        ("- > a‸", "- > a\n  > ‸"),
+        ("> a‸ b", "> a\n> ‸b"),
+        ("> a\nlazy‸", "> a\nlazy\n> ‸"),
+        ("> > a\n> > ‸", "> > a\n>\n> ‸"),
+        ("> a\n> ‸\n> b", "> a\n>\n> ‸\n> b"),
+        ("> ```\n>   a‸", "> ```\n>   a\n>   ‸"),
+        ("1. ```\n   a\n   ```‸\n2. b", "1. ```\n   a\n   ```\n2. ‸\n3. b"),
+        ("1. ‸[x] a\n2. b", "1. [ ] \n2. [x] ‸a\n3. b"),
+        ("- [/] a‸", "- [/] a\n- [ ] ‸"),
+        ("|a|b|\n|-|-|\n|1‸|2|\n", "| a   | b   |\n| --- | --- |\n| 1   | 2   |\n| ‸    |     |\n"),
+        ("|a|b‸|\n|-|-|\n|1|2|\n", "| a   | b   |\n| --- | --- |\n| 1‸   | 2   |\n"),
+        ("> |a|\n> |-|\n> |1|‸\n", "> |a|\n> |-|\n> |1|\n> ‸\n"),
+        ("|a|\n|-|\n| ‸ |\n", "|a|\n|-|\n\n‸\n"),
     ],
 )
 def test_enter(before, after, indent):
@@ -55,7 +72,7 @@ def test_enter(before, after, indent):
 @pytest.mark.parametrize(
     "text",
     [
-        *("text‸", "‸- a", "* * *‸", "- a\n  b‸", "- ```‸", "- > a‸", "text\n1986. A year‸"),
+        *("text‸", "‸- a", "* * *‸", "text\n1986. A year‸"),
         *("```\n- a‸\n```", "    - a‸", "---\n- a‸\n---\n", "$$\n- a‸\n$$", "<div>\n- a‸", "a\n-‸"),
     ],
 )
@@ -77,6 +94,7 @@ def test_the_cursor_stays_with_its_text(editor):
     ("marked", "titles"),
     [
         ("1. [ ] a$0\n3. b\n", ["Toggle task", "Renumber list"]),
+        ("- a\n  - b\n  - c$0\n", ["Add task box", "Indent item", "Outdent item"]),
         ("1. a$0\n2. b\n", ["Add task box"]),
         ("a$0\n", []),
     ],
@@ -128,7 +146,7 @@ def test_enter_loses_no_text_anywhere():
         text = random_text(chance, 6).replace("\r", "")
         column = chance.choice([found.end() for found in re.finditer(r"(?m)$|\b", text)])
         result = after_enter(f"{text[:column]}‸{text[column:]}")
-        assert re.sub(r"[\s\d.>‸-]", "", result) == re.sub(r"[\s\d.>-]", "", text), text
+        assert re.sub(r"[\s\d.>|‸-]", "", result) == re.sub(r"[\s\d.>|-]", "", text), text
         changed += result != f"{text[:column]}\n‸{text[column:]}"
     assert changed > 50
 

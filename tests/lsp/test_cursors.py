@@ -54,7 +54,7 @@ def test_a_cursor_stays_with_its_text(editor, before, after):
 
 
 def test_on_type_formatting_continues_a_list(editor):
-    assert editor.server["documentOnTypeFormattingProvider"]["moreTriggerCharacter"] == ["\n"]
+    assert editor.server["documentOnTypeFormattingProvider"]["moreTriggerCharacter"] == ["\n", " "]
     editor.open("- [x] a\n\n")
     edits = editor.ask("textDocument/onTypeFormatting", position=at(1), ch="\n", options={})
     assert editor.edit(edits) == "- [x] a\n- [ ] \n"

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from marktidy.actions.lists.nesting import indent_item, outdent_item
 from marktidy.actions.lists.renumber_list import renumber_list
 from marktidy.actions.lists.toggle_task import toggle_task
 from marktidy.actions.offer import Context, Offer, Outcome
@@ -59,6 +60,8 @@ MENU = (
     _action(align_table, _REWRITE),
     _action(make_table, _REWRITE, "select text with pipes, tabs or commas, or an HTML table"),
     _action(toggle_task, _REWRITE, "the cursor is not in a list"),
+    _action(indent_item, _REWRITE, "the cursor is not in a list"),
+    _action(outdent_item, _REWRITE, "the cursor is not in a list"),
     _action(renumber_list, _REWRITE, "the cursor is not in a numbered list"),
     _action(promote_section, _REWRITE, NOT_IN_A_SECTION),
     _action(demote_section, _REWRITE, NOT_IN_A_SECTION),

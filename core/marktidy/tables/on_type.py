@@ -17,6 +17,9 @@ def edits_after_pipe(document: Document, settings: Settings, cursor: Position) -
     typed = document.lines[cursor.line][: cursor.column]
     if not typed.endswith("|") or typed.endswith("\\|"):
         return []
+    # A save has closed the row already. With padding around them, two pipes read as an operator.
+    if document.lines[cursor.line].startswith("|", cursor.column):
+        return []
     if _OPEN_SPAN.search(without_spans(typed[:-1].rpartition(" | ")[2])):
         return []
     edits = alignment_edits(

@@ -5,12 +5,12 @@ from contextlib import suppress
 import attrs
 from lsprotocol import types
 
-from marktidy.actions.lists.continue_list import edits_after_enter
-from marktidy.actions.offer import Outcome
-from marktidy.document import Edit
+from marktidy.actions.keys import after_typing
+from marktidy.actions.offer import Context, Outcome
+from marktidy.document import Edit, Span
 from marktidy.errors import MarktidyError
 from marktidy.formatting import format_edits
-from marktidy.tables.on_type import edits_after_pipe, sparing_open_head
+from marktidy.tables.on_type import sparing_open_head
 from marktidy.tables.width import text_widths
 from marktidy_lsp.documents import OpenDocument
 from marktidy_lsp.features.outcomes import edits_and_places
@@ -69,15 +69,15 @@ def register(server: Server) -> None:
 
     @server.feature(
         types.TEXT_DOCUMENT_ON_TYPE_FORMATTING,
-        types.DocumentOnTypeFormattingOptions("|", more_trigger_character=["\n"]),
+        types.DocumentOnTypeFormattingOptions("|", more_trigger_character=["\n", " "]),
     )
     def on_type(params: _Typed) -> list[Json]:
         opened = formattable(params.text_document.uri)
         if opened is None:
             return []
-        edits_after = edits_after_pipe if params.ch == "|" else edits_after_enter
-        cursor = opened.positions.position(params.position)
-        return opened.positions.text_edits(edits_after(opened.document, opened.settings, cursor))
+        cursor = Span.caret(opened.positions.position(params.position))
+        outcome = after_typing(Context(opened.document, opened.settings, cursor), params.ch)
+        return opened.positions.text_edits(outcome.edits if outcome else ())
 
     server.on_settled(_prepare)
     # The tables of character widths load on first use, which should not be somebody's save.

@@ -1,4 +1,4 @@
-"""`marktidy/key`: what Enter, Tab and Shift+Tab do, for a client that types on meanwhile."""
+"""`marktidy/key`: what a key does in a list, a quote or a table."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,13 +7,11 @@ from typing import Literal
 import attrs
 from lsprotocol import types
 
-from marktidy.actions.lists.continue_list import edits_after_enter
+from marktidy.actions.keys import after_typing, on_indent, on_tab
 from marktidy.actions.offer import Context, Outcome
-from marktidy.actions.tables.cells import next_cell, previous_cell
 from marktidy.document import Document, Span
 from marktidy.document.limits import check_size
 from marktidy.document.lines import common_ends, split_lines
-from marktidy.document.tracking import span_after
 from marktidy_lsp.documents import OpenDocument
 from marktidy_lsp.features.outcomes import edits_and_places
 from marktidy_lsp.positions import Json
@@ -24,7 +22,11 @@ from marktidy_lsp.server import Server
 class _Request:
     text_document: types.TextDocumentIdentifier
     position: types.Position
-    key: Literal["Enter", "Tab", "Shift+Tab"]
+    key: Literal["Enter", "Tab", "Shift+Tab", "Indent", "Outdent", " ", "|"]
+    # The end of the selection that starts at `position`.
+    end: types.Position | None = None
+    # The selected text that Enter was typed over.
+    replaced: str = ""
     # The text that the key belongs to, where the document has run ahead of it.
     text: str | None = None
 
@@ -62,12 +64,13 @@ def _holding(document: Document, text: str | None) -> Iterator[None]:
 
 
 def _outcome(opened: OpenDocument, params: _Request) -> Outcome | None:
-    caret = Span.caret(opened.positions.position(params.position))
-    if params.key == "Enter":
-        if opened.excluded:
-            return None
-        edits = edits_after_enter(opened.document, opened.settings, caret.start)
-        return Outcome(edits, span_after(caret, edits)) if edits else None
-    move = next_cell if params.key == "Tab" else previous_cell
-    offer = move(Context(opened.document, opened.settings, caret, by_name=True))
-    return offer.perform() if offer else None
+    cursor = opened.positions.position(params.position)
+    end = opened.positions.position(params.end) if params.end else cursor
+    context = Context(opened.document, opened.settings, Span(cursor, end), by_name=True)
+    if params.key in ("Tab", "Shift+Tab"):
+        return on_tab(context, backward=params.key == "Shift+Tab")
+    if params.key in ("Indent", "Outdent"):
+        return on_indent(context, backward=params.key == "Outdent")
+    if opened.excluded or opened.settings_error:
+        return None
+    return after_typing(context, "\n" if params.key == "Enter" else params.key, params.replaced)

@@ -1,106 +1,197 @@
-"""What Enter does in a list: it starts the next item or, on an empty item, ends the list."""
+"""What Enter does in a list or a quote: it starts the next item or line, or ends an empty one."""
 
-from itertools import islice
+from collections.abc import Sequence
 
-from marktidy.actions.lists.items import Item, items_after, items_around, items_before
-from marktidy.actions.lists.numbers import marker_for, moved_content, numbering_edits
-from marktidy.document import Document, Edit, Position, Span
-from marktidy.document.blocks import PROSE
-from marktidy.document.editing import edit_within_line
+from marktidy.actions.lists.items import (
+    Item,
+    are_blank,
+    items_around,
+    items_before,
+    outer_item,
+    with_placeholders,
+)
+from marktidy.actions.lists.nesting import outdent_item
+from marktidy.actions.lists.numbers import (
+    marker_after,
+    moved_content,
+    repeats_its_number,
+    shifting_edits,
+)
+from marktidy.actions.offer import Context, Outcome
+from marktidy.document import Document, Edit, Node, Position, Span
+from marktidy.document.blocks import CONTAINERS, LITERAL
+from marktidy.document.containers import closes_fence
+from marktidy.document.editing import edit_within_line, lines_after
 from marktidy.document.lines import BOM
-from marktidy.document.prefixes import continuation_prefix
-from marktidy.patterns import LIST_MARKER, regex
-from marktidy.settings import Settings
+from marktidy.document.prefixes import container_prefix, continuation_prefix
+from marktidy.document.tracking import span_after
+from marktidy.document.verbatim import verbatim
+from marktidy.patterns import regex
+from marktidy.tables.table import row_prefix
 
-# An editor would keep the typist waiting over more edits. Any numbers show the same list.
-_MAX_RENUMBERED = 500
-_EMPTY_ITEM = regex(rf"[ \t>]*{LIST_MARKER}[ \t]+")
+_EMPTY_BOX = "[ ] "
+_OPENING_FENCE = regex(r"`{3,}(?!.*`)|~{3,}")
 
 
-def edits_after_enter(document: Document, settings: Settings, cursor: Position) -> list[Edit]:
-    """The edits after Enter. `cursor` is where the editor's line break and indent left it.
+def continue_list(context: Context, indent: str) -> Outcome | None:
+    """What becomes of a line break at the cursor. The editor would put `indent` after it."""
+    document, cursor = context.document, context.cursor
+    if verbatim(document).at(cursor.line):
+        return None
+    nodes = document.nodes_at(cursor.line)
+    containers = [node for node in nodes if node.kind in CONTAINERS]
+    if not containers or containers[-1].kind not in ("item", "block_quote"):
+        return None
+    text = document.lines[cursor.line]
+    is_code = nodes[-1].kind in LITERAL
+    if cursor.column < len(container_prefix(text).rstrip(" \t")) and not is_code:
+        return None
+    if is_code and not _ends_code(document, nodes[-1], cursor):
+        return _further_code_line(document, nodes[-1], cursor, indent)
+    quotes = [node for node in containers if node.kind == "block_quote"]
+    if containers[-1].kind == "item" and not are_blank([text]):
+        return None if nodes[-1].kind == "thematic_break" else _in_item(context)
+    return _in_quote(document, quotes[-1], nodes[-1], cursor) if quotes else None
 
-    The cursor belongs at the end of the first edit.
-    """
-    line = document.lines[cursor.line]
-    if not cursor.line or line[: cursor.column].strip(" \t>"):
-        return []
-    around = items_around(document, cursor.line - 1)
-    # What is typed under an item's text can make a heading or a table of it.
-    if not around or around[-1].opens_with not in (*PROSE, ""):
-        return []
-    item, rest = around[-1], line[cursor.column :].lstrip(" \t")
-    indent = Span(Position(cursor.line, 0), cursor)
-    if item.line != cursor.line - 1:
-        # To the parser, an empty item that was just indented is a further line of the one above.
-        above = document.lines[cursor.line - 1]
-        is_empty_item = item.line == cursor.line - 2 and _EMPTY_ITEM.fullmatch(above)
-        return _outdenting(document, item, cursor) if is_empty_item and not rest else []
-    written = item.text[item.content_column + len(item.box) :]
-    if not (written or rest):
-        return _ending(document, item, around[:-1], cursor)
-    if written.endswith(("\\", "  ")):
-        # After a hard break the item goes on.
-        return [Edit(indent, continuation_prefix(item.text[: item.content_column]))]
-    start, renumbering = _next_item(document, item)
-    below = {number: document.lines[number] for number in range(cursor.line + 1, item.end)}
-    moved = [
+
+def _in_item(context: Context) -> Outcome | None:
+    document, cursor = context.document, context.cursor
+    text = document.lines[cursor.line]
+    draft, _ = with_placeholders(document, range(cursor.line, cursor.line + 1))
+    around = items_around(draft, cursor.line)
+    if not around:
+        return None
+    item, is_first_line = around[-1], around[-1].line == cursor.line
+    start = item.text_column if is_first_line else len(row_prefix(text))
+    inside = continuation_prefix(item.text[: item.content_column])
+    if not text[start:]:
+        return _ending(context, draft, item)
+    if cursor.column <= start and is_first_line:
+        return _opening_above(draft, item)
+    if is_first_line and item.box and _OPENING_FENCE.match(text, start):
+        # A box would make the fence plain text.
+        without_box = Edit(Span.on_line(item.line, item.content_column, start), "")
+        return _breaking(document, cursor, inside, [without_box])
+    # After a hard break the item goes on, and so does a table that is being typed in it.
+    if text[start : cursor.column].endswith(("\\", "  ")) or text.startswith("|", start):
+        return _breaking(document, cursor, inside if is_first_line else text[:start])
+    new_start, below = _next_item(document, item, cursor.line)
+    return _breaking(document, cursor, new_start + _EMPTY_BOX * bool(item.box), below)
+
+
+def _in_quote(document: Document, quote: Node, leaf: Node, cursor: Position) -> Outcome:
+    text = document.lines[cursor.line]
+    prefix = container_prefix(text)
+    if prefix != text:
+        # A paragraph's further lines may leave the marker out.
+        first = container_prefix(document.lines[leaf.start])
+        own = prefix if prefix.count(">") >= first.count(">") else first
+        return _breaking(document, cursor, continuation_prefix(own))
+    if cursor.line + 1 < quote.end:
+        return _replacing(document, cursor.line, cursor, [text.rstrip(), continuation_prefix(text)])
+    # An empty last line ends the quote. The blank line keeps what follows out of its paragraph.
+    outside = text[: text.rfind(">")].removeprefix(BOM)
+    top = cursor.line
+    while top > quote.start and document.lines[top - 1].rstrip() == text.rstrip():
+        top -= 1
+    lines = [outside] if top == quote.start else [outside.rstrip(), outside]
+    return _replacing(document, top, cursor, lines)
+
+
+def _ends_code(document: Document, code: Node, cursor: Position) -> bool:
+    """Whether the cursor stands after a closing fence."""
+    first, text = document.lines[code.start], document.lines[cursor.line]
+    fence = _OPENING_FENCE.match(first, len(container_prefix(first)))
+    if not (fence and code.start < cursor.line == code.end - 1) or text[cursor.column :].strip():
+        return False
+    return closes_fence(text.removeprefix(row_prefix(text)), fence[0])
+
+
+def _further_code_line(
+    document: Document, code: Node, cursor: Position, indent: str
+) -> Outcome | None:
+    inside = continuation_prefix(container_prefix(document.lines[code.start]))
+    text = document.lines[cursor.line]
+    if not text.strip(" \t") and text.startswith(inside):
+        return _replacing(document, cursor.line, cursor, ["", text])
+    if indent.startswith(inside) or cursor.column < len(inside.rstrip()):
+        return None
+    own = text.removeprefix(inside) if text.startswith(inside) else ""
+    return _breaking(document, cursor, inside + own[: len(own) - len(own.lstrip(" \t"))])
+
+
+def _opening_above(document: Document, item: Item) -> Outcome:
+    """An empty item takes this one's place. The box stays with its words."""
+    start, below = _next_item(document, item, item.line)
+    place = Span.caret(Position(item.line, item.content_column))
+    opened = Edit(place, _EMPTY_BOX * bool(item.box) + document.line_end + start)
+    cursor = Position(item.line + 1, len(start + item.box))
+    return Outcome([opened, *below], Span.caret(cursor))
+
+
+def _ending(context: Context, draft: Document, item: Item) -> Outcome | None:
+    """Replaces an empty item with the next item of the list around it, or with a blank line."""
+    document, cursor = context.document, context.cursor
+    before, outer = item.text[: item.column].removeprefix(BOM), outer_item(draft, item)
+    if outer and outer.line == item.line:
+        # In `- - `, the outer item is there already.
+        return _replacing(document, item.line, cursor, [before])
+    if outer:
+        return outdent_empty_item(context, outer)
+    # Without the blank line, what is typed next would still belong to the last item.
+    quotes = before[: before.rfind(">") + 1]
+    further = continuation_prefix(quotes) + " " * bool(quotes)
+    is_first = next(items_before(draft, item), None) is None
+    is_set_off = are_blank(document.lines[max(item.line - 1, 0) : item.line])
+    lines = [further] if is_first and is_set_off else [quotes, further]
+    return _replacing(document, item.line, cursor, lines, shifting_edits(draft, item, -1))
+
+
+def outdent_empty_item(context: Context, outer: Item) -> Outcome | None:
+    """Makes the cursor's empty item the next of the outer list, and a task if those are."""
+    document, line = context.document, context.cursor.line
+    offer = outdent_item(context._replace(by_name=True))
+    if offer is None:
+        return None
+    edits = offer.perform().edits
+    start = container_prefix(lines_after(document, edits)[line])
+    text = start + " " * (start[-1] not in " \t") + _EMPTY_BOX * bool(outer.box)
+    others = [edit for edit in edits if edit.span.start.line != line]
+    return _replacing(document, line, context.cursor, [text], others)
+
+
+def _next_item(document: Document, item: Item, line: int) -> tuple[str, list[Edit]]:
+    """The start of an item that takes over what this one has below `line`, and the edits there."""
+    start = continuation_prefix(item.text[: item.column]) + marker_after(document, item)
+    below = {number: document.lines[number] for number in range(line + 1, item.end)}
+    edits = [
         edit_within_line(number, below[number], text)
         for number, text in moved_content(document, item, start, below).items()
     ]
-    edits = [Edit(indent, start + "[ ] " * bool(item.box))]
-    if rest != line[cursor.column :]:
-        edits.append(Edit(Span.on_line(cursor.line, cursor.column, len(line) - len(rest)), ""))
-    return [*edits, *moved, *renumbering]
+    if not repeats_its_number(document, item):
+        edits += shifting_edits(document, item, 1)
+    return start, edits
 
 
-def _ending(document: Document, item: Item, outer: list[Item], cursor: Position) -> list[Edit]:
-    """Replaces an empty item with the next item of the list around it, or with a blank line."""
-    before = item.text[: item.column]
-    if outer and outer[-1].line == item.line:
-        # In `- - `, the outer item is there already.
-        return [Edit(Span(Position(item.line, item.column), cursor), "")]
-    if outer and outer[-1].text.count(">", 0, outer[-1].column) == before.count(">"):
-        return _outdenting(document, outer[-1], cursor)
-    has_bom = before.startswith(BOM)
-    # Without the blank line, what is typed next would still belong to the last item.
-    quotes = before[has_bom : before.rfind(">") + 1]
-    further = continuation_prefix(quotes) + " " * bool(quotes)
-    is_first = next(items_before(document, item), None) is None
-    text = further if is_first else quotes + document.line_end + further
-    whole = Span(Position(item.line, int(has_bom)), cursor)
-    return [Edit(whole, text), *_shifted(document, item, -1)]
+def _breaking(
+    document: Document, cursor: Position, start: str, others: Sequence[Edit] = ()
+) -> Outcome:
+    """Breaks the line at the cursor. The rest, less its leading spaces, follows `start`."""
+    rest = document.lines[cursor.line][cursor.column :]
+    span = Span.on_line(*cursor, cursor.column + len(rest) - len(rest.lstrip(" \t")))
+    edits = [Edit(span, document.line_end + start), *others]
+    return Outcome(edits, span_after(Span.caret(span.end), edits))
 
 
-def _outdenting(document: Document, outer: Item, cursor: Position) -> list[Edit]:
-    start, renumbering = _next_item(document, outer)
-    whole = Span(Position(cursor.line - 1, 0), cursor)
-    return [Edit(whole, start + "[ ] " * bool(outer.box)), *renumbering]
-
-
-def _next_item(document: Document, item: Item) -> tuple[str, list[Edit]]:
-    """The start of a new item after this one, and the edits that make room for its number."""
-    before = continuation_prefix(item.text[: item.column])
-    marker = item.text[item.column : item.content_column]
-    renumbering: list[Edit] = []
-    if item.number is not None and not _repeats_its_number(document, item):
-        marker, renumbering = marker_for(item, item.number + 1), _shifted(document, item, 1)
-    return before + marker + " " * (marker[-1] not in " \t"), renumbering
-
-
-def _repeats_its_number(document: Document, item: Item) -> bool:
-    neighbour = next(items_before(document, item), None) or next(items_after(document, item), None)
-    return neighbour is not None and neighbour.number == item.number
-
-
-def _shifted(document: Document, item: Item, by: int) -> list[Edit]:
-    """Changes the numbers after the item's, as far as they count on from it."""
-    if item.number is None:
-        return []
-    numbers = []
-    following = islice(items_after(document, item), _MAX_RENUMBERED + 1)
-    for number, other in enumerate(following, item.number + 1):
-        if other.number != number:
-            break
-        numbers.append((other, number + by))
-    return numbering_edits(document, numbers) if len(numbers) <= _MAX_RENUMBERED else []
+def _replacing(
+    document: Document,
+    top: int,
+    cursor: Position,
+    lines: list[str],
+    others: Sequence[Edit] = (),
+) -> Outcome:
+    """Replaces the lines from `top` to the cursor's, and leaves the cursor after the new ones."""
+    start = Position(top, int(document.lines[top].startswith(BOM)))
+    end = Position(cursor.line, len(document.lines[cursor.line]))
+    edits = [Edit(Span(start, end), document.line_end.join(lines)), *others]
+    return Outcome(edits, span_after(Span.caret(end), edits))

@@ -7,15 +7,20 @@ from itertools import islice
 from operator import attrgetter
 from typing import NamedTuple
 
-from marktidy.document import Block, Document, Node
+from marktidy.document import Block, Document, Edit, Node, Position, Span
 from marktidy.document.blocks import CONTAINERS
 from marktidy.document.caching.queries import per_block
 from marktidy.document.prefixes import CONTAINER_MARKER, container_prefix
 from marktidy.document.verbatim import verbatim
-from marktidy.patterns import regex
+from marktidy.patterns import LIST_MARKER, regex
 
 _MARKER = regex(rf"({CONTAINER_MARKER})[ \t]*")
-_BOX = regex(r"\[[ xX]\](?:[ \t]+|$)")
+# A sign in the box is a task's state to Obsidian and GitLab, as in `[/]`, `[-]` and `[~]`.
+BOX = r"\[(?:[xX]|[^\w\[\]\\])\]"
+_BOX = regex(rf"{BOX}(?:[ \t]+|$)")
+_ONLY_A_MARKER = regex(rf"[ \t>]*{LIST_MARKER}[ \t]*")
+# What stands in for the text of an item that has none yet.
+_PLACEHOLDER = "x"
 
 
 class Item(NamedTuple):
@@ -40,6 +45,25 @@ class Item(NamedTuple):
         """The task box with the space after it, if there is one."""
         found = _BOX.match(self.text, self.content_column)
         return found[0] if found else ""
+
+    @property
+    def text_column(self) -> int:
+        """Where the words start, after the marker and the box."""
+        return self.content_column + len(self.box)
+
+
+def with_placeholders(document: Document, lines: range) -> tuple[Document, dict[int, str]]:
+    """A draft in which a list's lines that are only a marker have text, and that text by line.
+
+    Under a line of text, the parser takes a lone `-` for an underline and a lone `1.` for a word.
+    """
+    added = {
+        line: _PLACEHOLDER if text[-1] in " \t" else f" {_PLACEHOLDER}"
+        for line in lines
+        if _ONLY_A_MARKER.fullmatch(text := document.lines[line]) and items_around(document, line)
+    }
+    ends = {line: Span.caret(Position(line, len(document.lines[line]))) for line in added}
+    return document.draft(Edit(ends[line], text) for line, text in added.items()), added
 
 
 def items_around(document: Document, line: int) -> list[Item]:
@@ -78,6 +102,32 @@ def items_before(document: Document, item: Item) -> Iterator[Item]:
         yield (item := other)
 
 
+def item_above(document: Document, item: Item) -> Item | None:
+    """The item before this one at its level, even if another marker makes it another list's."""
+    above = next(_candidates(document, item, -1), None)
+    return above if above and are_blank(document.lines[above.end : item.line]) else None
+
+
+def outer_item(document: Document, item: Item) -> Item | None:
+    """The item whose sublist this one is in, with no quote between them."""
+    if not (item.parent and item.parent.kind == "item"):
+        return None
+    around = items_around(document, item.line)
+    return around[around.index(item) - 1]
+
+
+def last_subitem(document: Document, item: Item) -> Item | None:
+    """The last item of the sublist that the item ends with."""
+    lines = range(item.end - 1, item.line - 1, -1)
+    around = items_around(document, next(at for at in lines if document.lines[at].strip(" \t>")))
+    inner = around[around.index(item) + 1 :] if item in around else []
+    return inner[0] if inner and outer_item(document, inner[0]) else None
+
+
+def are_blank(lines: list[str]) -> bool:
+    return not any(line.strip(" \t>") for line in lines)
+
+
 def _candidates(document: Document, item: Item, step: int) -> Iterator[Item]:
     """The items with the same parent, going down from `item` or, with a `step` of -1, up."""
     blocks, index = document.blocks, document.block_index_at(item.line)
@@ -97,7 +147,7 @@ def _candidates(document: Document, item: Item, step: int) -> Iterator[Item]:
 
 def _are_neighbours(document: Document, upper: Item, lower: Item) -> bool:
     between = document.lines[upper.end : lower.line]
-    return upper.marker[-1] == lower.marker[-1] and not any(line.strip(" \t>") for line in between)
+    return upper.marker[-1] == lower.marker[-1] and are_blank(between)
 
 
 def _placed(item: Item, block: Block) -> Item:

@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Iterable
+from itertools import islice
 
-from marktidy.actions.lists.items import Item
+from marktidy.actions.lists.items import Item, items_after, items_before
 from marktidy.document import Document, Edit
 from marktidy.document.editing import edit_within_line
 from marktidy.document.lines import BOM
 
 # A tenth digit would make plain text of the item.
 _MAX_NUMBER = 999_999_999
+# An editor would keep the typist waiting over more edits. Any numbers show the same list.
+_MAX_RENUMBERED = 500
 _TAB = 4
 
 
@@ -20,6 +23,8 @@ def numbering_edits(document: Document, numbers: Iterable[tuple[Item, int]]) -> 
     in_order = sorted(numbers, key=lambda pair: (pair[0].line, pair[0].column))
     for item, number in reversed(in_order):
         start = item.text[: item.column] + marker_for(item, number)
+        if _would_take_in_next_line(document, item, start):
+            start = start.ljust(item.content_column)
         first = lines.get(item.line, item.text)
         lines[item.line] = start + first[item.content_column :]
         content = {
@@ -31,6 +36,33 @@ def numbering_edits(document: Document, numbers: Iterable[tuple[Item, int]]) -> 
         for line, text in sorted(lines.items())
         if text != document.lines[line]
     ]
+
+
+def shifting_edits(document: Document, item: Item, by: int) -> list[Edit]:
+    """Changes the numbers after the item's, as far as they count on from it."""
+    if item.number is None:
+        return []
+    numbers = []
+    following = islice(items_after(document, item), _MAX_RENUMBERED + 1)
+    for number, other in enumerate(following, item.number + 1):
+        if other.number != number:
+            break
+        numbers.append((other, number + by))
+    return numbering_edits(document, numbers) if len(numbers) <= _MAX_RENUMBERED else []
+
+
+def marker_after(document: Document, item: Item, places: int = 1) -> str:
+    """The marker, with its space, of a new item so many places after this one in its list."""
+    marker = item.text[item.column : item.content_column]
+    if item.number is not None and not repeats_its_number(document, item):
+        marker = marker_for(item, item.number + places)
+    bare = marker.rstrip(" \t")
+    return marker if 0 < len(marker) - len(bare) <= _TAB else bare + " "
+
+
+def repeats_its_number(document: Document, item: Item) -> bool:
+    neighbour = next(items_before(document, item), None) or next(items_after(document, item), None)
+    return neighbour is not None and neighbour.number == item.number
 
 
 def marker_for(item: Item, number: int) -> str:
@@ -51,24 +83,39 @@ def moved_content(
     old, new = _indent_under(item.text[: item.content_column], item), _indent_under(start, item)
     if old == new:
         return {}
-    quotes = item.text.count(">", 0, item.column)
-    lead = re.compile(rf"((?:[ \t]*+>){{{quotes}}})([ \t]*+)(?=.)")
+    lead = lead_in(item)
     # Lines with less indent only continue a paragraph, wherever they start.
     inside = {
         line: found
         for line, text in content.items()
-        if (found := lead.match(text)) and _width(found[0]) - _width(found[1]) >= old
+        if (found := lead.match(text)) and width(found[0]) - width(found[1]) >= old
     }
-    least = min(inside.values(), key=lambda found: _width(found[0]), default=None)
+    least = min(inside.values(), key=lambda found: width(found[0]), default=None)
     if least is None:
         return {}
     # Content that is indented by a whole tab stop is inside under `9.` and `10.` alike.
     outer = _indent_under(item.text[: item.column], None)
-    is_by_tab_stop = _width(least[0]) - _width(least[1]) == outer + _TAB
+    is_by_tab_stop = width(least[0]) - width(least[1]) == outer + _TAB
     is_meant = old < outer + _TAB or "\t" in least[2] or document.flavor.spelling.list_indent
     if is_by_tab_stop and is_meant and new <= outer + _TAB:
         return {}
     return {line: _shifted(found, old, new) for line, found in inside.items()}
+
+
+def _would_take_in_next_line(document: Document, item: Item, start: str) -> bool:
+    """Whether the line after the item is indented enough for the content of a shorter `start`."""
+    if len(start) >= item.content_column:
+        return False
+    below = (document.lines[line] for line in range(item.end, len(document.lines)))
+    text = next((text for text in below if text.strip(" \t>")), "")
+    lead = lead_in(item).match(text)
+    return lead is not None and width(lead[0]) - width(lead[1]) >= _indent_under(start, item)
+
+
+def lead_in(item: Item) -> re.Pattern[str]:
+    """Matches the quote markers that the item stands in, and the indentation after them."""
+    quotes = item.text.count(">", 0, item.column)
+    return re.compile(rf"((?:[ \t]*+>){{{quotes}}})([ \t]*+)(?=.)")
 
 
 def _shifted(lead: re.Match[str], old: int, new: int) -> str:
@@ -76,18 +123,18 @@ def _shifted(lead: re.Match[str], old: int, new: int) -> str:
     quotes, rest = lead[1], lead.string[lead.end(1) :]
     while "\t" in rest[:old]:
         before, _, after = rest.partition("\t")
-        rest = before + " " * (_TAB - _width(quotes + before) % _TAB) + after
+        rest = before + " " * (_TAB - width(quotes + before) % _TAB) + after
     return quotes + " " * new + rest[old:]
 
 
 def _indent_under(start: str, item: Item | None) -> int:
     """The columns from the last quote marker to the content of an item that begins so."""
     marker = start.rstrip(" \t")
-    is_code = _width(start) - _width(marker) > _TAB
+    is_code = width(start) - width(marker) > _TAB
     if item and (is_code or not item.opens_with):
         start = marker + " "
-    return _width(start) - _width(start[: start.rfind(">") + 1])
+    return width(start) - width(start[: start.rfind(">") + 1])
 
 
-def _width(text: str) -> int:
+def width(text: str) -> int:
     return len(text.removeprefix(BOM).expandtabs(_TAB))

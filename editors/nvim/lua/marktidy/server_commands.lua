@@ -14,6 +14,8 @@ return {
   ["number-headings"] = "numberHeadings",
   ["unnumber-headings"] = "unnumberHeadings",
   ["toggle-task"] = "toggleTask",
+  ["indent-item"] = "indentItem",
+  ["outdent-item"] = "outdentItem",
   ["renumber-list"] = "renumberList",
   ["clear-history"] = "clearHistory",
   ["make-table"] = "makeTable",

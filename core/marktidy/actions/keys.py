@@ -1,0 +1,134 @@
+"""What a key does beyond its ordinary meaning in the editor. None leaves it at that.
+
+Enter, a space and a pipe have been typed by the time they are asked about. The others have not.
+"""
+
+from marktidy.actions.lists.continue_list import continue_list, outdent_empty_item
+from marktidy.actions.lists.items import (
+    Item,
+    items_around,
+    items_starting_on,
+    outer_item,
+    with_placeholders,
+)
+from marktidy.actions.lists.nesting import indent_item, outdent_item
+from marktidy.actions.lists.retyped_marker import replace_marker
+from marktidy.actions.offer import Context, Outcome
+from marktidy.actions.tables.cells import next_cell, previous_cell
+from marktidy.actions.tables.keys import enter_in_row, tab_in_lone_header
+from marktidy.document import Document, Edit, Position, Span
+from marktidy.document.editing import edit_within_line, lines_after
+from marktidy.document.lines import common_ends
+from marktidy.document.tracking import span_after
+from marktidy.document.verbatim import is_literal
+from marktidy.errors import MarktidyError
+from marktidy.tables.on_type import edits_after_pipe
+
+
+def after_typing(context: Context, key: str, replaced: str = "") -> Outcome | None:
+    """For `\\n`, a space or `|`. `replaced` is the selected text that the key was typed over.
+
+    The edits leave a cursor that moves with its text at the outcome's selection.
+    """
+    try:
+        if key == "\n":
+            return _after_enter(context, replaced)
+        if key == " ":
+            return replace_marker(context)
+    except MarktidyError:
+        # The writer asked for nothing, and has the key as it was typed.
+        return None
+    edits = edits_after_pipe(context.document, context.settings, context.cursor)
+    return Outcome(edits, span_after(context.selection, edits)) if edits else None
+
+
+def on_tab(context: Context, *, backward: bool) -> Outcome | None:
+    document, selection = context.document, context.selection
+    if selection.start.line == selection.end.line:
+        if offer := (previous_cell if backward else next_cell)(context):
+            return offer.perform()
+        if not backward and (outcome := tab_in_lone_header(context)):
+            return outcome
+        item = _item_starting(document, selection.start.line)
+        if item and not backward and _is_within_text(item, document, selection):
+            return None
+    return on_indent(context, backward=backward)
+
+
+def on_indent(context: Context, *, backward: bool) -> Outcome | None:
+    """For a key that shifts lines: it shifts items, if the selection starts on an item's line."""
+    document, lines = context.document, context.selection.lines
+    draft, _ = with_placeholders(document, lines[:1])
+    item = _item_starting(document, lines[0])
+    offer = (outdent_item if backward else indent_item)(context._replace(by_name=True))
+    if not (item and offer):
+        return None
+    outer, is_empty = outer_item(draft, item), not document.lines[item.line][item.text_column :]
+    try:
+        if backward and outer and is_empty and len(lines) == 1:
+            return outdent_empty_item(context, outer)
+        return offer.perform()
+    except MarktidyError:
+        # The editor's indentation would make code of the item, or tear it from its content.
+        return Outcome((), context.selection) if outer or not backward else None
+
+
+def _item_starting(document: Document, line: int) -> Item | None:
+    if not items_around(document, line) or is_literal(document, line):
+        return None
+    draft, _ = with_placeholders(document, range(line, line + 1))
+    return next(iter(items_starting_on(draft, range(line, line + 1))), None)
+
+
+def _is_within_text(item: Item, document: Document, selection: Span) -> bool:
+    text = document.lines[item.line]
+    inner = range(item.text_column + 1, len(text.rstrip()))
+    return selection.start.column in inner or selection.end.column in inner
+
+
+def _after_enter(context: Context, replaced: str) -> Outcome | None:
+    """Takes the editor's line break back in a draft, and answers for the line as it was."""
+    document, cursor = context.document, context.cursor
+    indent = document.lines[cursor.line][: cursor.column]
+    if not cursor.line or indent.strip(" \t>"):
+        return None
+    place = Position(cursor.line - 1, len(document.lines[cursor.line - 1]))
+    if not place.column:
+        return None
+    # Tab selects a cell's text, and Enter must not cost the writer that.
+    kept = "" if "\n" in replaced else replaced
+    draft = document.draft([Edit(Span(place, cursor), kept)])
+    outcome = enter_in_row(Context(draft, context.settings, Span.caret(place)))
+    if outcome is None:
+        draft.replace(Span.on_line(*place, place.column + len(kept)), "")
+        outcome = continue_list(Context(draft, context.settings, Span.caret(place)), indent)
+    if outcome is None or outcome.selection is None:
+        return None
+    lines = lines_after(draft, outcome.edits)
+    if lines == document.lines and outcome.selection.start == cursor:
+        return None
+    return Outcome(_carrying(document, cursor, lines, outcome.selection.start), outcome.selection)
+
+
+def _carrying(document: Document, cursor: Position, lines: list[str], goal: Position) -> list[Edit]:
+    """The edits that give `lines`. The first ends at `cursor`, and its text at `goal`."""
+    old = [*document.lines[: cursor.line], document.lines[cursor.line][: cursor.column]]
+    new = [*lines[: goal.line], lines[goal.line][: goal.column]]
+    top = min(common_ends(old, new)[0], cursor.line, goal.line)
+    edits = [Edit(Span(Position(top, 0), cursor), document.line_end.join(new[top:]))]
+
+    old = [document.lines[cursor.line][cursor.column :], *document.lines[cursor.line + 1 :]]
+    new = [lines[goal.line][goal.column :], *lines[goal.line + 1 :]]
+    # Only the first lines can differ in number, where the cursor has left a row behind.
+    extra = len(old) - len(new)
+    if extra:
+        old_end, new_end = max(extra, 0), max(-extra, 0)
+        end = Position(cursor.line + old_end, len(document.lines[cursor.line + old_end]))
+        edits.append(Edit(Span(cursor, end), document.line_end.join(new[: new_end + 1])))
+        old, new, first = old[old_end + 1 :], new[new_end + 1 :], end.line + 1
+    else:
+        first = cursor.line
+    for line, (was, text) in enumerate(zip(old, new, strict=True), first):
+        if was != text:
+            edits.append(edit_within_line(line, was, text, cursor.column * (line == cursor.line)))
+    return edits

@@ -1,0 +1,183 @@
+"""Nests the selected items under the item above them, or takes them out of their sublist.
+
+Before:
+
+    1. Dig
+    2. North$0
+       - by the wall
+    3. Sow
+
+After indent_item:
+
+    1. Dig
+       1. North$0
+          - by the wall
+    2. Sow
+"""
+
+from collections.abc import Callable
+
+from marktidy.actions.lists.items import (
+    Item,
+    item_above,
+    items_after,
+    items_around,
+    items_starting_on,
+    last_subitem,
+    outer_item,
+    with_placeholders,
+)
+from marktidy.actions.lists.numbers import marker_after, shifting_edits
+from marktidy.actions.lists.reindenting import indent_under, moving_edits
+from marktidy.actions.offer import Context, Offer, Outcome
+from marktidy.document import Document, Edit, Position, Span
+from marktidy.document.editing import edit_within_line
+from marktidy.document.prefixes import container_prefix, continuation_prefix
+from marktidy.errors import MarktidyError
+
+_WOULD_HARM = "that would change how the text around this item is read"
+# Moves items that follow one another in a draft, or says that they have nowhere to go.
+_Move = Callable[[Document, list[Item]], bool]
+
+
+def indent_item(context: Context) -> Offer | None:
+    if not _applies(context, item_above):
+        return None
+    refusal = "there is no item above to nest this one under"
+    return Offer("Indent item", lambda: _moved(context, _indent, refusal))
+
+
+def outdent_item(context: Context) -> Offer | None:
+    if not _applies(context, outer_item):
+        return None
+    return Offer("Outdent item", lambda: _moved(context, _outdent, "this item is in no sublist"))
+
+
+def _applies(context: Context, destination: Callable[[Document, Item], Item | None]) -> bool:
+    """A menu offers the action only where the first item has somewhere to go."""
+    if not context.invoked:
+        return False
+    document, lines = context.document, context.selection.lines
+    items = items_around(document, lines[0])[-1:] or items_starting_on(document, lines)
+    return bool(items) and (context.by_name or destination(document, items[0]) is not None)
+
+
+def _moved(context: Context, move: _Move, refusal: str) -> Outcome:
+    document, lines = context.document, context.selection.lines
+    draft, placeholders = with_placeholders(document, lines)
+    before = draft.draft()
+    runs = _selected_runs(draft, lines)
+    # One run's move can shift the next, so each is looked up when its turn has come.
+    moved = [move(draft, [_item_on(draft, line) for line in run]) for run in runs]
+    if not any(moved):
+        raise MarktidyError(refusal)
+    changed = [line for line, text in enumerate(draft.lines) if text != before.lines[line]]
+    if changed and _outline(draft, changed) != _outline(before, changed):
+        raise MarktidyError(_WOULD_HARM)
+    new = {line: draft.lines[line].removesuffix(placeholders.get(line, "")) for line in changed}
+    edits = [edit_within_line(line, document.lines[line], text) for line, text in new.items()]
+    return Outcome(edits, _selection_in(new, document, context.selection))
+
+
+def _indent(draft: Document, run: list[Item]) -> bool:
+    above = item_above(draft, run[0])
+    if above is None:
+        return False
+    draft.apply([*_appending(draft, run, above), *shifting_edits(draft, run[-1], -len(run))])
+    return True
+
+
+def _outdent(draft: Document, run: list[Item]) -> bool:
+    outer = outer_item(draft, run[0])
+    if outer is None or outer.line == run[0].line:
+        return False
+    later = list(items_after(draft, run[-1]))
+    edits = [*_following(draft, run, outer), *shifting_edits(draft, outer, len(run))]
+    if later:
+        # They keep their place in the text, and so become the last moved item's sublist.
+        first = Position(later[0].line, 0)
+        alone = draft.draft([*edits, Edit(Span(first, _end_of(draft, later[-1])), "")])
+        edits += _appending(draft, later, _item_on(alone, run[-1].line), alone)
+    draft.apply(edits)
+    return True
+
+
+def _appending(
+    document: Document, items: list[Item], outer: Item, holder: Document | None = None
+) -> list[Edit]:
+    """Makes the items the last of `outer`'s sublist. `holder` has `outer`, if it is a draft."""
+    holder = holder or document
+    if last := last_subitem(holder, outer):
+        return _following(document, items, last, holder)
+    indent, edits = indent_under(holder, outer), []
+    for number, item in enumerate(items, 1):
+        # A list that starts with another number cannot follow a line of text.
+        marker = items[0].marker if items[0].number is None else f"{number}{items[0].marker[-1]}"
+        gap = item.text[item.column + len(item.marker) : item.content_column]
+        edits += moving_edits(document, item, indent, marker + (gap or " "))
+    return edits
+
+
+def _following(
+    document: Document, items: list[Item], sibling: Item, holder: Document | None = None
+) -> list[Edit]:
+    """Makes the items the next ones of `sibling`'s list."""
+    indent = continuation_prefix(sibling.text[: sibling.column])
+    return [
+        edit
+        for places, item in enumerate(items, 1)
+        for edit in moving_edits(
+            document, item, indent, marker_after(holder or document, sibling, places)
+        )
+    ]
+
+
+def _selected_runs(document: Document, lines: range) -> list[list[int]]:
+    """The first lines of the selected items that are in no other of them, list by list."""
+    starting = items_starting_on(document, lines) if len(lines) > 1 else []
+    runs: list[list[Item]] = []
+    for item in starting or items_around(document, lines[0])[-1:]:
+        if runs and item.line < runs[-1][-1].end:
+            continue
+        if runs and next(items_after(document, runs[-1][-1]), None) == item:
+            runs[-1].append(item)
+        else:
+            runs.append([item])
+    return [[item.line for item in run] for run in runs]
+
+
+def _item_on(document: Document, line: int) -> Item:
+    found = items_starting_on(document, range(line, line + 1))
+    if not found:
+        raise MarktidyError(_WOULD_HARM)
+    return found[0]
+
+
+def _end_of(document: Document, item: Item) -> Position:
+    return Position(item.end - 1, len(document.lines[item.end - 1]))
+
+
+def _outline(document: Document, changed: list[int]) -> list[tuple[str, int]]:
+    """What starts on each line, from the first changed one to the first text after the last."""
+    below = range(changed[-1] + 1, len(document.lines))
+    end = next((line for line in below if document.lines[line].strip(" \t>")), changed[-1])
+    first, last = document.block_index_at(changed[0]), document.block_index_at(end)
+    return [
+        (node.kind, block.start + node.start)
+        for block in document.blocks[first : last + 1]
+        for node in block.nodes
+        if changed[0] <= block.start + node.start <= end
+    ]
+
+
+def _selection_in(new: dict[int, str], document: Document, selection: Span) -> Span:
+    """The same text in the new lines. A selection of whole lines stays one."""
+
+    def carried(position: Position) -> Position:
+        line, column = position
+        if line not in new or (column == 0 and not selection.is_empty):
+            return position
+        from_end = len(document.lines[line]) - column
+        return Position(line, max(len(new[line]) - from_end, len(container_prefix(new[line]))))
+
+    return Span(carried(selection.start), carried(selection.end))
