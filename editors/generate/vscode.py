@@ -1,4 +1,4 @@
-"""The commands, the palette, the two submenus and the server's settings in VS Code's manifest.
+"""The commands, the menus, the keys and the server's settings in VS Code's manifest.
 
 The rest of package.json is written by hand, and is kept as it is.
 """
@@ -30,8 +30,30 @@ _TABLE_SUBMENU = {
 _DOCUMENT_SUBMENU = {
     "1_convert": ["htmlToMarkdown", "makeTable"],
     "2_toc": ["insertToc", "refreshToc", "adoptToc"],
+    "3_lists": ["toggleTask", "indentItem", "outdentItem", "renumberList"],
+    "4_sections": [
+        *("promoteSection", "demoteSection", "moveSectionUp", "moveSectionDown"),
+        *("numberHeadings", "unnumberHeadings"),
+    ],
 }
 _HIDDEN_IN_TABLES_AND_CODE = ("makeTable", "insertToc", "adoptToc")
+
+# A key is left alone under these conditions, where another command or extension has a use for it.
+_TYPING = (
+    "marktidy.hasStarted && editorTextFocus && !editorReadonly && !editorHasMultipleSelections",
+    "(!vim.active || vim.mode == 'Insert') && (!neovim.mode || neovim.mode == 'insert')",
+)
+_ENTER = (
+    "marktidy.formatsOnType && !inInlineEditsPreviewEditor && !codeActionMenuVisible",
+    "(!suggestWidgetVisible || !suggestWidgetHasFocusedSuggestion || !acceptSuggestionOnEnter"
+    " || !suggestionMakesTextEdit)",
+)
+_INDENT = ("config.marktidy.editor.tab-moves-between-cells",)
+_TAB = (
+    *_INDENT,
+    "!editorTabMovesFocus && !suggestWidgetVisible && !inSnippetMode && !hasSnippetCompletions",
+    "!hasOtherSuggestions && !inlineSuggestionVisible && !inlineEditIsVisible",
+)
 
 # The extension's own settings, which are written by hand.
 _CLIENT_SETTINGS = ("marktidy.editor.", "marktidy.server.", "marktidy.trace.")
@@ -54,6 +76,7 @@ def manifest_file(present: str) -> str:
         "marktidy.table": _submenu(_TABLE_SUBMENU | {"7_others": _ungrouped_table_edits()}),
         "marktidy.document": _submenu(_DOCUMENT_SUBMENU),
     }
+    contributes["keybindings"] = _keybindings(in_markdown)
     configuration = contributes["configuration"]
     configuration["properties"] = _server_settings() | {
         key: schema
@@ -75,6 +98,27 @@ def _declaration(command: Command) -> dict[str, str]:
     if command.icon:
         entry["icon"] = command.icon
     return entry
+
+
+def _keybindings(in_markdown: str) -> list[dict[str, str]]:
+    def binding(name: str, conditions: tuple[str, ...], **keys: str) -> dict[str, str]:
+        when = " && ".join([in_markdown, *_TYPING, *conditions])
+        return {"command": "marktidy.key", "args": name, **keys, "when": when}
+
+    return [
+        # After a command that starts with `^`, the key goes on to do what it would have done.
+        binding("Enter", _ENTER, key="enter") | {"command": "^marktidy.key"},
+        binding("Tab", _TAB, key="tab"),
+        binding("Shift+Tab", _TAB, key="shift+tab"),
+        binding("Indent", _INDENT, key="ctrl+]", mac="cmd+]"),
+        binding("Outdent", _INDENT, key="ctrl+[", mac="cmd+["),
+        {
+            "command": "marktidy.toggleTask",
+            "key": "alt+x",
+            "mac": "ctrl+shift+x",
+            "when": f"{in_markdown} && editorTextFocus && !editorReadonly",
+        },
+    ]
 
 
 def _ungrouped_table_edits() -> list[str]:

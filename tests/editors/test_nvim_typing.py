@@ -5,7 +5,10 @@ import pytest
 from tests.editors import slow_server
 from tests.editors.nvim_session import CURSOR, VERSIONS, with_plugin
 from tests.editors.rows import CELLS, HEAD, ROW, cells
+from tests.editors.typists import random_typing
+from tests.support import cases_with
 
+KEY_NAMES = {"⏎": "<CR>", "⇥": "<Tab>", "⇤": "<S-Tab>", "⌫": "<BS>", "<": "<lt>"}
 TABLE = "|‸一二|b|\n|-|-|\n|🎉||\n"
 
 
@@ -50,25 +53,52 @@ def test_enter_continues_a_list_only_if_asked_to(editor):
     assert editor.text == "- a\nb\n"
     editor.lua("require('marktidy').setup({ enter = true })")
     editor.open(LIST)
-    for keys in LIST_KEYS:
-        editor.type(keys)
-        editor.lua("require('marktidy.enter').finish()")
+    editor.type("".join(LIST_KEYS))
     assert editor.text == LIST_TYPED
 
 
-def test_keys_go_where_they_belong_when_the_server_is_late(tmp_path):
-    with with_plugin(VERSIONS[-1], tmp_path) as editor:
-        editor.lua("vim.lsp.config('marktidy', { cmd = ... })", slow_server.COMMAND)
-        editor.lua("require('marktidy').setup({ tab = true, enter = true })")
-        editor.open("| a | b |\n|-|-|\n")
-        # The pipe's own answer is still on its way when Tab is pressed.
-        editor.type("Go|long|")
-        editor.type("<Tab>绿茶<Tab>12<Esc>")
-        assert cells(editor.text)[2:] == [["long"], ["绿茶", "12"]]
-        editor.open(LIST)
-        editor.type("".join(LIST_KEYS))
-        editor.until(lambda: editor.text == LIST_TYPED)
-        assert editor.notices == []
+def in_neovim(keys):
+    return keys.translate({ord(key): name for key, name in KEY_NAMES.items()})
+
+
+def type_at_cursor(editor, marked, keys):
+    """The text once the keys have been typed in Insert mode, each string of them at once."""
+    editor.open(marked)
+    *above, before = marked.partition(CURSOR)[0].split("\n")
+    editor.type(f"i<Cmd>call cursor({len(above) + 1}, {len(before.encode()) + 1})<CR>")
+    for burst in keys:
+        editor.type(in_neovim(burst))
+    editor.type("<Esc>")
+    return editor.text
+
+
+@pytest.mark.parametrize("case", cases_with("keys"))
+def test_case(editor, case):
+    editor.lua("require('marktidy').setup({ enter = true })")
+    assert type_at_cursor(editor, case["input"], [case["keys"]]) == case["equals"]
+
+
+def test_enter_keeps_its_other_uses(editor):
+    editor.lua("require('marktidy').setup({ enter = true })")
+    editor.open("- ‸a\n")
+    editor.type(":iabbrev <buffer> tb table<CR>A tb<CR>b<C-v><CR>c<Esc>")
+    assert editor.text == "- a table\n- b\rc\n"
+    editor.type("u")
+    assert editor.text == "- a\n"
+    editor.open("- a\n")
+    editor.type("qqA<CR><Tab>b<Esc>q@q")
+    assert editor.text == "- a\n  - b\n    - b\n"
+
+
+def test_fast_keys_and_a_late_server_give_the_text_of_slow_typing(editor, tmp_path):
+    editor.lua("require('marktidy').setup({ enter = true })")
+    with with_plugin(VERSIONS[-1], tmp_path) as late:
+        late.lua("vim.lsp.config('marktidy', { cmd = ... })", slow_server.COMMAND)
+        late.lua("require('marktidy').setup({ tab = true, enter = true })")
+        late.lua("vim.g.markdown_recommended_style = 0")
+        for start, keys in random_typing(seed=editor.lua("return vim.version().minor"), count=2):
+            assert type_at_cursor(late, start, [keys]) == type_at_cursor(editor, start, keys), keys
+        assert late.notices == []
 
 
 def test_typing_a_pipe_aligns_and_typing_goes_on_in_place(editor):

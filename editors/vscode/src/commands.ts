@@ -36,8 +36,9 @@ export function registerCommands(
     ...own,
     "marktidy.pasteAsMarkdown": () => pasteAsMarkdown(server),
   };
-  const commands: { command: string }[] = context.extension.packageJSON.contributes.commands;
-  const registered = commands.map(({ command }) =>
+  const listed: { command: string }[] = context.extension.packageJSON.contributes.commands;
+  const commands = [...new Set([...listed.map(({ command }) => command), ...Object.keys(own)])];
+  const registered = commands.map((command) =>
     vscode.commands.registerCommand(command, async (argument?: unknown) => {
       if (argument === WARM_UP) return;
       const handler = handlers[command];
@@ -51,7 +52,7 @@ export function registerCommands(
     }),
   );
   // VS Code holds back a command's first run for a moment, in which later keys would overtake it.
-  for (const { command } of commands) void vscode.commands.executeCommand(command, WARM_UP);
+  for (const command of commands) void vscode.commands.executeCommand(command, WARM_UP);
   return registered;
 }
 

@@ -2,7 +2,7 @@
 
 import * as vscode from "vscode";
 import { Draft } from "./drafts";
-import { askInTurn, isWaiting, roundTrip } from "./typeAhead";
+import { askWhenSettled, roundTrip, sessionOf } from "./typeAhead";
 
 // A tab that is out of sight has no editor, and comes back with its old line and column.
 const lastSelections = new WeakMap<vscode.TextDocument, readonly vscode.Selection[]>();
@@ -24,9 +24,9 @@ export function followEdits(): vscode.Disposable[] {
 
   function placeCursors(editor: vscode.TextEditor): void {
     const wanted = awaited.get(editor.document);
-    if (wanted?.text !== editor.document.getText() || isWaiting(editor.document)) return;
+    if (wanted?.text !== editor.document.getText() || sessionOf(editor.document)) return;
     // The editor's own move of the cursor comes first, and the tab may have been left by then.
-    askInTurn(editor, () => roundTrip().then(() => wanted)).then(
+    askWhenSettled(editor, () => roundTrip().then(() => wanted)).then(
       () => vscode.window.visibleTextEditors.includes(editor) && awaited.delete(editor.document),
       () => {},
     );

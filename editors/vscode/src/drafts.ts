@@ -12,6 +12,8 @@ export interface Answer {
 }
 
 export class Draft {
+  /** Set where the last thing typed is a line break, with the selected text that it replaced. */
+  lineBreak?: { replaced: string };
   private readonly lines: TextDocument;
 
   constructor(
@@ -31,11 +33,30 @@ export class Draft {
     return this.selections[0] ?? new vscode.Selection(0, 0, 0, 0);
   }
 
-  /** The spaces and tabs that the cursor's line starts with. */
+  get start(): number {
+    return this.offsetAt(this.selection.start);
+  }
+
+  get end(): number {
+    return this.offsetAt(this.selection.end);
+  }
+
+  get selected(): string {
+    return this.text.slice(this.start, this.end);
+  }
+
+  /** The cursor's line, up to the cursor. */
+  get beforeCursor(): string {
+    return this.text.slice(this.start - this.selection.start.character, this.start);
+  }
+
+  get line(): string {
+    const { line } = this.selection.start;
+    return this.lines.getText(new vscode.Range(line, 0, line + 1, 0));
+  }
+
   get indent(): string {
-    const { start } = this.selection;
-    const before = this.lines.getText({ start: start.with({ character: 0 }), end: start });
-    return /^[ \t]*/.exec(before)?.[0] ?? "";
+    return /^[ \t]*/.exec(this.beforeCursor)?.[0] ?? "";
   }
 
   get cursors(): Position[] {
@@ -59,10 +80,34 @@ export class Draft {
 
   /** The draft with `text` in place of the selection and of so many characters around it. */
   typing(text: string, before = 0, after = 0): Draft {
-    const start = Math.max(this.offsetAt(this.selection.start) - before, 0);
-    const end = this.offsetAt(this.selection.end) + after;
-    const typed = new Draft(this.text.slice(0, start) + text + this.text.slice(end), []);
+    const start = this.start - before;
+    const typed = new Draft(
+      this.text.slice(0, start) + text + this.text.slice(this.end + after),
+      [],
+    );
     return typed.selecting(start + text.length);
+  }
+
+  /** The draft after Enter, which in the editor gave `text` under a line with `indent`. */
+  breaking(text: string, indent: string): Draft {
+    const own = indent === this.indent ? text : text.replace(/[ \t]*$/, this.indent);
+    // VS Code takes back an indent of its own after which nothing was typed.
+    const broken = this.typing(own, this.lineBreak ? this.indent.length : 0);
+    broken.lineBreak = { replaced: this.selected };
+    return broken;
+  }
+
+  /** The draft after a change that the selection only moves along with. */
+  changed({
+    rangeOffset,
+    rangeLength,
+    text,
+  }: Omit<vscode.TextDocumentContentChangeEvent, "range">) {
+    const end = rangeOffset + rangeLength;
+    const moved = (offset: number) =>
+      offset < rangeOffset ? offset : Math.max(offset, end) + text.length - rangeLength;
+    const changed = new Draft(this.text.slice(0, rangeOffset) + text + this.text.slice(end), []);
+    return changed.selecting(moved(this.start), moved(this.end));
   }
 
   answered({ edits = [], selection, cursors = this.cursors }: Answer): Draft {
@@ -74,6 +119,12 @@ export class Draft {
     if (!edits.length) return new Draft(this.text, selections, this.origin);
     const text = TextDocument.applyEdits(this.lines, edits);
     return new Draft(text, selections, { text: this.text, edits });
+  }
+
+  /** In a text of one line, the server cannot see which line end the editor will write. */
+  withLineEnds(eol: vscode.EndOfLine): Draft {
+    const text = eol === vscode.EndOfLine.CRLF ? this.text.replace(/\r?\n/g, "\r\n") : this.text;
+    return text === this.text ? this : new Draft(text, this.selections);
   }
 
   isHeldBy(editor: vscode.TextEditor): boolean {
@@ -91,27 +142,21 @@ export class Draft {
    * Turns this text into the `wanted` one. Without the server's edits it changes what lies before
    * and after the cursor, which so stays with what was just typed, or is still being composed.
    */
-  editInto(wanted: Draft, builder: vscode.TextEditorEdit): void {
+  editsInto(wanted: Draft): vscode.TextEdit[] {
     if (wanted.origin?.text === this.text) {
-      for (const { range, newText } of wanted.origin.edits) {
-        builder.replace(new vscode.Range(asPosition(range.start), asPosition(range.end)), newText);
-      }
-      return;
+      return wanted.origin.edits.map(({ range: { start, end }, newText }) =>
+        vscode.TextEdit.replace(new vscode.Range(asPosition(start), asPosition(end)), newText),
+      );
     }
-    const cursor = this.offsetAt(this.selection.end);
-    const goal = wanted.offsetAt(wanted.selection.end);
-    const before = this.difference(0, cursor, wanted.text.slice(0, goal));
-    const after = this.difference(cursor, this.text.length, wanted.text.slice(goal));
-    // An insertion pushes the cursor along, and a replacement leaves it.
-    if (!before.range.isEmpty) builder.delete(before.range);
-    if (before.text) builder.insert(before.range.end, before.text);
-    if (after.text || !after.range.isEmpty) builder.replace(after.range, after.text);
+    const before = this.difference(0, this.end, wanted.text.slice(0, wanted.end));
+    const after = this.difference(this.end, this.text.length, wanted.text.slice(wanted.end));
+    return [before, after].filter(({ range, newText }) => newText || !range.isEmpty);
   }
 
   private difference(start: number, end: number, text: string) {
     const [head, tail] = commonEnds(this.text.slice(start, end), text);
     const range = new vscode.Range(this.positionAt(start + head), this.positionAt(end - tail));
-    return { range, text: text.slice(head, text.length - tail) };
+    return vscode.TextEdit.replace(range, text.slice(head, text.length - tail));
   }
 }
 

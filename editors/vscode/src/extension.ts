@@ -7,13 +7,12 @@ import { followEdits } from "./cursors";
 import { showFlavor } from "./flavor";
 import { formattingMiddleware } from "./formatting";
 import { configuredPath } from "./install";
-import { cellKeys, continueList, onTypeMiddleware } from "./keys";
+import { followKeys, keyCommands, onTypeMiddleware } from "./keys";
 import { moveMiddleware } from "./moves";
 import { registerPaste } from "./paste";
 import { trackPlace } from "./place";
 import { registerPreview } from "./preview";
 import { Server } from "./server";
-import { followTyping } from "./typeAhead";
 
 let server: Server | undefined;
 
@@ -31,13 +30,13 @@ export function activate(context: vscode.ExtensionContext): void {
   let path = configuredPath();
   context.subscriptions.push(
     log,
-    ...followTyping(continueList(running)),
+    ...followKeys(running),
     ...followEdits(),
     ...trackPlace(running),
     ...showFlavor(running),
     ...registerPaste(running),
     ...registerCommands(context, running, {
-      ...cellKeys(running),
+      ...keyCommands(running),
       ...registerPreview(context, running),
       "marktidy.restartServer": () => running.restart(),
       "marktidy.showOutput": () => log.show(true),

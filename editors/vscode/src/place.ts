@@ -1,4 +1,4 @@
-/** Tells menus and key bindings whether the cursor is in a table or in code. */
+/** Tells menus whether the cursor is in a table or in code. */
 
 import * as vscode from "vscode";
 import { identify, isServed } from "./documents";
@@ -15,7 +15,6 @@ export function trackPlace(server: Server): vscode.Disposable[] {
   let shown = NOWHERE;
   let asking = false;
   let outdated = false;
-  let lastLine = "";
 
   function show(place: Place): void {
     if (place.table !== shown.table) setContext("marktidy.inTable", place.table);
@@ -25,29 +24,14 @@ export function trackPlace(server: Server): vscode.Disposable[] {
 
   // One request at a time, so that a held key cannot queue up work ahead of a save.
   async function update(): Promise<void> {
-    guess(vscode.window.activeTextEditor);
     outdated = true;
     if (asking) return;
     asking = true;
     while (outdated) {
       outdated = false;
-      const askedOn = lastLine;
-      const place = await placeOf(server, vscode.window.activeTextEditor);
-      if (askedOn === lastLine) show(place);
+      show(await placeOf(server, vscode.window.activeTextEditor));
     }
     asking = false;
-  }
-
-  /** Guesses the place until the server answers, since Tab may come first: a pipe means a row. */
-  function guess(editor?: vscode.TextEditor): void {
-    if (!editor || !isServed(editor.document)) return;
-    const { lineNumber, text } = editor.document.lineAt(
-      editor.document.validatePosition(editor.selection.start),
-    );
-    const table = text.includes("|");
-    const line = `${editor.document.uri} ${lineNumber} ${table}`;
-    if (table && line !== lastLine) show({ ...shown, table });
-    lastLine = line;
   }
 
   return [

@@ -1,166 +1,203 @@
 /**
- * Puts the keys that are typed while the server thinks where its answer sends the cursor.
+ * Makes keys that overtake the server's answer count as if they had waited for it.
  *
- * An extension cannot hold keys back, so they land in the old place first. Each is also noted as a
- * step. The steps are made in order on a draft, and the editor is then brought to match that.
+ * An extension cannot hold text back: one that gives up the `type` command loses the keys on their
+ * way to it, and one that keeps it breaks Vim's. So text lands where the cursor still is, and is
+ * noted as a step. The steps are made in order on a draft, which the editor then gets in one edit.
  */
 
 import * as vscode from "vscode";
 import { Composition } from "./composition";
 import { Draft } from "./drafts";
 import { warn } from "./messages";
-import { moving, type Step, surrounding, typing } from "./steps";
+import { changing, moving, type Step } from "./steps";
 
 /** A step that waits for the server. It returns the draft itself where it has nothing to change. */
 export type Question = (draft: Draft) => Promise<Draft>;
 
-const { Keyboard, Mouse } = vscode.TextEditorSelectionChangeKind;
+const { Command } = vscode.TextEditorSelectionChangeKind;
 const sessions = new Map<vscode.TextDocument, Session>();
-
-/** Starts to watch typing. `onTyped` gets each change at a cursor, and the editor after it. */
-export function followTyping(
-  onTyped: (editor: vscode.TextEditor, text: string, shown: () => Draft) => void,
-): vscode.Disposable[] {
-  return [
-    vscode.workspace.onDidChangeTextDocument((event) => {
-      const session = sessions.get(event.document);
-      if (!event.contentChanges.length || session?.isOwnChange()) return;
-      session?.hearChange(event);
-      const editor = vscode.window.activeTextEditor;
-      const change = typedChange(event);
-      if (editor?.document !== event.document || !change) return;
-      if (session || change.range.contains(editor.selection)) {
-        onTyped(editor, change.text, () => shownAfter(event, change));
-      }
-    }),
-    vscode.window.onDidChangeTextEditorSelection((event) =>
-      sessions.get(event.textEditor.document)?.hearMove(event),
-    ),
-  ];
-}
 
 /** Waits until the extension has heard of all that has happened in the window so far. */
 export async function roundTrip(): Promise<void> {
   await vscode.commands.executeCommand("noop");
 }
 
-export function isWaiting(document: vscode.TextDocument): boolean {
-  return sessions.has(document);
-}
-
-/** Asks in turn with the keys, when the draft may be behind the editor's text. */
-export function askInTurn(editor: vscode.TextEditor, question: Question, shown?: Draft) {
-  const session = sessions.get(editor.document) ?? new Session(editor, shown ?? Draft.of(editor));
-  session.add({ question });
-  return session.done;
+export function sessionOf(document: vscode.TextDocument): Session | undefined {
+  return sessions.get(document);
 }
 
 /** Asks once all earlier keys are in their places, when the draft is the editor's own text. */
 export async function askWhenSettled(editor: vscode.TextEditor, question: Question) {
-  while (isWaiting(editor.document)) await sessions.get(editor.document)?.done;
-  return askInTurn(editor, question);
+  while (sessions.has(editor.document)) await sessions.get(editor.document)?.done;
+  return new Session(editor, Draft.of(editor)).ask(question);
 }
 
-/** The user's one change, without the indent that VS Code takes back as the cursor leaves it. */
-function typedChange({ contentChanges, reason }: vscode.TextDocumentChangeEvent) {
-  const typed = contentChanges.filter(({ text }) => text || contentChanges.length === 1);
-  return typed.length === 1 && !reason ? typed[0] : undefined;
-}
-
-/** The editor as a change leaves it. VS Code tells of the cursor a moment later. */
-function shownAfter(
-  { document, contentChanges }: vscode.TextDocumentChangeEvent,
-  change: vscode.TextDocumentContentChangeEvent,
-): Draft {
-  let cursor = change.rangeOffset + change.text.length;
-  for (const other of contentChanges) {
-    if (other.rangeOffset < change.rangeOffset) cursor += other.text.length - other.rangeLength;
-  }
-  return new Draft(document.getText(), []).selecting(cursor);
-}
-
-class Session {
-  private readonly steps: ({ key: Step } | { question: Question })[] = [];
-  /** Resolves when the queue is empty: to false if the answers were given up. */
+/** The time from a key that needs the server until the editor has caught up with all later ones. */
+export class Session {
+  /** Resolves when no step is left: to false if the answers were given up. */
   readonly done: Promise<boolean>;
-  // Set while the editor is being brought to a draft, when a change to just that is not the user's.
-  private showing: Draft | undefined;
-  private isAbandoned = false;
+  /** What the last change typed at the cursor, if it did. */
+  typed: vscode.TextDocumentContentChangeEvent | undefined;
+  private readonly steps: (Step | Question)[] = [];
   private readonly composition = new Composition();
+  // The editor's selections. Those of `shown` are the place that the draft's stand for.
+  private selections: readonly vscode.Selection[];
+  // The texts that the editor has held since it was last brought to a draft.
+  private unplaced: string[] = [];
+  // The first of them in which keys that were meant for another cell have landed in a row.
+  private garbledFrom = Infinity;
+  // The selected text that a key has replaced since then, which may not be the one that it meant.
+  private overwritten: vscode.TextEdit | undefined;
+  private hasNews = false;
+  private isRewound = false;
+  // The draft that the editor is being brought to, and the version that our edit would make.
+  private showing: Draft | undefined;
+  private ownVersion = 0;
+  private wasOwnChange = false;
 
   constructor(
     private readonly editor: vscode.TextEditor,
     private shown: Draft,
   ) {
     sessions.set(editor.document, this);
-    this.done = this.run(shown);
+    this.selections = shown.selections;
+    this.done = this.run(shown).finally(() => this.close());
   }
 
-  add(step: { key: Step } | { question: Question }, typed?: string, erasesBack?: boolean): void {
-    this.steps.push(step);
-    this.composition.hear(typed, erasesBack);
+  /** Asks in turn. A question about a key that has just been typed is for the place after it. */
+  ask(question: Question, typedKey?: string): Promise<boolean> {
+    if (!typedKey) {
+      this.noteMove();
+      this.composition.hear();
+    }
+    const count = this.unplaced.length - (typedKey ? 1 : 0);
+    this.steps.push(async (draft: Draft) => {
+      const answered = await question(draft).catch((error) => void warn(error));
+      if (!answered || answered === draft) return draft;
+      this.hasNews = true;
+      const leavesCell = typedKey !== "|" && draft.line.includes("|");
+      if (leavesCell) this.garbledFrom = Math.min(this.garbledFrom, count);
+      return answered.withLineEnds(this.editor.document.eol);
+    });
+    return this.done;
   }
 
-  isOwnChange(): boolean {
-    if (this.showing?.text !== this.editor.document.getText()) return false;
-    this.shown = new Draft(this.showing.text, this.shown.selections);
+  /** Notes a change, and says whether it is somebody else's. */
+  hearChange({ document, contentChanges, reason }: vscode.TextDocumentChangeEvent): boolean {
+    const text = document.getText();
+    this.noteMove();
+    const before = this.shown;
+    const isOwnEdit = document.version === this.ownVersion && text === this.showing?.text;
+    this.wasOwnChange = isOwnEdit || Boolean(reason && this.showing);
+    if (this.wasOwnChange) {
+      this.shown = new Draft(text, before.selections);
+      return false;
+    }
+    const { shown, step, typed } = changing(before, contentChanges, text);
+    [this.shown, this.typed] = [shown, typed];
+    this.unplaced.push(text);
+    this.steps.push(reason ? () => undefined : step);
+    this.composition.hear(typed, typed?.range.start.isBefore(before.selection.start));
+    if (typed && !before.selection.isEmpty) {
+      this.overwritten ??= vscode.TextEdit.insert(before.selection.start, before.selected);
+    }
     return true;
   }
 
-  hearChange(event: vscode.TextDocumentChangeEvent): void {
-    const change = typedChange(event);
-    const key = change ? typing(this.shown, change) : surrounding(this.shown, event.contentChanges);
-    // After an undo, or another extension's edit, the draft is of no use.
-    if (!key || this.shown.selections.length > 1) this.isAbandoned = true;
-    else this.add({ key }, change?.text, change?.range.start.isBefore(this.shown.selection.start));
-    this.shown = change ? shownAfter(event, change) : (key?.(this.shown) ?? this.shown);
-  }
-
   hearMove({ textEditor, selections, kind }: vscode.TextEditorSelectionChangeEvent): void {
-    if (textEditor !== this.editor || this.shown.selectsAs(selections)) return;
-    const from = this.shown;
-    this.shown = new Draft(from.text, selections);
-    if (kind === Keyboard || kind === Mouse || (kind && !this.showing)) {
-      if (selections.length > 1) this.isAbandoned = true;
-      else this.add({ key: moving(from, this.shown, kind === Keyboard) });
+    if (textEditor !== this.editor) return;
+    if (kind ? kind === Command && this.showing?.selectsAs(selections) : this.wasOwnChange) {
+      this.noteMove();
+      this.shown = new Draft(this.shown.text, selections);
     }
+    this.selections = selections;
   }
 
-  private async run(draft: Draft): Promise<boolean> {
+  /** A move becomes a step only now, since VS Code tells of a key's change before its cursor. */
+  private noteMove(): void {
+    if (this.shown.selectsAs(this.selections)) return;
+    const from = this.shown;
+    this.shown = new Draft(from.text, this.selections);
+    this.steps.push(moving(from, this.shown));
+  }
+
+  private async run(first: Draft): Promise<boolean> {
     // The first step is added in the meantime.
     await Promise.resolve();
-    let hasNews = false;
-    try {
-      for (let step = this.steps.shift(); step && !this.isAbandoned; step = this.steps.shift()) {
-        if ("key" in step) draft = step.key(draft);
-        else {
-          const asked = draft;
-          draft = await step.question(asked).catch((error) => {
-            warn(error);
-            return asked;
-          });
-          hasNews ||= draft !== asked;
-        }
-        if (hasNews && !this.steps.length) await this.composition.pauseOrKey();
-        if (hasNews && !this.steps.length && !this.isAbandoned) await this.show(draft);
-      }
-      return !this.isAbandoned;
-    } finally {
-      sessions.delete(this.editor.document);
+    let draft = first;
+    for (let step = this.steps.shift(); step; step = this.steps.shift()) {
+      const next = await step(draft);
+      // Once keys have been taken back, the draft alone has them.
+      if (!next && !this.isRewound) return this.giveUp();
+      draft = next ?? draft;
+      if (this.hasNews && !this.steps.length) await this.show(draft);
+      if (!this.steps.length) this.close();
     }
+    return true;
   }
 
   /** Brings the editor to the draft. A key that gets in between spoils that, and adds a step. */
   private async show(draft: Draft): Promise<void> {
-    const { editor, shown } = this;
+    const { editor, steps } = this;
+    await this.composition.pauseOrKey();
+    if (!steps.length) this.noteMove();
+    if (steps.length) return;
     this.showing = draft;
-    const isWritten =
-      shown.text === draft.text || (await editor.edit((edits) => shown.editInto(draft, edits)));
-    if (isWritten && !this.steps.length && !this.shown.selectsAs(draft.selections)) {
+    const garbled = this.shown.text === draft.text ? [] : this.unplaced.slice(this.garbledFrom);
+    if (garbled.length > 1 && !this.composition.openBrackets) await this.rewind(garbled);
+    if (!steps.length && this.shown.text !== draft.text) {
+      // Joined with the key that it corrects, the edit leaves no step between for undo to stop at.
+      const stops = {
+        undoStopBefore: !this.unplaced.includes(this.shown.text),
+        undoStopAfter: true,
+      };
+      this.ownVersion = editor.document.version + 1;
+      const edits = this.shown.editsInto(draft);
+      const write = (builder: vscode.TextEditorEdit) => {
+        for (const { range, newText } of edits) builder.replace(range, newText);
+      };
+      // The editor is gone once its tab has been left.
+      await editor.edit(write, stops).then(undefined, () => this.editUnseen(edits));
+    }
+    if (this.shown.text === draft.text) {
+      [this.unplaced, this.garbledFrom] = [[], Infinity];
+      [this.isRewound, this.overwritten] = [false, undefined];
+    }
+    const isInView = vscode.window.visibleTextEditors.includes(editor);
+    if (!steps.length && isInView && !this.shown.selectsAs(draft.selections)) {
       editor.selections = draft.selections;
       editor.revealRange(draft.selection);
       await roundTrip();
     }
     this.showing = undefined;
+  }
+
+  /** Undoes the keys that landed in the wrong place, so that the writer's undo never shows them. */
+  private async rewind(garbled: string[]): Promise<void> {
+    let text: string | undefined;
+    while (text !== this.shown.text && garbled.includes(this.shown.text) && !this.steps.length) {
+      if (vscode.window.activeTextEditor !== this.editor) return;
+      text = this.shown.text;
+      this.isRewound = true;
+      await vscode.commands.executeCommand("undo");
+    }
+  }
+
+  /** Leaves the keys as they were typed, and puts back the cell that they were not meant for. */
+  private async giveUp(): Promise<boolean> {
+    this.close();
+    if (this.hasNews && this.overwritten) await this.editUnseen([this.overwritten]);
+    return false;
+  }
+
+  private async editUnseen(edits: vscode.TextEdit[]): Promise<void> {
+    const edit = new vscode.WorkspaceEdit();
+    edit.set(this.editor.document.uri, edits);
+    if (!this.editor.document.isClosed) await vscode.workspace.applyEdit(edit);
+  }
+
+  private close(): void {
+    if (sessions.get(this.editor.document) === this) sessions.delete(this.editor.document);
   }
 }

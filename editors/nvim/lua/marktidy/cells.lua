@@ -1,4 +1,4 @@
---- Moves to the next or the previous cell of a table.
+--- Moves to the next or the previous cell of a table, and carries out Tab in a list.
 local actions = require("marktidy.actions")
 local connection = require("marktidy.connection")
 local places = require("marktidy.places")
@@ -16,12 +16,12 @@ end
 local function select_cell(client, range)
   local first, last = places.in_window(client, range.start), places.in_window(client, range["end"])
   local move = "<Cmd>call cursor(%d, %d)<CR>"
-  local keys = "<C-\\><C-n>" .. move:format(first[1], first[2] + 1)
+  local normal, to_first = "<C-\\><C-n>", move:format(first[1], first[2] + 1)
   if vim.deep_equal(first, last) then
-    press(keys .. "i")
+    press(normal .. "i" .. to_first)
   else
     local past = vim.o.selection == "exclusive" and 1 or 0
-    press(keys .. "gh" .. move:format(last[1], last[2] + past))
+    press(normal .. to_first .. "gh" .. move:format(last[1], last[2] + past))
   end
 end
 
@@ -36,14 +36,16 @@ function M.move(command)
   end
 end
 
---- Asks for the cell and goes there. Later keys wait for the answer, however late it comes.
+--- Asks what the key does, and does it. Later keys wait for the answer, however late it comes.
 ---@param client vim.lsp.Client
 ---@param key "Tab"|"Shift+Tab"
----@return boolean is_cell False where the key is left with its ordinary meaning.
+---@return boolean is_done False where the key is left with its ordinary meaning.
 function M.move_by_key(client, key)
+  local selection = places.selection(client)
   local _, outcome = connection.ask_and_wait(client, "marktidy/key", {
     textDocument = { uri = vim.uri_from_bufnr(0) },
-    position = places.cursor(client),
+    position = selection.start,
+    ["end"] = selection["end"],
     key = key,
   })
   if outcome then

@@ -4,9 +4,6 @@ local M = {}
 --- The one address that Neovim gives to all buffers without a name.
 M.UNNAMED = "file://"
 
---- Whether an answer is being waited for, which any other edit would make stale.
-M.is_waiting = false
-
 local START_MS = 10000
 local ANSWER_MS = 30000
 
@@ -82,7 +79,6 @@ function M.ready(buffer)
   local client = M.attached(buffer)
   if client then
     reopen_if_misaddressed(client, buffer)
-    require("marktidy.enter").finish()
   end
   return client
 end
@@ -149,11 +145,9 @@ function M.ask_and_wait(client, method, params, timeout)
   end, function()
     done = true
   end)
-  M.is_waiting = true
   vim.wait(timeout or ANSWER_MS, function()
     return done or client:is_stopped()
   end, 1)
-  M.is_waiting = false
   if not done then
     if id then
       client:cancel_request(id)

@@ -2,9 +2,9 @@
 local M = {}
 
 ---@class marktidy.Options
----@field tab? boolean Tab and Shift+Tab move between the cells of a table.
+---@field tab? boolean Tab and Shift+Tab move between the cells of a table, and nest list items.
 ---@field align_on_type? boolean Typing `|` aligns the table.
----@field enter? boolean Enter continues a list.
+---@field enter? boolean Enter continues a list or a quote, and goes to the next row.
 
 ---@type marktidy.Options
 M.options = { tab = false, align_on_type = true, enter = false }
@@ -19,7 +19,7 @@ function M.setup(options)
     vim.validate(name, value, "boolean")
     M.options[name] = value
   end
-  require("marktidy.enter").configure(M.options.enter)
+  require("marktidy.typing").configure(M.options.enter)
   for _, client in ipairs(vim.lsp.get_clients({ name = "marktidy" })) do
     for buffer in pairs(client.attached_buffers) do
       require("marktidy.tab").configure(buffer, M.options.tab)

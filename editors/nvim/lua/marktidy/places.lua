@@ -95,6 +95,19 @@ local function characters(client, from, to)
   }
 end
 
+--- What is selected in Select mode, or else the cursor.
+---@param client vim.lsp.Client
+---@return lsp.Range
+function M.selection(client)
+  if vim.fn.mode() == "s" then
+    return characters(client, "v", ".")
+  elseif vim.fn.mode() == "S" then
+    local one, other = vim.fn.line("v"), vim.fn.line(".")
+    return whole_lines(client, math.min(one, other), math.max(one, other))
+  end
+  return { start = M.cursor(client), ["end"] = M.cursor(client) }
+end
+
 --- What a command was given to work on, or nil for the cursor. It ends Visual mode.
 ---@param client vim.lsp.Client
 ---@param command { range: integer, line1: integer, line2: integer }

@@ -1,11 +1,11 @@
---- The opt-in Tab and Shift+Tab: cells inside a table, and whatever they did before outside one.
+--- The opt-in Tab and Shift+Tab: for cells and list items, and elsewhere what they did before.
 local connection = require("marktidy.connection")
 
 local M = {}
 
 local KEYS = { ["<Tab>"] = "Tab", ["<S-Tab>"] = "Shift+Tab" }
 local MODES = { "i", "s" }
-local DESCRIPTION = "Marktidy: move between cells"
+local DESCRIPTION = "Marktidy: move between cells, or nest an item"
 
 --- For each buffer that has our mappings, those of its own that they hide.
 ---@type table<integer, table[]>

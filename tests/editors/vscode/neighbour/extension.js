@@ -7,6 +7,13 @@ exports.activate = () => {
   vscode.commands.registerCommand("neighbour.openRevision", () =>
     vscode.window.showTextDocument(vscode.Uri.parse("revision:/old.md")),
   );
+  vscode.commands.registerCommand("neighbour.breakLine", () => {
+    const editor = vscode.window.activeTextEditor;
+    return editor.edit((edits) => edits.insert(editor.selection.active, "\n"));
+  });
+  vscode.commands.registerCommand("neighbour.stamp", () =>
+    vscode.window.activeTextEditor.edit((edits) => edits.insert(new vscode.Position(0, 0), "# ")),
+  );
   vscode.languages.registerDocumentFormattingEditProvider("markdown", {
     async provideDocumentFormattingEdits(document) {
       const prettier = require(process.env.PRETTIER_MODULE);
