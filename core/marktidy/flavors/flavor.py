@@ -180,6 +180,8 @@ class Syntax(NamedTuple):
     emoji: bool = True
     # Whether a quote is an alert also with a title, with another name or inside something.
     loose_alerts: bool = False
+    # Whether a letter or a digit in a task's box is a state too, as in `[i]`.
+    lettered_tasks: bool = False
     # Whether `#Title` is a heading.
     tight_headings: bool = False
     # Whether the page is MDX: tags are JSX, `import` and `{…}` are code, indentation makes no code,
