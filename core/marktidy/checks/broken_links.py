@@ -9,7 +9,7 @@ from marktidy.checks.link_verdicts import LIVE, verdict_on
 from marktidy.document import Document
 from marktidy.document.inline.definitions import used_labels
 from marktidy.document.source_map import source_map
-from marktidy.links.mentions import Link, links_of, mentions_in
+from marktidy.links.mentions import Link, links_of, mentions
 from marktidy.links.resolving import LinkResolver
 from marktidy.patterns import regex
 from marktidy.settings import Settings
@@ -23,7 +23,7 @@ _LIKE_A_PATH = regex(r"\w[./]\w|\A[./]+\w|#\w")
 def broken_links(
     document: Document, settings: Settings, snapshot: Snapshot | None, inquiry: LinkInquiry
 ) -> Iterator[Finding]:
-    by_block = mentions_in.everywhere(document)
+    by_block = mentions(document)
     if not by_block:
         return
     resolver = LinkResolver(document, snapshot)

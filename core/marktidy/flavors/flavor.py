@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from typing import Literal, NamedTuple
 
+from marktidy.flavors.mentions.table import Mentions
 from marktidy.flavors.parts import ANY as ANY
 from marktidy.flavors.parts import Part, Source, included_or_unknown
 from marktidy.flavors.routes import RepositoryRoutes, Routes
@@ -98,17 +99,6 @@ class Numbering:
         return anchor
 
 
-class SiteLink(NamedTuple):
-    """One form of instruction that names a file or a URL."""
-
-    # The kind of link that the site's routes are asked about.
-    kind: str
-    # Its groups are the `path`, and a `fragment` after it.
-    pattern: re.Pattern[str]
-    # Whether the site replaces it with an address, and not with the file's content.
-    is_address: bool = True
-
-
 class Syntax(NamedTuple):
     """What the site's parser reads besides GitHub's Markdown."""
 
@@ -161,12 +151,6 @@ class Syntax(NamedTuple):
     code_line: re.Pattern[str] | None = None
     # An instruction to the generator within a line: a shortcode, an expression or an include.
     code_span: re.Pattern[str] | None = None
-    # An instruction that links to a page. Its groups are the `path`, and a `fragment` after it.
-    page_reference: re.Pattern[str] | None = None
-    # The other forms of `code_span` that name something. The first that matches counts.
-    site_links: tuple[SiteLink, ...] = ()
-    # An include or an import of a file by its `path` from the page.
-    file_reference: re.Pattern[str] | None = None
     # The tags around lines that are no Markdown: Hugo's and Jekyll's `highlight`. The group
     # `closes` matches in the second, and `either` in one that may be both.
     raw_tag: str = r"\{(?:\{[<%]|%-?)\s*(?P<closes>/\s*|end)?highlight\b"
@@ -242,6 +226,7 @@ class Flavor(NamedTuple):
     syntax: Syntax = Syntax()
     spelling: Spelling = Spelling()
     routes: Routes = RepositoryRoutes()
+    mentions: Mentions = Mentions()
     # The files that the site's configuration was read from.
     configuration: tuple[str, ...] = ()
     # Whether a file in the site's folder is written for it, by its path and its text.

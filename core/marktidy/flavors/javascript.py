@@ -14,9 +14,10 @@ _TOKEN = regex(
         | (?:(?<![\w)\]<])(?<![\w)\]]\ )|(?<=return\ )) /(?:[^/\\\n\[]|\\.|\[[^\]\n]*+\])++/
         | [\w$]++ | => | \.\.\. | \S )"""
 )
+_ESCAPE = regex(r"\\(?:u([0-9a-fA-F]{4})|(.))")
 _CLOSERS = {"{": "}", "[": "]", "(": ")"}
 # The tokens after which a brace opens an object. After any other, it opens a block of statements.
-_BEFORE_AN_OBJECT = frozenset({"=", "(", ",", ":", "[", "?", "|", "&", "...", "return", "default"})
+_BEFORE_AN_OBJECT = frozenset({*"=(,:[?|&", "", "...", "return", "default"})
 _AFTER_A_VALUE = frozenset({",", ";", "}", "]", ")", "as", "satisfies", ""})
 _STATEMENTS = frozenset({"const", "let", "var", "export", "import", "function", "module", "if"})
 _WORDS = {"true": True, "false": False, "null": None, "undefined": None}
@@ -31,7 +32,9 @@ class Literals:
         # Each call's first argument, by the name of the function.
         self.arguments: dict[str, Any] = {}
         self._constants: dict[str, Any] = {}
-        self._tokens = [*filter(None, _TOKEN.findall(source)), "", ""]
+        found = list(tokens(source))
+        self._tokens = [*(each[0] for each in found), "", ""]
+        self._starts = [each.start() for each in found]
         self._at = self._depth = 0
         try:
             while self._next:
@@ -73,11 +76,14 @@ class Literals:
             self._take()
             self._constants[name] = self._value()
             return COMPUTED
-        if len(token) > 1 and token[0] in "\"'`" and not (token[0] == "`" and "${" in token):
-            return re.sub(r"\\(.)", r"\1", token[1:-1])
+        if (text := string_in(token)) is not None:
+            return self._string(text, self._starts[self._at - 1], token)
         if token.isdecimal() or token == "Infinity":
             return float(token)
         return _WORDS.get(token, self._constants.get(token, COMPUTED))
+
+    def _string(self, value: str, start: int, token: str) -> str:
+        return value
 
     def _value(self) -> object:
         if self._next in _AFTER_A_VALUE:
@@ -112,3 +118,19 @@ class Literals:
         if not self._depth:
             self.outermost |= table
         return table
+
+
+def tokens(source: str, start: int = 0, end: int | None = None) -> Iterator[re.Match[str]]:
+    """The words, strings and signs of a script, without its comments."""
+    return (
+        each
+        for each in _TOKEN.finditer(source, start, len(source) if end is None else end)
+        if each[1]
+    )
+
+
+def string_in(token: str) -> str | None:
+    """The text of a token that is a plain string."""
+    if len(token) < 2 or token[0] not in "\"'`" or (token[0] == "`" and "${" in token):
+        return None
+    return _ESCAPE.sub(lambda found: found[2] or chr(int(found[1], 16)), token[1:-1])

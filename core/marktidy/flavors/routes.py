@@ -147,13 +147,6 @@ def files_by_name(
     return found
 
 
-def included_file(page: str, path: str, files: Files) -> Route:
-    """The route of an include. A missing file is not judged: the generator may search elsewhere."""
-    stem = joined(posixpath.dirname(page), path)
-    routes = (route_to(stem + end, files) for end in ("", ".js", ".jsx", ".ts", ".tsx"))
-    return next((route for route in routes if route.kind in ("file", "folder")), UNKNOWN)
-
-
 class RepositoryRoutes(NamedTuple):
     """The link rule outside sites: a path names a file, from the page or the repository's root."""
 

@@ -228,7 +228,7 @@ class SiteRoutes:
         if root:
             forms["file from root"] = relative(target, root.folder)
             forms["file rooted"] = "/" + forms["file from root"]
-        if is_page or kind == "include":
+        if is_page:
             for name, path in list(forms.items()):
                 stem = posixpath.splitext(path)[0]
                 forms |= {f"{name} bare": stem, f"{name} html": f"{stem}.html"}

@@ -10,8 +10,15 @@ from marktidy.patterns import regex
 # Another site or program, or something that a template fills in.
 _TEMPLATE = r".*(?:\{\{|\{%|\$\{|<%|<\?)"
 _NO_PATH = regex(rf"[a-zA-Z][a-zA-Z0-9+.\-]*:|[/\\]{{2}}|{_TEMPLATE}", re.DOTALL)
-# The kinds of link whose path a generator takes as it is written, with no escapes.
-LITERAL_KINDS = ("ref", "include", "post", "template", "sibling")
+# `$NAME` alone is a placeholder too.
+_PLACEHOLDER = regex(r"\$[A-Z][A-Z0-9_]*+\Z")
+# The kinds of mention whose path a generator takes as it is written, with no percent signs to
+# decode: those that name a page and may have a fragment, and the others.
+_LITERAL_PAGES = frozenset({"ref", "translation", "post", "menu", "nav", "listed"})
+_LITERAL_FILES = frozenset(
+    {"include", "snippet", "insert", "template", "sibling", "module", "picture"}
+    | {"doc", "folder", "slug"}
+)
 
 
 class Address(NamedTuple):
@@ -31,12 +38,21 @@ def parse_address(address: str, kind: str) -> Address | None:
     if kind in ("wiki", "embed"):
         path, mark, fragment = address.partition("#")
         return Address(path.strip(), fragment.strip() if mark else None)
-    if kind in LITERAL_KINDS:
+    if kind == "chapter":
+        return Address(address.replace("%20", " "), None)
+    if (name := kind.partition(":")[0]) in _LITERAL_FILES:
+        return Address(address, None)
+    if name in _LITERAL_PAGES:
         path, mark, fragment = address.partition("#")
         return Address(path, unquote(fragment) if mark else None)
-    if _NO_PATH.match(address := address.strip()):
+    if _NO_PATH.match(address := address.strip()) or _PLACEHOLDER.match(address):
         return None
     return _decoded(address)
+
+
+def is_literal(kind: str) -> bool:
+    name = kind.partition(":")[0]
+    return name in _LITERAL_PAGES or name in _LITERAL_FILES
 
 
 def parse_full_address(address: str) -> Address | None:

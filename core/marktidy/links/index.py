@@ -4,7 +4,7 @@ import posixpath
 import re
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 from urllib.parse import quote
 from weakref import WeakKeyDictionary
@@ -12,10 +12,12 @@ from zlib import crc32
 
 from marktidy.document import Document, Edit, Span
 from marktidy.document.caching.pausing import pause_point
+from marktidy.document.lines import BOM
 from marktidy.errors import MarktidyError
 from marktidy.flavors import Flavor
 from marktidy.flavors.routes import Route
 from marktidy.headings.headings import headings
+from marktidy.links.listings import entries_in, listing_files
 from marktidy.links.mentions import WrittenLink, links, mentions_in
 from marktidy.links.resolving import PathResolver
 from marktidy.workspace.changes import PageEdits, check_page_is_writable
@@ -50,6 +52,8 @@ class Entry(NamedTuple):
     headings: list[tuple[str, Span]]
     titles: str
     lines: dict[int, str]
+    # Whether it is a site's configuration, such as a sidebar. `flavor` is then the site's.
+    is_configuration: bool = False
 
 
 class Index:
@@ -73,11 +77,13 @@ class Index:
         """Reads what has changed on disk, or only the pages wanted. A paused update can go on."""
         pages, errors = snapshot.tree.pages, list(snapshot.tree.errors)
         entries, is_open = self._entries, snapshot.workspace.open_pages
+        sites: dict[int, Flavor] = {}
         for done, page in enumerate(pages):
             pause_point()
             entry, stamp = entries.get(page), stamp_of(page)
             try:
                 flavor = snapshot.flavor_of(page)
+                sites[id(flavor)] = flavor
                 if entry and stamp and entry.stamp == stamp and entry.flavor == flavor:
                     continue
                 self.forget(page)
@@ -89,10 +95,30 @@ class Index:
                     errors.append(str(error))
             if progress:
                 progress(done, len(pages))
-        for page in entries.keys() - pages:
+        listed = self._update_listings(snapshot, sites.values(), errors)
+        for page in entries.keys() - pages - listed:
             self.forget(page)
         self._resolve(snapshot)
         self.errors, self._swept_at = errors, None if is_wanted else time.monotonic()
+
+    def _update_listings(
+        self, snapshot: Snapshot, sites: Iterable[Flavor], errors: list[str]
+    ) -> set[str]:
+        """Reads the files in which the sites list their pages, and returns them."""
+        found = {
+            file: site.of_markdown or site
+            for site in sites
+            for file in listing_files(site, snapshot)
+        }
+        for file, site in found.items():
+            entry, stamp = self._entries.get(file), stamp_of(file)
+            if not (entry and stamp and entry.stamp == stamp and entry.flavor == site):
+                self.forget(file)
+                try:
+                    self._entries[file] = _listing_entry(snapshot, file, site, stamp)
+                except MarktidyError as error:
+                    errors.append(str(error))
+        return set(found)
 
     def refresh(self, snapshot: Snapshot, about: str | None = None) -> None:
         """Updates enough for a request that changes nothing, about one file or all."""
@@ -201,10 +227,21 @@ def read_entry(snapshot: Snapshot, page: str, stamp: Stamp = None) -> Entry:
         return _entry(snapshot.recent_pages.shared(document), stamp, checksum)
 
 
+def _listing_entry(snapshot: Snapshot, file: str, site: Flavor, stamp: Stamp) -> Entry:
+    content = snapshot.project.content_of(file)
+    text = content.decode(errors="replace")
+    checksum = crc32(content) if text.encode() == content else None
+    found, lines = entries_in(site, file, text.removeprefix(BOM))
+    numbers = {link.span.start.line for link in found}
+    wide = {number: lines[number] for number in numbers if not lines[number].isascii()}
+    return Entry(stamp, checksum, site, found, [], "", wide, is_configuration=True)
+
+
 def _entry(document: Document, stamp: Stamp = None, checksum: int | None = None) -> Entry:
     outgoing = [link.written for link in links(document)]
     found = [(heading.text, heading.text_span) for heading in headings(document)]
     spans = [link.span for link in outgoing] + [span for _, span in found]
+    spans += [link.label.span for link in outgoing if link.label]
     numbers = {line for start, end in spans for line in range(start.line, end.line + 1)}
     lines = {number: line for number in numbers if not (line := document.lines[number]).isascii()}
     titles = "\n".join([text for text, _ in found]).lower()

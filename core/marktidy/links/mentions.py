@@ -9,18 +9,21 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from html import unescape
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from marktidy.document import Block, Document, Span
 from marktidy.document.blocks import PROSE, Trigger, find
 from marktidy.document.caching.queries import only_blocks_with, per_block, query
-from marktidy.document.inline.inlines import Inline, defined_in, inlines, masked, site_code
-from marktidy.document.inline.syntax import PLAIN_LINK_TAIL
+from marktidy.document.inline.inlines import Inline, defined_in, inlines, masked
+from marktidy.document.inline.syntax import PLAIN_LINK_TAIL, unescaped
 from marktidy.document.source_map import source_map, span_of
 from marktidy.document.verbatim import verbatim
 from marktidy.flavors import full_addresses
 from marktidy.headings.titles import ids_in_attribute_lists
 from marktidy.html.tokens import attribute_places
+from marktidy.links import site_mentions
 from marktidy.links.addresses import Address, parse_address, parse_full_address
+from marktidy.links.quoting import QUOTINGS
 from marktidy.patterns import regex
 
 # The attributes that hold each tag's addresses.
@@ -38,6 +41,8 @@ _IN_SRCSET = regex(r"\S*\{.*|(?P<address>(?!,)\S*[^\s,])(?:,|[^,]*+)", re.DOTALL
 _TRIGGER_OF_TAGS = regex(rf"<(?:[A-Z]|(?i:{'|'.join(_ADDRESS_ATTRIBUTES)})[\s/])")
 # For text in lower case. The `>` is that of a quote, where the `=` stands on the next line.
 _ADDRESS_ATTRIBUTE = regex(rf"(?:{'|'.join(_ATTRIBUTE_KINDS)})[\s>]*+=")
+_TRIGGER_OF_IMPORTS = regex(r"""['"`](?<=[\s(mt].)[.@~/!]""")
+_LIKE_A_PATH = regex(r"\w\.\w|/|#")
 _TRIGGERS_OF_ANCHORS = (
     regex(r"=(?:(?<=[iI][dD]=)|(?<=(?i:name)=))"),
     regex(r"<[a-zA-Z][^<>]*?\s(?i:id|name)\s"),
@@ -66,6 +71,15 @@ class BlockLink(NamedTuple):
     address: Address
 
 
+class Label(NamedTuple):
+    """A link's text that spells its address, or its file's name."""
+
+    span: Span
+    # Without escapes, and without the backticks of code.
+    text: str
+    is_code: bool
+
+
 class WrittenLink(NamedTuple):
     """All that it takes to mend a link, without its document."""
 
@@ -74,8 +88,9 @@ class WrittenLink(NamedTuple):
     # The address: where it stands, and how it is spelled, with any escapes.
     span: Span
     text: str
-    # Whether it is in angle brackets or quotes.
-    is_enclosed: bool
+    # A name in `quoting.py`.
+    quoting: str
+    label: Label | None = None
 
 
 class Link(NamedTuple):
@@ -95,8 +110,28 @@ class Link(NamedTuple):
     def written(self) -> WrittenLink:
         text, inline = source_map(self.block).text, self.inline
         spelled = text[inline.target_start : inline.target_end]
-        is_enclosed = text[inline.target_start - 1] in '<"' and inline.kind != "autolink"
-        return WrittenLink(self.address, inline.kind, self.address_span, spelled, is_enclosed)
+        is_enclosed = text[inline.target_start - 1] == "<" and inline.kind != "autolink"
+        usual = "html" if inline.kind in ("href", "src") else "enclosed" if is_enclosed else "bare"
+        if inline.kind == "chapter":
+            usual = "summary <" if is_enclosed else "summary"
+        quoting, label = inline.quoting or usual, self._label() if inline.text_end else None
+        return WrittenLink(self.address, inline.kind, self.address_span, spelled, quoting, label)
+
+    def _label(self) -> Label | None:
+        source, inline, (path, fragment) = source_map(self.block), self.inline, self.address
+        written = source.text[inline.start + 1 : inline.text_end]
+        if inline.kind not in ("link", "chapter") or not _LIKE_A_PATH.search(written):
+            return None
+        inset = int(written[0] == written[-1] == "`")
+        text = written[1:-1] if inset else unescaped(written)
+        shown, mark, anchor = unquote(text).partition("#")
+        is_path = shown in (path, path.removeprefix("./"), path.rpartition("/")[2])
+        node = self.block.innermost_at(source.position(inline.start).line)
+        # In a heading, another text would make another anchor.
+        if not is_path or (mark and anchor != fragment) or (node and node.kind == "heading"):
+            return None
+        span = span_of(self.block, inline.start + 1 + inset, inline.text_end - inset)
+        return Label(span, text, bool(inset))
 
 
 class Anchor(NamedTuple):
@@ -125,9 +160,34 @@ def links(document: Document) -> list[Link]:
 def links_of(document: Document, block: Block) -> list[Link]:
     """One block's part of the document's `links`."""
     found = [Link(block, *each) for each in links_in(block)]
+    if _is_summary(document):
+        found = list(map(_as_chapter, found))
     if found and (hidden := verbatim(document)).regions:
         return [each for each in found if not hidden.at(each.span.start.line)]
     return found
+
+
+def mentions(document: Document) -> list[tuple[Block, list[Mention]]]:
+    """The document's `links` by block, without their places and also in math."""
+    found = mentions_in.everywhere(document)
+    if not _is_summary(document):
+        return found
+    return [
+        (block, [Mention(link.address, link.inline.kind) for link in links_of(document, block)])
+        for block, _ in found
+    ]
+
+
+def _is_summary(document: Document) -> bool:
+    summary = document.flavor.mentions.summary
+    return bool(summary and document.path and document.path.as_posix() == summary)
+
+
+def _as_chapter(link: Link) -> Link:
+    address = parse_address(link.inline.address, "chapter")
+    if link.inline.kind != "link" or not address or link.address.is_full:
+        return link
+    return Link(link.block, link.inline._replace(kind="chapter"), address)
 
 
 @query
@@ -150,24 +210,18 @@ def _definitions(block: Block) -> list[Inline]:
 
 def _wiki_links(block: Block) -> list[Inline]:
     found = inlines(block) if block.flavor.syntax.wiki_links else []
-    return [inline for inline in found if inline.kind in ("wiki", "embed")]
+    found = [inline for inline in found if inline.kind in ("wiki", "embed")]
+    if not (found and block.nodes and block.nodes[0].kind == "front_matter"):
+        return found
+    source = source_map(block)
+    end = source.starts[block.nodes[0].end]
+    return [_in_quotes(each, source.text) if each.start < end else each for each in found]
 
 
-def _page_references(block: Block) -> list[Inline]:
-    pattern, forms = block.flavor.syntax.page_reference, block.flavor.syntax.site_links
-    found = site_code(block) if forms or (pattern and pattern.search(block.source)) else []
-    return [inline._replace(kind=inline.label) for inline in found if inline.address]
-
-
-def _includes(block: Block) -> Iterator[Inline]:
-    """The files that a generator fills in before it parses, so in code too, and MDX's imports."""
-    pattern = block.flavor.syntax.file_reference
-    for found in pattern.finditer("\n".join(block.lines)) if pattern else ():
-        if block.flavor.syntax.mdx:
-            node = block.innermost_at(source_map(block).position(found.start()).line)
-            if not node or node.kind != "site_code":
-                continue
-        yield Inline("include", *found.span(), *found.span("path"), found["path"])
+def _in_quotes(link: Inline, text: str) -> Inline:
+    """A wiki link that is a property's value, and so has YAML's escapes."""
+    quoting = "yaml " + max("'\"", key=lambda quote: text.rfind(quote, 0, link.start))
+    return link._replace(address=QUOTINGS[quoting].read(link.address), quoting=quoting)
 
 
 def _addresses_in_tags(block: Block) -> Iterator[Inline]:
@@ -204,9 +258,12 @@ _LINK_KINDS = (
     _LinkKind(_definitions, (regex(r"\]:\s*+(?!https?://)"), *full_addresses.TRIGGERS)),
     _LinkKind(_autolinks, full_addresses.TRIGGERS),
     _LinkKind(_wiki_links, ("[[",)),
-    _LinkKind(_page_references, ("{{", "{%")),
+    _LinkKind(site_mentions.in_site_code, ("{{", "{%")),
     _LinkKind(_addresses_in_tags, (_TRIGGER_OF_TAGS,)),
-    _LinkKind(_includes, ("{{", "@include", "<<< ", regex(r"""from ['"]\."""))),
+    _LinkKind(site_mentions.includes, ("{{", "{%", "{!", "@include", "<<< ", "8<-")),
+    _LinkKind(site_mentions.imports, (_TRIGGER_OF_IMPORTS,)),
+    _LinkKind(site_mentions.in_front_matter, (site_mentions.TRIGGER_OF_FRONT_MATTER,)),
+    _LinkKind(site_mentions.with_bare_spaces, (site_mentions.TRIGGER_OF_SPACES,)),
 )
 _TRIGGERS_OF_LINKS = dict.fromkeys(trigger for kind in _LINK_KINDS for trigger in kind.triggers)
 

@@ -8,12 +8,11 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from marktidy.errors import MarktidyError
-from marktidy.flavors import Flavor
 from marktidy.flavors.routes import FileKind, Files, Remote, Route, is_markdown, is_within
 from marktidy.links.addresses import Address
-from marktidy.links.index import complete_index, page_edits, read_entry
+from marktidy.links.index import Entry, complete_index, page_edits, read_entry
 from marktidy.links.resolving import PathResolver
-from marktidy.links.spelling import path_edit
+from marktidy.links.spelling import address_edits
 from marktidy.workspace.changes import PageEdits
 from marktidy.workspace.sites import configuration_text
 from marktidy.workspace.snapshot import Snapshot
@@ -34,11 +33,12 @@ def edits_for_moves(snapshot: Snapshot, moves: Mapping[str, str]) -> list[PageEd
         # A symbolic link's text is that of a page that stays where it is.
         if future.moved(page) != page != snapshot.real(page):
             continue
-        mover = _Mover(snapshot, future, page, entry.flavor)
+        mover = _Mover(snapshot, future, page, entry)
         edits = [
-            path_edit(link, path)
+            edit
             for link in entry.links
             if (path := mover.new_path(link.address, link.kind)) is not None
+            for edit in address_edits(link, path)
         ]
         # A page that has a second name, through a symbolic link, is edited once.
         if edits and (snapshot.real(page) not in edited or snapshot.real(page) == page):
@@ -106,15 +106,14 @@ def _stale_configuration(snapshot: Snapshot, moves: Mapping[str, str]) -> list[s
 class _Mover:
     """One page, before and after the move."""
 
-    def __init__(
-        self, snapshot: Snapshot, future: "_MovedFiles", page: str, flavor: Flavor
-    ) -> None:
+    def __init__(self, snapshot: Snapshot, future: "_MovedFiles", page: str, entry: Entry) -> None:
+        flavor = entry.flavor
         self._snapshot, self._future = snapshot, future
         self._before = PathResolver(page, flavor, snapshot)
         site, new_page = flavor.routes.folder, future.moved(page)
         # A site that moves as a whole takes its rules along.
         self._site_moves = bool(site) and future.moved(site) != site
-        is_same = new_page == page or self._site_moves
+        is_same = new_page == page or self._site_moves or entry.is_configuration
         self._after = PathResolver(
             new_page, flavor if is_same else snapshot.flavor_of(new_page), future
         )
@@ -138,7 +137,7 @@ class _Mover:
         # A dead link is the writer's to mend, but goes on naming the same place.
         if not exists and (after.page == before.page or now.kind in ("file", "folder")):
             return None
-        forms = after.routes_for(address).spellings(after.page, target, kind, future)
+        forms = after.routes_for(address, kind).spellings(after.page, target, kind, future)
         for path in (
             *filter(None, map(forms.get, self._forms_of(address, kind, old))),
             *forms.values(),
@@ -161,7 +160,9 @@ class _Mover:
     def _forms_of(self, address: Address, kind: str, route: Route) -> list[str]:
         """The names of the forms that the link may have been written in, the likeliest first."""
         before = self._before
-        forms = before.routes_for(address).spellings(before.page, route.path, kind, self._snapshot)
+        forms = before.routes_for(address, kind).spellings(
+            before.page, route.path, kind, self._snapshot
+        )
         written = address.path
 
         def unlikeness(form: str) -> tuple[bool, ...]:

@@ -8,14 +8,14 @@ from marktidy.errors import MarktidyError
 from marktidy.flavors import Flavor, flavor_named, for_page
 from marktidy.flavors.full_addresses import FullAddressRoutes, host_flavor_name
 from marktidy.flavors.github_templates import TemplateRoutes, is_template
+from marktidy.flavors.mentions.rules import SpacedRule
+from marktidy.flavors.mentions.table import Rule
 from marktidy.flavors.myst_labels import is_label
 from marktidy.flavors.routes import (
     UNKNOWN,
     Files,
     RepositoryRoutes,
     Route,
-    Routes,
-    included_file,
     is_markdown,
 )
 from marktidy.links.addresses import Address
@@ -58,8 +58,6 @@ class PathResolver:
             return Route("file", self.page, self.page)
         if self.files is None:
             return UNKNOWN
-        if kind == "include":
-            return included_file(self.page, address.path, self.files)
         route = self._routes.get((address.path, kind))
         if route is None:
             try:
@@ -70,23 +68,24 @@ class PathResolver:
             self._routes[address.path, kind] = route
         return route
 
-    def routes_for(self, address: Address) -> Routes:
+    def routes_for(self, address: Address, kind: str = "link") -> Rule:
         """The rule that resolves the address, and spells another in its place."""
         if address.is_full:
             return FullAddressRoutes(address.path)
-        if self.files and is_template(self.page, self.files):
-            return TemplateRoutes()
-        return self.flavor.routes
+        if rule := self.flavor.mentions.rule_for(kind):
+            return rule
+        is_in_template = self.files and is_template(self.page, self.files)
+        routes = TemplateRoutes() if is_in_template else self.flavor.routes
+        return SpacedRule(routes) if kind == "spaced" else routes
 
     def _resolved(self, address: Address, kind: str, files: Files) -> Route:
-        routes = self.routes_for(address)
-        route = routes.resolve(self.page, address.path, kind, files)
+        route = self.routes_for(address, kind).resolve(self.page, address.path, kind, files)
         if address.is_full:
             return route._replace(host=host_flavor_name(address.path)) if route.page else route
         if route.kind != "missing":
             return route
         # A page that is not on the disk may have any URL.
-        is_partial = routes.folder and files.lacks_pages(routes.folder)
+        is_partial = (folder := self.flavor.routes.folder) and files.lacks_pages(folder)
         if is_partial and (not is_markdown(address.path) or files.kind(route.path) == "unknown"):
             return Route("unknown", reason="the sparse checkout lacks some of the site's pages")
         if self._is_label(address.path):

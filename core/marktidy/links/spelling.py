@@ -1,5 +1,6 @@
 """Spells a link's new path or fragment in the way that its writer spelled the old one."""
 
+import posixpath
 import re
 from urllib.parse import quote, unquote
 
@@ -8,51 +9,42 @@ from marktidy.document.inline.syntax import unescaped
 from marktidy.document.source_map import SourceMap
 from marktidy.errors import MarktidyError
 from marktidy.html.addresses import as_fragment
-from marktidy.links.addresses import LITERAL_KINDS
+from marktidy.links.addresses import is_literal
 from marktidy.links.mentions import WrittenLink
+from marktidy.links.quoting import QUOTINGS
 from marktidy.patterns import regex
 
 # `&#35;` is a character, and starts no fragment.
 _AFTER_PATH = regex(r"\\?\?|\\?(?<!&)#")
 _BEFORE_FRAGMENT = regex(r"(?<!&)#")
-# What would end the address or its table cell, or be read as something else.
-_NEVER_PLAIN = r"[\x00-\x1f\x7f\"#%<>?\\`|$]|&(?=#?\w+;)|\{(?=[{%])"
-_NOT_PLAIN_IN = {
-    "bare": rf"{_NEVER_PLAIN}|[ ()]",
-    "enclosed": rf"{_NEVER_PLAIN}|\A | \Z",
-    "html": rf"{_NEVER_PLAIN}|[ '&=]",
-    "liquid": rf"{_NEVER_PLAIN}|[ '(){{}}]",
-}
+# What a wiki link cannot hold. Obsidian finds a heading without it.
+_NOT_IN_WIKI_FRAGMENT = regex(r"\s*+(?:[\[\]|]\s*+)++")
+# What is Markdown in a link's text. An underscore within a word is not.
+_SYNTAX_IN_LABEL = regex(r"[\\\[\]*`<|~$&{]|(?<![^\W_])_|_(?![^\W_])")
 _WIKI_KINDS = ("wiki", "embed")
+# A part of a link's text, by its offsets there, and what takes its place.
+_Change = tuple[int, int, str]
+
+
+def address_edits(
+    link: WrittenLink, path: str | None = None, fragment: str | None = None
+) -> list[Edit]:
+    """Puts a decoded path, an anchor or both in the link, and in a label that spells the address.
+
+    Refuses a name that cannot be written where the link stands.
+    """
+    changes = [] if path is None else [_path_change(link, path)]
+    changes += [] if fragment is None else [_fragment_change(link, fragment)]
+    return sorted([*_edits(link, changes), *_label_edits(link, path, fragment)])
 
 
 def path_edit(link: WrittenLink, path: str) -> Edit:
     """Puts the decoded `path` in the link. The names that stay keep their spelling."""
-    if link.kind in _WIKI_KINDS:
-        if re.search(r"[#|\[\]^]", path):
-            raise MarktidyError(f"a wiki link cannot name {path}")
-        return Edit(_part(link, 0, len(link.text.partition("#")[0].rstrip())), path)
-    if link.kind in LITERAL_KINDS:
-        return Edit(_part(link, 0, len(link.address.path)), path)
-    old = _AFTER_PATH.split(link.text, 1)[0]
-    if link.kind == "url":
-        # A filter may stand between the quoted path and the fragment.
-        old = re.split("['\"]", old)[0]
-    known = {unquote(unescaped(name)): name for name in old.split("/")}
-    ascii_only = old.isascii() and not link.address.path.isascii()
-    new = "/".join(
-        known.get(name) or spelled_name(name, _context(link), ascii_only=ascii_only)
-        for name in path.split("/")
-    )
-    # Before the first slash, a colon would make a scheme.
-    if ":" in new.partition("/")[0] and not link.address.is_full:
-        new = "./" + new
-    return Edit(_part(link, 0, len(old)), new)
+    return _edits(link, [_path_change(link, path)])[0]
 
 
-def spelled_name(name: str, context: str = "bare", *, ascii_only: bool = False) -> str:
-    unfit = _NOT_PLAIN_IN[context] + r"|[^\x00-\x7f]" * ascii_only
-    return re.sub(unfit, lambda found: quote(found[0], safe="", errors="surrogateescape"), name)
+def fragment_edit(link: WrittenLink, anchor: str) -> Edit:
+    return _edits(link, [_fragment_change(link, anchor)])[0]
 
 
 def fragment_span(link: WrittenLink) -> Span:
@@ -60,13 +52,86 @@ def fragment_span(link: WrittenLink) -> Span:
     return _part(link, len(link.text) - len(_written_fragment(link)), len(link.text))
 
 
-def fragment_edit(link: WrittenLink, anchor: str) -> Edit:
-    if link.kind not in _WIKI_KINDS:
-        ascii_only = (
-            _written_fragment(link).isascii() and not (link.address.fragment or "").isascii()
-        )
+def spelled_name(name: str, context: str = "bare", *, ascii_only: bool = False) -> str:
+    unfit = QUOTINGS[context].encoded + r"|[^\x00-\x7f]" * ascii_only
+    return re.sub(unfit, lambda found: quote(found[0], safe="", errors="surrogateescape"), name)
+
+
+def _path_change(link: WrittenLink, path: str) -> _Change:
+    quoting = QUOTINGS[link.quoting]
+    if link.kind in _WIKI_KINDS:
+        if re.search(r"[#|\[\]^]", path):
+            raise MarktidyError(f"a wiki link cannot name {path}")
+        return 0, len(link.text.partition("#")[0].rstrip()), quoting.spelled(path)
+    if link.kind == "chapter":
+        spelled = quoting._replace(unfit="%20").spelled(path)
+        return 0, len(link.text), spelled if " " in link.text else spelled.replace(" ", "%20")
+    if is_literal(link.kind):
+        if "#" in path:
+            raise MarktidyError(f"{path} cannot be written in {quoting.title}")
+        # The end of an instruction may stand between the path and the fragment.
+        is_plain = link.text.startswith(link.address.path)
+        end = len(link.address.path if is_plain else link.text.partition("#")[0])
+        return 0, end, quoting.spelled(path)
+    old = _AFTER_PATH.split(link.text, 1)[0]
+    if link.quoting == "liquid":
+        # A filter may stand between the quoted path and the fragment.
+        old = re.split("['\"]", old)[0]
+    known = {unquote(unescaped(name)): name for name in old.split("/")}
+    ascii_only = old.isascii() and not link.address.path.isascii()
+    new = "/".join(
+        known.get(name) or spelled_name(name, link.quoting, ascii_only=ascii_only)
+        for name in path.split("/")
+    )
+    # Before the first slash, a colon would make a scheme.
+    if ":" in new.partition("/")[0] and not link.address.is_full:
+        new = "./" + new
+    return 0, len(old), new
+
+
+def _fragment_change(link: WrittenLink, anchor: str) -> _Change:
+    old, quoting = _written_fragment(link), QUOTINGS[link.quoting]
+    if link.kind in _WIKI_KINDS:
+        anchor = _NOT_IN_WIKI_FRAGMENT.sub(" ", anchor).strip()
+    else:
+        ascii_only = old.isascii() and not (link.address.fragment or "").isascii()
         anchor = as_fragment(anchor, ascii_only=ascii_only)
-    return Edit(fragment_span(link), anchor)
+        if link.quoting not in ("bare", "enclosed"):
+            anchor = anchor.replace("'", "%27").replace('"', "%22")
+    spelled = quoting._replace(unfit="(?!)").spelled(anchor)
+    return len(link.text) - len(old), len(link.text), spelled
+
+
+def _edits(link: WrittenLink, changes: list[_Change]) -> list[Edit]:
+    """An edit for each change, or one for the whole of a bare word that now needs quotes."""
+    quoting, text = QUOTINGS[link.quoting], link.text
+    end = next(re.finditer(quoting.end, text)).start()
+    word, inside = text[:end], [change for change in changes if change[1] <= end]
+    for first, last, new in reversed(inside):
+        word = word[:first] + new + word[last:]
+    if inside and re.search(quoting.needs_quotes, word):
+        mark = quoting.quoted[-1]
+        quoted = mark + QUOTINGS[quoting.quoted].spelled(quoting.read(word))
+        changes = [(0, end, quoted + mark.replace("<", ">")), *changes[len(inside) :]]
+    return [Edit(_part(link, first, last), new) for first, last, new in changes]
+
+
+def _label_edits(link: WrittenLink, path: str | None, fragment: str | None) -> list[Edit]:
+    if link.label is None:
+        return []
+    old = link.address
+    shown, mark, anchor = link.label.text.partition("#")
+    if path is not None and shown != old.path and unquote(shown) != old.path:
+        is_name = shown != old.path.removeprefix("./")
+        shown = posixpath.basename(path) if is_name else path.removeprefix("./")
+    elif path is not None:
+        shown = path
+    new = shown + mark + (fragment if mark and fragment is not None else anchor)
+    if new == link.label.text or (link.label.is_code and re.search("[`|]", new)):
+        return []
+    return [
+        Edit(link.label.span, new if link.label.is_code else _SYNTAX_IN_LABEL.sub(r"\\\g<0>", new))
+    ]
 
 
 def _written_fragment(link: WrittenLink) -> str:
@@ -78,9 +143,3 @@ def _part(link: WrittenLink, start: int, end: int) -> Span:
     # Only an attribute's value can span lines.
     starts = SourceMap((" " * column + link.text).split("\n"))
     return starts.span(column + start, column + end, line)
-
-
-def _context(link: WrittenLink) -> str:
-    if link.kind == "url":
-        return "liquid"
-    return "html" if link.kind in ("href", "src") else "enclosed" if link.is_enclosed else "bare"

@@ -10,7 +10,7 @@ from marktidy.links.resolving import LinkResolver
 def path_to(resolver: LinkResolver, link: WrittenLink, file: str) -> str | None:
     """A path that the site's own rule takes to the file, or None if it has none."""
     assert resolver.snapshot
-    rule = resolver.routes_for(link.address)
+    rule = resolver.routes_for(link.address, link.kind)
     forms = list(rule.spellings(resolver.page, file, link.kind, resolver.snapshot).values())
     if link.address.path:
         wanted = _traits_of(link.address.path)

@@ -82,7 +82,7 @@ class LinkedFiles:
         if not (self._files and address and address.path):
             return
         tries = [(address, in_markdown), (address, in_html)]
-        if resolver.flavor.syntax.page_reference:
+        if any(form.kind == "ref" for form in resolver.flavor.mentions.forms):
             tries.append((address, "ref"))
         if resolver.flavor.syntax.wiki_links:
             tries.append((address._replace(path=address.path.removesuffix(".md")), in_wiki))

@@ -59,6 +59,12 @@ def site_flavor(page: Path) -> Flavor | None:
     return for_mdx_file(flavor) if page.name.lower().endswith(".mdx") else flavor
 
 
+def sites_around(file: Path) -> Iterator[Flavor]:
+    """The flavors of all sites whose configuration the file may be a part of."""
+    for module, mark in _marks_around(folder_path(file.parent)):
+        yield from _site(module, mark).flavors.values()
+
+
 def has_several_flavors(folder: Path) -> bool:
     """Whether pages of one kind in the folder may differ in their flavors."""
     first = next(_flavors_around(folder_path(folder)), None)

@@ -15,7 +15,7 @@ from marktidy.headings.titles import label_text
 from marktidy.links.index import complete_index, page_edits
 from marktidy.links.mentions import Link, links
 from marktidy.links.resolving import LinkResolver, flavor_of_link
-from marktidy.links.spelling import fragment_edit
+from marktidy.links.spelling import address_edits
 from marktidy.links.targets import targets
 from marktidy.toc.markers import tocs
 from marktidy.toc.refresh import refresh_edits
@@ -102,10 +102,11 @@ def _in_other_pages(
     done = {snapshot.real(page)}
     for other, entry, reaching in list(complete_index(snapshot).links_to(snapshot, page)):
         edits = [
-            fragment_edit(link, anchor)
+            edit
             for link in reaching
             if (fragment := link.address.fragment)
             and (anchor := new_fragments(flavor_of_link(link.address, entry.flavor))(fragment))
+            for edit in address_edits(link, fragment=anchor)
         ]
         if edits and snapshot.real(other) not in done:
             done.add(snapshot.real(other))
@@ -124,7 +125,7 @@ def _own_edits(
             )
             new_fragment = new_fragments(flavor_of_link(link.address, resolver.flavor))
             if is_to_page and (anchor := new_fragment(link.address.fragment)):
-                yield fragment_edit(link.written, anchor)
+                yield from address_edits(link.written, fragment=anchor)
 
 
 def _label_edits(document: Document, draft: Document, indexes: Sequence[int]) -> Iterator[Edit]:

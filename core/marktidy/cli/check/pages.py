@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from marktidy.checks import findings
+from marktidy.checks.dead_entries import entry_findings
 from marktidy.checks.finding import Finding, LinkTarget, certain_edits
 from marktidy.checks.link_inquiry import MOST_ADVISED, LinkInquiry
 from marktidy.cli import console
@@ -14,10 +15,15 @@ from marktidy.cli.batch import Result, run_on_files
 from marktidy.document import Document, Edit, Span
 from marktidy.document.lines import BOM
 from marktidy.errors import MarktidyError
+from marktidy.flavors import Flavor
+from marktidy.flavors.routes import is_markdown, is_within
+from marktidy.links.listings import listing_files, listing_of
 from marktidy.settings import with_options
 from marktidy.workspace import files
+from marktidy.workspace.names import folder_path
 from marktidy.workspace.project import Project
 from marktidy.workspace.recent_pages import RecentPages
+from marktidy.workspace.sites import sites_around
 from marktidy.workspace.snapshot import Snapshot, Workspace
 
 # How much text each process keeps parsed.
@@ -61,19 +67,45 @@ class Report(NamedTuple):
     unjudged: int
     # The bytes that the rows' edits were made from, if there are any.
     content: bytes = b""
+    # The folder of the page's site, if that site's configuration may name pages.
+    site: str = ""
 
 
 def check_paths(run: Run, paths: list[str], show: Callable[[Report], None]) -> int:
     """Shows each file's report, and tells of each that cannot be read. Then the status is 2."""
-    return run_on_files(
-        partial(_check, run), paths, show, partial(_project_of, run), with_tracked=True
-    )
+    a_page_of: dict[str, str] = {}
+    shown: set[str] = set()
+
+    def noted(report: Report) -> None:
+        a_page_of.setdefault(report.site, report.path)
+        shown.add(report.path)
+        show(report)
+
+    job = partial(_check, run)
+    status = run_on_files(job, paths, noted, partial(_project_of, run), with_tracked=True)
+    listings = [file for file in _listings_in(run, paths, a_page_of) if file not in shown]
+    return max(status, run_on_files(job, listings, show)) if listings else status
 
 
 def forget_files() -> None:
     """Makes the next check read the files anew."""
     for cached in (_snapshot, _snapshots, _workspace):
         cached.cache_clear()
+
+
+def _listings_in(run: Run, paths: list[str], a_page_of: dict[str, str]) -> list[str]:
+    """The sidebars and the like that are in a named folder, or whose whole site is."""
+    folders = [folder_path(Path(console.absolute(path))) for path in paths if Path(path).is_dir()]
+    found = set()
+    for site, page in a_page_of.items():
+        if site and folders:
+            snapshot, path = _snapshot(run, os.path.split(page)[0]), console.absolute(page)
+            for file in listing_files(snapshot.flavor_of(Path(path).as_posix()), snapshot):
+                if any(is_within(each, folder) for each in (file, site) for folder in folders):
+                    found.add(
+                        str(Path(file)) if Path(page).is_absolute() else os.path.relpath(file)
+                    )
+    return sorted(found)
 
 
 def _check(run: Run, file: str) -> Result:
@@ -96,17 +128,27 @@ def _report_on(run: Run, file: str) -> Report | None:
     path = None if name == console.STDIN else Path(console.absolute(name))
     snapshot = _snapshot(run, os.path.split(name)[0]) if path else None
     document = Document(text, settings, path)
-    if snapshot:
-        document = snapshot.recent_pages.shared(document)
     inquiry = LinkInquiry(
         reads_history=not run.is_baseline,
         lists_unjudged=True,
         most_advised=0 if run.is_baseline else len(content) if run.fixes else MOST_ADVISED,
     )
-    found = findings(document, settings, snapshot, hints=run.hints, inquiry=inquiry)
+    if snapshot and path and (site := _site_listed_in(path)):
+        found = entry_findings(document, site, settings, snapshot, hints=run.hints, inquiry=inquiry)
+    else:
+        document = snapshot.recent_pages.shared(document) if snapshot else document
+        found = findings(document, settings, snapshot, hints=run.hints, inquiry=inquiry)
     rows = [_row(run, document, each) for each in found]
     has_edits = any(row.edits for row in rows)
-    return Report(name, rows, inquiry.checked, inquiry.unjudged, content if has_edits else b"")
+    report = Report(name, rows, inquiry.checked, inquiry.unjudged, content if has_edits else b"")
+    flavor = document.flavor
+    return report._replace(site=flavor.routes.folder) if flavor.mentions.listings else report
+
+
+def _site_listed_in(file: Path) -> Flavor | None:
+    """The site of whose configuration the file is a part that may name pages."""
+    sites = () if is_markdown(file.name) else sites_around(file)
+    return next((site for site in sites if listing_of(site, file.as_posix())), None)
 
 
 def _row(run: Run, document: Document, found: Finding) -> Row:

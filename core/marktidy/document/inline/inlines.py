@@ -171,9 +171,8 @@ def site_code(block: Block) -> list[Inline]:
         # A definition that the parser took for one has no node.
         places = _where_definitions_stand(block)
         runs += [(starts[start], starts[end] - 1) for start, end, is_node in places if not is_node]
-    return [
-        inline for run in sorted(runs) for inline in read_site_code(unprefixed(block), *run, syntax)
-    ]
+    text, forms = unprefixed(block), block.flavor.mentions.forms
+    return [inline for run in sorted(runs) for inline in read_site_code(text, *run, syntax, forms)]
 
 
 def _offsets(block: Block, node: Node) -> tuple[int, int]:

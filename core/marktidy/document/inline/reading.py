@@ -21,7 +21,8 @@ from marktidy.document.inline.syntax import (
     unescaped,
 )
 from marktidy.document.parsing.markdown_parser import inline_places
-from marktidy.flavors.flavor import SiteLink, Syntax
+from marktidy.flavors.flavor import Syntax
+from marktidy.flavors.mentions.table import Form
 from marktidy.html.tokens import COMMENT, Token, tokens
 from marktidy.patterns import regex
 
@@ -67,6 +68,7 @@ class Inline(NamedTuple):
     text_end: int = 0  # where the `]` after a link's text stands
     title: str = ""
     token: Token | None = None
+    quoting: str = ""  # of an address that is not in Markdown's own syntax; see `links/quoting.py`
 
 
 def read_prose(text: str, runs: list[tuple[int, int]], syntax: Syntax) -> list[Inline]:
@@ -98,11 +100,10 @@ def read_html(text: str, start: int, end: int) -> Iterator[Inline]:
         yield Inline(kind, token.start, token.end, token=token)
 
 
-def read_site_code(text: str, start: int, end: int, syntax: Syntax) -> Iterator[Inline]:
+def read_site_code(
+    text: str, start: int, end: int, syntax: Syntax, forms: tuple[Form, ...]
+) -> Iterator[Inline]:
     assert syntax.code_span
-    forms = syntax.site_links
-    if syntax.page_reference:
-        forms = (SiteLink("ref", syntax.page_reference), *forms)
     # Whichever starts first hides the others.
     pattern = rf"(?P<site_code>{syntax.code_span.pattern})|{ESCAPE}|(?s:{CODE_SPAN}|<!--.*?-->)"
     for found in re.compile(pattern).finditer(text, start, end):
@@ -110,15 +111,29 @@ def read_site_code(text: str, start: int, end: int, syntax: Syntax) -> Iterator[
             continue
         first, last = found.span()
         for form in forms:
-            if named := form.pattern.match(text, first, end):
-                address = named["path"] + (named["fragment"] or "")
-                target = named.start("path"), named.end("fragment" if named["fragment"] else "path")
-                kind = "ref" if form.is_address else "site_code"
-                yield Inline(kind, first, last, *target, address, form.kind)
+            if form.stands in ("address", "code") and (
+                named := form.pattern.match(text, first, end)
+            ):
+                yield mention_in(named, form)._replace(start=first, end=last)
                 break
         else:
             is_comment = found[0].startswith("{/*") and found[0].endswith("*/}")
             yield Inline("comment" if is_comment else "site_code", first, last)
+
+
+def mention_in(found: re.Match[str], form: Form) -> Inline:
+    """The site's code that the form's pattern has matched."""
+    groups = found.groupdict()
+    fragment, word = groups.get("fragment") or "", groups.get("word")
+    return Inline(
+        "ref" if form.stands == "address" else "site_code",
+        *found.span(),
+        found.start("path"),
+        found.end("fragment" if fragment else "path"),
+        found["path"] + fragment,
+        f"{form.kind}:{word}" if word else form.kind,
+        quoting=groups.get("quote") or form.quoting,
+    )
 
 
 def read_definitions(text: str, offset: int, *, only_at_start: bool) -> Iterator[Inline]:

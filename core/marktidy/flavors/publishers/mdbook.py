@@ -13,6 +13,7 @@ from urllib.parse import unquote
 from marktidy.flavors.configuration import Configuration, at, flag_at, table_at, text_at, texts_at
 from marktidy.flavors.display import HIDDEN_RUST
 from marktidy.flavors.flavor import Anchors, Flavor, Syntax
+from marktidy.flavors.mentions.mdbook import MENTIONS, mentions_of
 from marktidy.flavors.parts import Id, Included, Part, PossibleIds, Source, files_of
 from marktidy.flavors.patterns import SCRIPT_SCHEMES, line_of, with_dashes
 from marktidy.flavors.publishers.unmodelled import UnmodelledRoutes
@@ -137,7 +138,7 @@ class _Routes(SiteRoutes):
         if self._is_summary(page):
             return {name: forms[name] for name in ("file", "file dotted")}
         is_readme = is_markdown(target) and (self.url_of(target, files) or "").endswith("/")
-        if is_readme and kind != "include" and is_within(target, self.folder):
+        if is_readme and is_within(target, self.folder):
             # A link reaches `README.md` only by the name that it is published under.
             return super().spellings(page, f"{posixpath.dirname(target)}/index.md", kind, files)
         return forms
@@ -169,9 +170,6 @@ FLAVOR = Flavor(
     Syntax(
         code_line=line_of(_HELPER),
         code_span=regex(_HELPER),
-        file_reference=regex(
-            r"\{\{(?<!\\..) *+#(?:include|rustdoc_include|playground) ++(?P<path>[^\s:{}]++)"
-        ),
         includes=r"\{\{",
         trusts_html=True,
         emoji=False,
@@ -179,6 +177,7 @@ FLAVOR = Flavor(
         schemes=SCRIPT_SCHEMES,
     ),
     routes=UnmodelledRoutes(),
+    mentions=MENTIONS,
 )
 
 
@@ -198,7 +197,8 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
     # A preprocessor may link names of code.
     labels = r"\S+" if routes.has_own_preprocessor else r"\S*(?:::|\w[.!]\w|@)\S*"
     syntax = FLAVOR.syntax._replace(labels=labels if others else None)
-    return {routes.folder: FLAVOR._replace(anchors=anchors, syntax=syntax, routes=routes)}
+    flavor = FLAVOR._replace(anchors=anchors, syntax=syntax, routes=routes)
+    return {routes.folder: flavor._replace(mentions=mentions_of(routes))}
 
 
 def _routes(configuration: Configuration, values: Mapping[str, Any]) -> _Routes:

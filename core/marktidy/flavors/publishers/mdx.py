@@ -7,6 +7,7 @@ from functools import partial
 from marktidy.flavors.components import Use, imports_in, parts_of_component
 from marktidy.flavors.display import TITLE_ATTRIBUTE
 from marktidy.flavors.flavor import Anchors, Flavor, Syntax
+from marktidy.flavors.mentions.rules import NO_SITE, FileRule
 from marktidy.flavors.parts import Part, PossibleIds, Source, quoted
 from marktidy.flavors.patterns import COLON_FENCE, SCRIPT_SCHEMES
 from marktidy.flavors.publishers import github
@@ -56,14 +57,15 @@ def why_unmodelled(configuration: str) -> str:
 
 def as_mdx(flavor: Flavor) -> Flavor:
     syntax, site = flavor.syntax, flavor.anchors.components
+    modules = flavor.mentions.rule_for("module") or FileRule(is_module=True, doubt=NO_SITE)
     return flavor._replace(
+        mentions=flavor.mentions._replace(has_imports=True).with_rules(module=modules),
         anchors=flavor.anchors._replace(
             instructions=_INSTRUCTIONS, brought_in=partial(brought_in, site=site)
         ),
         syntax=syntax._replace(
             mdx=True,
             code_span=re.compile(_EXPRESSION),
-            file_reference=re.compile(r"""from(?<!\wfrom) ['"](?P<path>\.\.?/[^'"?\n]++)"""),
             container_fence=syntax.container_fence or COLON_FENCE,
             indented_container=None,
             description=None,

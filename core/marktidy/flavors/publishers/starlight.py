@@ -9,6 +9,7 @@ from marktidy.flavors.configuration import Configuration, at, flag_at, table_at,
 from marktidy.flavors.display import TITLE_ATTRIBUTE
 from marktidy.flavors.flavor import Anchors, Flavor, Spelling, Syntax
 from marktidy.flavors.javascript import Literals
+from marktidy.flavors.mentions.starlight import MENTIONS, mentions_of
 from marktidy.flavors.patterns import COLON_FENCE, SCRIPT_SCHEMES, with_dashes
 from marktidy.flavors.publishers import github, mdx
 from marktidy.flavors.routes import Files, Route, is_markdown, joined, relative
@@ -166,6 +167,7 @@ FLAVOR = Flavor(
     ),
     Spelling(admonition=":::", admonition_names=("note", "tip", "note", "caution", "danger")),
     mdx.FLAVOR.routes,
+    MENTIONS,
 )
 
 
@@ -215,7 +217,9 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
     )
     anchors = _anchors(configuration, source, literals)
     spelling = FLAVOR.spelling._replace(mdx_math="remark-math" in source)
-    return {routes.folder: FLAVOR._replace(anchors=anchors, spelling=spelling, routes=routes)}
+    flavor = FLAVOR._replace(anchors=anchors, spelling=spelling, routes=routes)
+    mentions = mentions_of(configuration, routes, routes.default_language)
+    return {routes.folder: flavor._replace(mentions=mentions)}
 
 
 def _collections(configuration: Configuration, sources: str) -> Iterator[str]:

@@ -12,6 +12,7 @@ from marktidy.flavors.display import SHIKI_COMMENT, TITLE_IN_BRACKETS
 from marktidy.flavors.exclusions import as_globs
 from marktidy.flavors.flavor import Anchors, Flavor, Spelling, Syntax
 from marktidy.flavors.javascript import Literals
+from marktidy.flavors.mentions.vitepress import MENTIONS, mentions_of
 from marktidy.flavors.parts import Part, Source, files_of
 from marktidy.flavors.patterns import (
     COLON_FENCE,
@@ -152,7 +153,6 @@ FLAVOR = Flavor(
         container_fence=COLON_FENCE,
         code_line=line_of(r"<<< .*|\[\[(?:toc|TOC)\]\]"),
         code_span=regex(TEMPLATE_VALUE),
-        file_reference=regex(r"(?m)(?:<!--\s*@include:\s*|^<<< +)(?P<path>\.[^\s#{>]*\w)"),
         includes=_INCLUDE,
         trusts_html=True,
         loose_alerts=True,
@@ -164,6 +164,7 @@ FLAVOR = Flavor(
     ),
     Spelling(admonition=":::", admonition_names=("info", "tip", "info", "warning", "danger")),
     UnmodelledRoutes(),
+    MENTIONS,
 )
 
 
@@ -191,7 +192,7 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
         is_excluded=as_globs(texts_at(options, "srcExclude")),
         copies_files=bool(_COPIES_FILES.search(script)),
     )
-    return {folder: flavor._replace(routes=routes)}
+    return {folder: flavor._replace(routes=routes, mentions=mentions_of(routes, script))}
 
 
 def _anchors(script: str, literals: Literals, folder: str) -> Anchors:

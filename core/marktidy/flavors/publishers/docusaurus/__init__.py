@@ -10,6 +10,7 @@ from marktidy.flavors.javascript import Literals
 from marktidy.flavors.patterns import COLON_FENCE, SCRIPT_SCHEMES
 from marktidy.flavors.publishers import github, mdx
 from marktidy.flavors.publishers.docusaurus.contents import Content, are_literal, contents_of
+from marktidy.flavors.publishers.docusaurus.mentions import mentions_of
 from marktidy.flavors.publishers.docusaurus.routes import DocusaurusRoutes
 from marktidy.flavors.routes import relative
 from marktidy.flavors.site_routes import base_in, elsewhere
@@ -94,7 +95,8 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
             trailing_slash=slash if isinstance(slash, bool) else None,
             may_rewrite_links=bool(_REWRITES_LINKS.search(source)) or not isinstance(hook, str),
         )
-        own = flavor._replace(routes=routes)
+        mentions = mentions_of(routes, source)._replace(has_imports=flavor.syntax.mdx)
+        own = flavor._replace(routes=routes, mentions=mentions)
         found |= {each.root.folder: own for each in translated or originals}
         if locale is None:
             of_parts = own._replace(takes=_is_written_for_the_site)

@@ -121,15 +121,17 @@ class DocusaurusRoutes(SiteRoutes):
             translation = joined(own.root.folder, relative(target, other.root.folder))
             as_translated = super().spellings(page, translation, kind, files)
             forms |= {name: path for name, path in as_translated.items() if name.startswith("file")}
-        if other and is_markdown(target):
-            forms["id"] = _doc_id(
-                relative(target, other.root.folder), files.front_matter(target), other
-            )
         from_site = relative(target, self.site)
         forms |= {"site alias": f"@site/{from_site}", "site rooted": f"/{from_site}"}
         if other and kind in ("link", "definition") and self._is_across_plugins(page, target):
             return {name: path for name, path in forms.items() if name.startswith("url")}
         return forms
+
+    def id_of(self, page: str, files: Files) -> str:
+        """The name by which a sidebar lists the page, or "" for a file that is none."""
+        if not (is_markdown(page) and (content := self._content_of(page))):
+            return ""
+        return _doc_id(relative(page, content.root.folder), files.front_matter(page), content)
 
     def _content_of(self, path: str) -> Content | None:
         root = self.root_of(path)
@@ -156,7 +158,6 @@ def _doc_slug(stem: str, values: object, content: Content) -> str:
 
 
 def _doc_id(path: str, values: object, content: Content) -> str:
-    """The name by which a sidebar lists the page."""
     *folders, name = _without_numbers(posixpath.splitext(path)[0], values, content)
     return "/".join([*folders, text_at(values, "id") or name])
 

@@ -19,6 +19,7 @@ from marktidy.flavors.patterns import DESCRIPTION, SCRIPT_SCHEMES, line_of, with
 from marktidy.flavors.publishers.hugo.assembly import routes_of
 from marktidy.flavors.publishers.hugo.hooks import changes_heading_ids
 from marktidy.flavors.publishers.hugo.layouts import layout_parts
+from marktidy.flavors.publishers.hugo.mentions import MENTIONS, mentions_of
 from marktidy.flavors.publishers.hugo.modules import modules_of
 from marktidy.flavors.publishers.hugo.options import Options, site_options
 from marktidy.flavors.publishers.hugo.shortcodes import (
@@ -72,10 +73,6 @@ FLAVOR = Flavor(
             r"|\{ *+(?:[#.]|[\w-]++=)[^{}\n]*+\}"
         ),
         code_span=regex(SHORTCODE),
-        page_reference=regex(
-            r"""\{\{[<%]\s*+(?:rel)?ref\s++(?:path=)?["`]?"""
-            r"""(?P<path>(?<=["`])[^"`]++|[^\s"`=>%]++)["`]?\s*+[>%]\}\}(?P<fragment>#[\w%-]++)?"""
-        ),
         raw_tag=_RAW_TAG,
         pads_header=True,
         description=DESCRIPTION,
@@ -85,6 +82,7 @@ FLAVOR = Flavor(
         schemes=SCRIPT_SCHEMES,
     ),
     routes=UnmodelledRoutes(),
+    mentions=MENTIONS,
 )
 
 
@@ -110,7 +108,12 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
     )
     syntax = with_goldmark(FLAVOR.syntax, table_at(options, "markup", "goldmark"))
     syntax = syntax._replace(emoji=flag_at(options, "enableemoji"))
-    flavor = FLAVOR._replace(anchors=anchors, syntax=syntax, routes=routes)
+    flavor = FLAVOR._replace(
+        anchors=anchors,
+        syntax=syntax,
+        routes=routes,
+        mentions=mentions_of(routes, configuration.folder),
+    )
     # A template in Markdown is a part of pages, and its links count from theirs.
     of_templates = FLAVOR._replace(anchors=anchors._replace(unmodelled="the file is a template"))
     own_layouts = configuration.path(text_at(options, "layoutdir", default="layouts"))

@@ -179,7 +179,7 @@ class HugoRoutes(SiteRoutes):
 
     def spellings(self, page: str, target: str, kind: str, files: Files) -> dict[str, str]:
         forms = super().spellings(page, target, kind, files)
-        if is_markdown(target) and self.content.mounts_of(target) and kind != "include":
+        if is_markdown(target) and self.content.mounts_of(target):
             by_path = page_names(self.content, page, target)
             urls = {name: each for name, each in forms.items() if name.startswith("url")}
             return by_path if kind == "ref" else urls | by_path

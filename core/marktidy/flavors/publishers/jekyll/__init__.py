@@ -14,6 +14,7 @@ from marktidy.flavors.patterns import (
 from marktidy.flavors.publishers import github
 from marktidy.flavors.publishers.jekyll import liquid
 from marktidy.flavors.publishers.jekyll.build import Build, made_elsewhere, read_build
+from marktidy.flavors.publishers.jekyll.mentions import MENTIONS, mentions_of
 from marktidy.flavors.publishers.jekyll.parts import INSTRUCTIONS, Templates
 from marktidy.flavors.publishers.jekyll.routes import JekyllRoutes
 from marktidy.flavors.publishers.jekyll.source import SourceFolder, set_text
@@ -56,7 +57,6 @@ FLAVOR = Flavor(
             rf"(?:{TEMPLATE_TAG}[ \t]*+)++|{_ATTRIBUTE_LINE}".replace("[^%]", r"[^%\n]")
         ),
         code_span=liquid.CODE,
-        site_links=liquid.LINKS,
         raw_tag=r"\{%-?\s*(?P<closes>end)?(?:highlight|comment)\b",
         tag_line=line_of(r"<[a-z]++\b[^<>\n]*? markdown\b[^<>\n]*+>"),
         description=DESCRIPTION,
@@ -68,6 +68,7 @@ FLAVOR = Flavor(
     ),
     Spelling(hard_break="<br>", needs_markdown_attribute=True),
     UnmodelledRoutes(),
+    MENTIONS,
 )
 
 
@@ -86,6 +87,7 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
         anchors=_anchors(values)._replace(brought_in=templates.brought_in),
         syntax=FLAVOR.syntax._replace(emoji="jemoji" in build.plugins, labels=labels or None),
         routes=routes,
+        mentions=mentions_of(routes),
         takes=routes.takes,
     )
     return {routes.folder: flavor}

@@ -2,7 +2,7 @@
 
 import re
 
-from marktidy.flavors.flavor import SiteLink
+from marktidy.flavors.mentions.table import Form
 from marktidy.flavors.patterns import TEMPLATE_TAG, TEMPLATE_VALUE
 from marktidy.patterns import regex
 
@@ -19,18 +19,20 @@ _HOST = r"\{\{\s*+site\.url\s*+\}\}"
 _BASE = r"\{\{\s*+site\.(?:baseurl|github\.url)\s*+\}\}"
 _REST = rf"""(?P<path>[^\s"'()<>{{}}#]++)(?![{{(]){_FRAGMENT}"""
 
+_ADDRESS_FORMS = (
+    ("ref", rf"{_ANY_BASE}\{{%-?\s*+link\s++{_FILE}\s*+-?%\}}{_FRAGMENT}"),
+    ("post", rf"{_ANY_BASE}\{{%-?\s*+post_url\s++{_FILE}\s*+-?%\}}{_FRAGMENT}"),
+    ("url", rf"""{_QUOTED}(?P<fragment>#[^"'\n]*+)["']{_ADDS_BASE}{_ADDS_HOST}"""),
+    ("url", rf"""{_QUOTED}["']{_ADDS_BASE}{_ADDS_HOST}(?![\w/{{.-]){_FRAGMENT}"""),
+    ("url", rf"{_AS_ADDRESS}(?:{_HOST})?{_BASE}{_REST}"),
+    ("href", rf"{_AS_ADDRESS}{_HOST}(?=/){_REST}"),
+)
 LINKS = (
-    SiteLink("ref", regex(rf"{_ANY_BASE}\{{%-?\s*+link\s++{_FILE}\s*+-?%\}}{_FRAGMENT}")),
-    SiteLink("post", regex(rf"{_ANY_BASE}\{{%-?\s*+post_url\s++{_FILE}\s*+-?%\}}{_FRAGMENT}")),
-    SiteLink("url", regex(rf"""{_QUOTED}(?P<fragment>#[^"'\n]*+)["']{_ADDS_BASE}{_ADDS_HOST}""")),
-    SiteLink("url", regex(rf"""{_QUOTED}["']{_ADDS_BASE}{_ADDS_HOST}(?![\w/{{.-]){_FRAGMENT}""")),
-    SiteLink("url", regex(rf"{_AS_ADDRESS}(?:{_HOST})?{_BASE}{_REST}")),
-    SiteLink("href", regex(rf"{_AS_ADDRESS}{_HOST}(?=/){_REST}")),
+    *(Form(kind, regex(pattern), "address", "liquid") for kind, pattern in _ADDRESS_FORMS),
     *(
-        SiteLink(
+        Form(
             kind,
-            regex(rf"\{{%-?\s*+{tag}\s++(?P<path>[\w/.()+~@-]++)(?=[\s%])(?P<fragment>)[^%]*+%\}}"),
-            is_address=False,
+            regex(rf"\{{%-?\s*+{tag}\s++(?P<path>[\w/.()+~@-]++)(?=[\s%])[^%]*+%\}}"),
         )
         for kind, tag in (("template", "include(?:_cached)?"), ("sibling", "include_relative"))
     ),
@@ -38,5 +40,5 @@ LINKS = (
 # `raw` around a few words shows their Liquid as text.
 _SHOWN = r"\{%-?\s*+raw\s*+-?%\}(?:(?!\{%-?\s*+raw)[^`\n])*?\{%-?\s*+endraw\s*+-?%\}"
 # An address is one piece with the path or the fragment after it.
-_ADDRESSES = (re.sub(r"\?P<\w+>", "?:", link.pattern.pattern) for link in LINKS if link.is_address)
+_ADDRESSES = (re.sub(r"\?P<\w+>", "?:", pattern) for _, pattern in _ADDRESS_FORMS)
 CODE = regex(rf"(?=\{{[{{%])(?:{'|'.join((_SHOWN, *_ADDRESSES, TEMPLATE_TAG, TEMPLATE_VALUE))})")

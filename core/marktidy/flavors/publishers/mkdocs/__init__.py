@@ -15,6 +15,7 @@ from marktidy.flavors.patterns import (
     line_of,
 )
 from marktidy.flavors.publishers.mkdocs.anchors import ANCHORS, anchors_of
+from marktidy.flavors.publishers.mkdocs.mentions import MENTIONS, mentions_of
 from marktidy.flavors.publishers.mkdocs.options import options_of
 from marktidy.flavors.publishers.mkdocs.routes import as_translation, routes_of
 from marktidy.flavors.publishers.unmodelled import UnmodelledRoutes
@@ -64,6 +65,7 @@ FLAVOR = Flavor(
         needs_markdown_attribute=True,
     ),
     UnmodelledRoutes(),
+    MENTIONS,
 )
 
 
@@ -90,7 +92,11 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
     routes = routes_of(configuration, options)
     folder = routes.folder
     flavor = FLAVOR._replace(
-        anchors=anchors_of(options), syntax=syntax, spelling=spelling, routes=routes
+        anchors=anchors_of(options),
+        syntax=syntax,
+        spelling=spelling,
+        routes=routes,
+        mentions=mentions_of(configuration, options, routes),
     )
     # Snippets outside the pages' folder become parts of pages.
     parts = [*texts_at(extensions, "snippets", "base_path"), "includes", "snippets"]

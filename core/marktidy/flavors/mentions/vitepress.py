@@ -1,0 +1,77 @@
+"""What names a file in a site of VitePress, with its default theme."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from marktidy.flavors.mentions.rules import BESIDE, NO_SITE, FileRule, UrlRule
+from marktidy.flavors.mentions.scalars import Call, Script
+from marktidy.flavors.mentions.table import Form, FrontMatter, Listing, Mentions, at_keys
+from marktidy.flavors.routes import Routes
+from marktidy.patterns import regex
+
+# A region, the numbers of lines and a title may follow the path.
+_PATH = r"(?P<path>[^\s#{\[>](?:[^\n#{\[>]*[^\s#{\[>-])?)"
+_PICTURES = " ".join(
+    f"{key}{variant}"
+    for key in ("hero.image", "features.icon")
+    for variant in (".src", ".light", ".dark", ".light.src", ".dark.src")
+)
+_IN_FRONT_MATTER = at_keys(
+    link="hero.actions.link features.link prev.link next.link", image=f"hero.image {_PICTURES}"
+)
+# A sidebar's `base`, or code that may rewrite the links of its entries.
+_PREFIXES = regex(r"\bbase\b[^{}]*\bitems\b|\.link\b|\blink: *`")
+
+MENTIONS = Mentions(
+    forms=(
+        Form("include", regex(rf"<!--\s*+@include:\s*+{_PATH}"), "anywhere if there", "line"),
+        Form("snippet", regex(rf"(?m)^[ \t>]*+<<< ++{_PATH}"), "line", "line"),
+    ),
+    has_imports=True,
+    front_matter=FrontMatter(regex(r"\b(?:link|image|icon)\b"), _IN_FRONT_MATTER),
+).with_rules(
+    include=FileRule(doubt=NO_SITE),
+    snippet=FileRule(doubt=NO_SITE),
+    module=FileRule(is_module=True, doubt=NO_SITE),
+)
+
+
+def mentions_of(routes: Routes, script: str) -> Mentions:
+    """`script` is the text of the site's configuration."""
+    rule = FileRule((BESIDE,), aliases=(("@/", routes.folder), ("@", routes.folder)))
+    doubt = "a script may put a path before it" if _PREFIXES.search(script) else ""
+    return MENTIONS._replace(
+        listings=(Listing(regex(r"\.[cm]?[jt]s\Z"), _entries),),
+    ).with_rules(
+        include=rule,
+        snippet=rule,
+        module=FileRule(aliases=(("/", routes.folder),), is_module=True),
+        entry=UrlRule(routes),
+        loose_entry=UrlRule(routes, doubt=doubt),
+    )
+
+
+def _entries(script: Script) -> Iterator[tuple[str, object]]:
+    """The links of the navigation and the sidebars. A group's `base` holds for all below it."""
+    seen: set[int] = set()
+
+    def below(item: Any, base: object) -> Iterator[tuple[str, object]]:
+        item = script.returned.get(item.name) if isinstance(item, Call) else item
+        if not isinstance(item, list | dict) or id(item) in seen:
+            return
+        seen.add(id(item))
+        if isinstance(item, dict):
+            base, link = item.get("base", base), item.get("link")
+            if isinstance(link, str) and isinstance(base, str) and not re.match(r"\w+:|//", link):
+                if base:
+                    yield f"entry:{base}", link
+                elif link.startswith("/"):
+                    yield "loose_entry", link
+        for each in item if isinstance(item, list) else [item.get("items")]:
+            yield from below(each, base)
+
+    # An object is listed after those in it.
+    groups = [each for each in reversed(script.objects) if {"text", "items"} & each.keys()]
+    for group in sorted(groups, key=lambda each: "base" not in each or "text" in each):
+        yield from below(group, "")

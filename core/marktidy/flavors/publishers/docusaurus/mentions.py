@@ -1,0 +1,173 @@
+"""What names a file in a site of Docusaurus."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from marktidy.flavors.mentions.rules import FileRule, UrlRule
+from marktidy.flavors.mentions.scalars import Script
+from marktidy.flavors.mentions.table import FrontMatter, Listing, Mentions, at_keys, values_at
+from marktidy.flavors.publishers.docusaurus.routes import DocusaurusRoutes
+from marktidy.flavors.routes import Files, Route, is_markdown, is_within, route_to
+from marktidy.patterns import regex
+
+_PLUGIN = "docusaurus-plugin-content-docs"
+_IN_FRONT_MATTER = at_keys(image="image", doc="pagination_next pagination_prev")
+_SIDEBAR_PATH = regex(r"""sidebarPath: *+[^,'"]*+(?:, *+)?['"](?:[^'"]*/)?([^'"/]++)""")
+_PLUGIN_ID = regex(r"""\bid: *+['"]([\w-]++)""")
+_IN_BRACES = regex(r"\{(?:[^{}]|\{[^{}]*+\})*+\}")
+_Found = Iterator[tuple[str, object]]
+
+
+def mentions_of(routes: DocusaurusRoutes, source: str) -> Mentions:
+    """A doc's kind has the folder of its docs as its word, unless it stands in that folder."""
+    docs = [each for each in routes.contents.values() if each.kind == "docs"]
+    originals = [each for each in docs if each.translation not in each.root.folder]
+    listings = []
+    # A translation's flavor leaves them to the original's.
+    for content in originals if len(docs) == len(originals) else ():
+        folder, name = content.root.folder, content.plugin.removeprefix(_PLUGIN)[1:]
+        version = content.translation.partition("/")[2]
+        if version == "current":
+            file = _sidebars_file(source, name) or "\0"
+            listing = Listing(regex(rf"/{re.escape(file)}[^/]*\Z"), _Sidebars(f"doc:{folder}").pick)
+        else:
+            below = f"{routes.site}/{f'{name}_' * bool(name)}versioned_sidebars"
+            pattern = regex(rf"/{re.escape(version)}-sidebars\.json")
+            listing = Listing(pattern, _Sidebars(f"doc:{folder}").pick, below)
+        category = Listing(regex(r"/_category_\.(?:json|ya?ml)"), at_keys(doc="link.id"), folder)
+        listings += [listing, category]
+    if listings:
+        listings.append(Listing(regex(r"/docusaurus\.config\.[cm]?[jt]s"), _in_configuration))
+    return Mentions(
+        front_matter=FrontMatter(regex(r"\b(?:image|pagination_\w+):"), _in_front_matter),
+        listings=tuple(listings),
+    ).with_rules(
+        module=FileRule(aliases=(("@site/", routes.site),), is_module=True),
+        doc=_DocRule(routes),
+        folder=_DocRule(routes),
+        entry=UrlRule(routes),
+    )
+
+
+def _sidebars_file(source: str, plugin: str) -> str:
+    """The name of the file of sidebars that stands nearest to the plugin's id, or the usual one."""
+    named = list(_SIDEBAR_PATH.finditer(source))
+    ids = list(_PLUGIN_ID.finditer(source))
+
+    def owner(found: re.Match[str]) -> str:
+        """The id in the same object, which no brace that is left open or closed parts from it."""
+        for each in ids:
+            first, last = sorted((each.start(), found.start()))
+            if not re.search("[{}]", _IN_BRACES.sub("", source[first:last])):
+                return each[1].removeprefix("default")
+        return ""
+
+    own = (found[1] for found in named if owner(found) == plugin)
+    return next(own, "" if plugin else "sidebars.")
+
+
+def _in_front_matter(values: object) -> _Found:
+    for kind, value in _IN_FRONT_MATTER(values):
+        # Only a picture that starts with a dot is imported. Any other is a URL.
+        if value not in ("null", "~") and (kind == "doc" or str(value).startswith(("./", "/"))):
+            yield kind, value
+
+
+def _in_configuration(script: Script) -> _Found:
+    """The navbar's and the footer's links, and the targets of redirects."""
+    for each in script.objects:
+        if isinstance(url := each.get("to"), str) and not url.startswith((".", "#")):
+            yield "entry", url
+        if "docId" in each and "docsPluginId" not in each:
+            yield "doc", each["docId"]
+
+
+class _Sidebars(NamedTuple):
+    kind: str
+
+    def pick(self, values: Any) -> _Found:
+        if not isinstance(values, Script):
+            yield from self._in_item(values)
+            return
+        # The sidebars may be put together from constants and calls.
+        yield from self._in_item(values.outermost if "type" not in values.outermost else None)
+        for each in values.objects:
+            if isinstance(each.get("type"), str):
+                yield from self._in_item(each)
+
+    def _in_item(self, item: object) -> _Found:
+        if isinstance(item, list):
+            for each in item:
+                yield from [(self.kind, each)] if isinstance(each, str) else self._in_item(each)
+        elif isinstance(item, dict) and not {"type", "label", "id"} & item.keys():
+            # A table of sidebars, or the short form of categories.
+            for each in item.values():
+                yield from self._in_item(each)
+        elif isinstance(item, dict):
+            if item.get("type", "doc") in ("doc", "ref"):
+                yield self.kind, item.get("id")
+            yield self.kind.replace("doc", "folder", 1), item.get("dirName")
+            links = (url for url in values_at(item, "href") if str(url).startswith("/"))
+            yield from (("entry", url) for url in links)
+            for key in ("items", "link"):
+                yield from self._in_item(item.get(key))
+
+
+class _DocRule(NamedTuple):
+    """A page by its id."""
+
+    site: DocusaurusRoutes
+
+    def resolve(self, page: str, path: str, kind: str, files: Files) -> Route:
+        folder = self._folder(page, kind)
+        if kind.startswith("folder"):
+            return FileRule((folder,), doubt=self.site.extended_by).resolve(page, path, kind, files)
+        known = files.derived(_pages_by_id, self.site, folder)
+        near = posixpath.join(self._near(page, folder), path)
+        if found := known.get(near) or known.get(path):
+            return route_to(found, files)
+        doubt = self.site.extended_by or self.site.unmodelled
+        if not known or files.lacks_pages(folder) or self._is_in_any_version(page, kind):
+            doubt = doubt or "the page may be among those that are not here"
+        missing = f"{folder}/{path}.md"
+        if doubt or files.kind(missing) == "unknown":
+            return Route("unknown", reason=doubt)
+        if files.kind(missing) == "file":
+            return Route("missing", missing, reason="knows that page by another id")
+        return Route("missing", missing)
+
+    def spellings(self, page: str, target: str, kind: str, files: Files) -> dict[str, str]:
+        folder = self._folder(page, kind)
+        if not is_within(target, folder):
+            return {}
+        if kind.startswith("folder"):
+            return FileRule((folder,)).spellings(page, target, kind, files)
+        if not (name := self.site.id_of(target, files)):
+            return {}
+        near = self._near(page, folder)
+        return {"id": name} | ({"id near": name.removeprefix(f"{near}/")} if near else {})
+
+    def _folder(self, page: str, kind: str) -> str:
+        """The folder of the untranslated docs that the id is among."""
+        if word := kind.partition(":")[2]:
+            return word
+        root, contents = self.site.root_of(page), self.site.contents
+        translation = contents[root.folder].translation if root else f"{_PLUGIN}/current"
+        same = [folder for folder, each in contents.items() if each.translation == translation]
+        return same[-1] if same else self.site.folder
+
+    def _near(self, page: str, folder: str) -> str:
+        """A category's link may leave out the ids of the folders around it."""
+        is_category = posixpath.basename(page).startswith("_category_.")
+        return posixpath.dirname(page)[len(folder) + 1 :] if is_category else ""
+
+    def _is_in_any_version(self, page: str, kind: str) -> bool:
+        """The navbar looks for its page in each version."""
+        versions = any("/version-" in each.translation for each in self.site.contents.values())
+        return versions and kind == "doc" and not self.site.root_of(page)
+
+
+def _pages_by_id(files: Files, site: DocusaurusRoutes, folder: str) -> dict[str, str]:
+    return {site.id_of(page, files): page for page in files.under(folder) if is_markdown(page)}
