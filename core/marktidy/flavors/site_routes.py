@@ -326,8 +326,8 @@ def _relative_forms(name: str, path: str) -> dict[str, str]:
 
 def _pages_by_url(files: Files, routes: SiteRoutes) -> dict[str | None, str]:
     """Every page by its URL. A page whose URL is unknown is under None."""
-    pages = [page for root in routes.roots for page in files.under(root.folder)]
-    pages = list(filter(is_markdown, pages))
+    folders = dict.fromkeys(root.folder for root in routes.roots)
+    pages = [page for folder in folders for page in files.under(folder) if is_markdown(page)]
     found: dict[str | None, str] = {}
     left_out = {page: None for page in pages if routes.why_unpublished(page, files)}
     for group in ([page for page in pages if page not in left_out], left_out):

@@ -37,6 +37,8 @@ class _Folder(NamedTuple):
     # The module that reads each mark, and the mark's path.
     marks: list[tuple[str, str]]
     site_folders: list[str]
+    # Where a repository of several packages keeps its site, as in `packages/website`.
+    folders_of_packages: list[str]
     is_repository: bool
 
 
@@ -106,11 +108,17 @@ def _marks_around(folder: str) -> Iterator[tuple[str, str]]:
         listed = _folder(above)
         yield from listed.marks
         # A README at the top is spared reading the sites below it.
-        for beside in () if listed.is_repository and above == folder else listed.site_folders:
+        for beside in () if listed.is_repository and above == folder else _site_folders(listed):
             if not is_within(folder, beside):
                 yield from _folder(beside).marks
         if listed.is_repository:
             return
+
+
+def _site_folders(listed: _Folder) -> Iterator[str]:
+    yield from listed.site_folders
+    for packages in listed.folders_of_packages:
+        yield from _folder(packages).site_folders
 
 
 @lru_cache(maxsize=256)
@@ -141,7 +149,12 @@ def _folder(path: str) -> _Folder:
     folders = [
         posixpath.join(path, name) for name in beside if not is_home(Path(system_path(path)))
     ]
-    kept = _folders[path] = _Folder(stamp, marks, folders, ".git" in names)
+    of_packages = [
+        posixpath.join(path, name)
+        for name in ("packages", "apps")
+        if name in names and "package.json" in names
+    ]
+    kept = _folders[path] = _Folder(stamp, marks, folders, of_packages, ".git" in names)
     return kept
 
 

@@ -37,8 +37,12 @@ _FOLDERS_OF_PLUGINS = {
     "injectRoute": "",
 }
 _BLOG_LISTINGS = r"(?:/\d+|/(?:tags|authors)/.*)?"
-# The plugins that turn a link to a Markdown file into one to its page.
-_LINK_PLUGINS = regex(r"(?i)(?:remark|rehype)[\w-]*link(?<!autolink)(?<!external-link)")
+# A plugin that may turn a link to a Markdown file into one to its page: by its name, or by what
+# the site's own does with a link's address.
+_LINK_PLUGINS = regex(
+    r"(?i:(?:remark|rehype|satteri|astro)[\w-]*link(?<!autolink)(?<!external-link))"
+    r"|\bnode\.url\b|\bproperties\??\.href\b"
+)
 # `[name]` for one name of a URL, and `[...name]` for any number of them.
 _PARAMETER = regex(r"(/?\[\.\.\.[^\]]*\]|\[[^\]]*\])")
 _BADGE = regex(r" *:badge\[[^\]]*\](?:\{[^{}]*\})?")
@@ -84,7 +88,12 @@ class _Routes(SiteRoutes):
         is_file = is_file_name(path) and (is_picture or (self.follows_files and is_markdown(path)))
         if not is_file or path.startswith("/"):
             return None
-        return first_file([joined(posixpath.dirname(page), path)], files)
+        route = first_file([joined(posixpath.dirname(page), path)], files)
+        if route.kind == "missing" and is_markdown(path):
+            # Some of those plugins only take the extension off.
+            as_url = self.by_url(page, posixpath.splitext(path)[0], kind, files)
+            return as_url if as_url.kind == "file" else route
+        return route
 
     def at(self, url: str, files: Files) -> Route:
         route = super().at(url, files)

@@ -69,7 +69,9 @@ class UnmodelledRoutes(NamedTuple):
         if is_markdown(path) and not path.startswith("/"):
             folder = posixpath.dirname(page)
             while top and is_within(folder, top) and folder != posixpath.dirname(folder):
-                if files.kind(joined(folder, path)) != "missing":
+                other = joined(folder, path)
+                is_in_project = is_within(other, files.repository_of(page) or top)
+                if is_in_project and files.kind(other) != "missing":
                     return _NOT_MODELLED
                 folder = posixpath.dirname(folder)
             return route if not top or is_within(route.path, top) else _NOT_MODELLED

@@ -80,6 +80,9 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
         for name in texts_at(extensions, "snippets", "auto_append")
     )
     labels = "|".join(map(re.escape, re.findall(r"(?m)^ {0,3}\[([^\]]+)\]:", appended)))
+    if "8<" in appended:
+        # The appended file brings in others, which may define anything.
+        labels = ANY
     syntax = with_python_markdown(FLAVOR.syntax, extensions, options.values.get("theme"))._replace(
         labels=ANY if _REFERENCE_PLUGINS & plugins.keys() else labels or None,
         tight_headings="saneheaders" not in extensions,

@@ -8,7 +8,7 @@ from marktidy.flavors.configuration import Configuration, at, flag_at, table_at,
 from marktidy.patterns import regex
 
 _VARIANT = regex(r"mkdocs\.[\w-]+\.ya?ml")
-_USUAL_NAME = regex(r"(?:mkdocs|properdocs)\.ya?ml|zensical\.toml")
+_USUAL_NAME = regex(r"(?:mkdocs|properdocs|zensical)\.ya?ml|zensical\.toml")
 _MAX_INHERITED = 8
 _STAGING_FOLDER = regex(r"(?<![^/._-])(?:build|dist|te?mp|generated|staging|cache)\b")
 # The extensions that Zensical turns on where its file lists none.
