@@ -63,6 +63,8 @@ def test_case(case, bom, line_end):
 @pytest.mark.parametrize(
     ("before", "keys", "after"),
     [
+        ("- a‸", "⇥b⇤", "- a b"),
+        ("1. a‸\n2. z", "⏎1. b⇥", "1. a\n   1. b\n2. z"),
         ("- a\n- b‸", "⇥", "- a\n  - b"),
         ("- a\n- b‸c", "⇥", "- a\n- b c"),
         ("- a\n  - b‸c", "⇤", "- a\n- bc"),

@@ -6,7 +6,7 @@ Enter, a space and a pipe have been typed by the time they are asked about. The 
 from marktidy.actions.lists.continue_list import continue_list, outdent_empty_item
 from marktidy.actions.lists.items import (
     Item,
-    items_around,
+    item_above,
     items_starting_on,
     outer_item,
     with_placeholders,
@@ -17,6 +17,7 @@ from marktidy.actions.offer import Context, Outcome
 from marktidy.actions.tables.cells import next_cell, previous_cell
 from marktidy.actions.tables.keys import enter_in_row, tab_in_lone_header
 from marktidy.document import Document, Edit, Position, Span
+from marktidy.document.blocks import CONTAINERS
 from marktidy.document.editing import edit_within_line, lines_after
 from marktidy.document.lines import common_ends
 from marktidy.document.tracking import span_after
@@ -49,8 +50,7 @@ def on_tab(context: Context, *, backward: bool) -> Outcome | None:
             return offer.perform()
         if not backward and (outcome := tab_in_lone_header(context)):
             return outcome
-        item = _item_starting(document, selection.start.line)
-        if item and not backward and _is_within_text(item, document, selection):
+        if not backward and _is_tab_in_text(document, selection):
             return None
     return on_indent(context, backward=backward)
 
@@ -58,9 +58,8 @@ def on_tab(context: Context, *, backward: bool) -> Outcome | None:
 def on_indent(context: Context, *, backward: bool) -> Outcome | None:
     """For a key that shifts lines: it shifts items, if the selection starts on an item's line."""
     document, lines = context.document, context.selection.lines
-    draft, _ = with_placeholders(document, lines[:1])
-    item = _item_starting(document, lines[0])
-    offer = (outdent_item if backward else indent_item)(context._replace(by_name=True))
+    draft, item = _item_starting(document, lines[0])
+    offer = item and (outdent_item if backward else indent_item)(context._replace(by_name=True))
     if not (item and offer):
         return None
     outer, is_empty = outer_item(draft, item), not document.lines[item.line][item.text_column :]
@@ -70,20 +69,25 @@ def on_indent(context: Context, *, backward: bool) -> Outcome | None:
         return offer.perform()
     except MarktidyError:
         # The editor's indentation would make code of the item, or tear it from its content.
-        return Outcome((), context.selection) if outer or not backward else None
+        is_stray = backward and not outer and item.text.startswith((" ", "\t"))
+        return None if is_stray else Outcome((), context.selection)
 
 
-def _item_starting(document: Document, line: int) -> Item | None:
-    if not items_around(document, line) or is_literal(document, line):
-        return None
+def _item_starting(document: Document, line: int) -> tuple[Document, Item | None]:
+    """The item that starts on the line, with the document or draft in which it was found."""
     draft, _ = with_placeholders(document, range(line, line + 1))
-    return next(iter(items_starting_on(draft, range(line, line + 1))), None)
+    items = [] if is_literal(document, line) else items_starting_on(draft, range(line, line + 1))
+    return draft, items[0] if items else None
 
 
-def _is_within_text(item: Item, document: Document, selection: Span) -> bool:
+def _is_tab_in_text(document: Document, selection: Span) -> bool:
+    """Whether it is amid an item's words, or after those of an item with none to nest under."""
+    draft, item = _item_starting(document, selection.start.line)
+    if item is None:
+        return False
     text = document.lines[item.line]
-    inner = range(item.text_column + 1, len(text.rstrip()))
-    return selection.start.column in inner or selection.end.column in inner
+    end = len(text.rstrip()) if item_above(draft, item) else len(text) + 1
+    return any(item.text_column < position.column < end for position in selection)
 
 
 def _after_enter(context: Context, replaced: str) -> Outcome | None:
@@ -93,7 +97,9 @@ def _after_enter(context: Context, replaced: str) -> Outcome | None:
     if not cursor.line or indent.strip(" \t>"):
         return None
     place = Position(cursor.line - 1, len(document.lines[cursor.line - 1]))
-    if not place.column:
+    is_contained = any(node.kind in CONTAINERS for node in document.nodes_at(place.line))
+    has_pipe = "|" in document.lines[place.line] + document.lines[cursor.line]
+    if not (place.column and (is_contained or has_pipe)):
         return None
     # Tab selects a cell's text, and Enter must not cost the writer that.
     kept = "" if "\n" in replaced else replaced

@@ -18,6 +18,7 @@ _MARKER = regex(rf"({CONTAINER_MARKER})[ \t]*")
 # A sign in the box is a task's state to Obsidian and GitLab, as in `[/]`, `[-]` and `[~]`.
 BOX = r"\[(?:[xX]|[^\w\[\]\\])\]"
 _BOX = regex(rf"{BOX}(?:[ \t]+|$)")
+_LETTERED_BOX = regex(r"\[[^\[\]]\](?:[ \t]+|$)")
 _ONLY_A_MARKER = regex(rf"[ \t>]*{LIST_MARKER}[ \t]*")
 # What stands in for the text of an item that has none yet.
 _PLACEHOLDER = "x"
@@ -31,6 +32,8 @@ class Item(NamedTuple):
     column: int
     marker: str
     content_column: int
+    # The task box with the space after it, if there is one.
+    box: str
     # The kind of what follows the marker on its line, or "" where nothing does.
     opens_with: str
     # The container that holds the list. Lines count from the start of the block.
@@ -41,19 +44,13 @@ class Item(NamedTuple):
         return int(self.marker[:-1]) if len(self.marker) > 1 else None
 
     @property
-    def box(self) -> str:
-        """The task box with the space after it, if there is one."""
-        found = _BOX.match(self.text, self.content_column)
-        return found[0] if found else ""
-
-    @property
     def text_column(self) -> int:
         """Where the words start, after the marker and the box."""
         return self.content_column + len(self.box)
 
 
 def with_placeholders(document: Document, lines: range) -> tuple[Document, dict[int, str]]:
-    """A draft in which a list's lines that are only a marker have text, and that text by line.
+    """The document with text on a list's lines that are only a marker, and that text by line.
 
     Under a line of text, the parser takes a lone `-` for an underline and a lone `1.` for a word.
     """
@@ -62,6 +59,8 @@ def with_placeholders(document: Document, lines: range) -> tuple[Document, dict[
         for line in lines
         if _ONLY_A_MARKER.fullmatch(text := document.lines[line]) and items_around(document, line)
     }
+    if not added:
+        return document, added
     ends = {line: Span.caret(Position(line, len(document.lines[line]))) for line in added}
     return document.draft(Edit(ends[line], text) for line, text in added.items()), added
 
@@ -166,12 +165,14 @@ def _items_by_parent(block: Block) -> dict[Node | None, list[Item]]:
 def _items_in(block: Block) -> list[Item]:
     """The block's items, with lines counted from its start."""
     items = []
+    box_pattern = _LETTERED_BOX if block.flavor.syntax.lettered_tasks else _BOX
     around: list[Node] = []
     for node, following in zip(block.nodes, [*block.nodes[1:], None], strict=False):
         while around and around[-1].end <= node.start:
             around.pop()
         if node.kind == "item" and (marker := _marker_of(node, around, block.lines[node.start])):
             inside = following if following and following.start == node.start else None
+            box = box_pattern.match(block.lines[node.start], marker.end())
             items.append(
                 Item(
                     line=node.start,
@@ -180,6 +181,7 @@ def _items_in(block: Block) -> list[Item]:
                     column=marker.start(),
                     marker=marker[1],
                     content_column=marker.end(),
+                    box=box[0] if box else "",
                     opens_with=inside.kind if inside else "",
                     parent=around[-1] if around else None,
                 )

@@ -64,8 +64,8 @@ def _applies(context: Context, destination: Callable[[Document, Item], Item | No
 
 def _moved(context: Context, move: _Move, refusal: str) -> Outcome:
     document, lines = context.document, context.selection.lines
-    draft, placeholders = with_placeholders(document, lines)
-    before = draft.draft()
+    before, placeholders = with_placeholders(document, lines)
+    draft = before.draft()
     runs = _selected_runs(draft, lines)
     # One run's move can shift the next, so each is looked up when its turn has come.
     moved = [move(draft, [_item_on(draft, line) for line in run]) for run in runs]
@@ -83,7 +83,9 @@ def _indent(draft: Document, run: list[Item]) -> bool:
     above = item_above(draft, run[0])
     if above is None:
         return False
-    draft.apply([*_appending(draft, run, above), *shifting_edits(draft, run[-1], -len(run))])
+    # The later items count on from the one above, whose number the first may have repeated.
+    freed = len(run) - (above.number == run[0].number)
+    draft.apply([*_appending(draft, run, above), *shifting_edits(draft, run[-1], -freed)])
     return True
 
 

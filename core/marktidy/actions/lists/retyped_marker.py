@@ -36,8 +36,8 @@ def replace_marker(context: Context) -> Outcome | None:
         new = text[: item.content_column] + typed + " "
         return _rewriting(document, line, new) if item.box else None
     outcome = _rewriting(document, line, f"{text[: item.column]}{typed} ")
-    if typed[-1] != item.marker[-1]:
-        # The item leaves its list, so the numbers that made room for it go back.
+    if typed != item.marker:
+        # The item gives up its number, so those that made room for it go back.
         edits = [*outcome.edits, *shifting_edits(document, item, -1)]
         outcome = Outcome(edits, outcome.selection)
     spaces = found.start("typed") - len(text[: found.start("typed")].rstrip(" "))

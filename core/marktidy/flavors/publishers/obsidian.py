@@ -162,6 +162,7 @@ FLAVOR = Flavor(
         trusts_html=True,
         emoji=False,
         loose_alerts=True,
+        lettered_tasks=True,
         schemes=frozenset({"obsidian"}),
     ),
     # A wiki link, a comment, a highlight and a tag.
