@@ -6,20 +6,18 @@ History counts most, then the one target that the link can mean, and likeness la
 from collections.abc import Callable
 from typing import NamedTuple
 
-from marktidy.document import Edit, Span
+from marktidy.document import Edit
 from marktidy.errors import MarktidyError
-from marktidy.flavors.routes import Route
-from marktidy.html.addresses import as_fragment
+from marktidy.flavors.routes import Route, is_markdown
 from marktidy.links.addresses import Address
 from marktidy.links.mentions import WrittenLink
 from marktidy.links.resolving import LinkResolver
-from marktidy.links.spelling import fragment_edit, fragment_span, path_edit
 from marktidy.mending import only_target
 from marktidy.mending.lead import Lead
 from marktidy.mending.link_history import LinkHistory
-from marktidy.mending.moved_files import moved_file, moved_within
+from marktidy.mending.moved_files import moved_file, moved_from_another_base, moved_within
 from marktidy.mending.moved_sections import moved_section
-from marktidy.mending.paths import path_to
+from marktidy.mending.paths import path_to, respelled
 from marktidy.mending.slips import misspelt_anchor, misspelt_file
 from marktidy.workspace.history.past import past_of
 
@@ -83,16 +81,9 @@ class Adviser:
             address = address_of_section
         if not (leads and self._is_live(address)):
             return Advice()
-        meant, edits = _respelled(self._link, address)
+        meant, edits = respelled(self._link, address)
         why = " ".join(lead.why for lead in leads if lead.why)
-        is_certain = all(lead.is_certain for lead in leads) and not self._is_for_a_build(address)
-        return Advice(why, meant, edits, is_certain)
-
-    def _is_for_a_build(self, mended: Address) -> bool:
-        """Whether the link names a page's HTML outside any site, which a script may well make."""
-        is_in_no_site = not self._resolver.flavor.routes.folder
-        is_html = self._link.address.path.endswith(".html")
-        return is_in_no_site and is_html and not mended.path.endswith(".html")
+        return Advice(why, meant, edits, all(lead.is_certain for lead in leads))
 
     def _address_of(self, lead: Lead, old: Address, reached: Route) -> Address | None:
         """The address that follows the lead, and changes no more of the old one than it must."""
@@ -131,9 +122,17 @@ class Adviser:
                 only_target.file_from_another_base(resolver, link),
             )
         )
-        if lead or not self._guesses:
+        if lead:
+            return lead._replace(is_certain=False) if self._is_for_a_build() else lead
+        if (lead := self._from_history(moved_from_another_base)) or not self._guesses:
             return lead
         return misspelt_file(snapshot, self._route) or only_target.file_of_that_name(resolver, link)
+
+    def _is_for_a_build(self) -> bool:
+        """Whether a link outside any known site has the form of a URL, which a script may serve."""
+        path = self._link.address.path
+        is_url = path.endswith(".html") or (path.startswith("/") and not is_markdown(path))
+        return is_url and not self._resolver.flavor.routes.folder
 
     def _section(self, route: Route, fragment: str) -> Lead | None:
         if (known := self._resolver.targets_of(route)) is None:
@@ -172,26 +171,3 @@ def _only_one(*leads: Lead | None) -> Lead | None:
     """The first lead, which is no more than a suggestion if there is a second."""
     found = [lead for lead in leads if lead]
     return found[0]._replace(is_certain=False) if len(found) > 1 else next(iter(found), None)
-
-
-def _respelled(link: WrittenLink, new: Address) -> tuple[str, tuple[Edit, ...]]:
-    """The new text of the parts that change, and the edits that write it."""
-    old, edits, meant = link.address, [], ""
-    if new.path != old.path:
-        edits.append(path_edit(link, new.path))
-        meant = edits[0].text
-    if new.fragment == old.fragment:
-        # Where a path comes or goes, the fragment is most of the address.
-        is_shown = new.fragment and not (old.path and new.path)
-        return meant + (f"#{new.fragment}" if is_shown else ""), tuple(edits)
-    if new.fragment is None:
-        meant = meant or link.text.partition("#")[0]
-        start, end = fragment_span(link)
-        edits.append(Edit(Span(start._replace(column=start.column - 1), end), ""))
-    elif old.fragment is None:
-        edits.append(Edit(Span.caret(link.span.end), "#" + as_fragment(new.fragment)))
-        meant += edits[-1].text
-    else:
-        edits.append(fragment_edit(link, new.fragment))
-        meant += "#" + edits[-1].text
-    return meant, tuple(edits)

@@ -32,6 +32,11 @@ def page_names(path: str) -> list[str]:
     return [stem + ending for ending in _PAGE_ENDINGS]
 
 
+def without_base(path: str) -> str:
+    """The path without the `/`, `./` or `../` that says where it starts from."""
+    return re.sub(r"\A(?:\.*/)+", "", path.replace("\\", "/"))
+
+
 def letters_of(name: str) -> str:
     """What a heading, its anchor on any site, and a careless fragment have in common."""
     return re.sub(r"[\W_]+", "", name.casefold())

@@ -1,6 +1,9 @@
 """Evidence from history: the file that a link named was moved, or the link's own page was."""
 
-from marktidy.mending.lead import Lead
+from pathlib import PurePosixPath
+
+from marktidy.flavors.routes import joined
+from marktidy.mending.lead import Lead, without_base
 from marktidy.mending.link_history import LinkHistory
 from marktidy.mending.moved_sections import section_followed
 from marktidy.workspace.history.timeline import HEAD, MOST_COMMITS
@@ -33,6 +36,24 @@ def moved_within(history: LinkHistory, commits: int) -> Lead | None:
             if lead := _followed(history, file, age, page):
                 return lead if lead.file else None
     return None
+
+
+def moved_from_another_base(history: LinkHistory) -> Lead | None:
+    """For a link with two faults: it counts from a folder above its page, and its file moved."""
+    past, link = history.past, history.link
+    tail = without_base(link.address.path)
+    # Many folders have had a file of any one name.
+    if "/" not in tail or link.address.is_full or not history.lifetime:
+        return None
+    age, page = history.lifetime[-1]
+    paths = (joined(folder.as_posix(), tail) for folder in PurePosixPath(page).parents)
+    found = [path for path in paths if past.exists(age, path)]
+    if len(found) != 1:
+        return None
+    path, changed = past.fate(found[0], age)
+    if path is None or changed is None:
+        return None
+    return Lead(path, f"It was renamed {past.when(changed)}.")
 
 
 def _followed(history: LinkHistory, file: str, age: int, page_then: str) -> Lead | None:

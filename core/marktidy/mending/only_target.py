@@ -9,13 +9,10 @@ from marktidy.links.addresses import Address
 from marktidy.links.mentions import WrittenLink
 from marktidy.links.resolving import LinkResolver
 from marktidy.links.targets import Targets
-from marktidy.mending.lead import Lead, letters_of, page_names
+from marktidy.mending.lead import Lead, letters_of, page_names, without_base
 from marktidy.mending.paths import path_to
-from marktidy.patterns import regex
 from marktidy.workspace.snapshot import Snapshot
 
-# What says where a path starts from.
-_BASE = regex(r"\A(?:\.*/)+")
 _MOST_NAMESAKES = 100
 
 
@@ -50,7 +47,7 @@ def anchor_without_its_mark(resolver: LinkResolver, link: WrittenLink) -> Lead |
 def file_from_another_base(resolver: LinkResolver, link: WrittenLink) -> Lead | None:
     """The file that the path leads to from another folder, as with a wrong number of `../`."""
     assert resolver.snapshot
-    tail = _BASE.sub("", link.address.path.replace("\\", "/"))
+    tail = without_base(link.address.path)
     if not tail or link.address.is_full:
         return None
     nearby = _likeliest(resolver, link, set(_from_folders_above(resolver, link, tail)))
@@ -69,7 +66,7 @@ def file_from_another_base(resolver: LinkResolver, link: WrittenLink) -> Lead | 
 def file_of_that_name(resolver: LinkResolver, link: WrittenLink) -> Lead | None:
     """The one file whose path ends as the link does, once the link's first folders are dropped."""
     assert resolver.snapshot
-    names = _BASE.sub("", link.address.path).rstrip("/").split("/")
+    names = without_base(link.address.path).rstrip("/").split("/")
     for start in range(max(1, len(names) - 3), len(names)):
         tail = "/".join(names[start:])
         if files := _likeliest(resolver, link, set(_ending_in(resolver.snapshot, tail))):

@@ -1,10 +1,13 @@
-"""Chooses how a mended link names its file: in the form that is most like the dead one's."""
+"""Spells a mended link, in the form that is most like the dead one's."""
 
 import posixpath
 
+from marktidy.document import Edit, Span
+from marktidy.html.addresses import as_fragment
 from marktidy.links.addresses import Address
 from marktidy.links.mentions import WrittenLink
 from marktidy.links.resolving import LinkResolver
+from marktidy.links.spelling import address_edits, fragment_edit, fragment_span, path_edit
 
 
 def path_to(resolver: LinkResolver, link: WrittenLink, file: str) -> str | None:
@@ -21,6 +24,33 @@ def path_to(resolver: LinkResolver, link: WrittenLink, file: str) -> str | None:
         if route.path == file and route.kind in reachable and not route.reason:
             return form
     return None
+
+
+def respelled(link: WrittenLink, new: Address) -> tuple[str, tuple[Edit, ...]]:
+    """The new text of the parts that change, and the edits that give the link that address."""
+    old = link.address
+    path = new.path if new.path != old.path else None
+    written = "" if path is None else path_edit(link, path).text
+    if new.fragment is None and old.fragment is not None:
+        start, end = fragment_span(link)
+        removal = Edit(Span(start._replace(column=start.column - 1), end), "")
+        return written or link.text.partition("#")[0], (*_path_edits(link, path), removal)
+    if new.fragment and old.fragment is None:
+        addition = Edit(Span.caret(link.span.end), "#" + as_fragment(new.fragment))
+        return written + addition.text, (*_path_edits(link, path), addition)
+    fragment = new.fragment if new.fragment != old.fragment else None
+    is_path_kept = bool(old.path) == bool(new.path)
+    # Where a path comes or goes, the fragment is most of the address.
+    if new.fragment and (fragment or not is_path_kept):
+        written += "#" + fragment_edit(link, new.fragment).text
+    if is_path_kept:
+        return written, tuple(address_edits(link, path, fragment))
+    edits = [fragment_edit(link, fragment)] if fragment else []
+    return written, (*_path_edits(link, path), *edits)
+
+
+def _path_edits(link: WrittenLink, path: str | None) -> list[Edit]:
+    return [] if path is None else [path_edit(link, path)]
 
 
 def _traits_of(path: str) -> tuple[object, ...]:
