@@ -13,10 +13,10 @@ from marktidy.patterns import regex
 _EXTENSIONS = (".astro", ".vue", ".svelte", ".jsx", ".tsx", ".js", ".ts", ".mjs", ".md", ".mdx")
 _MAX_FILES = 200
 _IMPORT = regex(
-    r"""\b(?:import|export)\s(?P<names>[\w\s{},*$]*?)\sfrom\s*+['"](?P<path>[^'"\n]++)"""
+    r"""\b(?:import|export)\s(?P<names>[\w\s{},*$]{0,2000}?)\sfrom\s*+['"](?P<path>[^'"\n]++)"""
 )
 _COMPONENT_TAG = regex(r"(?<![\w.])<([A-Z]\w*+)")
-_EXPORTED_FROM = regex(r"""\bexport\s[\w\s{},*$]*?\sfrom\s*+['"](\.[^'"\n]++)""")
+_EXPORTED_FROM = regex(r"""\bexport\s[\w\s{},*$]{0,2000}?\sfrom\s*+['"](\.[^'"\n]++)""")
 # An `id` attribute: quoted, bound in Vue, in braces, or Astro's and Svelte's `{id}`.
 _ID = regex(
     r"""(?x) (?<=\s) (?: id=(?P<quote>["'])(?P<literal>[^"'{}]*+)(?P=quote)

@@ -26,7 +26,8 @@ _ANY_ATTRIBUTE_LIST = regex(r"\{:? *+([^:{}\n][^{}\n]*+)\}")
 ATTRIBUTE_LIST = regex(rf" {_ANY_ATTRIBUTE_LIST.pattern}\Z")
 _ID_ATTRIBUTE = regex(r"""(?<!\S)(?:#|id=["']?)([^\s"']+)""")
 _ATTRIBUTES_OF_AN_ICON = regex(r"(?<=\w:)\{:? *+[.#][^{}\n]*+\}")
-_EMOJI_NAME = regex(r":([a-z0-9+-]++(?:_[a-z0-9+-]++)*+):")
+# Without its last colon, which may be the first of the next name.
+_EMOJI_NAME = regex(r":([a-z0-9+-]++(?:_[a-z0-9+-]++)*+)(?=:)")
 # Where a code span may start with the mark of its language.
 _CODE_MARK = regex(r"` ?(?:#!|:::)")
 
@@ -139,39 +140,39 @@ def _title(pieces: list[_Piece], anchors: Anchors, source: str | None) -> Title:
 def _as_shown(pieces: Iterable[_Piece], anchors: Anchors) -> list[_Piece]:
     """The pieces without what the site reads as attributes or as a language's mark."""
     shown: list[_Piece] = []
-    for kind, text in pieces:
+    # The links and emphases that are open, and whether the last piece ended an element.
+    opened: set[_Piece] = set()
+    follows_an_element = False
+    for piece in pieces:
+        kind, text = piece
         if (kind, text) == ("text", "\n"):
             text = anchors.line_break
         elif kind == "code" and anchors.code_mark:
             text = re.sub(anchors.code_mark, "", text)
         elif kind == "text" and anchors.inline_attributes:
-            if _ends_an_element(shown) and (found := _ANY_ATTRIBUTE_LIST.match(text)):
+            if follows_an_element and (found := _ANY_ATTRIBUTE_LIST.match(text)):
                 shown.append(_Piece("attributes", found[0]))
                 text = text[found.end() :]
             if anchors.drops_emoji:
                 text = _ATTRIBUTES_OF_AN_ICON.sub("", text)
         shown.append(_Piece(kind, text))
+        follows_an_element = kind in ("code", "image") or piece in opened
+        if kind in ("link", "delimiter"):
+            opened ^= {piece}
     return shown
-
-
-def _ends_an_element(pieces: list[_Piece]) -> bool:
-    """Whether the last piece is code or a picture, or closes a link or emphasis."""
-    if pieces and pieces[-1].kind in ("link", "delimiter"):
-        return pieces.count(pieces[-1]) % 2 == 0
-    return bool(pieces) and pieces[-1].kind in ("code", "image")
 
 
 def _as_set(text: str, anchors: Anchors) -> str:
     """Text outside code after the site's replacements, as far as they change a slug."""
     text = anchors.typography(text) if anchors.typography else text
-    at = 0
-    while anchors.drops_emoji and (found := _EMOJI_NAME.search(text, at)):
-        if emoji_named(found[1]) == found[0]:
-            # Its last colon may be the first of a name.
-            at = found.end() - 1
-        else:
-            text, at = text[: found.start()] + text[found.end() :], found.start()
-    return text
+    if not (anchors.drops_emoji and ":" in text):
+        return text
+    kept, done = [], 0
+    for found in _EMOJI_NAME.finditer(text):
+        if found.start() >= done and emoji_named(found[1]) != f":{found[1]}:":
+            kept.append(text[done : found.start()])
+            done = found.end() + 1
+    return "".join([*kept, text[done:]])
 
 
 def _visible_text(pieces: list[_Piece]) -> str:
