@@ -11,7 +11,7 @@ from marktidy.document.source_map import source_map
 from marktidy.links.mentions import Mention, links_in
 
 # The kinds of mention that a reader follows, and that bring nothing in.
-_OF_PROSE = frozenset({"link", "image", "href", "src", "ref"})
+KINDS_OF_PROSE = frozenset({"link", "definition", "wiki", "embed", "image", "href", "src", "ref"})
 
 
 class WrittenInstruction(NamedTuple):
@@ -58,5 +58,5 @@ def _mentions_between(block: Block, start: int, end: int) -> tuple[Mention, ...]
     return tuple(
         Mention(address, inline.kind)
         for inline, address in links[first:last]
-        if inline.kind not in _OF_PROSE
+        if inline.kind not in KINDS_OF_PROSE
     )

@@ -76,7 +76,8 @@ def brought_in(
 
 def _parts_of(source: Source, flavor: Flavor) -> Iterator[Part]:
     try:
-        yield from for_page(flavor, source.file).anchors.brought_in(source)
+        own = for_page(flavor, source.file) if source.file else flavor
+        yield from own.anchors.brought_in(source)
     except MarktidyError as error:
         yield PossibleIds(str(error))
 

@@ -146,12 +146,8 @@ class LinkResolver(PathResolver):
     def parts_of(self, route: Route, known: Targets) -> BroughtIn:
         """What the page at the route's end brings in. `known` are its `targets_of`."""
         if known not in self._parts:
-            flavor = for_page(self._flavor_at(route), route.page) if route.page else self.flavor
-
-            def route_of(file: str, mention: Mention) -> Route:
-                return PathResolver(file, for_page(flavor, file), self.snapshot).route(*mention)
-
-            self._parts[known] = brought_in(route.page, known, flavor, route_of, self.snapshot)
+            flavor = self._flavor_at(route)
+            self._parts[known] = parts_in(self.snapshot, route.page, flavor, known)
         return self._parts[known]
 
     def _resolved(self, address: Address, kind: str, files: Files) -> Route:
@@ -195,3 +191,12 @@ def flavor_of_link(address: Address, of_page: Flavor) -> Flavor:
 
 def targets_in(snapshot: Snapshot, page: str, flavor: Flavor) -> Targets:
     return snapshot.summary(page, for_page(flavor, page), targets, detached_targets)
+
+
+def parts_in(snapshot: Snapshot | None, page: str, flavor: Flavor, own: Targets) -> BroughtIn:
+    """What a page with those anchors of its own brings in. A text that has no path may be one."""
+
+    def route_of(file: str, mention: Mention) -> Route:
+        return PathResolver(file, for_page(flavor, file), snapshot).route(*mention)
+
+    return brought_in(page, own, flavor, route_of, snapshot)
