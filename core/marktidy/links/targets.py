@@ -1,7 +1,6 @@
-"""Where a `#fragment` leads in a page, and where one that leads nowhere was likely meant to."""
+"""Where a `#fragment` leads in a page."""
 
 import re
-from bisect import bisect_left
 from functools import cached_property
 from operator import itemgetter
 from typing import NamedTuple
@@ -22,10 +21,6 @@ from marktidy.patterns import regex
 _NEEDS_NO_ANCHOR = regex(r"|(?i:top)|[/!].*|.*:~:.*", re.DOTALL)
 _FOOTNOTE = regex(r"(?:user-content-)?fn(?:ref)?(?:\d+|\d*[-:].+)")
 
-# Comparing each broken link with each anchor would be quadratic, so in a long document only the
-# anchors that start or end most like the link are compared.
-_NEIGHBOURS = 8
-_FEW_ANCHORS = 200
 _COMPARED_LENGTH = 100
 _NO_HEADINGS = Headings([], {}, set())
 
@@ -114,12 +109,6 @@ class Targets:
             or any(re.fullmatch(pattern, name) for pattern in self._possible_ids)
         )
 
-    def nearest(self, name: str) -> str | None:
-        """The one anchor that is clearly meant, if there is one."""
-        if (as_slug := self._rule.slug(name)) and as_slug in self.names:
-            return as_slug
-        return clearly_meant(name, self._candidates(name.lower()))
-
     def _index_of(self, name: str) -> int | None:
         heading = self._outline.by_name.get(name)
         return heading.index if heading else self._other_names.get(name)
@@ -130,12 +119,6 @@ class Targets:
         for name in map(compared_as, filter(None, names)):
             found = next((each for each in below if compared_as(each.anchor or "") == name), None)
         return found
-
-    def _candidates(self, name: str) -> list[str]:
-        forward, backward = self._sorted_names
-        if len(forward) <= _FEW_ANCHORS:
-            return forward
-        return _around(forward, name) + [each[::-1] for each in _around(backward, name[::-1])]
 
     @cached_property
     def names(self) -> dict[str, int]:
@@ -160,11 +143,6 @@ class Targets:
         compared_as = self._rule.compared_as or str
         first_last = sorted(self.names.items(), key=itemgetter(1), reverse=True)
         return {compared_as(name): index for name, index in first_last}
-
-    @cached_property
-    def _sorted_names(self) -> tuple[list[str], list[str]]:
-        names = sorted(filter(None, self.names))
-        return names, sorted(name[::-1] for name in names)
 
 
 @query
@@ -212,8 +190,3 @@ def clearly_meant(name: str, choices: list[str], least_likeness: float = 0.6) ->
     best = get_close_matches(wanted, shortened, n=2, cutoff=least_likeness)
     likeness = {SequenceMatcher(None, choice, wanted).ratio() for choice in best}
     return shortened[best[0]] if best and len(likeness) == len(best) else None
-
-
-def _around(names: list[str], name: str) -> list[str]:
-    index = bisect_left(names, name)
-    return names[max(0, index - _NEIGHBOURS) : index + _NEIGHBOURS]
