@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from marktidy.checks.finding import Finding, Fix, LinkTarget, shown
 from marktidy.checks.link_inquiry import MOST_ADVISED, LinkInquiry
+from marktidy.document import Edit
 from marktidy.document.ignores import is_ignored
 from marktidy.flavors.routes import Route
 from marktidy.links.mentions import WrittenLink
@@ -51,6 +52,8 @@ class LinkFindings:
     def _dead(self, link: WrittenLink, route: Route) -> Finding:
         code, message = self._fault(link, route)
         found = Finding(link.span, code, message, target=_target_of(link, route))
+        if link.kind == "spaced":
+            return found._replace(fixes=(_without_spaces(link),))
         if (advice := self._advice_on(link)) is None:
             return found
         message = f"{message} {shown(advice.why)}".rstrip()
@@ -111,6 +114,12 @@ class LinkFindings:
             reads_history=self._inquiry.reads_history,
             guesses=self._advised <= MOST_ADVISED,
         )
+
+
+def _without_spaces(link: WrittenLink) -> Fix:
+    edit = Edit(link.span, link.text.replace(" ", "%20"))
+    account = f"changed {shown(link.text)} to {shown(edit.text)}."
+    return Fix(f"Link to {shown(edit.text)}", lambda: [edit], True, account)
 
 
 def _unjudged(link: WrittenLink, route: Route, doubt: str) -> Finding:

@@ -50,7 +50,7 @@ def parse_address(address: str, kind: str) -> Address | None:
     return _decoded(address)
 
 
-def is_literal(kind: str) -> bool:
+def is_literal_kind(kind: str) -> bool:
     name = kind.partition(":")[0]
     return name in _LITERAL_PAGES or name in _LITERAL_FILES
 

@@ -14,9 +14,12 @@ from marktidy.document.source_map import source_map
 from marktidy.document.verbatim import is_literal, verbatim
 from marktidy.errors import MarktidyError
 from marktidy.flavors.configuration import texts_at
+from marktidy.flavors.mentions.rules import FileRule
 from marktidy.flavors.routes import is_markdown, joined
 from marktidy.html.addresses import as_fragment
-from marktidy.links.addresses import Address, parse_address
+from marktidy.links.addresses import Address, is_literal_kind, parse_address
+from marktidy.links.navigation import link_at
+from marktidy.links.quoting import QUOTINGS
 from marktidy.links.resolving import LinkResolver
 from marktidy.links.spelling import spelled_name
 from marktidy.patterns import regex
@@ -61,13 +64,32 @@ def completions_at(
         kind = opened["attribute"] or ("image" if _OPEN_IMAGE.search(before) else "link")
         typed, choices = _in_address(resolver, opened[context], kind, context)
     else:
-        return None
+        return _in_site_mention(resolver, cursor)
     if not choices or _is_in_code(document, cursor, in_html=in_html):
         return None
+    return _replaced(line, cursor, typed, choices), choices
+
+
+def _in_site_mention(
+    resolver: LinkResolver, cursor: Position
+) -> tuple[Span, list[Completion]] | None:
+    """In an include, an import, a shortcode or front matter, once its path has been begun."""
+    link = link_at(resolver.document, cursor)
+    if not (link and link.inline.quoting):
+        return None
+    (start, end), line = link.address_span, resolver.document.lines[cursor.line]
+    if not (start <= cursor <= end and start.line == cursor.line):
+        return None
+    written = line[start.column : cursor.column]
+    typed, choices = _in_address(resolver, written, link.inline.kind, link.inline.quoting)
+    return (_replaced(line, cursor, typed, choices), choices) if choices else None
+
+
+def _replaced(line: str, cursor: Position, typed: str, choices: list[Completion]) -> Span:
     is_name = choices[0].kind in ("file", "folder")
     rest = (_REST_OF_NAME if is_name else _REST_OF_FRAGMENT).match(line, cursor.column)
     end = rest.end() if rest else cursor.column
-    return Span.on_line(cursor.line, cursor.column - len(typed), end), choices
+    return Span.on_line(cursor.line, cursor.column - len(typed), end)
 
 
 def _in_address(
@@ -108,23 +130,40 @@ def _names(resolver: LinkResolver, path: str, kind: str, context: str) -> list[C
         starts = [routes.folder or snapshot.repository_of(resolver.page)]
     else:
         starts = [posixpath.dirname(resolver.page)]
+    folders = [joined(start, typed) for start in starts if start]
+    rule = resolver.flavor.mentions.rule_for(kind)
+    if isinstance(rule, FileRule):
+        folders = list(rule.places(resolver.page, typed))
     choices = []
-    for folder in (joined(start, typed) for start in starts if start):
+    for folder in folders:
         for name, found in sorted(snapshot.names_in(folder).items()):
             if name.startswith(".") and not path[len(typed) :].startswith("."):
                 continue
             if found == "folder" and name != "node_modules":
-                choices.append(Completion(f"{name}/", spelled_name(name, context) + "/", found))
+                choices.append(Completion(f"{name}/", _spelled(name, kind, context) + "/", found))
             elif found == "file" and not (kind in ("image", "src") and is_markdown(name)):
                 name = _as_linked(resolver, typed, posixpath.join(folder, name), kind)
-                choices.append(Completion(name, spelled_name(name, context), found))
-    return [choice for choice in choices if choice.label]
+                choices.append(Completion(name, _spelled(name, kind, context), found))
+    return [choice for choice in choices if choice.label and choice.text.rstrip("/")]
+
+
+def _spelled(name: str, kind: str, context: str) -> str:
+    """The name as it is written there, or "" if it cannot be."""
+    try:
+        return (
+            QUOTINGS[context].spelled(name)
+            if is_literal_kind(kind)
+            else spelled_name(name, context)
+        )
+    except MarktidyError:
+        return ""
 
 
 def _as_linked(resolver: LinkResolver, typed: str, file: str, kind: str) -> str:
     """The file's name in the first form that works after the folders typed."""
     assert resolver.snapshot
-    forms = resolver.flavor.routes.spellings(resolver.page, file, kind, resolver.snapshot).values()
+    rule = resolver.routes_for(Address(typed, None), kind)
+    forms = rule.spellings(resolver.page, file, kind, resolver.snapshot).values()
     names = dict.fromkeys(form.rstrip("/").rpartition("/")[2] for form in forms)
     working = (
         name for name in names if resolver.route(Address(typed + name, None), kind).path == file

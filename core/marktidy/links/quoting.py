@@ -48,11 +48,12 @@ QUOTINGS = {
     "enclosed": Quoting("a link", rf"{_NEVER_PLAIN}|\A | \Z"),
     "html": Quoting("an attribute", rf"{_NEVER_PLAIN}|[ '&=]"),
     "liquid": Quoting("Liquid", rf"{_NEVER_PLAIN}|[ '(){{}}]", unfit="[{}%]"),
+    "liquid include": Quoting("an include", unfit=r"(?a:[^\w/.()+~@-])"),
     "summary": Quoting("the summary", escaped=r"[\\<>]", needs_quotes="[()]", quoted="summary <"),
     "summary <": Quoting("the summary", escaped=r"[\\<>]"),
     # The names in an instruction, which has no escapes.
     "word": Quoting("an include", unfit=r"[\s:{}!|%]"),
-    "line": Quoting("an include", unfit=r"""[:"'{\[>]|\A[\s;]|\s\Z"""),
+    "line": Quoting("an include", unfit=r"""[:{\[>]|\A[\s;]|\s\Z"""),
     '"': Quoting("an instruction's quotes", unfit=r"""["\\:{]"""),
     "'": Quoting("an instruction's quotes", unfit=r"['\\:{]"),
     "`": Quoting("an instruction's quotes", unfit="`"),

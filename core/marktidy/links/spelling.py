@@ -9,7 +9,7 @@ from marktidy.document.inline.syntax import unescaped
 from marktidy.document.source_map import SourceMap
 from marktidy.errors import MarktidyError
 from marktidy.html.addresses import as_fragment
-from marktidy.links.addresses import is_literal
+from marktidy.links.addresses import is_literal_kind
 from marktidy.links.mentions import WrittenLink
 from marktidy.links.quoting import QUOTINGS
 from marktidy.patterns import regex
@@ -66,7 +66,7 @@ def _path_change(link: WrittenLink, path: str) -> _Change:
     if link.kind == "chapter":
         spelled = quoting._replace(unfit="%20").spelled(path)
         return 0, len(link.text), spelled if " " in link.text else spelled.replace(" ", "%20")
-    if is_literal(link.kind):
+    if is_literal_kind(link.kind):
         if "#" in path:
             raise MarktidyError(f"{path} cannot be written in {quoting.title}")
         # The end of an instruction may stand between the path and the fragment.

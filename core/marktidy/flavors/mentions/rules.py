@@ -33,9 +33,11 @@ class FileRule(NamedTuple):
     is_module: bool = False
     # Why a file that is not found may be there all the same.
     doubt: str = ""
+    # The site, if in a part of a page the path counts from the page that includes it.
+    joins_parts: Routes | None = None
 
     def resolve(self, page: str, path: str, kind: str, files: Files) -> Route:
-        places = list(self._places(page, path))
+        places = list(self.places(page, path))
         if not places:
             return ELSEWHERE if self.is_module else Route("unknown", reason=_NO_START)
         for place in places:
@@ -47,6 +49,8 @@ class FileRule(NamedTuple):
             return found
         if kind.endswith(":shown"):
             return ELSEWHERE
+        if self.joins_parts and not self.joins_parts.publishes(page, files):
+            return Route("unknown", reason="it counts from the page that includes this one")
         doubt = "it is a pattern" if "*" in path else self.doubt
         return Route("unknown", places[0], reason=doubt) if doubt else routes[0]
 
@@ -71,7 +75,8 @@ class FileRule(NamedTuple):
                 forms[f"{name} built"] = stem + extension.replace("t", "j")
         return forms
 
-    def _places(self, page: str, path: str) -> Iterator[str]:
+    def places(self, page: str, path: str) -> Iterator[str]:
+        """Where the path may lead, in the generator's order."""
         for prefix, folder in self.aliases:
             if path.startswith(prefix):
                 yield joined(folder, path[len(prefix) :])

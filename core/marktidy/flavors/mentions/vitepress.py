@@ -23,13 +23,23 @@ _IN_FRONT_MATTER = at_keys(
 # A sidebar's `base`, or code that may rewrite the links of its entries.
 _PREFIXES = regex(r"\bbase\b[^{}]*\bitems\b|\.link\b|\blink: *`")
 
+
+def _in_front_matter(values: object) -> Iterator[tuple[str, object]]:
+    """The theme takes a link or a picture from the site's root, unless it starts with a dot."""
+    for kind, value in _IN_FRONT_MATTER(values):
+        if kind == "link":
+            yield "link" if str(value).startswith((".", "#")) else "entry", value
+        elif str(value).startswith("/"):
+            yield kind, value
+
+
 MENTIONS = Mentions(
     forms=(
         Form("include", regex(rf"<!--\s*+@include:\s*+{_PATH}"), "anywhere if there", "line"),
         Form("snippet", regex(rf"(?m)^[ \t>]*+<<< ++{_PATH}"), "line", "line"),
     ),
     has_imports=True,
-    front_matter=FrontMatter(regex(r"\b(?:link|image|icon)\b"), _IN_FRONT_MATTER),
+    front_matter=FrontMatter(regex(r"\b(?:link|image|icon)\b"), _in_front_matter),
 ).with_rules(
     include=FileRule(doubt=NO_SITE),
     snippet=FileRule(doubt=NO_SITE),
@@ -45,8 +55,8 @@ def mentions_of(routes: Routes, script: str) -> Mentions:
         listings=(Listing(regex(r"\.[cm]?[jt]s\Z"), _entries),),
     ).with_rules(
         include=rule,
-        snippet=rule,
-        module=FileRule(aliases=(("/", routes.folder),), is_module=True),
+        snippet=rule._replace(joins_parts=routes),
+        module=FileRule(aliases=(("/", routes.folder),), is_module=True, joins_parts=routes),
         entry=UrlRule(routes),
         loose_entry=UrlRule(routes, doubt=doubt),
     )
@@ -66,7 +76,7 @@ def _entries(script: Script) -> Iterator[tuple[str, object]]:
             if isinstance(link, str) and isinstance(base, str) and not re.match(r"\w+:|//", link):
                 if base:
                     yield f"entry:{base}", link
-                elif link.startswith("/"):
+                elif not link.startswith((".", "#")):
                     yield "loose_entry", link
         for each in item if isinstance(item, list) else [item.get("items")]:
             yield from below(each, base)

@@ -95,7 +95,8 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
             trailing_slash=slash if isinstance(slash, bool) else None,
             may_rewrite_links=bool(_REWRITES_LINKS.search(source)) or not isinstance(hook, str),
         )
-        mentions = mentions_of(routes, source)._replace(has_imports=flavor.syntax.mdx)
+        mentions = mentions_of(configuration, routes, source)
+        mentions = mentions._replace(has_imports=flavor.syntax.mdx)
         own = flavor._replace(routes=routes, mentions=mentions)
         found |= {each.root.folder: own for each in translated or originals}
         if locale is None:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from marktidy.flavors.configuration import Configuration
 from marktidy.flavors.mentions.rules import FileRule, UrlRule
 from marktidy.flavors.mentions.scalars import Script
 from marktidy.flavors.mentions.table import FrontMatter, Listing, Mentions, at_keys, values_at
@@ -14,13 +15,13 @@ from marktidy.patterns import regex
 
 _PLUGIN = "docusaurus-plugin-content-docs"
 _IN_FRONT_MATTER = at_keys(image="image", doc="pagination_next pagination_prev")
-_SIDEBAR_PATH = regex(r"""sidebarPath: *+[^,'"]*+(?:, *+)?['"](?:[^'"]*/)?([^'"/]++)""")
+_SIDEBAR_PATH = regex(r"""sidebarPath: *+[^,'"]*+(?:, *+)?['"]([^'"]++)""")
 _PLUGIN_ID = regex(r"""\bid: *+['"]([\w-]++)""")
 _IN_BRACES = regex(r"\{(?:[^{}]|\{[^{}]*+\})*+\}")
 _Found = Iterator[tuple[str, object]]
 
 
-def mentions_of(routes: DocusaurusRoutes, source: str) -> Mentions:
+def mentions_of(configuration: Configuration, routes: DocusaurusRoutes, source: str) -> Mentions:
     """A doc's kind has the folder of its docs as its word, unless it stands in that folder."""
     docs = [each for each in routes.contents.values() if each.kind == "docs"]
     originals = [each for each in docs if each.translation not in each.root.folder]
@@ -30,8 +31,8 @@ def mentions_of(routes: DocusaurusRoutes, source: str) -> Mentions:
         folder, name = content.root.folder, content.plugin.removeprefix(_PLUGIN)[1:]
         version = content.translation.partition("/")[2]
         if version == "current":
-            file = _sidebars_file(source, name) or "\0"
-            listing = Listing(regex(rf"/{re.escape(file)}[^/]*\Z"), _Sidebars(f"doc:{folder}").pick)
+            file = _sidebars_file(configuration, source, name)
+            listing = Listing(regex(rf"\A{re.escape(file)}\Z"), _Sidebars(f"doc:{folder}").pick)
         else:
             below = f"{routes.site}/{f'{name}_' * bool(name)}versioned_sidebars"
             pattern = regex(rf"/{re.escape(version)}-sidebars\.json")
@@ -51,8 +52,8 @@ def mentions_of(routes: DocusaurusRoutes, source: str) -> Mentions:
     )
 
 
-def _sidebars_file(source: str, plugin: str) -> str:
-    """The name of the file of sidebars that stands nearest to the plugin's id, or the usual one."""
+def _sidebars_file(configuration: Configuration, source: str, plugin: str) -> str:
+    """The path of the plugin's file of sidebars, or "". It is read, to count as configuration."""
     named = list(_SIDEBAR_PATH.finditer(source))
     ids = list(_PLUGIN_ID.finditer(source))
 
@@ -65,7 +66,9 @@ def _sidebars_file(source: str, plugin: str) -> str:
         return ""
 
     own = (found[1] for found in named if owner(found) == plugin)
-    return next(own, "" if plugin else "sidebars.")
+    path = next(own, "" if plugin else "sidebars")
+    names = (path + end for end in ("", ".js", ".ts", ".json", ".mjs", ".cjs") if path)
+    return next((configuration.path(name) for name in names if configuration.text(name)), "")
 
 
 def _in_front_matter(values: object) -> _Found:

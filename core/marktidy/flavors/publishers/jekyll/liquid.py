@@ -33,6 +33,7 @@ LINKS = (
         Form(
             kind,
             regex(rf"\{{%-?\s*+{tag}\s++(?P<path>[\w/.()+~@-]++)(?=[\s%])[^%]*+%\}}"),
+            quoting="liquid include",
         )
         for kind, tag in (("template", "include(?:_cached)?"), ("sibling", "include_relative"))
     ),

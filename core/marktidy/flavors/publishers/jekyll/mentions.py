@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from marktidy.flavors.mentions.rules import UrlRule
+from marktidy.flavors.mentions.rules import FileRule, UrlRule
 from marktidy.flavors.mentions.table import FrontMatter, Listing, Mentions, at_keys
 from marktidy.flavors.publishers.jekyll import liquid
 from marktidy.flavors.routes import Routes
@@ -28,7 +28,7 @@ def mentions_of(routes: Routes) -> Mentions:
         ),
     ).with_rules(
         entry=UrlRule(routes, "url", doubt="the site's templates decide what that URL means"),
-        nav=UrlRule(routes, "ref", doubt="the theme decides what that path means"),
+        nav=FileRule((routes.folder,), doubt="the theme decides what that path means"),
     )
 
 

@@ -11,10 +11,14 @@ from marktidy.flavors.routes import Files, Route, Routes, is_markdown, route_to
 from marktidy.patterns import regex
 
 # A section's name or the numbers of lines may follow a snippet's path. A `;` turns it off.
-_NAME = r"(?!;|\w+://)(?P<path>[^\s:\"'](?:[^\n:\"']*[^\s:\"'])?)"
+_NAME = r"(?!;|\w+://)(?P<path>[^\s:](?:[^\n:]*[^\s:])?)"
 _MARK = r"^[ \t>]*+-+8<-+"
 _SNIPPETS = (
-    Form("snippet", regex(rf"""(?m){_MARK}[ \t]++(?P<quote>["']){_NAME}.*["']\s*?$"""), "anywhere"),
+    Form(
+        "snippet",
+        regex(rf"""(?m){_MARK}[ \t]++(?P<quote>["']){_NAME}(?::.*)? *(?P=quote) *$"""),
+        "anywhere",
+    ),
     Form(
         "snippet",
         regex(rf"(?m){_MARK}[ \t]*+\n(?P<path>(?:.*+\n)*?){_MARK}[ \t]*+$"),
