@@ -17,7 +17,7 @@ AUTO = "auto"
 _ROWS = {
     "gfm": ("github", None),
     "gitlab": ("gitlab", None),
-    "mkdocs": ("mkdocs", r"(?:mkdocs(?:\.[\w-]+)?|properdocs|zensical)\.ya?ml|zensical\.toml"),
+    "mkdocs": ("mkdocs", r"(?:mkdocs(?:[._-][\w-]+)?|properdocs|zensical)\.ya?ml|zensical\.toml"),
     "vitepress": ("vitepress", r"\.vitepress"),
     "docusaurus": ("docusaurus", r"docusaurus\.config\.[cm]?[jt]s"),
     "starlight": ("starlight", r"astro\.config\.[cm]?[jt]s"),

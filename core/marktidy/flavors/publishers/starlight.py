@@ -58,7 +58,8 @@ class _Routes(SiteRoutes):
 
     # The folder of Astro's own pages.
     pages: str
-    trailing_slash: bool
+    # What a page's URL ends in: a slash, nothing, or `.html`.
+    ending: str
     follows_files: bool
     has_unread_redirects: bool
     # Each language's folder, and that of the language which stands in for missing pages.
@@ -79,7 +80,7 @@ class _Routes(SiteRoutes):
         names = posixpath.splitext(relative(page, self.folder))[0].split("/")
         slug = text_at(files.front_matter(page), "slug") or "/".join(map(github.slug, names))
         url = with_slashes(re.sub(r"(?<![^/])index\Z", "", slug))
-        return url if self.trailing_slash or url == "/" else f"{url[:-1]}.html"
+        return url if url == "/" else url[:-1] + self.ending
 
     def by_source(self, page: str, path: str, kind: str, files: Files) -> Route | None:
         if path.startswith(("@", "~")):
@@ -203,6 +204,7 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
     # What is spread into them is mostly a table in a file of its own.
     tables = [own_redirects, *(literals.objects if is_computed else ())]
     moved = {url for table in tables for url in table if url.startswith("/")}
+    ending = "" if options.get("trailingSlash") == "never" else "/"
     has_own_ids = "generateId" in collections
     routes = _Routes(
         roots=(Root(configuration.path(f"{sources}/content/docs")),),
@@ -217,8 +219,7 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
         extended_by=f"{plugin} makes pages" if plugin else "",
         unmodelled="generateId gives the pages their URLs" if has_own_ids else "",
         pages=configuration.path(f"{sources}/pages"),
-        trailing_slash=options.get("trailingSlash") != "never"
-        and at(options, "build", "format") not in ("file", "preserve"),
+        ending=".html" if at(options, "build", "format") in ("file", "preserve") else ending,
         has_unread_redirects=bool(is_computed) and moved <= own_redirects.keys(),
         follows_files=bool(_LINK_PLUGINS.search(source)),
         languages=frozenset(languages),

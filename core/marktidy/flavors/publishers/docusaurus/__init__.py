@@ -19,8 +19,8 @@ from marktidy.patterns import regex
 # The plugins that write Markdown files, and those that only add URLs.
 _WRITES_PAGES = regex(r"typedoc|openapi|graphql|remote-content|changelog")
 _ADDS_URLS = regex(r"redoc|scalar|addRoute|createRedirects")
-# The site's other folders, whose Markdown a page or a plugin brings in.
-_FOLDERS_OF_PARTS = ("src", "data")
+# The site's other folders, whose Markdown a page brings in, or which is no longer built.
+_FOLDERS_OF_PARTS = ("src", "data", "versioned_docs")
 _REWRITES_LINKS = regex(
     r"(?i)(?:remark|rehype)[\w-]*link|link[\w-]*(?:remark|rehype|plugin)|preprocessor"
 )

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from marktidy.flavors.configuration import Configuration, at, flag_at, table_at, text_at, texts_at
 from marktidy.patterns import regex
 
-_VARIANT = regex(r"mkdocs\.[\w-]+\.ya?ml")
+_VARIANT = regex(r"mkdocs[._-][\w-]+\.ya?ml")
 _USUAL_NAME = regex(r"(?:mkdocs|properdocs|zensical)\.ya?ml|zensical\.toml")
 _MAX_INHERITED = 8
 _STAGING_FOLDER = regex(r"(?<![^/._-])(?:build|dist|te?mp|generated|staging|cache)\b")
@@ -95,6 +95,9 @@ def options_of(configuration: Configuration) -> Options | None:
 
 
 def _gives_way(configuration: Configuration, values: dict[str, Any]) -> bool:
+    if not values.keys() & {"site_name", "docs_dir", "markdown_extensions"}:
+        # A piece of a configuration, such as its navigation alone.
+        return True
     others = [name for name in configuration.names_in(".") if name != configuration.mark]
     for name in others:
         if _USUAL_NAME.fullmatch(name):
@@ -103,7 +106,8 @@ def _gives_way(configuration: Configuration, values: dict[str, Any]) -> bool:
                 return True
         if _USUAL_NAME.fullmatch(name) or _VARIANT.fullmatch(name):
             parent = text_at(configuration.values(name), "INHERIT")
-            if parent and configuration.path(parent) == configuration.path(configuration.mark):
+            is_parent = configuration.path(parent) == configuration.path(configuration.mark)
+            if parent and (is_parent or "offline" in configuration.mark):
                 return True
     return False
 
