@@ -42,7 +42,7 @@ _TRIGGER_OF_TAGS = regex(rf"<(?:[A-Z]|(?i:{'|'.join(_ADDRESS_ATTRIBUTES)})[\s/])
 # For text in lower case. The `>` is that of a quote, where the `=` stands on the next line.
 _ADDRESS_ATTRIBUTE = regex(rf"(?:{'|'.join(_ATTRIBUTE_KINDS)})[\s>]*+=")
 _TRIGGER_OF_IMPORTS = regex(r"""['"`](?<=[\s(mt].)[.@~/!]""")
-_LIKE_A_PATH = regex(r"\w\.\w|/|#")
+_LIKE_A_PATH = regex(r"\w\.\w|/")
 _TRIGGERS_OF_ANCHORS = (
     regex(r"=(?:(?<=[iI][dD]=)|(?<=(?i:name)=))"),
     regex(r"<[a-zA-Z][^<>]*?\s(?i:id|name)\s"),
@@ -125,7 +125,7 @@ class Link(NamedTuple):
         inset = int(written[0] == written[-1] == "`")
         text = written[1:-1] if inset else unescaped(written)
         shown, mark, anchor = unquote(text).partition("#")
-        is_path = shown in (path, path.removeprefix("./"), path.rpartition("/")[2])
+        is_path = shown and shown in (path, path.removeprefix("./"), path.rpartition("/")[2])
         node = self.block.innermost_at(source.position(inline.start).line)
         # In a heading, another text would make another anchor.
         if not is_path or (mark and anchor != fragment) or (node and node.kind == "heading"):
@@ -261,7 +261,7 @@ _LINK_KINDS = (
     _LinkKind(site_mentions.in_site_code, ("{{", "{%")),
     _LinkKind(_addresses_in_tags, (_TRIGGER_OF_TAGS,)),
     _LinkKind(site_mentions.includes, ("{{", "{%", "{!", "@include", "<<< ", "8<-")),
-    _LinkKind(site_mentions.imports, (_TRIGGER_OF_IMPORTS,)),
+    _LinkKind(site_mentions.imports, (_TRIGGER_OF_IMPORTS, "useBaseUrl(")),
     _LinkKind(site_mentions.in_front_matter, (site_mentions.TRIGGER_OF_FRONT_MATTER,)),
     _LinkKind(site_mentions.with_bare_spaces, (site_mentions.TRIGGER_OF_SPACES,)),
 )

@@ -46,13 +46,14 @@ def imports(block: Block) -> Iterator[Inline]:
     if not block.flavor.mentions.has_imports:
         return
     # Imported here because most projects have no scripts in their pages.
-    from marktidy.flavors.mentions.scripts import imported
+    from marktidy.flavors.mentions.scripts import named_in
 
     text = source_map(block).text
-    found = {each.start: each for run in _scripts(block) for each in imported(text, *run)}
-    for path in found.values():
-        span = path.start, path.end
-        yield Inline("module", *span, *span, str(path), quoting=path.quoting)
+    named = (each for run in _scripts(block) for each in named_in(text, *run))
+    for path, kind in {path.start: (path, kind) for kind, path in named}.values():
+        if block.flavor.mentions.rule_for(kind):
+            span = path.start, path.end
+            yield Inline(kind, *span, *span, str(path), quoting=path.quoting)
 
 
 def in_front_matter(block: Block) -> Iterator[Inline]:

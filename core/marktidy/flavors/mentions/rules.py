@@ -58,7 +58,7 @@ class FileRule(NamedTuple):
         forms = {}
         for start in self.starts:
             path = relative(target, _folder(start, page))
-            if not path.startswith("../") and not self.is_module:
+            if not self.is_module and (start == BESIDE or not path.startswith("../")):
                 forms[f"from {start}"] = path
         for start in self.dotted or self.starts:
             path = relative(target, _folder(start, page))

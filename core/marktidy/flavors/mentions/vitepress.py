@@ -23,6 +23,8 @@ _IN_FRONT_MATTER = at_keys(
 # A sidebar's `base`, or code that may rewrite the links of its entries.
 _PREFIXES = regex(r"\bbase\b[^{}]*\bitems\b|\.link\b|\blink: *`")
 
+_ADDED_CONFIGURATION = regex(r"(?<!\.vitepress)/config\.[cm]?[jt]s\Z")
+
 
 def _in_front_matter(values: object) -> Iterator[tuple[str, object]]:
     """The theme takes a link or a picture from the site's root, unless it starts with a dot."""
@@ -52,14 +54,23 @@ def mentions_of(routes: Routes, script: str) -> Mentions:
     rule = FileRule((BESIDE,), aliases=(("@/", routes.folder), ("@", routes.folder)))
     doubt = "a script may put a path before it" if _PREFIXES.search(script) else ""
     return MENTIONS._replace(
-        listings=(Listing(regex(r"\.[cm]?[jt]s\Z"), _entries),),
+        listings=(
+            Listing(regex(r"\.[cm]?[jt]s\Z"), _entries),
+            Listing(_ADDED_CONFIGURATION, _added_entries, routes.folder),
+        ),
     ).with_rules(
         include=rule,
         snippet=rule._replace(joins_parts=routes),
         module=FileRule(aliases=(("/", routes.folder),), is_module=True, joins_parts=routes),
         entry=UrlRule(routes),
+        outward_entry=UrlRule(routes, doubt="its target may lead out of the site"),
         loose_entry=UrlRule(routes, doubt=doubt),
     )
+
+
+def _added_entries(script: Script) -> Iterator[tuple[str, object]]:
+    """A folder of pages may have a configuration of its own."""
+    return _entries(script) if "themeConfig" in script.outermost else iter(())
 
 
 def _entries(script: Script) -> Iterator[tuple[str, object]]:
@@ -74,7 +85,9 @@ def _entries(script: Script) -> Iterator[tuple[str, object]]:
         if isinstance(item, dict):
             base, link = item.get("base", base), item.get("link")
             if isinstance(link, str) and isinstance(base, str) and not re.match(r"\w+:|//", link):
-                if base:
+                if "target" in item:
+                    yield f"outward_entry:{base}", link
+                elif base:
                     yield f"entry:{base}", link
                 elif not link.startswith((".", "#")):
                     yield "loose_entry", link

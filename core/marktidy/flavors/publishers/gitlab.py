@@ -1,6 +1,7 @@
 """GitLab 17 and later."""
 
 from marktidy.flavors.flavor import Flavor, Syntax
+from marktidy.flavors.mentions.table import Mentions
 from marktidy.flavors.publishers import github
 
 FLAVOR = Flavor(
@@ -12,4 +13,5 @@ FLAVOR = Flavor(
         html_headings=False,
     ),
     Syntax(loose_alerts=True),
+    mentions=Mentions(allows_spaces=True),
 )

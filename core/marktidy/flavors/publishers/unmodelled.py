@@ -7,6 +7,7 @@ from typing import NamedTuple
 from marktidy.flavors import UNMODELLED
 from marktidy.flavors.configuration import Configuration, text_at
 from marktidy.flavors.flavor import ANY, Flavor, Syntax
+from marktidy.flavors.mentions.table import Mentions
 from marktidy.flavors.parts import PossibleIds
 from marktidy.flavors.patterns import (
     COLON_FENCE,
@@ -122,7 +123,8 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
 
 
 def flavors_for(title: str, *folders: str) -> dict[str, Flavor]:
-    flavor = Flavor("unmodelled", title, _ANCHORS, _SYNTAX)
+    # Some of their parsers take an address with a bare space.
+    flavor = Flavor("unmodelled", title, _ANCHORS, _SYNTAX, mentions=Mentions(allows_spaces=True))
     return {folder: flavor._replace(routes=UnmodelledRoutes(folder)) for folder in folders}
 
 

@@ -10,14 +10,15 @@ from marktidy.flavors.mentions.rules import FileRule, UrlRule
 from marktidy.flavors.mentions.scalars import Script
 from marktidy.flavors.mentions.table import FrontMatter, Listing, Mentions, at_keys, values_at
 from marktidy.flavors.publishers.docusaurus.routes import DocusaurusRoutes
-from marktidy.flavors.routes import Files, Route, is_markdown, is_within, route_to
+from marktidy.flavors.routes import Files, Route, is_markdown, is_within, relative, route_to
 from marktidy.patterns import regex
 
 _PLUGIN = "docusaurus-plugin-content-docs"
-_IN_FRONT_MATTER = at_keys(image="image", doc="pagination_next pagination_prev")
+_IN_FRONT_MATTER = at_keys(picture="image", doc="pagination_next pagination_prev")
 _SIDEBAR_PATH = regex(r"""sidebarPath: *+[^,'"]*+(?:, *+)?['"]([^'"]++)""")
 _PLUGIN_ID = regex(r"""\bid: *+['"]([\w-]++)""")
 _IN_BRACES = regex(r"\{(?:[^{}]|\{[^{}]*+\})*+\}")
+_FUNCTION = regex(r"=>|\bfunction\b")
 _Found = Iterator[tuple[str, object]]
 
 
@@ -46,6 +47,7 @@ def mentions_of(configuration: Configuration, routes: DocusaurusRoutes, source: 
         listings=tuple(listings),
     ).with_rules(
         module=FileRule(aliases=(("@site/", routes.site),), is_module=True),
+        picture=_Picture(),
         doc=_DocRule(routes),
         folder=_DocRule(routes),
         entry=UrlRule(routes),
@@ -73,9 +75,10 @@ def _sidebars_file(configuration: Configuration, source: str, plugin: str) -> st
 
 def _in_front_matter(values: object) -> _Found:
     for kind, value in _IN_FRONT_MATTER(values):
-        # Only a picture that starts with a dot is imported. Any other is a URL.
-        if value not in ("null", "~") and (kind == "doc" or str(value).startswith(("./", "/"))):
+        if kind == "doc" and value not in ("null", "~"):
             yield kind, value
+        elif kind == "picture" and str(value).startswith(("./", "/")):
+            yield "picture" if str(value).startswith(".") else "entry", value
 
 
 def _in_configuration(script: Script) -> _Found:
@@ -118,6 +121,15 @@ class _Sidebars(NamedTuple):
                 yield from self._in_item(item.get(key))
 
 
+class _Picture(FileRule):
+    """A picture in front matter, which is imported only if its path starts with `./`."""
+
+    __slots__ = ()
+
+    def spellings(self, page: str, target: str, kind: str, files: Files) -> dict[str, str]:
+        return {"dotted": "./" + relative(target, posixpath.dirname(page))}
+
+
 class _DocRule(NamedTuple):
     """A page by its id."""
 
@@ -134,6 +146,9 @@ class _DocRule(NamedTuple):
         doubt = self.site.extended_by or self.site.unmodelled
         if not known or files.lacks_pages(folder) or self._is_in_any_version(page, kind):
             doubt = doubt or "the page may be among those that are not here"
+        is_ending = any(name.endswith(f"/{path}") for name in known)
+        if is_ending and _FUNCTION.search(files.text(page)):
+            doubt = doubt or "a script may put a folder before that id"
         missing = f"{folder}/{path}.md"
         if doubt or files.kind(missing) == "unknown":
             return Route("unknown", reason=doubt)

@@ -1,5 +1,6 @@
 """What names a file in a site of MkDocs, with its usual extensions and plugins."""
 
+import posixpath
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -7,7 +8,7 @@ from marktidy.flavors.configuration import Configuration, at, text_at, texts_at
 from marktidy.flavors.mentions.rules import BESIDE, FileRule
 from marktidy.flavors.mentions.table import Form, Listing, Mentions, at_keys, values_at
 from marktidy.flavors.publishers.mkdocs.options import Options
-from marktidy.flavors.routes import Files, Route, Routes, is_markdown, route_to
+from marktidy.flavors.routes import Files, Route, Routes, is_markdown, relative, route_to
 from marktidy.patterns import regex
 
 # A section's name or the numbers of lines may follow a snippet's path. A `;` turns it off.
@@ -35,7 +36,7 @@ _INSERT = Form(
     "insert", regex(r"\{!(?<!\\..)[<>+-]?+ *+(?P<path>[^\s!|]++)[^\n!]*+!\}"), "anywhere"
 )
 
-_CONFIGURATION = regex(r"/(?:mkdocs[\w.-]*|properdocs)\.ya?ml|/zensical\.toml")
+_CONFIGURATION = regex(r"/(?:mkdocs[\w.-]*|properdocs)\.ya?ml|/zensical\.(?:toml|ya?ml)")
 _PAGES_FILE = regex(r"/\.pages(?:\.ya?ml)?|/\.nav\.ya?ml")
 # What is no path among the entries: the rest of the pages, a pattern, another site's entries.
 _NO_ENTRY = regex(r"\.\.\.|.*\*|!|/|\Z")
@@ -55,6 +56,10 @@ def mentions_of(configuration: Configuration, options: Options, routes: Routes) 
         # `!relative` alone is the page's folder, and else names the folder of one of two options.
         known = {"": BESIDE, "$config_dir": configuration.folder, "$docs_dir": routes.folder}
         folders = [known.get(name) or configuration.path(name) for name in names]
+        # A file among them stands for itself.
+        folders = [
+            posixpath.dirname(each) if _is_file(configuration, each) else each for each in folders
+        ]
         is_computed = written is not None and not all(names or [""])
         return FileRule(
             tuple(folders) or (configuration.folder,),
@@ -79,6 +84,10 @@ def mentions_of(configuration: Configuration, options: Options, routes: Routes) 
     if any(name.startswith("awesome-") for name in plugins):
         listings.append(Listing(_PAGES_FILE, _in_pages_file, routes.folder))
     return table._replace(forms=tuple(forms), listings=tuple(listings))
+
+
+def _is_file(configuration: Configuration, path: str) -> bool:
+    return path != BESIDE and bool(configuration.text(relative(path, configuration.folder)))
 
 
 _OWN_ENTRIES = at_keys(
