@@ -9,6 +9,10 @@ from marktidy.flavors.parts import ANY as ANY
 from marktidy.flavors.parts import Part, Source, included_or_unknown
 from marktidy.flavors.routes import RepositoryRoutes, Routes
 
+TableParser = Literal[
+    "cmark-gfm", "Python-Markdown", "kramdown", "Goldmark", "pulldown-cmark", "markdown-it"
+]
+
 
 def _with_hyphen(slug: str, count: int) -> str:
     return f"{slug}-{count}" if count else slug
@@ -104,6 +108,8 @@ class Syntax(NamedTuple):
 
     # A line, such as `!!! note`, whose content is indented by four. Group 1 is the line's prefix.
     indented_container: re.Pattern[str] | None = None
+    # What reads the tables. `tables/other_parsers.py` knows where each differs from GitHub's.
+    table_parser: TableParser = "cmark-gfm"
     # Whether a bare pipe in a code span stays in its table cell.
     pipes_in_code: bool = False
     # Whether `[[Page#Heading|text]]` is a link, and `![[file]]` an embed.

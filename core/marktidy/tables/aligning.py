@@ -10,9 +10,8 @@ from marktidy.errors import MarktidyError
 from marktidy.settings import Settings, TableSettings
 from marktidy.tables.drawings import drawings_in
 from marktidy.tables.layout import pipes_line_up
+from marktidy.tables.other_parsers import is_read_in_another_way
 from marktidy.tables.padding import exact_lines, table_edits
-from marktidy.tables.python_markdown import depends_on_open_header
-from marktidy.tables.table import follows_text
 from marktidy.workspace.generated import lines_of_others
 
 
@@ -38,7 +37,7 @@ def alignment_edits(
     entries = _ragged_tables.everywhere(document, settings.table)
     if not entries:
         return []
-    kept, is_mkdocs = lines_to_keep(document), document.flavor.syntax.pipes_in_code
+    kept = lines_to_keep(document)
     chosen = []
     for block, tables in entries:
         for table in tables:
@@ -49,8 +48,7 @@ def alignment_edits(
                 and not (edited_only and 1 not in document.edited[start:end])
                 and not (kept and is_ignored(kept, start))
                 and not is_in_code_of_site(document, range(start, end))
-                # A row that starts like a list item ends the block, but not MkDocs' table.
-                and not (is_mkdocs and depends_on_open_header(document.lines, start))
+                and not is_read_in_another_way(document, block, table.node)
             ):
                 chosen.append((start, table))
     return edits_for(document, settings, chosen, cursor_line)
@@ -85,9 +83,6 @@ def redrawn_tables(block: Block, settings: TableSettings) -> list[Redrawn]:
             is_ragged = len(table.alignments) >= settings.min_columns and (
                 settings.style != "aligned" or not pipes_line_up(table, old, first_edited, settings)
             )
-            if block.flavor.syntax.pipes_in_code:
-                # To MkDocs these may be mere text, in which pipes and dashes show.
-                is_ragged &= not (follows_text(block, node) or isinstance(table.rows[0], str))
             tables.append(Redrawn(node, new, is_ragged, growth))
     return tables
 

@@ -168,6 +168,7 @@ FLAVOR = Flavor(
         brought_in=_included,
     ),
     Syntax(
+        table_parser="pulldown-cmark",
         code_line=line_of(_HELPER),
         code_span=regex(_HELPER),
         includes=r"\{\{",

@@ -150,6 +150,7 @@ FLAVOR = Flavor(
         brought_in=_brought_in,
     ),
     Syntax(
+        table_parser="markdown-it",
         container_fence=COLON_FENCE,
         code_line=line_of(r"<<< .*|\[\[(?:toc|TOC)\]\]"),
         code_span=regex(TEMPLATE_VALUE),

@@ -68,6 +68,7 @@ FLAVOR = Flavor(
         brought_in=Shortcodes(_slug, Templates((), lacks_others=True)).parts,
     ),
     Syntax(
+        table_parser="Goldmark",
         code_line=line_of(
             r"(?!\{\{[<%] *+(?:rel)?ref\b)\{\{[<%](?:(?![>%]\}\}).)*+[>%]\}\}"
             r"|\{ *+(?:[#.]|[\w-]++=)[^{}\n]*+\}"

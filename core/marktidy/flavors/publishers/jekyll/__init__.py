@@ -52,6 +52,7 @@ FLAVOR = Flavor(
         instructions=INSTRUCTIONS,
     ),
     Syntax(
+        table_parser="kramdown",
         pipes_in_code=True,
         code_line=line_of(
             rf"(?:{TEMPLATE_TAG}[ \t]*+)++|{_ATTRIBUTE_LINE}".replace("[^%]", r"[^%\n]")
@@ -83,9 +84,10 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
     routes = _routes(configuration, values, build)
     labels = "|".join(map(re.escape, table_at(values, "kramdown", "link_defs")))
     templates = Templates(routes.source, build.own_plugins)
+    syntax = FLAVOR.syntax._replace(emoji="jemoji" in build.plugins, labels=labels or None)
     flavor = FLAVOR._replace(
         anchors=_anchors(values)._replace(brought_in=templates.brought_in),
-        syntax=FLAVOR.syntax._replace(emoji="jemoji" in build.plugins, labels=labels or None),
+        syntax=syntax if _has_kramdown(values) else syntax._replace(table_parser="cmark-gfm"),
         routes=routes,
         mentions=mentions_of(routes),
         takes=routes.takes,
@@ -93,9 +95,13 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
     return {routes.folder: flavor}
 
 
+def _has_kramdown(values: dict[str, Any]) -> bool:
+    return text_at(values, "markdown", default="kramdown").lower() == "kramdown"
+
+
 def _anchors(values: dict[str, Any]) -> Anchors:
     options = table_at(values, "kramdown")
-    if text_at(values, "markdown", default="kramdown").lower() != "kramdown":
+    if not _has_kramdown(values):
         return FLAVOR.anchors._replace(unmodelled="the site's Markdown is not kramdown's")
     has_usual_ids = flag_at(options, "auto_ids", default=True) and not options.get("auto_id_prefix")
     if not has_usual_ids or text_at(options, "input", default="GFM") != "GFM":

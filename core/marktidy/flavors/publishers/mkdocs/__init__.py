@@ -35,6 +35,7 @@ FLAVOR = Flavor(
     "MkDocs",
     ANCHORS,
     Syntax(
+        table_parser="Python-Markdown",
         indented_container=_ADMONITION,
         pipes_in_code=True,
         container_fence=fence("/{3,}+", r" *+(?P<name>[\w-]++) *+(?:\| *+(?P<title>.*))?"),
