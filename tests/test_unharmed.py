@@ -2,6 +2,7 @@
 
 import pytest
 
+from marktidy.errors import SettingsError
 from marktidy.flavors.configuration import parse_values
 from tests.actions.marked import run
 from tests.links.test_server import next_diagnostics
@@ -50,9 +51,14 @@ def test_a_save_follows_the_attributes_and_prettier_as_they_change(editor, tmp_p
 
 def test_yaml_that_would_not_fit_in_memory_or_on_the_stack_is_refused():
     levels = (f"a{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 9)}]\n" for n in range(1, 30))
-    assert parse_values("a0: &a0 x\n" + "".join(levels), ".yaml") is None
-    assert parse_values("[" * 500_000, ".yaml") is None
-    assert parse_values("- " * 500_000 + "x", ".yaml") is None
+    for text in (
+        "a0: &a0 x\n" + "".join(levels),
+        "[" * 500_000,
+        "- " * 500_000 + "x",
+        "[" * 100 + "]" * 100,
+    ):
+        with pytest.raises(SettingsError, match=r"^site\.yml: the YAML"):
+            parse_values(text, ".yaml", "site.yml")
     assert parse_values("a: &a [x]\nb: *a\n", ".yaml") == {"a": ["x"], "b": ["x"]}
 
 

@@ -6,7 +6,7 @@ class MarktidyError(Exception):
 
 
 class SettingsError(MarktidyError):
-    """A fault in the settings, which is none of the page that was being read."""
+    """A fault in settings or a configuration, which is none of the page that was being read."""
 
 
 def counted(count: int, noun: str) -> str:

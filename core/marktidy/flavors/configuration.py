@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 from typing import Any
 
+from marktidy.errors import SettingsError
 from marktidy.flavors.routes import joined
 from marktidy.patterns import regex
 
@@ -15,8 +16,8 @@ _LOCAL_IMPORT = regex(r"""(?:\bfrom |\brequire\()['"](\.\.?/[^'"\n]+)""")
 _WILDCARD = regex(r"[*(].*|:\w+\W*")
 _MAX_YAML_DEPTH = 100
 _MAX_REPEATED_CHARACTERS = 1_000_000
-# A text this short cannot nest deeply enough to do harm, and most front matter is.
-_SHORT_YAML = 1000
+# Each level of nesting needs one of these, and most front matter has too few to reach the limit.
+_NESTING_MARKS = "[{-:?"
 
 
 class Configuration:
@@ -39,7 +40,7 @@ class Configuration:
         return self._list_names(self.path(folder))
 
     def values(self, name: str) -> dict[str, Any]:
-        values = parse_values(self.text(name), posixpath.splitext(name)[1])
+        values = parse_values(self.text(name), posixpath.splitext(name)[1], self.path(name))
         return values if isinstance(values, dict) else {}
 
     def script(self, name: str) -> str:
@@ -78,8 +79,11 @@ class Configuration:
                 yield ".*".join(map(re.escape, fixed))
 
 
-def parse_values(text: str, extension: str) -> object:
-    """The values in a configuration file, or None if it is malformed. YAML scalars stay strings."""
+def parse_values(text: str, extension: str, source: str = "a configuration") -> object:
+    """The values in a configuration file, or None if it is malformed. YAML scalars stay strings.
+
+    YAML past the limits is refused, in the name of its `source`.
+    """
     if not text:
         return None
     try:
@@ -89,7 +93,7 @@ def parse_values(text: str, extension: str) -> object:
             import tomllib
 
             return tomllib.loads(text)
-        return _yaml_values(text)
+        return _yaml_values(text, source)
     except (ValueError, RecursionError):
         return None
 
@@ -126,18 +130,19 @@ def flag_at(values: object, *keys: str, default: bool = False) -> bool:
     return flags.get(str(found).lower(), default) if isinstance(found, (str, bool)) else default
 
 
-def _yaml_values(text: str) -> object:
+def _yaml_values(text: str, source: str) -> object:
     import yaml
 
     try:
-        if len(text) > _SHORT_YAML or ("&" in text and "*" in text):
-            _check_bounds(yaml.parse(text, _yaml_loader()))
+        may_be_deep = sum(map(text.count, _NESTING_MARKS)) >= _MAX_YAML_DEPTH
+        if may_be_deep or ("&" in text and "*" in text):
+            _check_bounds(yaml.parse(text, _yaml_loader()), source)
         return yaml.load(text, _yaml_loader())
     except yaml.YAMLError as error:
         raise ValueError(error) from error
 
 
-def _check_bounds(events: Iterable[Any]) -> None:
+def _check_bounds(events: Iterable[Any], source: str) -> None:
     """Refuses YAML whose nesting would overflow the stack, or whose aliases multiply its size."""
     import yaml
 
@@ -160,8 +165,12 @@ def _check_bounds(events: Iterable[Any]) -> None:
             size = named.get(event.anchor, 1)
             sizes[-1] += size
             repeated += size
-        if len(sizes) > _MAX_YAML_DEPTH or repeated > _MAX_REPEATED_CHARACTERS:
-            raise ValueError("the YAML is nested too deeply, or its aliases repeat too much")
+        if len(sizes) > _MAX_YAML_DEPTH:
+            raise SettingsError(f"{source}: the YAML nests {_MAX_YAML_DEPTH} or more levels deep")
+        if repeated > _MAX_REPEATED_CHARACTERS:
+            raise SettingsError(
+                f"{source}: the YAML's aliases repeat over {_MAX_REPEATED_CHARACTERS:,} characters"
+            )
 
 
 @cache

@@ -23,14 +23,14 @@ def read_front_matter(page: str, lines: list[str] | None = None) -> Mapping[str,
             return {}
         lines = split_lines(content.decode(errors="replace"))[0]
     if page.endswith((".json", ".yml", ".yaml")):
-        return _values("\n".join(lines).removeprefix(BOM), page[page.rindex(".") :])
+        return _values("\n".join(lines).removeprefix(BOM), page[page.rindex(".") :], page)
     if lines[0].removeprefix(BOM).startswith("{"):
         return _leading_json("\n".join(lines[:_MAX_LINES]).removeprefix(BOM))
     closer = front_matter_closer(lines, 1, min(len(lines), _MAX_LINES))
     if closer is None:
         return {}
     is_toml = lines[0].removeprefix(BOM).startswith("+")
-    return _values("\n".join(lines[1:closer]), ".toml" if is_toml else ".yaml")
+    return _values("\n".join(lines[1:closer]), ".toml" if is_toml else ".yaml", page)
 
 
 def _leading_json(text: str) -> Mapping[str, object]:
@@ -43,8 +43,8 @@ def _leading_json(text: str) -> Mapping[str, object]:
 
 
 @lru_cache(maxsize=16)
-def _values(text: str, extension: str) -> Mapping[str, object]:
+def _values(text: str, extension: str, page: str) -> Mapping[str, object]:
     from marktidy.flavors.configuration import parse_values
 
-    values = parse_values(text, extension)
+    values = parse_values(text, extension, page)
     return values if isinstance(values, dict) else {}
