@@ -26,6 +26,8 @@ _SHORTCODE = regex(
 )
 # `name="value"`, or a value alone.
 _ARGUMENT = regex(r"""(?:([\w-]++)=)?(?:"([^"]*+)"|'([^']*+)'|`([^`]*+)`|(\S++))""")
+# JSX's `label={"Tea"}`.
+_STRING_VALUE = regex(r"""\s(?P<name>[\w-]++)=\{\s*+(["'`])(?P<text>[^"'`$\\]*+)\2\s*+\}""")
 # Liquid's and Jinja's tags around text that they leave alone.
 _RAW_MARK = regex(r"\{%-? *(?:end)?raw *-?%\}")
 _TAG_OR_TEXT = regex(r"(<[^>]*+>)|[^<]++")
@@ -65,8 +67,9 @@ def component_html(written: str, tag: Token, syntax: Syntax, *, is_inline: bool)
     end = "</span>" if is_inline and name.lower() not in _CALLOUTS else "</section>"
     if tag.is_end:
         return end
-    # An expression's value is unknown.
+    # An expression's value is unknown, unless it is a plain string.
     given = {key: value for key, value in tag.attributes.items() if not value.startswith("{")}
+    given |= {found["name"].lower(): found["text"] for found in _STRING_VALUE.finditer(written)}
     end = end if written.endswith("/>") else ""
     if name.lower() in _CALLOUTS:
         return _known_callout(name.lower(), given, syntax) + end
@@ -167,10 +170,10 @@ def _summary(given: dict[str, str], syntax: Syntax) -> str:
     title = as_text(_first_given(given, _TITLES))
     if address := as_text(_first_given(given, ("href", "link"))):
         title = f'<a href="{address}">{title or address}</a>'
-    return " — ".join(filter(None, (title, _drawn(_first_given(given, _DESCRIPTIONS), syntax))))
+    return " — ".join(filter(None, (title, line_html(_first_given(given, _DESCRIPTIONS), syntax))))
 
 
-def _drawn(markdown: str, syntax: Syntax) -> str:
+def line_html(markdown: str, syntax: Syntax) -> str:
     """A line of Markdown as HTML, of whose text a second reading as Markdown makes nothing."""
     html = title_html(markdown.replace("\n", " "), syntax) if markdown else ""
     return _TAG_OR_TEXT.sub(lambda found: found[1] or as_text(unescape(found[0])), html)
@@ -182,7 +185,7 @@ def _first_given(given: dict[str, str], names: tuple[str, ...]) -> str:
 
 def _callout(callout: Callout, syntax: Syntax) -> str:
     # The end tag of a `section` also ends the `details` in it, so all boxes end alike.
-    return "<section" + callout_html(callout, _drawn(callout.title, syntax), OWN_CLASS)
+    return "<section" + callout_html(callout, line_html(callout.title, syntax), OWN_CLASS)
 
 
 def _box(label: str, title: str, is_inline: bool) -> str:

@@ -23,6 +23,7 @@ from marktidy.render.sites.components import (
     container_html,
     instruction_html,
     label_html,
+    line_html,
     stands_alone,
 )
 from marktidy.render.sites.labels import is_placeholder
@@ -120,10 +121,26 @@ def _block_html(
             return ""
         return instruction_html(written, placement.paired_shortcodes, syntax, is_inline=False)
     if node.kind == "html_block" and syntax.mdx:
-        own = (each for each in inlines(block) if start <= each.start < end and each.kind == "html")
-        return "".join(_tag(block, text, each, is_inline=False) for each in own)
+        return "".join(_tags_and_words(block, text, start, end))
     is_tag_line = node.kind == "html_block" and syntax.tag_line and syntax.tag_line.match(line)
     return text[start:end] if is_tag_line and node.end == node.start + 1 else None
+
+
+def _tags_and_words(block: Block, text: str, start: int, end: int) -> Iterator[str]:
+    """The HTML of MDX's lines of tags. Words may follow a tag that runs over several lines."""
+
+    def words(between: str) -> str:
+        shown = between.strip(" \t\n>")
+        return between.replace(shown, line_html(shown, block.flavor.syntax)) if shown else ""
+
+    done = start
+    for each in inlines(block):
+        if done <= each.start < end and each.kind in ("html", "site_code", "comment"):
+            yield words(text[done : each.start])
+            done = each.end
+            if each.kind == "html":
+                yield _tag(block, text, each, is_inline=False)
+    yield words(text[done:end])
 
 
 def _inline_replacements(

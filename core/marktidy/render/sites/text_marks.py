@@ -14,7 +14,10 @@ from marktidy.render.fragments import Replacement
 from marktidy.render.sanitizing.embedded_html import OWN_CLASS
 from marktidy.render.sites.components import as_text
 
-ATTRIBUTE_LIST = regex(r"\{(?::(?!:)| *+(?:[.#][\w-]|[\w-]++=|data-))[^{}\n]*+\}")
+# `{: …}`, or braces that start with a class, an id or an attribute. A quoted value may hold braces.
+ATTRIBUTE_LIST = regex(
+    r"""\{(?::(?!:)| *+(?:[.#][\w-]|(?=[\w-]++=)|data-))(?:="[^"\n]*+"|[^{}\n])*+\}"""
+)
 # Stands for each character of an inline's own syntax.
 _MASK = "\0"
 # What an attribute list may directly follow besides an inline: emphasis, an icon or a key.
