@@ -8,30 +8,45 @@ from marktidy.patterns import regex
 # The tools that mark their regions by name alone.
 _TOOLS = (
     r"tf docs|terraform docs|all contributors (?:list|badge)|\[\[\[cog|doc gen\b|automd\b"
-    r"|action docs|mdat\b|embedme\b"
+    r"|action docs|auto docs?\b|autogen\b|mdat\b|embedme\b|^generator:"
 )
 # The patterns are for text in lower case, with spaces for hyphens and underscores.
 _IS_GENERATED = (
     r"(?:auto|automatically|machine) ?generated|@generated|generated automatically"
     r"|\bgenerated (?:by|from|with|using|via|file|content|code|section|table|docs?)\b"
     r"|\b(?:is|was|are|were|been|begin|start|end|of):? generated\b"
-    r"|^\W*generated(?:\W*$|\W+(?:begin|start|end)\b)"
-    r"|自[动動]生成|自動的に生成|자동 ?생성"
+    r"|^\W*generated\b|\b(?:file|gets) generated\b"
+    r"|automatically (?:created|updated|built)|(?:created|updated|built) automatically"
+    r"|自[动動]生成|自動的に生成|由.{1,30}生成|자동 ?생성"
+    r"|automatisch (?:generiert|erzeugt|erstellt)|générée? automatiquement"
+    r"|(?:generad|gerad|generat)[oa] autom[aá]ticamente|автоматически сгенер|сгенерирован"
 )
 _NOT_TO_BE_EDITED = (
     r"\b(?:do not|don.?t|never|(?:should|must) not be|not to be) (?:\w+ly |hand )?"
-    r"(?:edit|modif|change this (?:file|page)|remove or modify)"
+    r"(?:edit|modif|remove or modify|(?:change|touch)(?: this (?:file|page)|:|\W*$))"
+    r"|^\W*no edit|\b(?:changes|edits)\b.{0,40} will be (?:overwritten|lost)"
+    r"|nicht (?:manuell )?bearbeiten|ne pas (?:modifier|éditer)|\bnã?o (?:editar|modificar)"
     r"|(?:请勿|請勿|不要|禁止|勿)(?:手[动動工]|直接)?(?:编辑|編輯|修改)|編集(?:しないで|禁止)"
 )
 _CLAIM = regex(f"{_TOOLS}|{_IS_GENERATED}|{_NOT_TO_BE_EDITED}")
 # Each claim holds one of these.
 _STEMS = (
     *("generated", "edit", "modif", "change", "docs", "contributors", "[[[cog", "doc-gen"),
-    *("automd", "mdat", "embedme", "生成", "생성", "编辑", "編輯", "編集", "修改"),
+    *("auto", "mdat", "embedme", "generator", "touch", "overwritten", "bearbeiten", "édit"),
+    *("генер", "生成", "생성", "编辑", "編輯", "編集", "修改"),
 )
 # A wish or a denial.
 _NO_CLAIM = regex(
     r"^\W*(?:todo|fixme)\b|\b(?:not|no longer|(?:should|could|to) be) (?:\w+ )?(?:auto)?generated"
+)
+# Something in the page, and not the page: "Logo generated with…", "Do not edit the title".
+_THING = (
+    r"(?:logo|badge|image|picture|screenshot|icon|gif|diagram|chart|banner|title|anchor|link|id"
+    r"|slug|token|sidebar)s?\b"
+)
+_ABOUT_A_THING = regex(
+    rf"\b{_THING} (?:(?:is|was|are|were|below|above|auto|automatically) ?)*generated"
+    rf"|\b(?:edit|modify) (?:the|this|these) {_THING}"
 )
 # A TOC is ours to refresh, whichever tool wrote it first.
 _TOC = regex(r"\b(?:doc|markdown)?toc(?:stop)?\b|table of contents|^ts$|目[录錄次]")
@@ -43,6 +58,8 @@ _PART = regex(r"\b(?:section|table|list|block|region|part|line|heading)\b")
 _ALL_BELOW = regex(r"\b(?:below|after|beyond|past) (?:this|here)\b|\b(?:every|any)thing below")
 _OPENS = regex(r"\b(?:begin|beginning|begins|start|starts)\b|\[\[\[cog")
 _CLOSES = regex(r"^\W*(?:end|stop)\b|^/|: ?(?:end|stop)\b|\[end:|\b(?:ends?|stop)(?: here)?\W*$")
+# In a marker's name: `BEGIN_DOCS`, `docs-start` or `DocsStart`.
+_WORD_BORDER = regex(r"[-_]|(?<=Generated)(?=[A-Z])|(?<=[a-z])(?=(?:Start|End)\b)")
 _FILLERS = frozenset({"begin", "start", "end", "ends", "stop", "of", "the", "here"})
 # A longer comment is a template's instructions to the writer, of which only the start counts.
 _MAX_LENGTH = 400
@@ -66,7 +83,7 @@ class Remark(NamedTuple):
 
 def remark_of(comment: str) -> Remark:
     """What the text inside a comment's marks says."""
-    text = " ".join(re.sub("[-_]", " ", comment[:_MAX_LENGTH].lower()).split())
+    text = " ".join(_WORD_BORDER.sub(" ", comment[:_MAX_LENGTH]).lower().split())
     # What a comment is about comes first in it: "This file is generated from the list in…".
     subject = text[: found.end()] if (found := _WHOLE_FILE.search(text)) else text
     closes, is_about_toc = bool(_CLOSES.search(subject)), bool(_TOC.search(subject))
@@ -75,6 +92,8 @@ def remark_of(comment: str) -> Remark:
         reach = ""
     elif opens or closes:
         reach = "region"
+    elif not found and _ABOUT_A_THING.search(subject):
+        reach = "next"
     elif _ALL_BELOW.search(subject):
         reach = "all below"
     elif _PART.search(subject):

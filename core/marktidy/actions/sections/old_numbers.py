@@ -30,6 +30,8 @@ _MONTH = regex(
     r"(?i)(?:jan(?:uar[iy]?)?|jänner|feb(?:ruar[iy]?)?|märz|mar(?:s|ts|ch)|april|ma[ijy]|ju[nl]i"
     r"|june|july|august|september|o[ck]tober|november|de[csz]ember)\b"
 )
+# In any language: a word in lower case, an abbreviation or digits for the month, and then a year.
+_MONTH_AND_YEAR = regex(r"(?:[a-zà-ž]++|\w{1,5}\.) ?(?:1[5-9]|20)\d\d\b")
 _HAN_DIGITS = "一二三四五六七八九"
 _ROMAN_UNITS = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
 
@@ -132,11 +134,13 @@ def _has_numbered_subsection(parent: _Candidate, candidates: dict[int, _Candidat
 
 
 def _counting_without_dots(own: list[_Candidate], siblings: int) -> set[int]:
-    """All or none. To differ from "2 players", they must be in order and say different things."""
+    """All or none. To differ from "2 players", they must be in order and start different titles."""
     is_in_order = [each.number[0] for each in own] == [*range(1, len(own) + 1)]
     are_distinct = len({each.words.rstrip("s") for each in own}) == len(own)
     are_most = len(own) > max(1, siblings // 2)
-    return {each.heading for each in own} if is_in_order and are_distinct and are_most else set()
+    are_amounts = all(each.words[0].islower() for each in own) or all(map(_is_date, own))
+    do_count = is_in_order and are_distinct and are_most and not are_amounts
+    return {each.heading for each in own} if do_count else set()
 
 
 def _counting_subsections(candidates: dict[int, _Candidate], counting: set[int]) -> set[int]:
@@ -170,4 +174,4 @@ def _highest_count(numbers: Iterable[int]) -> int:
 
 
 def _is_date(candidate: _Candidate) -> bool:
-    return bool(_MONTH.match(candidate.words))
+    return bool(_MONTH.match(candidate.words) or _MONTH_AND_YEAR.match(candidate.words))

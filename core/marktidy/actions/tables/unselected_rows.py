@@ -5,15 +5,18 @@ from statistics import mode
 from marktidy.document import Document
 from marktidy.document.lines import BOM
 from marktidy.document.prefixes import container_prefix, continuation_prefix
+from marktidy.patterns import regex
 from marktidy.tables.table import first_prefix, row_prefix
 
 _SEPARATORS = "\t|;,"
+# A cell whose opening quote has not been closed by the end of the text.
+_OPEN_CELL = regex(r'(?m)(?:^|[\t;,])"(?:[^"]|"")*+\Z')
 _NEVER_ROWS = frozenset({"table", "front_matter", "container_fence", "site_code"})
 
 
 def rows_around(document: Document, line: int) -> range:
     """The paragraph at the line, and the rows around it that pass for headings, items or quotes."""
-    own = _paragraph_around(document, line)
+    own = _with_quoted_cells(document, _paragraph_around(document, line))
     start, stop = own.start, own.stop
     while start and _may_be_row(document, start - 1):
         start -= 1
@@ -40,6 +43,32 @@ def _paragraph_around(document: Document, line: int) -> range:
         return range(line, line + 1)
     start = leaf[0].start
     return range(start - (start > 0 and has_empty_corner(document, start - 1)), leaf[0].end)
+
+
+def _with_quoted_cells(document: Document, rows: range) -> range:
+    """The rows, and the paragraphs around them that only a blank line in a quoted cell parts."""
+
+    def is_in_quotes(lines: range) -> bool:
+        return sum(document.lines[at].count('"') for at in lines) % 2 == 1
+
+    def paragraph_at(line: int) -> range | None:
+        is_row = 0 <= line < len(document.lines) and _may_be_row(document, line)
+        return _paragraph_around(document, line) if is_row else None
+
+    if not is_in_quotes(rows):
+        return rows
+    above, below = paragraph_at(rows.start - 2), paragraph_at(rows.stop + 1)
+    for upper, lower in (above, rows), (rows, below):
+        if (
+            upper
+            and lower
+            and upper.stop < lower.start
+            and is_in_quotes(upper) == is_in_quotes(lower)
+        ):
+            text = "\n".join(document.lines[upper.start : upper.stop])
+            if _OPEN_CELL.search(text):
+                return range(upper.start, lower.stop)
+    return rows
 
 
 def has_empty_corner(document: Document, line: int) -> bool:
