@@ -83,9 +83,11 @@ def with_bare_spaces(block: Block) -> Iterator[Inline]:
         node = block.innermost_at(source.position(closer).line)
         if start is None or not node or node.kind not in (*PROSE, "table"):
             continue
-        if closer in labels or not _is_in_code(block, node, closer):
-            kind = "image" if text[start] == "!" else "link"
-            kind = kind if block.flavor.mentions.allows_spaces else "spaced"
+        kind = "image" if text[start] == "!" else "link"
+        kind = kind if block.flavor.mentions.allows_spaces else "spaced"
+        # `(#1 on the list)` names no file that could show it to be more than prose.
+        is_prose = kind == "spaced" and tail["address"].startswith(("#", "?"))
+        if not is_prose and (closer in labels or not _is_in_code(block, node, closer)):
             address = unescaped(tail["address"])
             yield Inline(kind, start, tail.end(), *tail.span("address"), address, text_end=closer)
 

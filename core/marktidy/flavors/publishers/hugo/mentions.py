@@ -41,6 +41,7 @@ def mentions_of(routes: HugoRoutes, site: str) -> Mentions:
         for language in routes.content.languages
     ]
     listings += [
+        Listing(regex(rf"\A{re.escape(site)}/config/.*/languages\.\w+\Z"), _in_languages),
         Listing(regex(menus), _Menus("", True).pick),
         Listing(regex(own), _Menus("", False).pick),
     ]
@@ -56,6 +57,10 @@ def mentions_of(routes: HugoRoutes, site: str) -> Mentions:
 
 def _in_front_matter(values: object) -> Iterator[tuple[str, object]]:
     return (("figure:theme", each) for _, each in _PICTURES(values) if "." in str(each))
+
+
+def _in_languages(values: object) -> Iterator[tuple[str, object]]:
+    return _Menus("", False).pick({"languages": values})
 
 
 class _Menus(NamedTuple):

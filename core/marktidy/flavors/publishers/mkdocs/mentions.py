@@ -7,7 +7,7 @@ from typing import NamedTuple
 from marktidy.flavors.configuration import Configuration, at, text_at, texts_at
 from marktidy.flavors.mentions.rules import BESIDE, FileRule
 from marktidy.flavors.mentions.table import Form, Listing, Mentions, at_keys, values_at
-from marktidy.flavors.publishers.mkdocs.options import Options
+from marktidy.flavors.publishers.mkdocs.options import Options, inherited_values
 from marktidy.flavors.routes import Files, Route, Routes, is_markdown, relative, route_to
 from marktidy.patterns import regex
 
@@ -36,7 +36,7 @@ _INSERT = Form(
     "insert", regex(r"\{!(?<!\\..)[<>+-]?+ *+(?P<path>[^\s!|]++)[^\n!]*+!\}"), "anywhere"
 )
 
-_CONFIGURATION = regex(r"/(?:mkdocs[\w.-]*|properdocs)\.ya?ml|/zensical\.(?:toml|ya?ml)")
+_CONFIGURATION = regex(r"(?:mkdocs[\w.-]*|properdocs|zensical)\.ya?ml|zensical\.toml")
 _PAGES_FILE = regex(r"/\.pages(?:\.ya?ml)?|/\.nav\.ya?ml")
 # What is no path among the entries: the rest of the pages, a pattern, another site's entries.
 _NO_ENTRY = regex(r"\.\.\.|.*\*|!|/|\Z")
@@ -80,10 +80,25 @@ def mentions_of(configuration: Configuration, options: Options, routes: Routes) 
         forms.append(_TEMPLATE)
         rule = FileRule((configuration.path(folder),), doubt="Jinja may not come to that tag")
         table = table.with_rules(template=rule)
-    listings = [Listing(_CONFIGURATION, _in_configuration)]
+    own = "|".join(re.escape(configuration.path(name)) for name in _own_files(configuration))
+    listings = [Listing(regex(rf"\A(?:{own})\Z"), _in_configuration)]
     if any(name.startswith("awesome-") for name in plugins):
         listings.append(Listing(_PAGES_FILE, _in_pages_file, routes.folder))
     return table._replace(forms=tuple(forms), listings=tuple(listings))
+
+
+def _own_files(configuration: Configuration) -> set[str]:
+    """The files whose entries are this site's alone: its own, its variants and what they inherit."""
+    names = {configuration.mark, *filter(_CONFIGURATION.fullmatch, configuration.names_in("."))}
+    folders = {
+        name: text_at(inherited_values(configuration, name), "docs_dir", default="docs")
+        for name in names
+    }
+    own = {name for name in names if folders[name] == folders[configuration.mark]}
+    parents = {text_at(configuration.values(name), "INHERIT") for name in own}
+    # A file in another folder, or beside those of several sites, may be another site's too.
+    beside = {name for name in parents if name and "/" not in name.removeprefix("./")}
+    return own | beside if own == names else own
 
 
 def _is_file(configuration: Configuration, path: str) -> bool:

@@ -66,7 +66,7 @@ class Options(NamedTuple):
 
 def options_of(configuration: Configuration) -> Options | None:
     """None for a variant, as `mkdocs.NAME.yml`, of another file that tells about the same pages."""
-    values = _values(configuration, configuration.mark)
+    values = inherited_values(configuration, configuration.mark)
     if _VARIANT.fullmatch(configuration.mark) and _gives_way(configuration, values):
         return None
     extensions, plugins = _named(values.get("markdown_extensions")), _named(values.get("plugins"))
@@ -101,7 +101,7 @@ def _gives_way(configuration: Configuration, values: dict[str, Any]) -> bool:
     others = [name for name in configuration.names_in(".") if name != configuration.mark]
     for name in others:
         if _USUAL_NAME.fullmatch(name):
-            usual = _values(configuration, name)
+            usual = inherited_values(configuration, name)
             if values.get("docs_dir", "docs") == usual.get("docs_dir", "docs"):
                 return True
         if _USUAL_NAME.fullmatch(name) or _VARIANT.fullmatch(name):
@@ -112,14 +112,14 @@ def _gives_way(configuration: Configuration, values: dict[str, Any]) -> bool:
     return False
 
 
-def _values(configuration: Configuration, name: str, depth: int = 0) -> dict[str, Any]:
+def inherited_values(configuration: Configuration, name: str, depth: int = 0) -> dict[str, Any]:
     values = configuration.values(name)
     if name.endswith(".toml"):
         return table_at(values, "project") or values
     if depth > _MAX_INHERITED or not (parent := text_at(values, "INHERIT")):
         return values
     parent = posixpath.join(posixpath.dirname(name), parent)
-    return _merged(_values(configuration, parent, depth + 1), values)
+    return _merged(inherited_values(configuration, parent, depth + 1), values)
 
 
 def _merged(parent: dict[str, Any], child: dict[str, Any]) -> dict[str, Any]:
