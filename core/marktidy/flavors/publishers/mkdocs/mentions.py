@@ -1,6 +1,7 @@
 """What names a file in a site of MkDocs, with its usual extensions and plugins."""
 
 import posixpath
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -88,7 +89,7 @@ def mentions_of(configuration: Configuration, options: Options, routes: Routes) 
 
 
 def _own_files(configuration: Configuration) -> set[str]:
-    """The files whose entries are this site's alone: its own, its variants and what they inherit."""
+    """The files whose entries are this site's alone: its own, its variants and their parents."""
     names = {configuration.mark, *filter(_CONFIGURATION.fullmatch, configuration.names_in("."))}
     folders = {
         name: text_at(inherited_values(configuration, name), "docs_dir", default="docs")
