@@ -15,6 +15,7 @@ _LOCAL_IMPORT = regex(r"""(?:\bfrom |\brequire\()['"](\.\.?/[^'"\n]+)""")
 # A wildcard in a host's redirect rule: `:name` for one part of the path, `*` for the rest.
 _WILDCARD = regex(r"[*(].*|:\w+\W*")
 _MAX_YAML_DEPTH = 100
+_TOO_DEEP = f"the YAML nests {_MAX_YAML_DEPTH} or more levels deep"
 _MAX_REPEATED_CHARACTERS = 1_000_000
 # Each level of nesting needs one of these, and most front matter has too few to reach the limit.
 _NESTING_MARKS = "[{-:?"
@@ -139,6 +140,9 @@ def _yaml_values(text: str, source: str) -> object:
             _check_bounds(yaml.parse(text, _yaml_loader()), source)
         return yaml.load(text, _yaml_loader())
     except yaml.YAMLError as error:
+        # libyaml reads ahead within a line, and may meet a limit of its own first.
+        if "maximum nesting depth" in str(error):
+            raise SettingsError(f"{source}: {_TOO_DEEP}") from error
         raise ValueError(error) from error
 
 
@@ -166,7 +170,7 @@ def _check_bounds(events: Iterable[Any], source: str) -> None:
             sizes[-1] += size
             repeated += size
         if len(sizes) > _MAX_YAML_DEPTH:
-            raise SettingsError(f"{source}: the YAML nests {_MAX_YAML_DEPTH} or more levels deep")
+            raise SettingsError(f"{source}: {_TOO_DEEP}")
         if repeated > _MAX_REPEATED_CHARACTERS:
             raise SettingsError(
                 f"{source}: the YAML's aliases repeat over {_MAX_REPEATED_CHARACTERS:,} characters"
