@@ -1,6 +1,6 @@
 """The server's state, and what its features share."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -21,6 +21,7 @@ from marktidy_lsp.background import Background
 from marktidy_lsp.client import Client, lookup
 from marktidy_lsp.documents import OpenDocument
 from marktidy_lsp.locations import Locations
+from marktidy_lsp.mended_pages import MendedPages
 from marktidy_lsp.positions import Json
 from marktidy_lsp.protocol import Protocol, as_refusal
 
@@ -46,8 +47,7 @@ class Server(LanguageServer):
         self.background = Background(lambda error: self.warn_once(as_refusal(error).message))
         # Handlers and background work hold this. Any other thread must, to touch a document.
         self.lock = self.background.lock
-        # The moves in our last edit. An editor that makes them asks about their links again.
-        self.mended_moves: Mapping[str, str] = {}
+        self.mended_pages = MendedPages(self.project_files)
         self.closing_callbacks: list[DocumentCallback] = []
         self._settled_callbacks: list[tuple[DocumentCallback, float]] = []
         self._warned: set[str] = set()
@@ -84,7 +84,21 @@ class Server(LanguageServer):
         return Locations(self.client, self.documents.values(), asker)
 
     def workspace_edit(self, outcome: Outcome, asker: OpenDocument | None = None) -> Json:
+        self.mended_pages.note(outcome)
         return self.locations(asker).workspace_edit(outcome)
+
+    def unmended_places(self, outcome: Outcome) -> list[Json]:
+        uri = self.locations().uri
+        return [{"uri": uri(path), "line": at, "reason": why} for path, at, why in outcome.unmended]
+
+    def tell_of(self, outcome: Outcome) -> None:
+        """Shows the outcome's message, or hands its places to a client that can open them."""
+        lists_places = lookup(self.client.capabilities, "experimental.marktidyUnmended")
+        if outcome.unmended and lists_places:
+            self.protocol.notify("marktidy/unmended", {"places": self.unmended_places(outcome)})
+        elif outcome.message:
+            kind = types.MessageType.Warning if outcome.unmended else types.MessageType.Info
+            self.tell(outcome.message, kind)
 
     def folder_of(self, opened: OpenDocument) -> Path | None:
         """The innermost workspace folder around the document."""

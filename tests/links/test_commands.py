@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from marktidy.errors import MarktidyError
-from marktidy.links.moving import edits_for_moves
+from marktidy.links.moving import plan_moves
 from marktidy.workspace.changes import carry_out
 from marktidy.workspace.snapshot import Workspace
 from tests.links.projects import read_project, write_project
@@ -105,7 +105,7 @@ def test_a_move_that_cannot_be_made_changes_nothing(project, old, new, reason):
 
 def test_a_page_that_changes_meanwhile_undoes_the_move(project):
     moves = {(project / "docs/b.md").as_posix(): (project / "b.md").as_posix()}
-    edited = edits_for_moves(Workspace().snapshot(project / "a.md"), moves)
+    edited = plan_moves(Workspace().snapshot(project / "a.md"), moves).edited
     write_project(project, {"docs/c.md": "newer"})
     with pytest.raises(MarktidyError, match="changed on disk"):
         carry_out(edited, moves)
@@ -132,7 +132,7 @@ def test_a_move_names_the_symbolic_links_that_it_breaks_and_spares_their_pages(p
     (project / "latest").symlink_to("docs")
     write_project(project, {"d.md": "[b](latest/b.md)\n"})
     told = marktidy("move", "same.md", "docs/", cwd=project).stderr.decode()
-    assert told == "marktidy: the symbolic link same.md must be made anew\n"
+    assert told.splitlines()[:-1] == ["docs/same.md:1: this symbolic link must be made anew"]
     assert (project / "a.md").read_text() == FILES["a.md"]
     assert marktidy("move", "docs/b.md", "docs/e.md", cwd=project).stderr == b""
     assert (project / "d.md").read_text() == "[b](docs/e.md)\n"

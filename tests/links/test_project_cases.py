@@ -56,6 +56,9 @@ def test_move_on_the_command_line(case, tmp_path):
 @pytest.mark.parametrize("case", cases_with("move"))
 def test_move_in_the_editor(case, editor, tmp_path):
     move_in_editor(editor, lay_out(case, tmp_path), case["move"])
+    if "says" in case:
+        assert editor.messages == [f"marktidy: {case['says']}"]
+        editor.notifications.clear()
     assert_files(case, tmp_path)
     assert_nothing_else_changed(case, tmp_path)
 

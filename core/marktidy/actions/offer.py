@@ -8,7 +8,7 @@ from marktidy.document import Document, Edit, Position, Span
 from marktidy.settings import Settings
 
 if TYPE_CHECKING:
-    from marktidy.workspace.changes import PageEdits
+    from marktidy.workspace.changes import PageEdits, Unmended
     from marktidy.workspace.snapshot import Snapshot, Workspace
 
 
@@ -46,6 +46,8 @@ class Outcome:
     # Edits to other pages, and then the new path of each file that moves, by its old one.
     elsewhere: Sequence["PageEdits"] = ()
     moves: Mapping[str, str] = field(default_factory=dict)
+    # What those leave for the writer to mend. The message names the first few.
+    unmended: Sequence["Unmended"] = ()
 
 
 class Offer(NamedTuple):

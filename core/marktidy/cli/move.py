@@ -34,8 +34,10 @@ def command(old: str, new: str, diff: bool) -> int:
         carry_out(edited, outcome.moves)
         console.write_output(f"moved {_shown(moved)} to {_shown(moved_to)}\n")
         console.write_output("".join(f"mended links in {name}\n" for name in names))
-    if outcome.message:
-        console.tell(outcome.message)
+    for path, line, reason in outcome.unmended:
+        console.write_message(f"{_shown(path)}:{line + 1}: {reason}")
+    if count := len(outcome.unmended):
+        console.tell(f"{count:,} {'place is' if count == 1 else 'places are'} left for you to mend")
     return 0
 
 

@@ -71,6 +71,8 @@ class Route(NamedTuple):
     reason: str = ""
     # For a full address, the name of the flavor that shows the page, in place of the site's.
     host: str = ""
+    # How many other files the link fits as well, where the site just picks one of them.
+    namesakes: int = 0
 
 
 UNKNOWN = Route("unknown")

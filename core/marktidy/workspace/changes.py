@@ -17,6 +17,7 @@ from marktidy.workspace.files import check_writable, naming, replace_file
 from marktidy.workspace.snapshot import Snapshot
 
 _NOT_ON_WINDOWS = regex(r'[<>:"|?*]')
+_FEW_PLACES = 10
 
 
 class PageEdits(NamedTuple):
@@ -31,6 +32,21 @@ class PageEdits(NamedTuple):
     @classmethod
     def of(cls, page: str, document: Document, edits: Sequence[Edit]) -> "PageEdits":
         return cls(page, edits, document.lines, "\r" in document.line_ends)
+
+
+class Unmended(NamedTuple):
+    """A line that a move or a rename leaves for the writer to mend. Lines count from 0."""
+
+    path: str
+    line: int
+    reason: str
+
+
+def unmended_summary(snapshot: Snapshot, places: Sequence[Unmended]) -> str:
+    """One line that names the first few places, or "" if there is none."""
+    names = [f"{snapshot.project.shown(path)}:{line + 1}" for path, line, _ in places[:_FEW_PLACES]]
+    more = f" and {len(places) - len(names):,} more" * (len(places) > len(names))
+    return f"left for you to mend: {', '.join(names)}{more}" if places else ""
 
 
 def editable(snapshot: Snapshot, page: str) -> Document:

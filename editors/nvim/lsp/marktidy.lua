@@ -3,7 +3,7 @@ return {
   cmd = { "marktidy-lsp" },
   filetypes = { "markdown", "markdown.mdx", "mdx" },
   root_markers = { ".git", ".marktidy.toml", ".obsidian" },
-  capabilities = { experimental = { marktidyCommands = true } },
+  capabilities = { experimental = { marktidyCommands = true, marktidyUnmended = true } },
   commands = {
     -- Chosen from the code action menu, the preview follows the cursor too.
     ["marktidy.preview"] = function()
@@ -15,6 +15,9 @@ return {
     ["window/showMessage"] = function(_, params)
       local is_problem = params.type <= vim.lsp.protocol.MessageType.Warning
       vim.notify(params.message, vim.log.levels[is_problem and "WARN" or "INFO"])
+    end,
+    ["marktidy/unmended"] = function(_, params)
+      require("marktidy.move").list_unmended(params.places)
     end,
     ["textDocument/rename"] = function(...)
       require("marktidy.move").on_rename(...)

@@ -52,7 +52,7 @@ def register(server: Server) -> None:
         if server.client.saves_by_formatting and not params.range:
             params.reason = types.TextDocumentSaveReason.Manual
         opened = formattable(params.text_document.uri)
-        return opened.positions.text_edits(_edits(opened, params)) if opened else []
+        return opened.positions.text_edits(_edits(server, opened, params)) if opened else []
 
     @server.feature("marktidy/format")
     def format_at_cursors(params: _Request) -> Json | None:
@@ -62,7 +62,7 @@ def register(server: Server) -> None:
         cursors = [*map(opened.positions.position, params.cursors)]
         if cursors:
             opened.document.cursor_line = cursors[0].line
-        edits = _edits(opened, params)
+        edits = _edits(server, opened, params)
         if params.reason:
             edits = sparing_open_head(opened.document, edits, cursors)
         return edits_and_places(server, opened, Outcome(edits), cursors)
@@ -84,13 +84,16 @@ def register(server: Server) -> None:
     server.background.schedule("widths", 0, lambda: text_widths(["é"]))
 
 
-def _edits(opened: OpenDocument, params: _Request) -> list[Edit]:
+def _edits(server: Server, opened: OpenDocument, params: _Request) -> list[Edit]:
     document, settings = opened.document, opened.settings
     if params.reason is None:
         lines = opened.positions.span(params.range).lines if params.range else None
         return format_edits(document, settings, lines=lines)
     # An automatic save after a delay comes in the middle of typing.
     if params.reason == types.TextDocumentSaveReason.AfterDelay or not settings.format_on_save:
+        return []
+    # The writer may never have looked at a page in which a move has mended a link.
+    if server.mended_pages.is_untouched(document):
         return []
     return format_edits(document, settings, edited_only=settings.table.on_save == "edited")
 

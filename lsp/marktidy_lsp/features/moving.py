@@ -13,9 +13,11 @@ from marktidy_lsp.client import path_of, uri_of
 from marktidy_lsp.positions import Json
 from marktidy_lsp.server import Server
 
-# Pictures and folders too, since links lead to them.
+# Pictures and folders too, since links lead to them. In some editors a `*` matches no name that
+# starts with a dot, be it that of a folder far above the project.
+_GLOBS = [f"{'**/.*/' * hidden}**/{name}" for hidden in range(4) for name in ("*", ".*")]
 _ANY_FILE = types.FileOperationRegistrationOptions(
-    [types.FileOperationFilter(types.FileOperationPattern("**/*"), scheme="file")]
+    [types.FileOperationFilter(types.FileOperationPattern(glob), scheme="file") for glob in _GLOBS]
 )
 
 
@@ -30,8 +32,7 @@ def register(server: Server) -> None:
     def will_move(params: types.RenameFilesParams) -> Json | None:
         paths = map(_paths_of, params.files)
         moves = {old.as_posix(): new.as_posix() for old, new in paths if old and new}
-        mended, server.mended_moves = server.mended_moves, {}
-        if moves == mended:
+        if server.mended_pages.has_mended_for(moves):
             return None
         try:
             outcome = _mending(server, moves)
@@ -40,8 +41,7 @@ def register(server: Server) -> None:
             # Editors move the files whatever the answer, and few of them show an error.
             server.tell(f"no link was mended: {error}", types.MessageType.Warning)
             raise
-        if outcome.message:
-            server.tell(outcome.message)
+        server.tell_of(outcome)
         return edit
 
     @server.feature("marktidy/move")
@@ -64,6 +64,7 @@ def register(server: Server) -> None:
             "newUri": uri_of(outcome.moves[old.as_posix()]),
             "pages": len(outcome.elsewhere),
             "message": outcome.message,
+            "unmended": server.unmended_places(outcome),
         }
 
 
@@ -72,16 +73,16 @@ def _paths_of(move: types.FileRename | _Move) -> tuple[Path | None, Path | None]
 
 
 def _mending(server: Server, moves: dict[str, str]) -> Outcome:
-    from marktidy.links.moving import edits_for_moves, notes_on_moves
+    from marktidy.actions.links.move_files import check_git_stays_whole, mending_for
 
     by_project: dict[object, tuple[Snapshot, dict[str, str]]] = {}
     for old, new in moves.items():
         snapshot = server.project_files.snapshot(Path(old))
+        check_git_stays_whole(snapshot, old, new)
         by_project.setdefault((snapshot.project, snapshot.scope), (snapshot, {}))[1][old] = new
-    edited = [
-        each for snapshot, own in by_project.values() for each in edits_for_moves(snapshot, own)
-    ]
-    notes = [
-        each for snapshot, own in by_project.values() for each in notes_on_moves(snapshot, own)
-    ]
-    return Outcome(elsewhere=edited, message="; ".join(notes) or None)
+    outcomes = [mending_for(snapshot, own) for snapshot, own in by_project.values()]
+    return Outcome(
+        message="; ".join(each.message for each in outcomes if each.message) or None,
+        elsewhere=[edited for each in outcomes for edited in each.elsewhere],
+        unmended=[place for each in outcomes for place in each.unmended],
+    )

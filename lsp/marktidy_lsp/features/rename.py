@@ -30,7 +30,6 @@ def register(server: Server) -> None:
         opened = server.document(params.text_document.uri)
         outcome = rename(context_at(opened, params.position), params.new_name)
         edit = server.workspace_edit(outcome, opened)
-        server.mended_moves = outcome.moves
-        if outcome.message:
-            server.tell(outcome.message)
+        server.mended_pages.note_rename(outcome, opened.page)
+        server.tell_of(outcome)
         return edit

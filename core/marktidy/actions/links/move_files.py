@@ -1,11 +1,14 @@
 """Moves a file or a folder within its project, and mends the links to it and from it."""
 
+from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from marktidy.actions.offer import Outcome
 from marktidy.errors import MarktidyError
-from marktidy.links.moving import edits_for_moves, notes_on_moves
-from marktidy.workspace.changes import check_move
+from marktidy.flavors.routes import is_within
+from marktidy.links.moving import plan_moves
+from marktidy.workspace.changes import check_move, unmended_summary
 from marktidy.workspace.names import as_destination, as_on_disk, folder_path
 from marktidy.workspace.snapshot import Snapshot
 
@@ -20,11 +23,32 @@ def planned_move(snapshot: Snapshot, old: Path, new: Path, *, into: bool = False
         into and not is_folder
     ):
         new = folder / old.name
+    check_git_stays_whole(snapshot, old.as_posix(), new.as_posix())
     if any(snapshot.kind(folder_path(path.parent)) == "unknown" for path in (old, new)):
         raise MarktidyError(f"a move must stay within its project, {snapshot.project.root}")
     check_move(old.as_posix(), new.as_posix())
     if new.as_posix() in snapshot.open_pages and not is_respelled:
         raise MarktidyError(f"{new.as_posix()} exists already, unsaved in the editor")
     moves = {old.as_posix(): new.as_posix()}
-    message = "; ".join(notes_on_moves(snapshot, moves)) or None
-    return Outcome(message=message, elsewhere=edits_for_moves(snapshot, moves), moves=moves)
+    return replace(mending_for(snapshot, moves), moves=moves)
+
+
+def mending_for(snapshot: Snapshot, moves: Mapping[str, str]) -> Outcome:
+    """The edits for moves that somebody else makes. `moves` has each new path by its old one."""
+    edited, unmended = plan_moves(snapshot, moves)
+    message = unmended_summary(snapshot, unmended)
+    if not snapshot.project.is_walked:
+        alone = "links from other folders were not looked for, as the file is in no project"
+        message = "; ".join(filter(None, (message, alone)))
+    return Outcome(message=message or None, elsewhere=edited, unmended=unmended)
+
+
+def check_git_stays_whole(snapshot: Snapshot, old: str, new: str) -> None:
+    """Refuses to touch Git's own folder, and to move a submodule, which Git must be told of."""
+    shown = snapshot.project.shown
+    for path in (old, new):
+        if ".git" in shown(snapshot.real(path)).lower().split("/"):
+            raise MarktidyError(f"{shown(path)} is Git's own; nothing is moved to or from there")
+    submodules = snapshot.submodules(snapshot.repository_of(old))
+    if inside := next((each for each in submodules if is_within(each, old)), None):
+        raise MarktidyError(f"{shown(inside)} is a submodule; move it with git mv")

@@ -1,7 +1,6 @@
 """Makes the links of a whole project, and the page's own TOCs, follow a change to its headings."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from marktidy.actions.offer import Context, Outcome
@@ -9,21 +8,20 @@ from marktidy.document import Document, Edit
 from marktidy.document.editing import edits_to
 from marktidy.document.source_map import source_map, span_of
 from marktidy.errors import MarktidyError
-from marktidy.flavors import Flavor, for_page
 from marktidy.headings.headings import headings
 from marktidy.headings.titles import label_text
-from marktidy.links.index import complete_index, page_edits
-from marktidy.links.mentions import Link, links
-from marktidy.links.resolving import LinkResolver, flavor_of_link
+from marktidy.links.addresses import Address
+from marktidy.links.anchor_change import AnchorChange
+from marktidy.links.including import links_into
+from marktidy.links.index import Entry, complete_index, page_edits
+from marktidy.links.mentions import Link, WrittenLink, links
+from marktidy.links.resolving import LinkResolver, PathResolver, flavor_of_link, targets_in
 from marktidy.links.spelling import address_edits
 from marktidy.links.targets import targets
 from marktidy.toc.markers import tocs
 from marktidy.toc.refresh import refresh_edits
-from marktidy.workspace.changes import PageEdits
+from marktidy.workspace.changes import PageEdits, Unmended, unmended_summary
 from marktidy.workspace.snapshot import Snapshot
-
-# From the fragment of a link to the one that it must have, or None where it can stay.
-_NewFragment = Callable[[str], str | None]
 
 
 class Relinked(NamedTuple):
@@ -41,91 +39,79 @@ def relinked(
     """
     document, snapshot = context.document, context.snapshot()
     indexes = new_indexes or range(len(headings(document)))
-
-    @cache
-    def new_fragments(flavor: Flavor) -> _NewFragment:
-        return _new_fragments(document, draft, indexes, flavor)
-
-    resolver, elsewhere, message = LinkResolver(draft, snapshot), [], None
-    if resolver.snapshot and _changes_anchors(document, draft, indexes):
-        elsewhere = list(_in_other_pages(resolver.snapshot, resolver.page, new_fragments))
+    anchors = AnchorChange(document, draft, indexes)
+    resolver, notes = LinkResolver(draft, snapshot), []
+    elsewhere: list[PageEdits] = []
+    unmended: list[Unmended] = []
+    indirect: set[Address] = set()
+    if resolver.snapshot and anchors.is_any:
+        index, page = complete_index(resolver.snapshot), resolver.page
+        reaching = list(links_into(index, resolver.snapshot, page))
+        indirect = {link.address for each, _, own in reaching if each == page for link in own}
+        elsewhere, unmended = _in_other_pages(resolver.snapshot, page, reaching, anchors)
         if not resolver.snapshot.project.is_walked and resolver.snapshot.has_subfolders:
-            message = "links from other folders were not looked for, as the page is in no project"
-    own = list(_own_edits(resolver, new_fragments))
+            notes = ["links from other folders were not looked for, as the page is in no project"]
+    own, left = _mended(resolver, _own_links(resolver, indirect), resolver.page, anchors)
+    unmended = sorted({*unmended, *left})
+    if unmended and resolver.snapshot:
+        notes.insert(0, unmended_summary(resolver.snapshot, unmended))
+    elif unmended:
+        raise MarktidyError(f"the link in line {unmended[0].line + 1} {unmended[0].reason}")
     draft.apply([*own, *_label_edits(document, draft, indexes)])
     draft.apply(refresh_edits(draft, context.settings))
-    return Relinked(Outcome(edits_to(document, draft), message=message, elsewhere=elsewhere), draft)
-
-
-def _changes_anchors(document: Document, draft: Document, indexes: Sequence[int]) -> bool:
-    """Whether an anchor changes in any flavor, since each link is judged by its own page's."""
-    after = headings(draft)
-    return any(
-        old.index != index or old.written.source != after[index].written.source
-        for old, index in zip(headings(document), indexes, strict=True)
-    )
-
-
-def _new_fragments(
-    document: Document, draft: Document, indexes: Sequence[int], flavor: Flavor
-) -> _NewFragment:
-    flavor = for_page(flavor, document.path.name) if document.path else flavor
-    old_page, new_page = document.in_flavor(flavor), draft.in_flavor(flavor)
-    before, after = targets(old_page), targets(new_page)
-
-    @cache
-    def new_fragment(fragment: str) -> str | None:
-        if flavor.anchors.has_paths and "#" in fragment:
-            names = fragment.split("#")
-            renamed = "#".join(new_fragment(name) or name for name in names)
-            return None if renamed == fragment else renamed
-        old = before.find(fragment)
-        # Another flavor may see other headings, so they are told by their lines.
-        own = old and old.heading is not None and headings(document).at(old.span.start.line)
-        new = own and headings(new_page).at(headings(draft)[indexes[own.index]].lines.start)
-        if not new or ((now := after.find(fragment)) and now.heading == new.index):
-            return None
-        if not new.anchor:
-            raise MarktidyError(
-                "that name makes no anchor, so the links to the heading would break"
-            )
-        prefix = flavor.anchors.prefix
-        is_prefixed = old and fragment.startswith(prefix) and fragment != old.anchor
-        return prefix + new.anchor if is_prefixed else new.anchor
-
-    return new_fragment
+    edits, message = edits_to(document, draft), "; ".join(notes) or None
+    return Relinked(Outcome(edits, message=message, elsewhere=elsewhere, unmended=unmended), draft)
 
 
 def _in_other_pages(
-    snapshot: Snapshot, page: str, new_fragments: Callable[[Flavor], _NewFragment]
-) -> Iterator[PageEdits]:
-    done = {snapshot.real(page)}
-    for other, entry, reaching in list(complete_index(snapshot).links_to(snapshot, page)):
-        edits = [
-            edit
-            for link in reaching
-            if (fragment := link.address.fragment)
-            and (anchor := new_fragments(flavor_of_link(link.address, entry.flavor))(fragment))
-            for edit in address_edits(link, fragment=anchor)
-        ]
-        if edits and snapshot.real(other) not in done:
+    snapshot: Snapshot,
+    page: str,
+    reaching: list[tuple[str, Entry, list[WrittenLink]]],
+    anchors: AnchorChange,
+) -> tuple[list[PageEdits], list[Unmended]]:
+    done, edited, unmended = {snapshot.real(page)}, [], []
+    for other, entry, found in reaching:
+        if snapshot.real(other) in done:
+            continue
+        edits, left = _mended(PathResolver(other, entry.flavor, snapshot), found, page, anchors)
+        unmended += left
+        if edits:
             done.add(snapshot.real(other))
-            yield page_edits(snapshot, other, entry, edits)
+            edited.append(page_edits(snapshot, other, entry, edits))
+    return edited, unmended
 
 
-def _own_edits(
-    resolver: LinkResolver, new_fragments: Callable[[Flavor], _NewFragment]
-) -> Iterator[Edit]:
+def _own_links(resolver: LinkResolver, indirect: set[Address]) -> Iterator[WrittenLink]:
+    """The page's links to itself, and those `indirect` ones to a page that includes it."""
     real = resolver.snapshot.real if resolver.snapshot else str
     for link in links(resolver.document):
         if link.address.fragment:
             route = resolver.route(link.address, link.inline.kind)
-            is_to_page = route.kind in ("file", "folder") and real(route.page) == real(
-                resolver.page
-            )
-            new_fragment = new_fragments(flavor_of_link(link.address, resolver.flavor))
-            if is_to_page and (anchor := new_fragment(link.address.fragment)):
-                yield from address_edits(link.written, fragment=anchor)
+            is_own = route.kind in ("file", "folder") and real(route.page) == real(resolver.page)
+            if is_own or link.address in indirect:
+                yield link.written
+
+
+def _mended(
+    resolver: PathResolver, reaching: Iterable[WrittenLink], changed: str, anchors: AnchorChange
+) -> tuple[list[Edit], list[Unmended]]:
+    """The edits to one page's links to the headings of `changed`, and the links that none saves."""
+    edits, unmended = [], []
+    for link in reaching:
+        if not link.address.fragment:
+            continue
+        flavor = flavor_of_link(link.address, resolver.flavor)
+        new, fault = anchors.new_fragment(link.address.fragment, flavor)
+        if new and isinstance(snapshot := resolver.files, Snapshot):
+            shown = resolver.route(link.address, link.kind).page
+            is_included = shown and snapshot.real(shown) != snapshot.real(changed)
+            if is_included and targets_in(snapshot, shown, flavor).find(new):
+                fault = f"may lead to the including page's own #{new}"
+        if new:
+            edits += address_edits(link, fragment=new)
+        if fault:
+            unmended.append(Unmended(resolver.page, link.span.start.line, fault))
+    return edits, unmended
 
 
 def _label_edits(document: Document, draft: Document, indexes: Sequence[int]) -> Iterator[Edit]:

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +13,8 @@ from marktidy.document import Document, Edit, Span
 from marktidy.document.inline.inlines import inlines
 from marktidy.document.source_map import source_map, span_of
 from marktidy.errors import MarktidyError
-from marktidy.flavors.routes import joined, relative
+from marktidy.flavors.routes import is_markdown, joined, relative
+from marktidy.flavors.site_routes import is_file_name
 from marktidy.headings.headings import Heading, headings
 from marktidy.links.navigation import Destination, destination_at, link_at
 from marktidy.links.resolving import LinkResolver
@@ -24,6 +26,8 @@ from marktidy.workspace.changes import PageEdits, editable
 _LINE_BREAK = regex(r"[ \t]*[\r\n]+[ \t>]*")
 # The characters that would make a list, a quote or a closing `#` of a name.
 _BLOCK_SYNTAX = regex(r"\A\d*+(?=[!-/:-@\[-`{-~])|(?<=[ \t])(?=#+\Z)")
+# The extensions that a writer may mean to give a page in place of Markdown's.
+_OF_OTHER_TEXT = regex(r"(?i)\.(?:txt|html?|rst|adoc|org|qmd|rmd|mdoc|mkd|mdown|bak)\Z")
 
 
 class Renamable(NamedTuple):
@@ -33,6 +37,8 @@ class Renamable(NamedTuple):
     # The page with the heading, or else the file to move.
     heading: tuple[Document, Heading] | None
     file: str
+    # Whether it is the heading's `{#id}` that changes, and not its text.
+    is_id: bool = False
 
 
 def renamable_at(context: Context) -> Renamable | None:
@@ -72,25 +78,34 @@ def rename(context: Context, name: str) -> Outcome:
     if renamable.heading is None:
         return _rename_file(context, renamable.file, name)
     document, heading = renamable.heading
+    draft = (_with_id if renamable.is_id else _with_name)(document, heading, name)
     if document is context.document:
-        return relinked(context, _with_name(document, heading, name)).outcome
+        return relinked(context, draft).outcome
     snapshot = context.snapshot()
     assert snapshot
     there = context._replace(
         document=document, settings=snapshot.project.settings_of(renamable.file)
     )
-    outcome = relinked(there, _with_name(document, heading, name)).outcome
+    outcome = relinked(there, draft).outcome
     edited = [PageEdits.of(renamable.file, document, outcome.edits), *outcome.elsewhere]
-    return Outcome(message=outcome.message, elsewhere=edited)
+    return replace(outcome, edits=(), elsewhere=edited)
 
 
 def _rename_file(context: Context, old: str, name: str) -> Outcome:
     snapshot, page = context.snapshot(), context.document.path
     assert snapshot and page
     new = joined(snapshot.project.root if name.startswith("/") else page.parent.as_posix(), name)
-    if not posixpath.splitext(new)[1] and snapshot.kind(old) == "file":
+    if snapshot.kind(old) == "file" and not _has_extension(new, old):
         new += posixpath.splitext(old)[1]
     return planned_move(snapshot, Path(old), Path(new))
+
+
+def _has_extension(new: str, old: str) -> bool:
+    """Whether the writer gave one. A page may be called `v1.2` or `Node.js`."""
+    if is_markdown(old):
+        return is_markdown(new) or bool(_OF_OTHER_TEXT.search(new))
+    is_same = posixpath.splitext(new)[1] == posixpath.splitext(old)[1]
+    return is_same or is_file_name(new) or bool(_OF_OTHER_TEXT.search(new))
 
 
 def _page_of(resolver: LinkResolver, found: Destination) -> Document:
@@ -103,6 +118,10 @@ def _renamable_heading(
     context: Context, document: Document, heading: Heading, page: str, marked: Span | None
 ) -> Renamable:
     span = _name_span(document, heading)
+    # A link names the id, and so does a cursor after the heading's text.
+    if (of_id := _id_span(document, heading)) and (marked or context.cursor > span.end):
+        shown = _around_cursor(marked or of_id, context)
+        return Renamable(shown, document.text_in(of_id), (document, heading), page, is_id=True)
     name = _LINE_BREAK.sub(" ", document.text_in(span))
     return Renamable(_around_cursor(marked or span, context), name, (document, heading), page)
 
@@ -127,6 +146,27 @@ def _with_name(document: Document, heading: Heading, name: str) -> Document:
             _check_anchor(document, heading, headings(draft)[heading.index].anchor)
             return draft
     raise MarktidyError("with that name the line would no longer be this heading")
+
+
+def _with_id(document: Document, heading: Heading, name: str) -> Document:
+    span, name = _id_span(document, heading), name.removeprefix("#")
+    assert span
+    if name != heading.anchor and (taken := targets(document).find(name)):
+        raise MarktidyError(f"line {taken.span.start.line + 1} has the anchor #{name} already")
+    draft = document.draft([Edit(span, name)])
+    is_same = _shapes(draft) == _shapes(document)
+    if not (is_same and headings(draft)[heading.index].title.fixed_anchor == name):
+        raise MarktidyError(f"{name} cannot be a heading's id; write one word")
+    return draft
+
+
+def _id_span(document: Document, heading: Heading) -> Span | None:
+    """The place of the name in the heading's `{#id}`, if the site reads one there."""
+    if heading.is_html or not (name := heading.title.fixed_anchor):
+        return None
+    source, (start, end) = source_map(heading.block), heading.written.text
+    at = source.text.rfind(f"#{name}", source.offset(*start), source.offset(*end)) + 1
+    return span_of(heading.block, at, at + len(name)) if at else None
 
 
 def _check_anchor(document: Document, heading: Heading, anchor: str | None) -> None:

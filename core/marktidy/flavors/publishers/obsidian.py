@@ -3,6 +3,7 @@
 import posixpath
 import re
 import unicodedata
+from bisect import bisect_left
 from itertools import islice
 from typing import NamedTuple
 
@@ -13,7 +14,6 @@ from marktidy.flavors.routes import (
     Files,
     RepositoryRoutes,
     Route,
-    files_by_name,
     is_markdown,
     is_within,
     joined,
@@ -59,7 +59,9 @@ class _Routes(NamedTuple):
         for each in exact:
             if files.kind(each) in ("file", "unknown"):
                 return route_to(each, files)
-        if found := _by_name(files, vault, page, path) or _by_alias(files, vault, path):
+        if route := _by_name(files, vault, page, path):
+            return route
+        if found := _by_alias(files, vault, path):
             return route_to(found, files)
         if _is_in_ignored_folder(files, vault, path):
             return UNKNOWN
@@ -76,7 +78,7 @@ class _Routes(NamedTuple):
         forms = RepositoryRoutes().spellings(page, target, kind, files)
         if is_within(target, vault):
             whole, name = relative(target, vault), posixpath.basename(target)
-            namesakes = files.derived(_visible_files, vault).get(_folded(name), ())
+            namesakes = files.derived(_files_by_ending, vault).get(_folded(name), ())
             own = {"name": name if len(namesakes) < 2 else whole, "whole": whole}
             forms = {"own name": name, **forms, "rooted": f"/{whole}"}
             forms = own | forms if kind in ("wiki", "embed") else {"plain": ""} | forms | own
@@ -84,17 +86,37 @@ class _Routes(NamedTuple):
         return bare | forms if kind in ("wiki", "embed") else forms | bare
 
 
-def _by_name(files: Files, vault: str, page: str, path: str) -> str | None:
+def _by_name(files: Files, vault: str, page: str, path: str) -> Route | None:
     """The file whose path ends in `path`, in any letter case: the nearest, or else the top one."""
-    by_name, beside = files.derived(_visible_files, vault), posixpath.dirname(page)
+    beside = posixpath.dirname(page)
     if path.startswith(("./", "../")):
-        path = joined(beside, path)
+        path = relative(joined(beside, path), vault)
     for name in (f"{path}.md", path):
-        ending = "/" + _folded(name).lstrip("/")
-        namesakes = by_name.get(posixpath.basename(ending), ())
-        if found := [each for each in namesakes if f"/{_folded(each)}".endswith(ending)]:
-            return min(found, key=lambda each: (not is_within(each, beside), len(each)))
+        ending = _folded(name).lstrip("/")
+        if ending in files.derived(_files_by_ending, vault):
+            near = files.once(_shortest_below, vault, ending, beside)
+            return near or files.once(_shortest_below, vault, ending, vault)
     return None
+
+
+def _shortest_below(vault: str, ending: str, folder: str, files: Files) -> Route | None:
+    paths = files.derived(_files_by_ending, vault)[ending]
+    # "0" is the character after the slash.
+    found = paths[bisect_left(paths, f"{folder}/") : bisect_left(paths, f"{folder}0")]
+    if not found:
+        return None
+    return route_to(min(found, key=len), files)._replace(namesakes=len(found) - 1)
+
+
+def _files_by_ending(files: Files, vault: str) -> dict[str, list[str]]:
+    """The visible files, in order, by their name, by their folder and name, and so on."""
+    found: dict[str, list[str]] = {}
+    for path in sorted(files.under(vault)):
+        if "/." not in path[len(vault) :]:
+            names = _folded(relative(path, vault)).split("/")
+            for start in range(len(names)):
+                found.setdefault("/".join(names[start:]), []).append(path)
+    return found
 
 
 def _is_in_ignored_folder(files: Files, vault: str, path: str) -> bool:
@@ -116,10 +138,6 @@ def _ignored_names(files: Files, vault: str) -> set[str]:
 
 def _by_alias(files: Files, vault: str, path: str) -> str | None:
     return files.derived(_notes_by_alias, vault).get(_folded(path))
-
-
-def _visible_files(files: Files, vault: str) -> dict[str, list[str]]:
-    return files_by_name(files, vault, _folded, with_hidden=False)
 
 
 def _notes_by_alias(files: Files, vault: str) -> dict[str, str]:

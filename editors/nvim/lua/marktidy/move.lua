@@ -67,6 +67,21 @@ local function rename(buffer, path)
   connection.ready(buffer)
 end
 
+--- Puts what a move or a rename could not mend in the quickfix list, and shows that.
+---@param places { uri: string, line: integer, reason: string }[]
+function M.list_unmended(places)
+  local items = vim.tbl_map(function(place)
+    return { filename = vim.uri_to_fname(place.uri), lnum = place.line + 1, text = place.reason }
+  end, places)
+  if #items == 0 then
+    return
+  end
+  vim.fn.setqflist({}, " ", { title = "Left for you to mend", items = items })
+  local window = vim.api.nvim_get_current_win()
+  vim.cmd("botright copen")
+  vim.api.nvim_set_current_win(window)
+end
+
 ---@param client vim.lsp.Client
 ---@param params { oldUri: string, newUri: string }
 local function move(client, params)
@@ -87,6 +102,7 @@ local function move(client, params)
       write(buffer, "write")
     end
   end
+  M.list_unmended(result.unmended)
   local pages = result.pages == 1 and "1 page" or result.pages .. " pages"
   local done = result.pages == 0 and "moved" or "moved, and mended links in " .. pages
   local note = type(result.message) == "string" and "; " .. result.message or ""

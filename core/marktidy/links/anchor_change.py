@@ -1,0 +1,88 @@
+"""What a link's fragment must become when a page's headings are renamed or change places."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from marktidy.document import Document
+from marktidy.errors import MarktidyError
+from marktidy.flavors import Flavor, for_page
+from marktidy.headings.headings import Heading, headings
+from marktidy.links.targets import targets
+
+
+class NewFragment(NamedTuple):
+    # None where the fragment stays.
+    text: str | None = None
+    # Why no fragment can lead to the link's heading any more.
+    fault: str = ""
+
+
+class AnchorChange:
+    """A page before and after. `indexes` has each old heading's index in the new page."""
+
+    def __init__(self, before: Document, after: Document, indexes: Sequence[int]) -> None:
+        self._before, self._after, self._indexes = before, after, indexes
+        self._in_flavor: dict[Flavor, tuple[Document, Document]] = {}
+
+    @property
+    def is_any(self) -> bool:
+        """Whether an anchor changes in any flavor, since each link is judged by its own page's."""
+        after = headings(self._after)
+        return any(
+            old.index != index or old.written.source != after[index].written.source
+            for old, index in zip(headings(self._before), self._indexes, strict=True)
+        )
+
+    def new_fragment(self, fragment: str, flavor: Flavor) -> NewFragment:
+        """A fragment that is proved to lead to the heading that this one led to."""
+        old_page, new_page = self._pages(flavor)
+        heading, after = self._heading_after(fragment, old_page, new_page), targets(new_page)
+        if heading is None or ((now := after.find(fragment)) and now.heading == heading.index):
+            return NewFragment()
+        if not heading.anchor:
+            raise MarktidyError(
+                "that name makes no anchor, so the links to the heading would break"
+            )
+        for name in self._spellings(fragment, heading, old_page, new_page):
+            if (found := after.find(name)) and found.heading == heading.index:
+                return NewFragment(name)
+        fault = f"leads to an earlier #{heading.anchor}, from which no link can tell its own"
+        return NewFragment(None if heading.anchor == fragment else heading.anchor, fault)
+
+    def _pages(self, flavor: Flavor) -> tuple[Document, Document]:
+        if flavor not in self._in_flavor:
+            path = self._before.path
+            own = for_page(flavor, path.name) if path else flavor
+            self._in_flavor[flavor] = self._before.in_flavor(own), self._after.in_flavor(own)
+        return self._in_flavor[flavor]
+
+    def _heading_after(self, name: str, old_page: Document, new_page: Document) -> Heading | None:
+        old = targets(old_page).find(name)
+        if old is None or old.heading is None:
+            return None
+        # Another flavor may see other headings, so they are told by their lines.
+        own = headings(self._before).at(old.span.start.line)
+        return own and headings(new_page).at(
+            headings(self._after)[self._indexes[own.index]].lines.start
+        )
+
+    def _spellings(
+        self, fragment: str, heading: Heading, old_page: Document, new_page: Document
+    ) -> Iterator[str]:
+        """The ways to name the heading, first the one in the form of the old fragment."""
+        rule, name = new_page.flavor.anchors, heading.anchor or ""
+        if rule.has_paths and "#" in fragment:
+            steps = fragment.split("#")
+            paths = ("#".join(steps[: count + 1]) for count in range(len(steps)))
+            along = (self._heading_after(path, old_page, new_page) for path in paths)
+            yield "#".join((each and each.anchor) or "" for each in along)
+        old = targets(old_page).find(fragment)
+        if old and fragment.startswith(rule.prefix) and fragment != old.anchor:
+            yield rule.prefix + name
+        yield name
+        # Where namesakes get no numbers, the headings above one tell it from the others.
+        level = heading.level
+        for above in reversed(list(headings(new_page))[: heading.index] if rule.has_paths else []):
+            if above.level < level and above.anchor:
+                level, name = above.level, f"{above.anchor}#{name}"
+                yield name
