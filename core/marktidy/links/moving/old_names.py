@@ -119,6 +119,9 @@ class OldNames:
             return False
         if is_folder and own == name and not self._existing(old + rest.rstrip("/"), True):
             return False
+        is_value = _OPENS_A_VALUE.search(text, max(0, found.start() - 3), found.start() - 1)
+        if is_folder and path + rest == f"/{name}" and not is_value:
+            return False
         if "//" in before:
             return self._is_own_address(before, own, old)
         if path == name and not is_folder:
