@@ -14,6 +14,7 @@ const CHOOSING_MS = 5000;
 const IS_CONVERTED = /[\p{Script=Han}\P{Letter}]$/u;
 const STARTS_COMPOSITION = /^(?!\p{Script=Han})\p{Letter}$/u;
 const PAIR = /^(\(\)|\[\]|\{\}|<>|""|''|``)$/;
+export const CLOSER = /^[)\]}>"'`]$/;
 
 export class Composition {
   openBrackets = 0;
@@ -27,7 +28,7 @@ export class Composition {
     const text = typed?.text ?? "";
     if (!typed) this.openBrackets = 0;
     else if (PAIR.test(text)) this.openBrackets++;
-    else if (typed.rangeLength && !erasesBack && this.openBrackets) this.openBrackets--;
+    else if (CLOSER.test(text) && this.openBrackets) this.openBrackets--;
     const isReplacement = text !== "" && erasesBack;
     const isLetter = !isReplacement && STARTS_COMPOSITION.test(text);
     if (isReplacement) this.patience = IS_CONVERTED.test(text) ? PAUSE_MS : CHOOSING_MS;

@@ -1,6 +1,7 @@
 /** What happened in the editor, as a step that does the same to a draft that has run ahead. */
 
 import type * as vscode from "vscode";
+import { CLOSER } from "./composition";
 import { commonEnds, Draft } from "./drafts";
 
 type Change = vscode.TextDocumentContentChangeEvent;
@@ -11,13 +12,22 @@ export const LINE_BREAK = /^\r?\n[ \t]*$/;
 const ONE_BACKSPACE = /^(\s+|.)$/u;
 
 /** The step for a change to `before`, the editor after it, and what was typed at the cursor. */
-export function changing(before: Draft, changes: readonly Change[], text: string) {
+export function changing(
+  before: Draft,
+  changes: readonly Change[],
+  text: string,
+  isInPair: boolean,
+) {
   const typed = typedAt(before.selection, changes);
   const edited = changes.reduce((draft, change) => draft.changed(change), before);
   const tail = typed && before.text.length - typed.rangeOffset - typed.rangeLength;
   const shown = tail === undefined ? edited : new Draft(text, []).selecting(text.length - tail);
   const step: Step = (draft) => {
     if (draft.selections.length === 1 && before.selections.length === 1 && typed) {
+      // The editor forgets the bracket that it closed once the cursor has been moved.
+      const closes = isInPair && CLOSER.test(typed.text);
+      if (closes && draft.text.startsWith(typed.text, draft.end))
+        return draft.typing(typed.text, 0, 1);
       return typing(before, typed, draft);
     }
     if (draft.text === before.text && draft.selectsAs(before.selections)) return shown;

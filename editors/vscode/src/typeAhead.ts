@@ -94,7 +94,8 @@ export class Session {
       this.shown = new Draft(text, before.selections);
       return false;
     }
-    const { shown, step, typed } = changing(before, contentChanges, text);
+    const isInPair = this.composition.openBrackets > 0;
+    const { shown, step, typed } = changing(before, contentChanges, text, isInPair);
     [this.shown, this.typed] = [shown, typed];
     this.unplaced.push(text);
     this.steps.push(reason ? () => undefined : step);

@@ -88,8 +88,10 @@ def test_a_late_server_gives_the_text_of_slow_typing(page):
             start(page, marked)
             press(page, keys)
             page.expect_text(typed(marked, keys))
-        for check in (another_extension_edits, undo_shows_whole_rows, an_input_method_composes):
-            check(page, silent)
+        another_extension_edits(page, silent)
+        undo_shows_whole_rows(page, silent)
+        an_input_method_composes(page, silent)
+        giving_up_deletes_nothing(page, silent)
 
 
 def another_extension_edits(page, silent):
@@ -110,6 +112,18 @@ def undo_shows_whole_rows(page, silent):
     page.expect_text(typed(TABLE, keys))
     page.press("Control+z")
     page.expect_text(TABLE.replace("‸", ""))
+
+
+def giving_up_deletes_nothing(page, silent):
+    start(page, TABLE)
+    press(page, "⇥")
+    page.expect_cursor("(3 selected)")
+    with silent():
+        press(page, "⇥12")
+        # Where a second cursor would be after the answer is not certain.
+        page.press("Control+Shift+ArrowUp")
+        page.expect_cursor("2 selections")
+    page.expect_text("| a   | b   |\n| --- | --- |\n| c   | old12 |\n")
 
 
 def an_input_method_composes(page, silent):
