@@ -107,6 +107,9 @@ def test_a_diagram_that_hangs_holds_up_neither_a_save_nor_the_rest_of_the_page()
     [
         "graph LR\n  A --> B\n  style A fill:#ffd",
         "graph LR; A:::x; classDef x color:#111",
+        "graph LR; A:::x; classDef x FILL:#fee",
+        "sequenceDiagram\n  box Aqua Kitchen\n  participant A\n  end\n  A->>A: hi",
+        "quadrantChart\n  A: [0.3, 0.6] color: #112233",
         "sequenceDiagram\n  rect rgb(240, 240, 200)\n  A->>B: hi\n  end",
         '%%{init: {"themeVariables": {"primaryColor": "#ffd"}}}%%\ngraph LR; A',
     ],

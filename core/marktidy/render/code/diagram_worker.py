@@ -20,9 +20,10 @@ _MAX_MEMORY_BYTES = 2 << 30
 _SECONDS_TO_FIND_LINE = 1.0
 _OWN_THEME = regex(r"""(?:^[ \t]+|[{,]\s*)["']?theme["']?\s*:\s*["']?([\w-]+)""", re.MULTILINE)
 _OWN_COLOURS = regex(
-    r"""(?mx)
+    r"""(?imx)
       (?:^|;) [ \t]*+ (?:style|classDef|linkStyle) \b [^\n;]*? \b (?:fill|color|stroke) \s*+ :
-    | ^ [ \t]*+ (?: rect [ \t]++ [\w\#] | box [ \t]++ (?:rgb|hsl) )
+    | ^ [ \t]*+ (?: rect [ \t]++ [\w\#] | box [ \t]++ (?:rgb|hsl|\w++[ \t]++\S) )
+    | \] [^\n\]]*? \b color \s*+ : \s*+ \#
     | themeVariables | themeCSS | \$\w+Color | <\w++ [ ] [^<>\n]*? \bcolor \s*+ [:=]
     """
 )
