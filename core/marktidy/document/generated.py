@@ -21,19 +21,8 @@ _OTHER_COMMENT = regex(
     | \{\{-?\ ?/\* (.{0,400}?) \*/ | %% (.{0,400}?) %% )"""
 )
 _IN_FRONT_MATTER = regex(r"(?im)^(?:#(.*generat.*)|(?:auto[-_]?)?(generated) *[:=] *true\b)")
-_COMMENT_STARTS = (
-    "<!--",
-    "{/*",
-    "[//]",
-    "[comment]",
-    "[_]",
-    "{#",
-    "{%",
-    "{{",
-    "%%",
-    "---\n",
-    "+++",
-)
+_COMMENT_STARTS = ("<!--", "{/*", "[//]", "[comment]", "[_]", "{#", "{%", "{{", "%%")
+_FRONT_MATTER_STARTS = ("---\n", "+++")
 
 
 class Comment(NamedTuple):
@@ -81,7 +70,9 @@ def _regions(document: Document, comments: list[Comment]) -> tuple[list[range], 
     lone: list[Comment] = []
     for above, comment in zip([None, *comments], comments, strict=False):
         lines, remark = comment
-        if waiting and waiting[-1].remark.reach != "region" and remark.reach and remark.opens:
+        opens_region = remark.reach and remark.opens
+        # A claim that opened no region of its own has no end beyond the start of one.
+        if opens_region and waiting and waiting[-1].remark.reach != "region":
             lone.append(waiting.pop())
         if waiting and _ends(waiting[-1].remark, remark):
             regions.append(range(waiting.pop().lines.start, lines.stop))
@@ -146,20 +137,18 @@ def _first_content_line(document: Document, comments: list[Comment]) -> int:
     return len(document.lines)
 
 
-@only_blocks_with(*_COMMENT_STARTS)
+@only_blocks_with(*_COMMENT_STARTS, *_FRONT_MATTER_STARTS)
 @per_block
 def _has_claim(block: Block) -> bool:
     return may_claim("\n".join(block.lines)) and any(each.reach for _, each in _comments_in(block))
 
 
-@only_blocks_with(*_COMMENT_STARTS)
+@only_blocks_with(*_COMMENT_STARTS, *_FRONT_MATTER_STARTS)
 @per_block
 def _comments_in(block: Block) -> list[Comment]:
     source = source_map(block)
     if block.nodes and block.nodes[0].kind == "front_matter":
-        said = (found[1] or found[2] for found in _IN_FRONT_MATTER.finditer(source.text))
-        claims = [each for each in map(remark_of, said) if each.reach in ("file", "unsaid")]
-        return [Comment(range(1), each._replace(reach="file")) for each in claims[:1]]
+        return _claim_in_front_matter(source.text)
     places = [
         (found.start(), found.end(), found[found.lastindex or 0])
         for found in _OTHER_COMMENT.finditer(source.text)
@@ -170,7 +159,8 @@ def _comments_in(block: Block) -> list[Comment]:
 
         for _, each in comments(block):
             text = source.text[each.start : each.end].removeprefix(BOM)
-            places.append((each.start, each.end, text[4 if text[0] == "<" else 3 : -3]))
+            opener = "<!--" if text.startswith("<") else "{/*"
+            places.append((each.start, each.end, text[len(opener) : -len("-->")]))
     found = []
     for start, end, text in sorted(places):
         lines = source.span(start, end).lines
@@ -178,3 +168,12 @@ def _comments_in(block: Block) -> list[Comment]:
         if not (node and node.kind == "code_block"):
             found.append(Comment(lines, remark_of(text)))
     return found
+
+
+def _claim_in_front_matter(text: str) -> list[Comment]:
+    """At most one comment, which is about the whole file."""
+    for found in _IN_FRONT_MATTER.finditer(text):
+        remark = remark_of(found[1] or found[2])
+        if remark.reach in ("file", "unsaid"):
+            return [Comment(range(1), remark._replace(reach="file"))]
+    return []

@@ -8,6 +8,7 @@ import re
 from bisect import bisect_right
 from itertools import accumulate
 from operator import attrgetter
+from typing import NamedTuple
 
 from marktidy.document.blocks import PROSE, Block
 from marktidy.document.caching.queries import only_blocks_with, per_block, query
@@ -31,6 +32,11 @@ _VALUE = regex(rf"\{{\{{(?:{_STRING}|[^{{}}]|\{{(?:[^{{}}]|\{{[^{{}}]*+\}})*+\}}
 _STOP = attrgetter("stop")
 
 
+class _Tags(NamedTuple):
+    closed: list[range]
+    first_unclosed: int | None
+
+
 def is_in_code_of_site(document: Document, lines: range) -> bool:
     """Whether a table on these lines is part of display math, highlighted code or an open tag."""
     regions = verbatim(document)
@@ -44,16 +50,22 @@ def is_in_code_of_site(document: Document, lines: range) -> bool:
 
 def open_tags(document: Document) -> list[range]:
     """The lines of each tag, in order."""
-    return _open_tags(document, document.revision)[0] if _openers_in.everywhere(document) else []
+    return _tags_of(document).closed
 
 
 def first_unclosed_tag(document: Document) -> int | None:
     """The line of the first opener without a closer. Until it has one, it is mere text."""
-    return _open_tags(document, document.revision)[1] if _openers_in.everywhere(document) else None
+    return _tags_of(document).first_unclosed
+
+
+def _tags_of(document: Document) -> _Tags:
+    # Most pages have no opener, and are spared joining their lines after each key.
+    has_openers = _openers_in.everywhere(document)
+    return _open_tags(document, document.revision) if has_openers else _Tags([], None)
 
 
 @query
-def _open_tags(document: Document, _revision: int) -> tuple[list[range], int | None]:
+def _open_tags(document: Document, _revision: int) -> _Tags:
     text = "\n".join(document.lines)
     starts = [0, *accumulate(len(line) + 1 for line in document.lines)]
     tags: list[range] = []
@@ -63,16 +75,17 @@ def _open_tags(document: Document, _revision: int) -> tuple[list[range], int | N
     for block, openers in _openers_in.everywhere(document):
         for (offset, column), opener in openers:
             line = block.start + offset
-            if starts[line] + column < done or opener in hopeless:
+            start = starts[line] + column
+            if start < done or opener in hopeless:
                 continue
-            if end := _end_of(opener, text, starts[line] + column):
+            if end := _end_of(opener, text, start):
                 tags.append(range(line, bisect_right(starts, end - 1)))
                 done = end
                 continue
             unclosed = line if unclosed is None else unclosed
             if not opener.startswith("{{"):
                 hopeless.add(opener)
-    return tags, unclosed
+    return _Tags(tags, unclosed)
 
 
 @only_blocks_with("{", "<")
@@ -114,5 +127,7 @@ def _end_of(opener: str, text: str, start: int) -> int:
         return whole.end() if whole else 0
     from marktidy.document.parsing.jsx import script_end, tag_end
 
-    end = script_end(text, start) if opener == "{" else tag_end(text, start) or start + 1
-    return 0 if end == len(text) and not text.endswith(("}", ">")) else end
+    # A `<` that opens no tag is text, and ends at once.
+    end = script_end(text, start) if opener == "{" else (tag_end(text, start) or start + 1)
+    is_cut_off = end == len(text) and not text.endswith(("}", ">"))
+    return 0 if is_cut_off else end

@@ -100,13 +100,14 @@ def instruction_html(
         )
     summary = _summary(given, syntax) if given.keys() & {"title", "subtitle"} else ""
     label = name if summary else " ".join([name, *shortcode["arguments"].split()])
-    start = _box(as_text(label), summary, is_inline and not has_content)
-    return start if has_content else start + ("</span>" if is_inline else "</section>")
+    if has_content:
+        return _box(as_text(label), summary, is_inline=False)
+    return label_html(label, is_inline, summary)
 
 
-def label_html(label: str, is_inline: bool) -> str:
+def label_html(label: str, is_inline: bool, summary: str = "") -> str:
     """An empty box that names what the site would put there."""
-    return _box(as_text(label), "", is_inline) + ("</span>" if is_inline else "</section>")
+    return _box(as_text(label), summary, is_inline) + ("</span>" if is_inline else "</section>")
 
 
 def picture_html(given: dict[str, str]) -> str:

@@ -39,6 +39,8 @@ _EXPRESSION_AS_VALUE = regex(r"\s(?:[\w:.-]+\s*=\s*)?\{[{\s]*")
 # Python-Markdown's `*[HTML]: Hyper Text Markup Language`.
 _ABBREVIATION = regex(r"\*\[[^\]]+\]:")
 _MARKER = regex(rf"{LIST_MARKER}|\[\^[^\]]+\]:")
+# A line end and the next line's prefix. `>}}` ends a shortcode, and is no quote.
+_LINE_START = regex(r"\n(?:[ \t]|>(?!\}\}))*")
 _START = attrgetter("start")
 _KINDS_WITH_ADDRESS = ("link", "image", "definition", "html", "autolink")
 
@@ -115,9 +117,11 @@ def _block_html(
         return container_html(fence, syntax) if fence else None
     if node.kind == "site_code":
         written = text[start:end].strip()
-        if _MODULE.match(written) or _ABBREVIATION.match(written):
-            return ""
-        if ATTRIBUTE_LIST.fullmatch(written):
+        if (
+            _MODULE.match(written)
+            or _ABBREVIATION.match(written)
+            or ATTRIBUTE_LIST.fullmatch(written)
+        ):
             return ""
         return instruction_html(written, placement.paired_shortcodes, syntax, is_inline=False)
     if node.kind == "html_block" and syntax.mdx:
@@ -245,13 +249,14 @@ def _tag(block: Block, text: str, inline: Inline, *, is_inline: bool) -> str:
     if html is not None:
         return html
     if block.flavor.syntax.mdx and "{" in written:
-        return _EXPRESSION_AS_VALUE.sub(" ", masked(block)[inline.start : inline.end]).replace(
-            "\n", " "
-        )
+        without_expressions = masked(block)[inline.start : inline.end]
+        return _EXPRESSION_AS_VALUE.sub(" ", without_expressions).replace("\n", " ")
     return written
 
 
 def _line_ends(written: str, new: str) -> str:
     """A tag that shows nothing, and takes up the lines that the replacement has not."""
-    lost = re.findall(r"\n(?:[ \t]|>(?!\}\}))*", written)[new.count("\n") :]
-    return f"<span{''.join(f'{each}a' for each in lost)}></span>" if lost else ""
+    lost = _LINE_START.findall(written)[new.count("\n") :]
+    # Each line holds an attribute of no meaning, since a blank one would end the tag.
+    attributes = "".join(f"{start}a" for start in lost)
+    return f"<span{attributes}></span>" if lost else ""
