@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from marktidy.render import markdown_to_html
     from marktidy.toc import table_of_contents
 
-__version__ = "0.1.0"
+__version__ = "0.3.0"
 __all__ = [
     "MarktidyError",
     "clean_stream",
