@@ -24,6 +24,8 @@ _MOST_LABELS_COMPARED = 200
 _BEFORE_AN_INDEX = regex(r"[A-Za-z0-9_\])\\]")
 # Citations, as in `[1][2]`, and the classes of a regular expression, as in `[a-z][0-9]`.
 _NO_WORDS = regex(r"(?:[a-zA-Z0-9]-[a-zA-Z0-9]|\\\w|[\W\d_])++")
+# A type, as in `[string, number][]` and `[Map<K>][]`.
+_ARRAY_TYPE = regex(r"\[[^\[\]]*?(?:, |<)[^\[\]]*+\]\[\]")
 _POSSIBLE_LABEL = regex(r"\[(?:(?<=\]\[)([^\[\]]++)|([^\[\]]++(?=\]\[\])|\^[^\[\]]++))")
 _FOOTNOTE_NAME = regex(r"\^(?!(?:\w-\w)+\Z)[\w-]+")
 
@@ -103,4 +105,5 @@ def _is_certain(text: str, inline: Inline) -> bool:
         and not (inline.start and _BEFORE_AN_INDEX.match(text, inline.start - 1))
         and not _NO_WORDS.fullmatch(text, inline.start, inline.end)
         and not text.startswith("[", inline.end)
+        and not _ARRAY_TYPE.fullmatch(text, inline.start, inline.end)
     )

@@ -19,6 +19,7 @@ from marktidy.mending.moved_files import moved_file, moved_from_another_base, mo
 from marktidy.mending.moved_sections import moved_section
 from marktidy.mending.paths import path_to, respelled
 from marktidy.mending.slips import misspelt_anchor, misspelt_file
+from marktidy.mending.translations import translated_heading
 from marktidy.workspace.history.past import past_of
 
 _FOUND = ("file", "folder")
@@ -144,7 +145,12 @@ class Adviser:
         lead = only_target.anchor_with_the_same_words(known, page, fragment)
         if not lead and self._resolver.snapshot and self._link.address.path:
             lead = only_target.page_with_that_title(self._resolver.snapshot, page, fragment)
-        lead = lead or past
+        lead = (
+            lead
+            or translated_heading(self._resolver, known, page, fragment)
+            or past
+            or only_target.file_behind_a_mark(self._resolver, self._link)
+        )
         return lead or (misspelt_anchor(known, page, fragment) if self._guesses else None)
 
     def _from_history(self, read: Callable[[LinkHistory], Lead | None]) -> Lead | None:

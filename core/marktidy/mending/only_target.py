@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterator
 from functools import lru_cache
 
-from marktidy.flavors.routes import Route, files_by_name, joined
+from marktidy.flavors.routes import Route, files_by_name, is_markdown, joined
 from marktidy.links.addresses import Address
 from marktidy.links.mentions import WrittenLink
 from marktidy.links.resolving import LinkResolver
@@ -44,6 +44,15 @@ def anchor_without_its_mark(resolver: LinkResolver, link: WrittenLink) -> Lead |
     return None
 
 
+def file_behind_a_mark(resolver: LinkResolver, link: WrittenLink) -> Lead | None:
+    """The page of a link such as `#guide.md`, which has a `#` too many."""
+    path, fragment = link.address
+    if path or not fragment or not is_markdown(fragment):
+        return None
+    route = resolver.route(Address(fragment, None), link.kind)
+    return Lead(route.path, "That is a file's name.", anchor="") if route.kind == "file" else None
+
+
 def file_from_another_base(resolver: LinkResolver, link: WrittenLink) -> Lead | None:
     """The file that the path leads to from another folder, as with a wrong number of `../`."""
     assert resolver.snapshot
@@ -60,6 +69,8 @@ def file_from_another_base(resolver: LinkResolver, link: WrittenLink) -> Lead | 
         # A bare name that several files have says too little.
         is_certain = "/" in tail.rstrip("/") or link.address.path.startswith(("../", "/"))
         return Lead(nearby[0], "The path starts from the wrong folder.", is_certain)
+    if not nearby and (file := _one_in_own_copy(resolver.page, anywhere)):
+        return Lead(file, "It is the only such file in this language or version.", False)
     return None
 
 
@@ -127,6 +138,20 @@ def _likeliest(resolver: LinkResolver, link: WrittenLink, files: set[str]) -> li
         file for file in routes if fragment and not resolver.lacks(routes[file], fragment)
     ]
     return with_anchor or list(routes)
+
+
+def _one_in_own_copy(page: str, files: list[str]) -> str | None:
+    """Of files whose paths differ in one folder alone, the one that shares it with the page."""
+    if len(files) < 2:
+        return None
+    start = len(posixpath.commonpath(files)) + 1
+    parted = [file[start:].partition("/") for file in files]
+    if len({rest for _, _, rest in parted}) != 1:
+        return None
+    pairs = zip(files, parted, strict=True)
+    return next(
+        (file for file, (own, _, _) in pairs if page.startswith(f"{file[:start]}{own}/")), None
+    )
 
 
 def _is_in_parallel_tree(resolver: LinkResolver, file: str, tail: str) -> bool:
