@@ -7,13 +7,12 @@ Both keep one result, for the latest arguments, and nobody may change it afterwa
 without being replaced, so a result counts its lines from its block.
 """
 
-from bisect import bisect_right
 from collections.abc import Callable, Iterable
-from itertools import accumulate
 from typing import TYPE_CHECKING, Any, Concatenate, Generic, NamedTuple, ParamSpec, TypeVar
 
-from marktidy.document.blocks import Block, Trigger, find
+from marktidy.document.blocks import Block, Trigger
 from marktidy.document.caching.block_results import BlockResults, Change
+from marktidy.document.caching.block_search import BlockSearch
 
 if TYPE_CHECKING:
     from marktidy.document.document import Document
@@ -51,7 +50,7 @@ class per_block(Generic[Arguments, Result]):
         blocks, cache = document.blocks, document.cache
         results = cache.block_results.get(self)
         if results is None or results.arguments != arguments:
-            likely = cache.blocks_with(self.triggers, document) if self.triggers else blocks
+            likely = cache.blocks_with(self.triggers, blocks) if self.triggers else blocks
             results = cache.block_results[self] = BlockResults(
                 self._read, self.triggers, arguments, likely
             )
@@ -135,22 +134,14 @@ class Cache:
         self.changes: list[Change] = []
         # What the query that is being computed has asked so far.
         self.asked: list[_Answer] | None = None
-        # The whole text, and where each block ends in it.
-        self._searched: tuple[str, list[int]] | None = None
+        self._search: BlockSearch | None = None
 
-    def blocks_with(self, triggers: Iterable[Trigger], document: "Document") -> list[Block]:
-        blocks = document.blocks
-        if self._searched is None:
-            texts = ["\n".join(block.lines) for block in blocks]
-            self._searched = "\n".join(texts), list(accumulate([len(text) + 1 for text in texts]))
-        text, ends = self._searched
+    def blocks_with(self, triggers: Iterable[Trigger], blocks: list[Block]) -> list[Block]:
+        if self._search is None:
+            self._search = BlockSearch(blocks)
         found = []
         for trigger in triggers:
-            at = 0
-            while (at := find(trigger, text, at)) >= 0:
-                index = bisect_right(ends, at)
-                found.append(blocks[index])
-                at = ends[index]
+            found += self._search[trigger]
         return found
 
     def take_block_results_of(self, other: "Cache", copies: dict[Block, Block]) -> None:
@@ -159,7 +150,7 @@ class Cache:
             self.block_results[key] = results.copy(copies)
 
     def note_replaced(self, removed: list[Block], added: list[Block]) -> None:
-        self._searched = None
+        self._search = None
         if len(self.changes) >= _MAX_WAITING_CHANGES:
             for results in self.block_results.values():
                 results.take(self.changes)

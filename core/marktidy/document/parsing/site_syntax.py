@@ -19,6 +19,8 @@ from marktidy.document.prefixes import container_prefix
 from marktidy.flavors.flavor import Syntax
 from marktidy.patterns import regex
 
+# The kinds of node as which a site's blocks are shown.
+STAND_INS = frozenset({"item", "thematic_break", "html_block"})
 # The last line of a long shortcode starts no quote.
 _END_OF_SHORTCODE = regex(r"^([ \t]*+)>(?=\}\})", re.MULTILINE)
 _TIGHT_HEADING = regex(r"^(#{1,6}+)(?=[^\s#])", re.MULTILINE)

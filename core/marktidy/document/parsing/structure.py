@@ -1,11 +1,13 @@
 """Parses a window of lines into blocks."""
 
+from functools import lru_cache
+
 from marktidy.document.blocks import Block, Node
 from marktidy.document.limits import MAX_BLOCK_MARKS
 from marktidy.document.lines import BOM, is_blank
 from marktidy.document.parsing.guards import check_marks, check_window
 from marktidy.document.parsing.markdown_parser import code_of, structure_tags
-from marktidy.document.parsing.site_syntax import as_commonmark, site_kind
+from marktidy.document.parsing.site_syntax import STAND_INS, as_commonmark, site_kind
 from marktidy.document.parsing.table_bodies import without_table_bodies
 from marktidy.flavors import Flavor
 from marktidy.patterns import LIST_MARKER, regex
@@ -14,7 +16,8 @@ _FENCE = regex("```|~~~")
 _ITEM_START = regex(rf"( *+{LIST_MARKER})(?: {{1,4}}+(?=\S))?")
 _NO_TEXT = regex(rf"\s*+(?:{LIST_MARKER}\s*+)?")
 _FRONT_MATTER_CLOSERS = {"---": ("---", "..."), "+++": ("+++",)}
-_KINDS: dict[str, str] = {}
+# Lines count from the block, so most nodes equal an earlier one, which is quicker to find than make.
+_node = lru_cache(maxsize=4096)(Node)
 
 
 def parse_window(lines: list[str], start: int, end: int, flavor: Flavor) -> list[Block]:
@@ -51,7 +54,7 @@ def _parse(
             continue
         node_start, node_end = int(first_line) - 2, int(last_line) - 1
         top_level = len(indent) == (4 if kind == "item" else 2)
-        if has_site_blocks:
+        if has_site_blocks and kind in STAND_INS:
             starts_line = node_start != last_item_start
             last_item_start = node_start if kind == "item" else last_item_start
             line_text = window[node_start].removeprefix(BOM)
@@ -83,8 +86,8 @@ def _parse(
             # comrak counts some of the blank lines after a container as part of it.
             while node_end > node_start + 1 and not window[node_end - 1].strip(" \t"):
                 node_end -= 1
-        kind = _KINDS.setdefault(kind, kind)
-        nodes.append(Node(kind, node_start - first, node_end - first, top_level, int(value or 0)))
+        level = int(value) if value else 0
+        nodes.append(_node(kind, node_start - first, node_end - first, top_level, level))
     blocks.append(Block(start + first, window[first:], nodes, flavor, links))
     for block in blocks if "]:" in source else ():
         if block.nodes and block.nodes[0].kind == "item":
