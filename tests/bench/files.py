@@ -1,19 +1,15 @@
-"""`marktidy format` and `check` beside the other command-line tools."""
+"""`marktidy format` beside the other command-line tools, and the start of a command."""
 
-import os
 import statistics
 import subprocess
 import sys
-import tarfile
 from functools import partial
 
 from marktidy import format_markdown
-from marktidy.workspace.walking import markdown_files
-from tests.bench.measure import figure, print_table, side_by_side, timed
+from tests.bench.measure import figure, print_table, run_in, side_by_side, timed
 from tests.bench.pages import ragged_page
 from tests.bench.servers import workspace
-from tests.bench.trees import write_chinese_tree
-from tests.support import NODE_BIN, PYTHON_BIN, SHARED
+from tests.support import NODE_BIN, PYTHON_BIN
 
 _COMMANDS = {
     "marktidy": [PYTHON_BIN / "marktidy", "format"],
@@ -21,17 +17,11 @@ _COMMANDS = {
     "rumdl": [PYTHON_BIN / "rumdl", "fmt", "--no-cache"],
     "Prettier": [NODE_BIN / "prettier", "--write"],
 }
-_ON_REAL_TREES = {
-    "`format --check`": (["format", "--check"], ["check", "--no-cache"]),
-    "`check`": (["check"], ["check", "--no-cache", "--enable", "MD051,MD052,MD057"]),
-}
 
 
 def run():
     _ragged_files()
     _one_small_file()
-    _real_trees()
-    _beside_a_build()
 
 
 def _ragged_files():
@@ -43,9 +33,9 @@ def _ragged_files():
     rows = []
     for label, pages in cases.items():
         times = {name: [] for name in _COMMANDS}
-        for turn in range(7):
+        for turn in range(5):
             for name, command in _COMMANDS.items():
-                if name != "Prettier" or turn < 2:
+                if name != "Prettier" or turn == 0:
                     times[name].append(_time(command, pages))
         ours, *rust, prettier = map(statistics.median, times.values())
         ratios = [f"{figure(ours / min(rust))}x", f"{figure(prettier / ours)}x"]
@@ -56,76 +46,18 @@ def _ragged_files():
 
 def _one_small_file():
     with workspace() as folder:
-        (folder / "plain.md").write_text("# Tea\n\nSteep it.\n", encoding="utf-8")
+        (folder / "plain.md").write_text("# Tea\n\nSteep [it](ragged.md).\n", encoding="utf-8")
         (folder / "ragged.md").write_text(ragged_page(1000), encoding="utf-8")
-        check = [PYTHON_BIN / "marktidy", "format", "--check"]
+        marktidy = partial(run_in, folder, PYTHON_BIN / "marktidy")
         commands = {
-            "Bare Python": partial(_run, [sys.executable, "-c", ""], folder),
-            "No table": partial(_run, [*check, "plain.md"], folder),
-            "Ragged tables": partial(_run, [*check, "ragged.md"], folder),
+            "Bare Python": partial(run_in, folder, sys.executable, "-c", ""),
+            "`format --check`, no table": partial(marktidy, "format", "--check", "plain.md"),
+            "`format --check`, ragged tables": partial(marktidy, "format", "--check", "ragged.md"),
+            "`check`": partial(marktidy, "check", "plain.md"),
         }
         times = side_by_side(commands, runs=21)
     rows = [[name, time, f"{figure(time / times['Bare Python'])}x"] for name, time in times.items()]
-    print_table("`format --check` on one small file: median, ms", ["Case", "Time", "Of bare"], rows)
-
-
-def _real_trees():
-    sites = sorted(SHARED.glob("sites/*.tar.xz"))
-    if not sites:
-        print(f"No real trees are timed, as {SHARED / 'sites'} is absent.\n")
-        return
-    rows = []
-    for copies in (1, 4):
-        with workspace() as folder:
-            _unpack(sites, copies, folder)
-            sizes = list(map(os.path.getsize, markdown_files(str(folder))))
-            tree = f"{len(sizes):,} pages, {sum(sizes) / 1e6:.0f} MB"
-            for label, arguments in _ON_REAL_TREES.items():
-                commands = {
-                    name: partial(_run, [PYTHON_BIN / name, *own, "."], folder)
-                    for name, own in zip(("marktidy", "rumdl"), arguments, strict=True)
-                }
-                ours, theirs = side_by_side(commands, runs=5).values()
-                rows.append([f"{label}, {tree}", ours, theirs, f"{figure(ours / theirs)}x"])
-    print_table("Real sites: median, ms", ["Case", "marktidy", "rumdl", "Of rumdl"], rows)
-
-
-def _beside_a_build():
-    """A strict build is how MkDocs itself finds dead links and anchors."""
-    with workspace() as folder:
-        pages = write_chinese_tree(folder / "docs", 200)
-        (folder / "mkdocs.yml").write_text("site_name: Tea\nvalidation:\n  anchors: warn\n")
-        with pages[0].open("a", encoding="utf-8") as stream:
-            stream.write("\n[Dead](#nowhere)\n")
-        commands = {
-            "marktidy": partial(_find_dead_link, ["marktidy", "check", "docs"], folder),
-            "mkdocs": partial(_find_dead_link, ["mkdocs", "build", "--strict"], folder),
-        }
-        ours, theirs = side_by_side(commands, runs=3).values()
-    row = [f"{len(pages)} pages", ours, theirs, f"{figure(theirs / ours)}x"]
-    header = ["Case", "`marktidy check`", "`mkdocs build --strict`", "Lead"]
-    print_table("Find a dead link in an MkDocs site: median, ms", header, [row])
-
-
-def _find_dead_link(command, folder):
-    name, *arguments = command
-    result = subprocess.run([PYTHON_BIN / name, *arguments], cwd=folder, capture_output=True)
-    assert result.returncode == 1 and b"#nowhere" in result.stdout + result.stderr, result
-
-
-def _unpack(sites, copies, folder):
-    """Each copy of a site is a repository."""
-    for copy in range(copies):
-        for site in sites:
-            with tarfile.open(site) as archive:
-                archive.extractall(folder / str(copy), filter="tar")
-    for root in folder.glob("*/*"):
-        subprocess.run(["git", "init", "-q"], cwd=root, check=True)
-
-
-def _run(command, folder):
-    result = subprocess.run(command, cwd=folder, capture_output=True)
-    assert result.returncode in (0, 1), result.stderr
+    print_table("One small file: median, ms", ["Case", "Time", "Of bare"], rows)
 
 
 def _time(command, pages):

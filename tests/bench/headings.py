@@ -38,7 +38,7 @@ def run():
     header = ["Page", "In prose", "On the blank line below a heading", "In a heading"]
     print_table("The TOC's share of a save after a keystroke: µs", header, rows)
 
-    rows = [row for label, page in pages.items() for row in _requests(label, page)]
+    rows = [row for label in ("10 KB", "1 MB") for row in _requests(label, pages[label])]
     title = "Keystroke to heading features: median, ms (a dash: no answer, or an empty one)"
     print_table(title, ["Case", *COMMANDS], rows)
 
@@ -97,7 +97,7 @@ def _requests(label, page):
         ]
 
 
-def _median(server, method, params, typed_line, keystrokes=5):
+def _median(server, method, params, typed_line, keystrokes=3):
     times = []
     for _ in range(keystrokes):
         change = server.change_frame(between((typed_line, 3)), "x")

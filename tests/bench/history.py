@@ -15,7 +15,7 @@ _PAGES, _COMMITS = 10_000, 20_000
 _MOVES, _REWORDINGS = 20, 20
 
 
-def run(pages=_PAGES, commits=_COMMITS, turns=3):
+def run(pages=_PAGES, commits=_COMMITS, turns=1):
     with workspace() as folder:
         _make_repository(folder, pages, commits)
         last_rename = git("log", "-1", "--format=%H", "--grep=Move", cwd=folder).strip()

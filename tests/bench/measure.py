@@ -1,6 +1,7 @@
 """Timing and printing for the benchmark's sections."""
 
 import statistics
+import subprocess
 import time
 
 from marktidy.settings import DEFAULTS
@@ -21,6 +22,12 @@ def side_by_side(functions, runs=7):
         for name, function in functions.items():
             times[name].append(timed(function)[0])
     return {name: statistics.median(values) for name, values in times.items()}
+
+
+def run_in(folder, *command):
+    """Runs a command, which may have findings but no error."""
+    result = subprocess.run(command, cwd=folder, capture_output=True)
+    assert result.returncode in (0, 1), result.stderr
 
 
 def percentile(values, share):

@@ -24,7 +24,7 @@ def run():
 
         server = running["marktidy"]
         rows = [["Nothing open", *idle], ["A 1 MB page, edited and saved", *loaded]]
-        for count in range(1, 25_001):
+        for count in range(1, 3001):
             line, typed = random.randrange(1, len(lines) - 1), random.choice("x#|\n")
             end = (line + 1, 0) if typed == "\n" else (line, 1)
             server.send_changes([{"range": between((line, 0)), "text": typed}], server.uri)
@@ -32,14 +32,14 @@ def run():
             server.send_changes([{"range": between((line, 0), end), "text": ""}], server.uri)
             if count % 100 == 0:
                 assert server.ask("textDocument/formatting", server.uri) == []
-            if count in (5000, 25_000):
+            if count in (1000, 3000):
                 rows.append([f"After {2 * count:,} edits", _megabytes(server), None, None])
-        for count in range(1, 1001):
+        for count in range(1, 401):
             uri = server.open(page[count * 500 :][:50_000], f"{server.uri}{count}.md")
             server.ask("textDocument/formatting", uri)
             server.ask("textDocument/documentSymbol", uri)
             server.close(uri)
-            if count in (200, 1000):
+            if count in (100, 400):
                 rows.append([f"After {count:,} opens and closes", _megabytes(server), None, None])
     print_table("Resident memory, MB", ["Case", *COMMANDS], rows)
 

@@ -36,10 +36,10 @@ def run():
     )
     with workspace() as folder:
         size = _lay_out(folder, pages=1000)
-        figures = _measure(folder, _SERVERS)
+        figures = _measure(folder, _SERVERS, spawns=3)
     with workspace() as folder:
-        larger_size = _lay_out(folder, pages=7000)
-        larger = _measure(folder, _SERVERS[:1])["marktidy"]
+        larger_size = _lay_out(folder, pages=4000)
+        larger = _measure(folder, _SERVERS[:1], spawns=1)["marktidy"]
     rows = []
     for label, ours in figures["marktidy"].items():
         theirs = [figures[name][label] for name in _SERVERS[1:]]
@@ -62,11 +62,11 @@ def _lay_out(folder, pages):
     return f"{len(sizes):,} pages, {sum(sizes) / 1e6:.0f} MB"
 
 
-def _measure(folder, names):
+def _measure(folder, names, spawns):
     figures = {name: {} for name in names}
     for name in names:
         starts = []
-        for _ in range(3):
+        for _ in range(spawns):
             start = time.perf_counter()
             with Server(name, folder) as server:
                 _wait_for_references(server)
@@ -79,7 +79,7 @@ def _measure(folder, names):
             server.rest(1)
         for label, (method, params) in _REQUESTS.items():
             times = {name: [] for name in names}
-            for _ in range(25):
+            for _ in range(9):
                 for name, server in running.items():
                     keystroke = server.change_frame(between((4, 0)), "x")
                     times[name].append(server.time_answer(keystroke, method, params)[0])

@@ -1,17 +1,15 @@
-"""Every feature through every interface, on odd shapes and sizes, and on extreme input."""
+"""The library and the server on pages of odd shapes."""
 
 import contextlib
 import re
-import subprocess
 
 import marktidy
-from tests.bench.measure import figure, print_table, timed
+from tests.bench.measure import print_table, timed
 from tests.bench.pages import big_table, ragged_page
-from tests.extremes import COMMANDS, EXTREMES, REQUESTS, cap_memory, run_capped
 from tests.lsp.client import Client, Refused, at, between
-from tests.support import PYTHON_BIN, node_docs
+from tests.support import node_docs
 
-_HEAD = "# Title\n\n[top](#title)\n\n"
+HEAD = "# Title\n\n[top](#title)\n\n"
 
 
 def _repeated(unit):
@@ -40,7 +38,6 @@ _LIBRARY = {
     "md2html": marktidy.markdown_to_html,
     "clean": lambda text: "".join(marktidy.clean_stream(re.findall(".{1,4096}", text, re.DOTALL))),
 }
-_COMMANDS = [["format", "-"], ["check", "-"], ["toc"], ["md2html"], ["clean"]]
 _REQUESTS = {
     "save": lambda client: client.ask("textDocument/willSaveWaitUntil", reason=1),
     "actions": lambda client: client.actions(between((2, 0))),
@@ -58,26 +55,16 @@ _REQUESTS = {
 
 
 def run():
-    pages = {name: _HEAD + make(1_000_000) for name, make in SHAPES.items()}
+    pages = {name: HEAD + make(1_000_000) for name, make in SHAPES.items()}
     print_table(
         "The library on 1 MB, ms",
         ["Shape", *_LIBRARY],
         [[name, *_library(text)] for name, text in pages.items()],
     )
     print_table(
-        "The command line on 1 MB, ms, and how many times as long 10 MB takes",
-        ["Shape", *(command[0] for command in _COMMANDS)],
-        [[name, *_commands(text, _HEAD + SHAPES[name](10**7))] for name, text in pages.items()],
-    )
-    print_table(
         "The server on 1 MB, from a keystroke, ms",
         ["Shape", *_REQUESTS],
         [[name, *_requests(text)] for name, text in pages.items()],
-    )
-    print_table(
-        "Extreme input under a 2 GB cap: the slowest command and request, ms",
-        ["Input", "Command", "Request"],
-        [[name, *_slowest(make())] for name, make in EXTREMES.items()],
     )
 
 
@@ -86,20 +73,6 @@ def _library(text):
     for function in _LIBRARY.values():
         function(text[:5000])
         yield timed(lambda function=function: function(text))[0]
-
-
-def _commands(small, large):
-    def time(command, text):
-        taken, result = timed(
-            lambda: subprocess.run(
-                [PYTHON_BIN / "marktidy", *command], input=text.encode(), capture_output=True
-            )
-        )
-        return taken if result.returncode < 2 else None
-
-    for command in _COMMANDS:
-        first, second = time(command, small), time(command, large)
-        yield f"{figure(first)} ({f'{second / first:.0f}x' if second else 'refused'})"
 
 
 def _requests(text):
@@ -114,18 +87,3 @@ def _requests(text):
                     client.send_changes([{"range": between((2, 0)), "text": "x"}])
                     times.append(timed(lambda request=request: request(client))[0])
             yield sorted(times)[1] if times else None
-
-
-def _slowest(text):
-    def ask(method, params):
-        with contextlib.suppress(Refused):
-            client.ask(method, **params)
-
-    commands = {one[0]: timed(lambda one=one: run_capped(one, text))[0] for one in COMMANDS}
-    with Client() as client:
-        cap_memory(client.process.pid)
-        client.open(text)
-        requests = {one[0]: timed(lambda one=one: ask(*one))[0] for one in REQUESTS}
-    for times in (commands, requests):
-        name = max(times, key=times.get)
-        yield f"{name.removeprefix('textDocument/')} {figure(times[name])}"
