@@ -62,11 +62,13 @@ def test_the_one_pass_finds_the_links_that_the_long_way_does(name, seeds=range(2
     from_the_pass = 0
     for seed in seeds:
         text = random_page(random.Random(f"{name}{seed}"))
-        for block in Document(text, settings).blocks:
+        document = Document(text, settings)
+        by_block = dict(mentions.mentions(document))
+        for block in document.blocks:
             long_way = Counter(
                 (address, inline.kind) for inline, address in mentions.links_in(block)
             )
-            assert Counter(mentions.mentions_in(block)) == long_way, text
+            assert Counter(by_block.get(block, ())) == long_way, text
             from_the_pass += bool(mentions._parsed_links(block))
     assert from_the_pass
 

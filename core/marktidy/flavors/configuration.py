@@ -101,7 +101,10 @@ def parse_values(text: str, extension: str, source: str = "a configuration") -> 
 
 def at(values: object, *keys: str) -> Any:
     for key in keys:
-        values = values.get(key) if isinstance(values, Mapping) else None
+        # Asking for the abstract class alone would take several times as long.
+        if values is None or not isinstance(values, (dict, Mapping)):
+            return None
+        values = values.get(key)
     return values
 
 

@@ -18,7 +18,7 @@ from marktidy.flavors import Flavor
 from marktidy.flavors.routes import Route
 from marktidy.headings.headings import headings
 from marktidy.links.listings import entries_in, listing_files
-from marktidy.links.mentions import WrittenLink, links, mentions_in
+from marktidy.links.mentions import WrittenLink, links, mentions
 from marktidy.links.resolving import PathResolver
 from marktidy.workspace.changes import PageEdits, check_page_is_writable
 from marktidy.workspace.files import naming
@@ -281,7 +281,7 @@ def _may_link_to(snapshot: Snapshot, file: str) -> Callable[[str, Flavor], bool]
             return False
         document, resolver = snapshot.read(page, flavor), PathResolver(page, flavor, snapshot)
         with naming(snapshot.project.shown(page)):
-            found = {each for _, own in mentions_in.everywhere(document) for each in own}
+            found = {each for _, own in mentions(document) for each in own}
         real = snapshot.real(file)
         return any(real in _files_at(snapshot, resolver.route(*each)) for each in found)
 

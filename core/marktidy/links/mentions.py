@@ -1,12 +1,13 @@
 """A document's links into its project, and the anchors that its writer set by hand.
 
 Each kind of link is one row of `_LINK_KINDS`. `links_in` gives all of a block's links with their
-places. `mentions_in` gives the same links without places, and takes the commonest kind from the
+places. `mentions` gives the same links without places, and takes the commonest kind from the
 parser's pass over the whole page.
 """
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from html import unescape
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -18,7 +19,7 @@ from marktidy.document.inline.inlines import Inline, defined_in, inlines, masked
 from marktidy.document.inline.syntax import PLAIN_LINK_TAIL, unescaped
 from marktidy.document.source_map import source_map, span_of
 from marktidy.document.verbatim import verbatim
-from marktidy.flavors import full_addresses
+from marktidy.flavors import Flavor, full_addresses
 from marktidy.headings.titles import ids_in_attribute_lists
 from marktidy.html.tokens import attribute_places
 from marktidy.links import site_mentions
@@ -55,6 +56,8 @@ class _LinkKind(NamedTuple):
     read: Callable[[Block], Iterable[Inline]]
     # A block is read only if its text has one of these.
     triggers: tuple[Trigger, ...]
+    # Whether a flavor has such links at all.
+    is_in: Callable[[Flavor], object] = lambda flavor: True
 
 
 class Mention(NamedTuple):
@@ -169,7 +172,11 @@ def links_of(document: Document, block: Block) -> list[Link]:
 
 def mentions(document: Document) -> list[tuple[Block, list[Mention]]]:
     """The document's `links` by block, without their places and also in math."""
-    found = mentions_in.everywhere(document)
+    by_block: dict[Block, list[Mention]] = {}
+    for kind, mentions_in in _MENTIONS_BY_KIND.items():
+        for block, own in mentions_in.everywhere(document) if kind.is_in(document.flavor) else ():
+            by_block[block] = by_block[block] + own if block in by_block else own
+    found = sorted(by_block.items(), key=lambda entry: entry[0].start)
     if not _is_summary(document):
         return found
     return [
@@ -257,12 +264,24 @@ _LINK_KINDS = (
     _MARKDOWN_LINKS,
     _LinkKind(_definitions, (regex(r"\]:\s*+(?!https?://)"), *full_addresses.TRIGGERS)),
     _LinkKind(_autolinks, full_addresses.TRIGGERS),
-    _LinkKind(_wiki_links, ("[[",)),
-    _LinkKind(site_mentions.in_site_code, ("{{", "{%")),
+    _LinkKind(_wiki_links, ("[[",), lambda flavor: flavor.syntax.wiki_links),
+    _LinkKind(site_mentions.in_site_code, ("{{", "{%"), lambda flavor: flavor.mentions.forms),
     _LinkKind(_addresses_in_tags, (_TRIGGER_OF_TAGS,)),
-    _LinkKind(site_mentions.includes, ("{{", "{%", "{!", "@include", "<<< ", "8<-")),
-    _LinkKind(site_mentions.imports, (_TRIGGER_OF_IMPORTS, "useBaseUrl(")),
-    _LinkKind(site_mentions.in_front_matter, (site_mentions.TRIGGER_OF_FRONT_MATTER,)),
+    _LinkKind(
+        site_mentions.includes,
+        ("{{", "{%", "{!", "@include", "<<< ", "8<-"),
+        lambda flavor: flavor.mentions.forms,
+    ),
+    _LinkKind(
+        site_mentions.imports,
+        (_TRIGGER_OF_IMPORTS, "useBaseUrl("),
+        lambda flavor: flavor.mentions.has_imports,
+    ),
+    _LinkKind(
+        site_mentions.in_front_matter,
+        (site_mentions.TRIGGER_OF_FRONT_MATTER,),
+        lambda flavor: flavor.mentions.front_matter,
+    ),
     _LinkKind(site_mentions.with_bare_spaces, (site_mentions.TRIGGER_OF_SPACES,)),
 )
 _TRIGGERS_OF_LINKS = dict.fromkeys(trigger for kind in _LINK_KINDS for trigger in kind.triggers)
@@ -283,25 +302,30 @@ def links_in(block: Block) -> list[BlockLink]:
     ]
 
 
-@only_blocks_with(*_TRIGGERS_OF_LINKS)
-@per_block
-def mentions_in(block: Block) -> list[Mention]:
-    """The addresses and kinds of `links_in(block)`, in no particular order."""
-    found: list[tuple[str, str]] = []
-    for kind in _kinds_in(block):
-        parsed = _parsed_links(block) if kind is _MARKDOWN_LINKS else None
-        found += parsed or [(inline.kind, inline.address) for inline in kind.read(block)]
+def _kinds_in(block: Block) -> list[_LinkKind]:
+    text = "\n".join(block.lines)
+    return [
+        kind
+        for kind in _LINK_KINDS
+        if kind.is_in(block.flavor) and any(find(trigger, text) >= 0 for trigger in kind.triggers)
+    ]
+
+
+def _mentions_of(kind: _LinkKind, block: Block) -> list[Mention]:
+    """The addresses and kinds of those `links_in(block)` that are of one kind."""
+    parsed = _parsed_links(block) if kind is _MARKDOWN_LINKS else None
     return [
         Mention(address, name)
-        for name, written in found
+        for name, written in parsed or [(each.kind, each.address) for each in kind.read(block)]
         if (address := parse_address(written, name) or parse_full_address(written))
     ]
 
 
-def _kinds_in(block: Block) -> list[_LinkKind]:
-    text = "\n".join(block.lines)
-    present = {trigger for trigger in _TRIGGERS_OF_LINKS if find(trigger, text) >= 0}
-    return [kind for kind in _LINK_KINDS if not present.isdisjoint(kind.triggers)]
+# Each kind searches the whole page for its own triggers, so that no block is searched again.
+_MENTIONS_BY_KIND = {
+    kind: only_blocks_with(*kind.triggers)(per_block(partial(_mentions_of, kind)))
+    for kind in _LINK_KINDS
+}
 
 
 def _parsed_links(block: Block) -> list[tuple[str, str]] | None:

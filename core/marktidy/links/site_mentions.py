@@ -12,7 +12,7 @@ from marktidy.patterns import regex
 
 # The start of an address that a space interrupts, where no title follows.
 TRIGGER_OF_SPACES = regex(r"""\]\((?!https?://)[^\s()<]++ ++[^\s"'()]""")
-TRIGGER_OF_FRONT_MATTER = regex(r"(?m)^\ufeff?(?:---|\+\+\+)[ \t]*+$")
+TRIGGER_OF_FRONT_MATTER = regex(r"\A\ufeff?(?:---|\+\+\+)")
 _SPACED_TAIL = regex(
     r"""\]\((?P<address>[^\s()<>{}"]++(?: ++[^\s()<>{}"'][^\s()<>{}"]*+)++)"""
     r"""(?: ++(?:"[^"\n]*+"|'[^'\n]*+'))? *+\)"""

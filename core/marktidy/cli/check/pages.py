@@ -26,8 +26,8 @@ from marktidy.workspace.recent_pages import RecentPages
 from marktidy.workspace.sites import sites_around
 from marktidy.workspace.snapshot import Snapshot, Workspace
 
-# How much text each process keeps parsed.
-_BYTES_KEPT = 3_000_000
+# How much text each process keeps parsed, which takes ten to twenty times that in memory.
+_BYTES_KEPT = 10_000_000
 _LONGEST_LINE_KEPT = 1000
 
 

@@ -16,7 +16,7 @@ _FENCE = regex("```|~~~")
 _ITEM_START = regex(rf"( *+{LIST_MARKER})(?: {{1,4}}+(?=\S))?")
 _NO_TEXT = regex(rf"\s*+(?:{LIST_MARKER}\s*+)?")
 _FRONT_MATTER_CLOSERS = {"---": ("---", "..."), "+++": ("+++",)}
-# Lines count from the block, so most nodes equal an earlier one, which is quicker to find than make.
+# Lines count from the block, so most nodes equal an earlier one, which they can share.
 _node = lru_cache(maxsize=4096)(Node)
 
 

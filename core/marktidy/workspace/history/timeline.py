@@ -30,6 +30,7 @@ class Timeline:
         self.repository = repository
         self._commits = [head]
         self._entries: dict[tuple[str, str], Entry | None] = {}
+        self._trees: dict[tuple[int, str], str | None] = {}
         self._changes: dict[int, Changes] = {}
 
     @property
@@ -54,17 +55,12 @@ class Timeline:
 
     def entry(self, age: int, path: str) -> Entry | None:
         """What a commit has at a path."""
-        folder, entry = self.commit(age).tree, None
-        for name in path[len(self.repository.top) :].strip("/").split("/"):
-            if entry is not None and entry.kind != "folder":
-                return None
-            if (key := (folder, name)) not in self._entries:
-                pause_point()
-                self._entries[key] = self.repository.entry(*key)
-            if (entry := self._entries[key]) is None:
-                return None
-            folder = entry.id
-        return entry
+        folder, _, name = path.rstrip("/").rpartition("/")
+        # Most questions are about the same few folders.
+        if (age, folder) not in self._trees:
+            self._trees[age, folder] = self._tree_of(age, folder)
+        tree = self._trees[age, folder]
+        return self._entry_in(tree, name) if tree else None
 
     def files_in(self, folder: str, tree: str) -> Iterator[tuple[str, str]]:
         """The path and id of each file below a folder, whose id is `tree`."""
@@ -83,6 +79,22 @@ class Timeline:
             self._compare(top, self.commit(age + 1).tree, self.commit(age).tree, found)
             self._changes[age] = found
         return self._changes[age]
+
+    def _tree_of(self, age: int, folder: str) -> str | None:
+        """The id of a folder in a commit, or None if it has no such folder."""
+        tree, top = self.commit(age).tree, self.repository.top.rstrip("/")
+        for name in folder[len(top) :].split("/")[1:]:
+            entry = self._entry_in(tree, name)
+            if entry is None or entry.kind != "folder":
+                return None
+            tree = entry.id
+        return tree if len(folder) >= len(top) else None
+
+    def _entry_in(self, tree: str, name: str) -> Entry | None:
+        if (tree, name) not in self._entries:
+            pause_point()
+            self._entries[tree, name] = self.repository.entry(tree, name)
+        return self._entries[tree, name]
 
     def _compare(self, folder: str, old_tree: str, new_tree: str, found: Changes) -> None:
         # libgit2's own comparison also enters the folders that are the same in both.
