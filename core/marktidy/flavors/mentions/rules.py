@@ -99,7 +99,7 @@ class FileRule(NamedTuple):
 class UrlRule(NamedTuple):
     """A URL from the root of the site, to which the theme adds the base.
 
-    The kind's word, if it has one, is a path that the theme puts before it as well.
+    The kind's word, if it has one, is text that the theme puts before it as well.
     """
 
     site: Routes
@@ -123,7 +123,7 @@ class UrlRule(NamedTuple):
             for name, url in forms.items()
             if "rooted" in name and url.startswith(prefix)
         }
-        rooted = {name: f"/{url}" for name, url in below.items()}
+        rooted = {name: f"/{url}" for name, url in below.items() if prefix.endswith("/")}
         return rooted | {f"{name} loose": url for name, url in below.items() if url}
 
     @property
@@ -131,8 +131,7 @@ class UrlRule(NamedTuple):
         return f"{self.site.folder}/index.md"
 
     def _prefix(self, kind: str) -> str:
-        word = kind.partition(":")[2].strip("/")
-        return self.base + f"{word}/" * bool(word)
+        return self.base + kind.partition(":")[2].removeprefix("/")
 
 
 class SpacedRule(NamedTuple):

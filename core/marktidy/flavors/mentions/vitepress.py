@@ -85,10 +85,12 @@ def _entries(script: Script) -> Iterator[tuple[str, object]]:
         if isinstance(item, dict):
             base, link = item.get("base", base), item.get("link")
             if isinstance(link, str) and isinstance(base, str) and not re.match(r"\w+:|//", link):
+                # A base need not end in a slash, and may end in the first half of a name.
+                prefix = f"{base.rstrip('/')}/" if link.startswith("/") else base
                 if "target" in item:
-                    yield f"outward_entry:{base}", link
+                    yield f"outward_entry:{prefix}", link
                 elif base:
-                    yield f"entry:{base}", link
+                    yield f"entry:{prefix}", link
                 elif not link.startswith((".", "#")):
                     yield "loose_entry", link
         for each in item if isinstance(item, list) else [item.get("items")]:
