@@ -196,7 +196,11 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
         )
     default = text_at(theme, "defaultLocale")
     collections = "".join(map(configuration.text, _collections(configuration, sources)))
-    plugin = next((name for name in _FOLDERS_OF_PLUGINS if name in source), "")
+    plugins = [name for name in _FOLDERS_OF_PLUGINS if name in source]
+    folders = _folders_of_plugins(literals, Literals(collections)) if plugins else []
+    # The folder of such a plugin is known only if the configuration spells it.
+    plugin = next((name for name in plugins if not (folders and _FOLDERS_OF_PLUGINS[name])), "")
+    folders += [_FOLDERS_OF_PLUGINS[name] for name in plugins]
     is_computed = not isinstance(options.get("redirects", {}), dict) or _SPREAD_REDIRECTS.search(
         source
     )
@@ -213,7 +217,7 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
         elsewhere=elsewhere(
             *configuration.redirected(public),
             *map(_url_pattern, moved),
-            *_made_urls(source, literals, collections),
+            *_made_urls(source, literals, folders),
         ),
         renames=True,
         extended_by=f"{plugin} makes pages" if plugin else "",
@@ -239,18 +243,23 @@ def _collections(configuration: Configuration, sources: str) -> Iterator[str]:
         yield from (f"{folder}/{name}" for name in names if name.startswith(start))
 
 
-def _made_urls(source: str, literals: Literals, collections: str) -> Iterator[str]:
+def _folders_of_plugins(*scripts: Literals) -> list[str]:
+    """The folders that the options of plugins name. Astro's own `base` is none of them."""
+    options = (each for script in scripts for each in script.objects if "integrations" not in each)
+    return [
+        each[key] for each in options for key in ("base", "output", "route") if text_at(each, key)
+    ]
+
+
+def _made_urls(source: str, literals: Literals, folders: list[str]) -> Iterator[str]:
     """Patterns for the URLs of the pages that plugins make."""
     yield from map(_url_pattern, literals.texts("pattern") if "injectRoute" in source else ())
     in_any_language = r"(?:/[\w-]+)?/"
     if "starlight-blog" in source:
         prefix = next(literals.texts("prefix"), "blog")
         yield in_any_language + re.escape(prefix.strip("/")) + _BLOG_LISTINGS
-    if folders := [folder for name, folder in _FOLDERS_OF_PLUGINS.items() if name in source]:
-        for each in (literals, Literals(collections)):
-            folders += [folder for key in ("base", "output") for folder in each.texts(key)]
-        for folder in filter(None, (each.strip("/") for each in folders)):
-            yield rf"{in_any_language}{re.escape(folder)}(?:/.*)?"
+    for folder in filter(None, (each.strip("/") for each in folders)):
+        yield rf"{in_any_language}{re.escape(folder)}(?:/.*)?"
 
 
 def _anchors(configuration: Configuration, source: str, literals: Literals) -> Anchors:

@@ -13,7 +13,7 @@ from marktidy.flavors.publishers.docusaurus.contents import Content, are_literal
 from marktidy.flavors.publishers.docusaurus.mentions import mentions_of
 from marktidy.flavors.publishers.docusaurus.routes import DocusaurusRoutes
 from marktidy.flavors.routes import relative
-from marktidy.flavors.site_routes import base_in, elsewhere
+from marktidy.flavors.site_routes import Root, base_in, elsewhere
 from marktidy.patterns import regex
 
 # The plugins that write Markdown files, and those that only add URLs.
@@ -90,6 +90,7 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
             extended_by=f"a plugin makes pages ({plugin[0]})" if plugin else "",
             unmodelled=unmodelled,
             site=configuration.folder,
+            absent=tuple(_absent_versions(configuration, originals)),
             has_written_pages=bool(writer),
             contents={each.root.folder: each for each in translated + originals},
             trailing_slash=slash if isinstance(slash, bool) else None,
@@ -141,10 +142,13 @@ def _made_urls(
         if name.lower().startswith("sidebar"):
             slugs = _SLUG_IN_SIDEBAR.findall(configuration.text(name))
             yield from (f".*/{re.escape(slug.strip('/'))}" for slug in slugs)
-    for content in contents:
-        folder, url = content.root
-        yield re.escape(url[:-1]) + content.listings
-        is_version = "/version-" in content.translation
-        if is_version and not configuration.names_in(relative(folder, configuration.folder)):
-            # A version's pages may be fetched for the build.
-            yield f"{re.escape(url)}.*"
+    yield from (re.escape(each.root.url[:-1]) + each.listings for each in contents)
+
+
+def _absent_versions(configuration: Configuration, contents: list[Content]) -> Iterator[Root]:
+    """The URL of each version that is fetched for the build, with its plugin's current pages."""
+    current = {each.plugin: each.root.folder for each in reversed(contents)}
+    for each in contents:
+        folder = relative(each.root.folder, configuration.folder)
+        if "/version-" in each.translation and not configuration.names_in(folder):
+            yield Root(current[each.plugin], each.root.url)

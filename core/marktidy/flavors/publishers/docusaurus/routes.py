@@ -9,6 +9,7 @@ from marktidy.flavors.publishers.docusaurus.contents import Content
 from marktidy.flavors.routes import Files, Route, is_markdown, joined, relative
 from marktidy.flavors.site_routes import (
     MADE_BY_THE_SITE,
+    Root,
     SiteRoutes,
     first_file,
     is_file_name,
@@ -36,6 +37,8 @@ class DocusaurusRoutes(SiteRoutes):
     may_rewrite_links: bool
     # Whether a plugin writes Markdown files for the build.
     has_written_pages: bool
+    # The URL of each version that is not in the project, with the folder of the current one.
+    absent: tuple[Root, ...]
 
     def publishes(self, page: str, files: Files) -> bool:
         content = self._content_of(page)
@@ -111,6 +114,10 @@ class DocusaurusRoutes(SiteRoutes):
         route = super().at(url, files)
         if route.kind != "missing" or is_file_name(url):
             return route
+        for folder, start in self.absent:
+            in_current = Route("missing", joined(folder, url.removeprefix(start)) + ".md")
+            if f"{url}/".startswith(start) and not self.is_surely_meant_as_ours(in_current, files):
+                return unknown("the pages of that version are not in the project")
         return MADE_BY_THE_SITE if url.rstrip("/") in files.derived(_other_urls, self) else route
 
     def spellings(self, page: str, target: str, kind: str, files: Files) -> dict[str, str]:

@@ -71,7 +71,7 @@ class MkDocsRoutes(SiteRoutes):
     navigation: str
     finds_by_name: bool
     may_rewrite_links: bool
-    # The names at the top under which a script may add files, in lower case.
+    # The names of the files and folders that a script may write, in lower case.
     scripted: frozenset[str]
 
     def publishes(self, page: str, files: Files) -> bool:
@@ -170,7 +170,8 @@ class MkDocsRoutes(SiteRoutes):
         return route
 
     def why_uncertain(self, page: str, path: str, missing: Route, files: Files) -> str:
-        is_scripted = re.split("[/.]", self._below(missing.path))[0].lower() in self.scripted
+        names = re.split("[/.]", self._below(missing.path).lower())
+        is_scripted = not self.scripted.isdisjoint(names[:-1])
         if is_scripted and not self.is_surely_meant_as_ours(missing, files):
             return "a hook or a script may write that file"
         return super().why_uncertain(page, path, missing, files)
@@ -279,7 +280,11 @@ def _scripted_names(options: Options, configuration: Configuration) -> frozenset
         return frozenset()
     present = {name.partition(".")[0] for name in configuration.names_in(options.docs_dir)}
     listed = set(_QUOTED_NAME.findall(str(options.values.get("nav")))) - present
-    return frozenset(map(str.lower, [*listed, *_QUOTED_NAME.findall(options.scripts)]))
+    quoted = set(_QUOTED_NAME.findall(options.scripts))
+    if "gen-files" not in options.plugins:
+        # A hook names the site's own folders mostly to change their pages.
+        quoted = (quoted - present) | set(re.findall(r"([\w-]++)\.md\b", options.scripts))
+    return frozenset(map(str.lower, listed | quoted))
 
 
 def _extension(options: Options) -> str:
