@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
 from marktidy.document import Document
-from marktidy.errors import MarktidyError
+from marktidy.errors import MarktidyError, SettingsError
 from marktidy.flavors import Flavor, flavor_named, for_page
 from marktidy.flavors.full_addresses import FullAddressRoutes, host_flavor_name
 from marktidy.flavors.github_templates import TemplateRoutes, is_template
@@ -62,6 +62,8 @@ class PathResolver:
         if route is None:
             try:
                 route = self._resolved(address, kind, self.files)
+            except SettingsError:
+                raise
             except MarktidyError:
                 # The rule needs all of a project that is too large, or of which nothing is known.
                 route = UNKNOWN
