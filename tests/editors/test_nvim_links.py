@@ -127,3 +127,10 @@ def test_a_rename_counts_the_latest_changes_to_another_buffer(neovim):
     neovim.until(lambda: neovim.text.startswith("## Lots"))
     neovim.type(":buffer open.md<CR>")
     assert neovim.text.startswith("some more words\n" * 3 + "[x](a.md#lots)\n")
+
+
+@in_newest
+def test_what_a_move_leaves_is_in_the_quickfix_list(neovim):
+    (neovim.project / "tool.py").write_text('\nPICTURE = "p.png"\n')
+    neovim.type(":Marktidy move p.png q.png<CR>:cfirst<CR>iX<Esc>")
+    assert neovim.text.startswith("\nXPICTURE")

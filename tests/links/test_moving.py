@@ -108,3 +108,15 @@ def test_a_save_leaves_the_tables_of_a_page_that_only_a_move_touched(editor, tmp
     editor.change({"start": at(0, 1), "end": at(0, 1)}, "x", uri)
     assert editor.save(uri).startswith("| xa ")
     editor.close(uri)
+
+
+def test_a_rename_names_the_old_anchor_in_files_that_it_does_not_change(editor, tmp_path):
+    files = {
+        ".gitignore": "private/\n",
+        "docs/a.md": "## Soil\n",
+        "private/b.md": "[s](../docs/a.md#soil)\n",
+        "tool.py": "# docs/b.md#soil, a.md#soil-2\nHELP = 'https://example.com/docs/a/#soil'\n",
+    }
+    rename_in_editor(editor, write_project(tmp_path, files) / "docs/a.md", at(0, 4), "Earth")
+    assert editor.messages == ["marktidy: left for you to mend: private/b.md:1, tool.py:2"]
+    editor.notifications.clear()

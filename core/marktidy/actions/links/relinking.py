@@ -6,9 +6,10 @@ from typing import NamedTuple
 from marktidy.actions.offer import Context, Outcome
 from marktidy.document import Document, Edit
 from marktidy.document.editing import edits_to
+from marktidy.document.lines import common_ends
 from marktidy.document.source_map import source_map, span_of
 from marktidy.errors import MarktidyError
-from marktidy.headings.headings import headings
+from marktidy.headings.headings import Heading, headings
 from marktidy.headings.titles import label_text
 from marktidy.links.addresses import Address
 from marktidy.links.anchor_change import AnchorChange
@@ -126,10 +127,19 @@ def _label_edits(document: Document, draft: Document, indexes: Sequence[int]) ->
         is_listed = old.text != new.text and any(link.span.start.line in body for body in bodies)
         if is_listed and label_text(_label(link)) == old.text:
             span = span_of(link.block, link.inline.start + 1, link.inline.text_end)
-            # Emphasis around the whole label is the writer's.
-            before_words, words, after_words = _label(link).partition(old.title.label)
-            kept = before_words + new.title.label + after_words
-            yield Edit(span, kept if words else new.title.label)
+            yield Edit(span, _reworded(_label(link), old, new))
+
+
+def _reworded(label: str, old: Heading, new: Heading) -> str:
+    """The label with the new heading's words. Emphasis on words that stay is the writer's."""
+    before, words, after = label.partition(old.title.label)
+    if words:
+        return before + new.title.label + after
+    # A new number changes only the start.
+    _, same = common_ends(old.title.label, new.title.label)
+    old_start, new_start = (each.title.label[: len(each.title.label) - same] for each in (old, new))
+    renumbered = new_start + label.removeprefix(old_start)
+    return renumbered if label_text(renumbered) == new.text else new.title.label
 
 
 def _label(link: Link) -> str:

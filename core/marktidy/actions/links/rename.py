@@ -17,11 +17,12 @@ from marktidy.flavors.routes import is_markdown, joined, relative
 from marktidy.flavors.site_routes import is_file_name
 from marktidy.headings.headings import Heading, headings
 from marktidy.links.navigation import Destination, destination_at, link_at
+from marktidy.links.old_anchors import old_anchor_in_text
 from marktidy.links.resolving import LinkResolver
 from marktidy.links.spelling import fragment_span
 from marktidy.links.targets import targets
 from marktidy.patterns import regex
-from marktidy.workspace.changes import PageEdits, editable
+from marktidy.workspace.changes import PageEdits, editable, unmended_summary
 
 _LINE_BREAK = regex(r"[ \t]*[\r\n]+[ \t>]*")
 # The characters that would make a list, a quote or a closing `#` of a name.
@@ -79,16 +80,20 @@ def rename(context: Context, name: str) -> Outcome:
         return _rename_file(context, renamable.file, name)
     document, heading = renamable.heading
     draft = (_with_id if renamable.is_id else _with_name)(document, heading, name)
+    snapshot, anchor = context.snapshot(), heading.anchor
+    is_anchor_gone = anchor and not targets(draft).find(anchor)
     if document is context.document:
-        return relinked(context, draft).outcome
-    snapshot = context.snapshot()
-    assert snapshot
-    there = context._replace(
-        document=document, settings=snapshot.project.settings_of(renamable.file)
-    )
-    outcome = relinked(there, draft).outcome
-    edited = [PageEdits.of(renamable.file, document, outcome.edits), *outcome.elsewhere]
-    return replace(outcome, edits=(), elsewhere=edited)
+        outcome = relinked(context, draft).outcome
+    else:
+        assert snapshot
+        settings = snapshot.project.settings_of(renamable.file)
+        outcome = relinked(context._replace(document=document, settings=settings), draft).outcome
+        edited = [PageEdits.of(renamable.file, document, outcome.edits), *outcome.elsewhere]
+        outcome = replace(outcome, edits=(), elsewhere=edited)
+    if not (snapshot and snapshot.project.is_walked and anchor and is_anchor_gone):
+        return outcome
+    unmended = sorted([*outcome.unmended, *old_anchor_in_text(snapshot, renamable.file, anchor)])
+    return replace(outcome, unmended=unmended, message=unmended_summary(snapshot, unmended) or None)
 
 
 def _rename_file(context: Context, old: str, name: str) -> Outcome:

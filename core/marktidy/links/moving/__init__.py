@@ -2,7 +2,8 @@
 
 `future.py` shows the project as it will be. `proof.py` resolves a page's mentions there, and
 respells those that no longer reach their file and section. The other modules name what no edit
-mends: `sites.py` what a site loses, and `unread.py` and `search.py` what still holds an old path.
+mends: `sites.py` what a site loses, `included.py` the links that an include carries elsewhere, and
+`search.py` and `unread.py` what still holds an old path.
 """
 
 from collections.abc import Mapping
@@ -13,6 +14,7 @@ from marktidy.document import Span
 from marktidy.flavors.routes import is_markdown
 from marktidy.links.index import Entry, complete_index, page_edits, read_entry
 from marktidy.links.moving.future import MovedFiles
+from marktidy.links.moving.included import broken_in_included
 from marktidy.links.moving.old_names import OldNames
 from marktidy.links.moving.proof import PageMove
 from marktidy.links.moving.search import left_in_text
@@ -47,6 +49,7 @@ def plan_moves(snapshot: Snapshot, moves: Mapping[str, str]) -> MovePlan:
         # A page that has a second name, through a symbolic link, is edited once.
         if mending.edits and (real not in edited or real == page):
             edited[real] = page_edits(snapshot, page, entry, mending.edits)
+    left += broken_in_included(snapshot, future, entries)
     left += lost_to_sites(snapshot, future, entries)
     left += broken_symbolic_links(snapshot, future)
     names = OldNames(snapshot, future, entries)

@@ -20,7 +20,7 @@ from marktidy.workspace.changes import Unmended
 from marktidy.workspace.snapshot import Snapshot
 
 # The kinds of mention that every flavor reads. The others are one site's own syntax.
-_COMMON_KINDS = frozenset({"link", "image", "definition", "autolink", "href", "src", "spaced"})
+COMMON_KINDS = frozenset({"link", "image", "definition", "autolink", "href", "src", "spaced"})
 
 
 class Mending(NamedTuple):
@@ -52,7 +52,7 @@ class PageMove:
     def mending(self) -> Mending:
         result = Mending([], [], [])
         for link in self._links:
-            old = self._before.route(link.address, link.kind)
+            old = self.route_before(link)
             path, fragment = self._new_path(link, old), self._new_fragment(link, old)
             fault = path.fault or fragment.fault
             if path.text is not None or fragment.text is not None:
@@ -67,6 +67,20 @@ class PageMove:
             if old.kind != "unknown" or path.text is not None:
                 result.settled.append(link.span)
         return result
+
+    def route_before(self, link: WrittenLink) -> Route:
+        return self._before.route(link.address, link.kind)
+
+    def path_after(self, link: WrittenLink) -> str:
+        return self._new_path(link, self.route_before(link)).text or link.address.path
+
+    def is_still_reached(self, link: WrittenLink, path: str) -> bool:
+        """Whether the path will lead from this page where the link did, if that led anywhere."""
+        old = self.route_before(link)
+        if old.kind != "file" or self._site_moves:
+            return True
+        now = self._after.route(Address(path, None), link.kind)
+        return now.kind != "missing" and now.path == self._new_place(old.path)
 
     def _new_path(self, link: WrittenLink, old: Route) -> _Change:
         address, kind = link.address, link.kind
@@ -87,7 +101,7 @@ class PageMove:
             return _Change(fault="" if is_safe else f"several files are called {address.path}")
         if old.kind not in ("file", "folder"):
             return self._for_unproved(link, old, now, target)
-        is_read = not self._changes_generator or kind in _COMMON_KINDS
+        is_read = not self._changes_generator or kind in COMMON_KINDS
         fault = "" if is_read else f"is {self._before.flavor.title}'s syntax, which the page leaves"
         return _Change(fault=fault) if fault else self._for_live(link, old, target)
 
@@ -129,7 +143,7 @@ class PageMove:
     def _why_in_doubt(self, link: WrittenLink, old: Route) -> str:
         """The fault of a mention whose target is not known, if it counts from a moved page."""
         before, after = (posixpath.dirname(each.page) for each in (self._before, self._after))
-        is_relative = link.kind in _COMMON_KINDS and link.address.path[0] != "/"
+        is_relative = link.kind in COMMON_KINDS and link.address.path[0] != "/"
         if before == after or self._site_moves or not is_relative or old == ELSEWHERE:
             return ""
         return "counts from the page's old place, and where it led is not known"
@@ -203,7 +217,7 @@ def _same_section(fragment: str, known: Targets, future: Targets) -> _Change:
 def _is_file_path(resolver: PathResolver, path: str, kind: str) -> bool:
     """Whether a site takes the path for a source file's, and not for a URL."""
     rule = resolver.routes_for(Address(path, None), kind)
-    if not (isinstance(rule, SiteRoutes) and kind in _COMMON_KINDS and resolver.files):
+    if not (isinstance(rule, SiteRoutes) and kind in COMMON_KINDS and resolver.files):
         return True
     route = rule.by_source(resolver.page, path, kind, resolver.files)
     return route is not None and route.kind != "missing"

@@ -24,7 +24,7 @@ def lost_to_sites(
         flavor, new = entry.flavor, future.moved(page)
         if new == page or entry.is_configuration or future.takes_along_site_of(flavor):
             continue
-        if _why_unpublished(flavor, page, snapshot):
+        if _why_unpublished(flavor, page, snapshot) or not flavor.routes.publishes(page, snapshot):
             continue
         if reason := _why_unpublished(future.flavor_after(page, flavor), new, future):
             yield Unmended(page, 0, f"is no longer published: {flavor.title} {reason}")
@@ -45,8 +45,7 @@ def _why_unpublished(flavor: Flavor, page: str, files: Files) -> str:
     routes = flavor.routes
     if not (isinstance(routes, SiteRoutes) and routes.root_of(page)):
         return "does not read that folder"
-    is_part = not routes.publishes(page, files)
-    return routes.why_unpublished(page, files) or "makes no page of it there" * is_part
+    return routes.why_unpublished(page, files)
 
 
 def _parted_configuration(

@@ -100,6 +100,9 @@ local function move(client, params)
       rename(buffer, vim.uri_to_fname(result.newUri) .. rest)
     elseif vim.bo[buffer].modified then
       write(buffer, "write")
+    else
+      -- The server does not see a buffer such as `mkdocs.yml`, and has mended that on disk.
+      reloading.reload(buffer)
     end
   end
   M.list_unmended(result.unmended)
@@ -122,6 +125,26 @@ function M.run(client, paths)
   })
 end
 
+--- Drops the changes that the server made from a file on disk whose buffer has changed since.
+---@param edit lsp.WorkspaceEdit?
+local function leave_out_unsaved(edit)
+  local modified, places = {}, {}
+  for _, info in ipairs(vim.fn.getbufinfo({ bufmodified = 1 })) do
+    modified[vim.fs.normalize(info.name)] = true
+  end
+  local changes = edit and edit.documentChanges or {}
+  for index = #changes, 1, -1 do
+    local document = changes[index].textDocument
+    local is_from_disk = document and type(document.version) ~= "number"
+    if is_from_disk and modified[vim.fs.normalize(vim.uri_to_fname(document.uri))] then
+      local line = table.remove(changes, index).edits[1].range.start.line
+      local reason = "has unsaved changes, so it was not mended"
+      table.insert(places, { uri = document.uri, line = line, reason = reason })
+    end
+  end
+  M.list_unmended(places)
+end
+
 --- Has the server make a rename's move: Neovim would write the buffer over even a newer file.
 ---@type lsp.Handler
 function M.on_rename(failure, edit, context)
@@ -130,6 +153,7 @@ function M.on_rename(failure, edit, context)
     local client = assert(vim.lsp.get_client_by_id(context.client_id))
     move(client, { oldUri = last.oldUri, newUri = last.newUri })
   else
+    leave_out_unsaved(edit)
     vim.lsp.handlers["textDocument/rename"](failure, edit, context)
   end
 end
