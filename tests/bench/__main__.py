@@ -15,6 +15,7 @@ SECTIONS = [
     "memory",
     "project",
     "history",
+    "moves",
     "headings",
     "flavors",
     "conversion",

@@ -38,7 +38,7 @@ def _run(trial, clone, chance, options):
     if trial == "planted":
         return plant_faults(clone, chance, options.faults)
     if trial == "moves":
-        return try_moves(clone, chance, options.moves, options.build)
+        return try_moves(clone, chance, options.moves, options.build, options.output)
     if trial == "renames":
         return try_renames(clone, chance, options.moves)
     answer = _findings if trial == "findings" else _formatting
@@ -78,6 +78,7 @@ def _options():
     add("--faults", type=int, default=40, help="How many links to spoil in each project.")
     add("--moves", type=int, default=3, help="How many moves, and how many renames, in each.")
     add("--build", help="A shell command that builds the site. It must pass after each move too.")
+    add("--output", help="The folder that it builds into. No move may add a dead link there.")
     add("--seed", default="0")
     add("--show", type=int, default=10, help="The most lines of detail for each trial.")
     return parser.parse_args()

@@ -82,6 +82,8 @@ class Clone:
 
     def random_links(self, chance):
         """Every link that stands once in its page, in a random order."""
-        links = [link for page in self.pages for link in self.links_of(page)]
-        chance.shuffle(links)
-        return links
+        return chance.sample(self._links, len(self._links))
+
+    @cached_property
+    def _links(self):
+        return [link for page in self.pages for link in self.links_of(page)]

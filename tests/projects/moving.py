@@ -8,11 +8,13 @@ from urllib.parse import unquote
 
 from tests.links.projects import rename_in_editor
 from tests.lsp.client import Client, Refused, at
+from tests.projects.output import dead_links
 
 
-def try_moves(clone, chance, count, build):
+def try_moves(clone, chance, count, build, output):
     counts, details = Counter(tried=0, refused=0, unnamed=0), []
-    if build and not _builds(clone, build):
+    dead = _dead_after_build(clone, build, output) if build else 0
+    if dead is None:
         return counts, ["the site does not build as it is"]
     before = _by_page(clone.first_findings)
     for old in _linked_paths(clone, chance)[:count]:
@@ -26,13 +28,29 @@ def try_moves(clone, chance, count, build):
             details.append(f"{old}: {result.stderr.strip()}")
             continue
         places = _new_findings(clone, before, old, new) + _still_holding(clone, old)
-        named = set(re.findall(r"[^\s:]+:\d+", result.stdout + result.stderr))
-        left = [f"{place}: {what}" for place, what in places if place.split()[-1] not in named]
-        if build and not named and not _builds(clone, build):
-            left.append("the build fails")
+        named = named_places(result.stderr)
+        left = [f"{place}: {what}" for place, what in places if place not in named]
+        if build and not named:
+            now = _dead_after_build(clone, build, output)
+            if now is None or now > dead:
+                left.append("the build fails" if now is None else f"{now - dead} more dead links")
         counts["unnamed"] += len(left)
-        details += [f"{old} to {new}: {line}" for line in left]
-    return counts, details
+        counts["named"] += len(named)
+        details += [f"{old} to {new}: UNNAMED {line}" for line in left]
+        # To be read for noise.
+        details += [f"{old}: named {place}: {_line_at(clone, place)}" for place in named[:3]]
+    return counts, sorted(details, key=lambda line: "UNNAMED" not in line)
+
+
+def named_places(told):
+    """Each `path:line` that a move has left to the writer."""
+    return re.findall(r"(?m)^(.+?:\d+): ", told)
+
+
+def _line_at(clone, place):
+    page, _, line = place.rpartition(":")
+    is_text = (clone.folder / page).is_file()
+    return clone.lines_of(page)[int(line) - 1].strip()[:120] if is_text else ""
 
 
 def try_renames(clone, chance, count):
@@ -48,7 +66,8 @@ def try_renames(clone, chance, count):
                 counts["refused"] += 1
                 details.append(f"{page}:{line + 1}: {refusal}")
                 continue
-        left = _new_findings(clone, before)
+            told = " ".join(client.messages)
+        left = [(place, what) for place, what in _new_findings(clone, before) if place not in told]
         counts["unnamed"] += len(left)
         details += [f"{page}:{line + 1}: {place}: {what}" for place, what in left]
     return counts, details
@@ -110,9 +129,12 @@ def _still_holding(clone, old):
     ]
 
 
-def _builds(clone, command):
+def _dead_after_build(clone, command, output):
+    """How many links are dead in the `output` folder, or None if the build fails."""
     result = subprocess.run(command, shell=True, cwd=clone.folder, capture_output=True, check=False)
-    return result.returncode == 0
+    if result.returncode:
+        return None
+    return len(dead_links(clone.folder / output)) if output else 0
 
 
 def _by_page(findings):
