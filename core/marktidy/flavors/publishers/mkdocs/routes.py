@@ -278,13 +278,14 @@ def _scripted_names(options: Options, configuration: Configuration) -> frozenset
     """The names that the site's scripts quote, and those that only its navigation has."""
     if "gen-files" not in options.plugins and not _ADDS_FILES.search(options.scripts):
         return frozenset()
-    present = {name.partition(".")[0] for name in configuration.names_in(options.docs_dir)}
-    listed = set(_QUOTED_NAME.findall(str(options.values.get("nav")))) - present
-    quoted = set(_QUOTED_NAME.findall(options.scripts))
+    present = {name.lower().partition(".")[0] for name in configuration.names_in(options.docs_dir)}
+    navigation, scripts = str(options.values.get("nav")).lower(), options.scripts.lower()
+    listed = set(_QUOTED_NAME.findall(navigation)) - present
+    quoted = set(_QUOTED_NAME.findall(scripts))
     if "gen-files" not in options.plugins:
         # A hook names the site's own folders mostly to change their pages.
-        quoted = (quoted - present) | set(re.findall(r"([\w-]++)\.md\b", options.scripts))
-    return frozenset(map(str.lower, listed | quoted))
+        quoted = (quoted - present) | set(re.findall(r"([\w-]++)\.md\b", scripts))
+    return frozenset(listed | quoted)
 
 
 def _extension(options: Options) -> str:
