@@ -269,6 +269,13 @@ def test_links_and_pictures_follow_the_sites_rules(page, preview, workspace):
     expect(page.locator("h1")).to_have_text("Guide")
 
 
+def test_an_embedded_section_has_the_definitions_of_its_note(page, preview, workspace):
+    (workspace / ".obsidian").mkdir()
+    (workspace / "Note.md").write_text("# A\n\n![square][s]\n\n# B\n\n[s]: top.svg\n")
+    page.goto(preview("![[Note#A]]")[1])
+    expect(page.locator(".embed img")).to_have_js_property("naturalWidth", 30)
+
+
 def test_a_vaults_embedded_note_stays_live(page, client, preview, workspace):
     (workspace / ".obsidian").mkdir()
     (workspace / "Other note.md").write_text("---\naliases: [别名]\n---\nsaved ![[top.svg]]")

@@ -6,6 +6,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from marktidy.document import Document
+from marktidy.document.inline.definitions import addresses_by_label, context_for
 from marktidy.errors import MarktidyError
 from marktidy.links.targets import targets
 from marktidy.patterns import regex
@@ -60,9 +61,8 @@ class Embeds:
         try:
             whole = linked_files.snapshot.document(path.as_posix())
             lines = _lines_named(whole, unquote(address.partition("#")[2]))
-            # The blank line keeps a rule from passing for front matter.
             settings = linked_files.snapshot.project.settings_of(path.as_posix())
-            part = Document("\n".join(["", *whole.lines[lines.start : lines.stop]]), settings)
+            part = Document(_standing_alone(whole, lines), settings)
             part.use_flavor(whole.flavor)
             # Its pictures are embedded below, once their addresses are the host's.
             options = self.options._replace(is_embedded=True, local_image=None)
@@ -79,6 +79,14 @@ class Embeds:
         # Links within the host lead to its own headings.
         html = _ID.sub(r"\1", "".join(section.html for section in sections))
         return _TAG.sub(lambda tag: _ADDRESS.sub(from_host, tag[0]), html)
+
+
+def _standing_alone(note: Document, lines: range) -> str:
+    """The text of the lines, after the link definitions that it takes from the whole note."""
+    text, defined = "\n".join(note.lines[lines.start : lines.stop]), addresses_by_label(note)
+    of_links = {label: defined[label] for label in defined if not label.startswith("^")}
+    # The blank line also keeps a rule from passing for front matter.
+    return f"{context_for(of_links, text)}\n{text}"
 
 
 def _state_of(path: Path | None, linked_files: LinkedFiles) -> object:
