@@ -7,10 +7,10 @@ from marktidy import MarktidyError, markdown_to_html
 from marktidy.document import Document, Position, Span
 from marktidy.document.inline.definitions import definitions
 from marktidy.document.parsing import block_index as index
-from marktidy.document.parsing import structure
-from marktidy.flavors import FLAVOR_NAMES
+from marktidy.document.parsing import mdx, structure
+from marktidy.flavors import FLAVOR_NAMES, for_mdx_file
 from marktidy.links.mentions import anchors
-from marktidy.settings import with_options
+from marktidy.settings import flavor_of, with_options
 from tests.document.strategies import LINES, SITE_LINES, random_edit, random_text
 
 
@@ -80,6 +80,17 @@ def test_windows_and_hidden_table_bodies_change_nothing(monkeypatch):
     monkeypatch.setattr(structure, "without_table_bodies", lambda source: (source, {}))
     for text, nodes in zip(texts, quick, strict=True):
         assert nodes == outline(Document(text)), text
+
+
+def test_passing_over_plain_lines_of_mdx_changes_nothing(monkeypatch):
+    settings = with_options(flavor="docusaurus")
+    settings = settings._replace(site_flavor=for_mdx_file(flavor_of(settings)))
+    lines = [*LINES, *SITE_LINES]
+    texts = ["\n".join(random.Random(seed).choices(lines, k=12)) for seed in range(500)]
+    quick = [outline(Document(text, settings)) for text in texts]
+    monkeypatch.setattr(mdx, "_PLAIN_LINES", re.compile("(?!)"))
+    for text, nodes in zip(texts, quick, strict=True):
+        assert nodes == outline(Document(text, settings)), text
 
 
 def test_an_edit_leaves_the_other_blocks_alone():

@@ -12,7 +12,7 @@ from typing import BinaryIO
 from marktidy.errors import MarktidyError
 from marktidy.settings import Settings, with_options
 from marktidy.workspace import files
-from marktidy.workspace.names import as_on_disk
+from marktidy.workspace.names import as_on_disk, listed_name
 from marktidy.workspace.prettier import may_limit_tables
 from marktidy.workspace.roots import is_home
 from marktidy.workspace.settings_files import FileSettings, settings_for
@@ -26,6 +26,11 @@ def settings_at(file: str, **options: object) -> Settings:
     if follows_prettier(file):
         return with_options(settings_for(Path(absolute(file))).settings, **options)
     return with_options(project_settings(file).settings, **options)
+
+
+def settings_without_site(file: str) -> Settings:
+    """All of a file's settings but its site's flavor, which takes longest to find."""
+    return settings_for(Path(absolute(file)), with_site=False).settings
 
 
 def follows_prettier(file: str) -> bool:
@@ -54,7 +59,11 @@ def absolute(file: str) -> str:
 
 @cache
 def _folder_on_disk(folder: str) -> str:
-    return str(as_on_disk(Path(folder)))
+    parent, name = os.path.split(folder)
+    if not name:
+        return str(as_on_disk(Path(folder)))
+    parent = _folder_on_disk(parent)
+    return os.path.join(parent, listed_name(parent, name))
 
 
 @cache

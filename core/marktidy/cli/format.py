@@ -46,7 +46,7 @@ def _format(
     content = console.read_bytes(file, settings)
     old = files.decode(content, encoding)
     if may_have_table(old) and console.follows_prettier(name):
-        settings = console.settings_at(name, **overrides)
+        settings = with_options(console.settings_without_site(name), **overrides)
     if found.excluded or not may_change(old, settings):
         return Result(output=content if is_filter else "")
     # Imported here because most files have nothing to format.

@@ -216,8 +216,7 @@ def _definitions(block: Block) -> list[Inline]:
 
 
 def _wiki_links(block: Block) -> list[Inline]:
-    found = inlines(block) if block.flavor.syntax.wiki_links else []
-    found = [inline for inline in found if inline.kind in ("wiki", "embed")]
+    found = [inline for inline in inlines(block) if inline.kind in ("wiki", "embed")]
     if not (found and block.nodes and block.nodes[0].kind == "front_matter"):
         return found
     source = source_map(block)

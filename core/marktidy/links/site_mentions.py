@@ -24,8 +24,7 @@ _RUN_FENCE = regex(r" *+(?:`{3,}+|~{3,}+)mdx-code-block\b")
 
 def in_site_code(block: Block) -> list[Inline]:
     """The shortcodes and tags that name something."""
-    found = site_code(block) if block.flavor.mentions.forms else []
-    return [inline._replace(kind=inline.label) for inline in found if inline.address]
+    return [inline._replace(kind=inline.label) for inline in site_code(block) if inline.address]
 
 
 def includes(block: Block) -> Iterator[Inline]:
@@ -43,8 +42,6 @@ def includes(block: Block) -> Iterator[Inline]:
 
 
 def imports(block: Block) -> Iterator[Inline]:
-    if not block.flavor.mentions.has_imports:
-        return
     # Imported here because most projects have no scripts in their pages.
     from marktidy.flavors.mentions.scripts import named_in
 

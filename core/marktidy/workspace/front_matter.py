@@ -1,6 +1,5 @@
 """The values in a page's YAML, TOML or JSON front matter. Nothing in it is ever run."""
 
-import json
 import os
 from collections.abc import Mapping
 from functools import lru_cache
@@ -35,6 +34,8 @@ def read_front_matter(page: str, lines: list[str] | None = None) -> Mapping[str,
 
 def _leading_json(text: str) -> Mapping[str, object]:
     """Hugo's third kind of front matter, which ends where its object does."""
+    import json
+
     try:
         values: Mapping[str, object] = json.JSONDecoder().raw_decode(text)[0]
     except (ValueError, RecursionError):

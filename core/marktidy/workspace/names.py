@@ -15,7 +15,7 @@ def as_on_disk(path: Path) -> Path:
     # No folder lists a drive or a share, whose case never counts.
     found = path.anchor.upper() if path.drive.endswith(":") else path.anchor.lower()
     for name in path.parts[1:] if found else path.parts:
-        found = os.path.join(found, _as_listed(found, name))
+        found = os.path.join(found, listed_name(found, name))
     return Path(found)
 
 
@@ -43,7 +43,8 @@ def is_junction(entry: os.DirEntry[str]) -> bool:
     )
 
 
-def _as_listed(folder: str, name: str) -> str:
+def listed_name(folder: str, name: str) -> str:
+    """The name in the letter case in which the folder lists it."""
     # Where letter case counts, the first question settles it, and no folder is read.
     spellings = (os.path.join(folder, each) for each in (name.swapcase(), name))
     if name != name.swapcase() and all(map(os.path.lexists, spellings)):

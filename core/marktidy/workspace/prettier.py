@@ -100,7 +100,7 @@ def _options(path: str, _stamp: Stamp) -> dict[str, Any] | str | None:
         return None
     if not (is_package or "proseWrap" in text or text.lstrip().startswith(('"', "'", "."))):
         return {}
-    values = _values(text, os.path.splitext(path)[1])
+    values = _values(text, path)
     if is_package:
         values = values.get("prettier") if isinstance(values, dict) else None
         if not values:
@@ -110,13 +110,14 @@ def _options(path: str, _stamp: Stamp) -> dict[str, Any] | str | None:
     return values if isinstance(values, str) else {}
 
 
-def _values(text: str, extension: str) -> object:
+def _values(text: str, path: str) -> object:
     # Imported here because most projects have no Prettier.
     from marktidy.flavors.configuration import parse_values
 
+    extension = os.path.splitext(path)[1]
     if extension in (*_SCRIPTS, ".json5"):
         from marktidy.flavors.javascript import Literals
 
         return Literals(f"({text}\n)" if extension == ".json5" else text).outermost
     # A bare `.prettierrc` is JSON or YAML.
-    return parse_values(text, extension or ".json") or parse_values(text, ".yaml")
+    return parse_values(text, extension or ".json", path) or parse_values(text, ".yaml", path)

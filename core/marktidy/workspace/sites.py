@@ -125,8 +125,11 @@ def _site_folders(listed: _Folder) -> Iterator[str]:
 def _folders_above(folder: str) -> list[str]:
     """The folder and those above it, up to the home folder."""
     innermost = Path(system_path(folder))
-    folders = [innermost, *innermost.parents]
-    return [folder_path(each) for each in folders if each == Path.home() or not is_home(each)]
+    if is_home(innermost):
+        return [folder_path(innermost)] if innermost == Path.home() else []
+    parent = innermost.parent
+    above = [] if parent == innermost else _folders_above(folder_path(parent))
+    return [folder_path(innermost), *above]
 
 
 def _folder(path: str) -> _Folder:

@@ -68,7 +68,7 @@ class Snapshot:
         # Each question so far, as a method and its arguments, with its answer.
         self._answers: dict[tuple[Any, ...], Any] = {}
         self._results: dict[object, Any] = {}
-        self.recent_pages = workspace.recent_pages or RecentPages(0)
+        self.recent_pages = workspace.recent_pages or RecentPages()
 
     def again(self) -> "Snapshot":
         return Snapshot(self.project, self.workspace, self._folder)

@@ -27,7 +27,7 @@ from marktidy.workspace.sites import sites_around
 from marktidy.workspace.snapshot import Snapshot, Workspace
 
 # How much text each process keeps parsed, which takes ten to twenty times that in memory.
-_BYTES_KEPT = 10_000_000
+_LINKED_BYTES_KEPT, _CHECKED_BYTES_KEPT = 10_000_000, 2_000_000
 _LONGEST_LINE_KEPT = 1000
 
 
@@ -136,7 +136,7 @@ def _report_on(run: Run, file: str) -> Report | None:
     if snapshot and path and (site := _site_listed_in(path)):
         found = entry_findings(document, site, settings, snapshot, hints=run.hints, inquiry=inquiry)
     else:
-        document = snapshot.recent_pages.shared(document) if snapshot else document
+        document = snapshot.recent_pages.shared(document, is_checked=True) if snapshot else document
         found = findings(document, settings, snapshot, hints=run.hints, inquiry=inquiry)
     rows = [_row(run, document, each) for each in found]
     has_edits = any(row.edits for row in rows)
@@ -190,5 +190,5 @@ def _workspace(run: Run) -> Workspace:
         run.folders, lambda page: console.settings_at(str(page), flavor=run.flavor)
     )
     # A page is parsed once, for its own check and for the links to it.
-    workspace.recent_pages = RecentPages(_BYTES_KEPT)
+    workspace.recent_pages = RecentPages(_LINKED_BYTES_KEPT, _CHECKED_BYTES_KEPT)
     return workspace

@@ -15,6 +15,7 @@ from marktidy.patterns import regex
 from marktidy.settings import Settings
 
 _TOO_DEEP = regex(rf"(?:[ \t]*+(?:{CONTAINER_MARKER})){{{MAX_NESTING + 1}}}")
+_LONG_LINE = regex(rf"\n(.{{{MAX_NESTING + 1},}}+)")
 # A delimiter row and the lines up to the next blank one.
 _TABLE = regex(r"^([ \t>|:]*+-[ \t|:-]*+)((?:\n[ \t>]*+[^\n]++)*+)$", re.MULTILINE)
 # Each of these can make a node or two, and comrak ends the process when memory runs out.
@@ -25,8 +26,7 @@ def may_be_refused(text: str, settings: Settings) -> bool:
     """Whether a text may be over a limit on size, lines, marks or nesting."""
     if len(text) > min(MAX_LINES, MAX_BLOCK_MARKS, settings.max_bytes // 4):
         return True
-    lines = text.replace("\r", "\n").split("\n")
-    return max(map(len, lines)) > MAX_NESTING and any(map(_TOO_DEEP.match, lines))
+    return any(map(_TOO_DEEP.match, _LONG_LINE.findall("\n" + text.replace("\r", "\n"))))
 
 
 def check_window(lines: list[str], source: str, first_line: int) -> None:

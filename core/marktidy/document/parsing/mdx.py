@@ -14,6 +14,9 @@ from marktidy.patterns import regex, skip
 _CODE_FENCE = regex(r"`{3,}+(?!.*`)|~{3,}+")
 _HEADING = regex(r"#{1,6}(?: |$)")
 _MODULE = regex(r"(?:import|export)[ {]")
+# An empty line, a heading, or prose from its first letter.
+_PLAIN_LINE = rf"(?:(?!{_MODULE.pattern})(?:#{{1,6}} |[^\W\d_]).*+|(?!.))"
+_PLAIN_LINES = regex(rf"{_PLAIN_LINE}(?:\n{_PLAIN_LINE})*+")
 _SPACES = regex(r" *+")
 
 
@@ -28,17 +31,18 @@ def _shown_lines(source: str, syntax: Syntax) -> Iterator[str]:
     fence, in_paragraph, end = "", False, -1
     while end < len(source):
         start = end + 1
+        # Most lines are outside any container, and are code or plain. They pass in whole runs.
+        if not containers.widths:
+            if fence and (end := source.rfind("\n", start, source.find(fence, start) + 1)) >= 0:
+                yield "x" + "\nx" * source.count("\n", start, end)
+                continue
+            if not fence and (run := _PLAIN_LINES.match(source, start)):
+                end, last_line = run.end(), run[0].rpartition("\n")[2]
+                in_paragraph = last_line[:1] not in ("", "#")
+                yield run[0]
+                continue
         end = _line_end(source, start)
         line = source[start:end]
-        # Most lines are outside any container, and are blank, code, or prose from the first letter.
-        if not containers.widths:
-            if fence and fence not in line:
-                yield "x" if line.strip(" ") else ""
-                continue
-            if not (fence or _MODULE.match(line)) and (not line or line[0].isalpha()):
-                in_paragraph = bool(line)
-                yield line.rstrip(" ")
-                continue
         kept, at = containers.continued_by(line)
         keeps_all = kept == len(containers.widths)
         prefix, text = "".join(prefixes[:kept]), line[at:].strip(" ")

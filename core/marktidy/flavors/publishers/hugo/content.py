@@ -38,7 +38,7 @@ class Place(NamedTuple):
 
     @property
     def name(self) -> str:
-        return posixpath.basename(self.stem)
+        return self.stem.rpartition("/")[2]
 
     @property
     def is_bundle(self) -> bool:
@@ -55,6 +55,8 @@ class Place(NamedTuple):
 
     def is_target(self, target: object, kind: str = "") -> bool:
         """Whether a cascade's or a permalink's `target` takes the page in."""
+        if target is None:
+            return True
         own = {
             "path": f"/{self.path}",
             "kind": kind or self.kind,
@@ -80,6 +82,9 @@ class Content:
 
     def pages(self, files: Files) -> list[tuple[Place, str]]:
         """Every content file at each of its places. Of two at one place, the first counts."""
+        return files.derived(self._all_pages)
+
+    def _all_pages(self, files: Files) -> list[tuple[Place, str]]:
         found = [
             (place, file)
             for mount in self.mounts
