@@ -32,6 +32,8 @@ class OpenDocument:
         self.excluded = False
         # Why the project's settings could not be read.
         self.settings_error: str | None = None
+        # The text that the editor opened, until the background has noted its headings.
+        self.first_text: str | None = None
         self._client = client
         self._out_of_step: str | None = "the document could not be read; open it again"
         self._hold(Document(""))

@@ -1,5 +1,6 @@
 """The one ordered table of checks, for the editor's diagnostics and for `marktidy check`."""
 
+from collections.abc import Iterable
 from itertools import chain
 
 from marktidy.checks.bare_pipe import bare_pipe
@@ -44,14 +45,21 @@ def findings(
 
     A comment can silence a finding. Without a snapshot, links to other files are not judged.
     """
-    found = []
-    ignored: dict[str, list[range]] = {}
     in_page = (each for check in CHECKS for each in check(document, settings))
     in_links = chain(
         undefined_reference(document, settings, snapshot),
         broken_links(document, settings, snapshot, inquiry or LinkInquiry()),
     )
-    for finding in chain(in_page, in_links):
+    return as_configured(document, settings, chain(in_page, in_links), hints=hints)
+
+
+def as_configured(
+    document: Document, settings: Settings, reported: Iterable[Finding], *, hints: bool = True
+) -> list[Finding]:
+    """The findings in order and at their levels, without those that are off or silenced."""
+    found = []
+    ignored: dict[str, list[range]] = {}
+    for finding in reported:
         pause_point()
         code = finding.code
         level = settings.checks.get(code, finding.severity)

@@ -79,7 +79,8 @@ class LinkFindings:
     def _was_moved(self, link: WrittenLink, route: Route) -> bool:
         """Whether an excused link names a file that Git shows was moved, and so is dead."""
         snapshot = self._resolver.snapshot
-        if not (self._inquiry.reads_history and snapshot and route.kind == "unknown"):
+        knows_history = self._inquiry.reads_history or self._inquiry.recollection
+        if not (knows_history and snapshot and route.kind == "unknown"):
             return False
         is_missing = bool(route.path) and snapshot.kind(route.path) == "missing"
         return is_missing and self._resolver.is_published and self._adviser(link).was_moved()
@@ -113,6 +114,7 @@ class LinkFindings:
             link,
             reads_history=self._inquiry.reads_history,
             guesses=self._advised <= MOST_ADVISED,
+            recollection=self._inquiry.recollection,
         )
 
 

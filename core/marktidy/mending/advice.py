@@ -4,6 +4,7 @@ History counts most, then the one target that the link can mean, and likeness la
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from marktidy.document import Edit
@@ -18,6 +19,7 @@ from marktidy.mending.link_history import LinkHistory
 from marktidy.mending.moved_files import moved_file, moved_from_another_base, moved_within
 from marktidy.mending.moved_sections import moved_section
 from marktidy.mending.paths import path_to, respelled
+from marktidy.mending.recollection import Recollection
 from marktidy.mending.slips import misspelt_anchor, misspelt_file
 from marktidy.mending.translations import translated_heading
 from marktidy.workspace.history.past import past_of
@@ -47,14 +49,16 @@ class Adviser:
         *,
         reads_history: bool,
         guesses: bool = True,
+        recollection: Recollection | None = None,
     ) -> None:
         self._resolver, self._link = resolver, link
         self._reads_history, self._guesses = reads_history, guesses
         self._route = resolver.route(link.address, link.kind)
+        self._recollection = recollection or Recollection()
 
     def was_moved(self) -> bool:
         """Whether history shows that the file which the link names is now elsewhere."""
-        return bool(self._from_history(lambda history: moved_within(history, _RECENT_COMMITS)))
+        return bool(self._from_history(moved_within, _RECENT_COMMITS))
 
     def advice(self) -> Advice:
         try:
@@ -138,7 +142,7 @@ class Adviser:
     def _section(self, route: Route, fragment: str) -> Lead | None:
         if (known := self._resolver.targets_of(route)) is None:
             return None
-        past = self._from_history(lambda history: moved_section(history, route.page, fragment))
+        past = self._from_history(moved_section, route.page, fragment)
         if past and past.file:
             return past
         page = route.page
@@ -153,13 +157,21 @@ class Adviser:
         )
         return lead or (misspelt_anchor(known, page, fragment) if self._guesses else None)
 
-    def _from_history(self, read: Callable[[LinkHistory], Lead | None]) -> Lead | None:
+    def _from_history(self, find: Callable[..., Lead | None], *arguments: object) -> Lead | None:
+        """The result of `find(history, *arguments)`, as far as history is or may be read."""
+        question = (self._link.address, self._link.kind, find, arguments)
+        read = partial(self._read_history, find, arguments) if self._reads_history else None
+        return self._recollection.lead(question, read)
+
+    def _read_history(
+        self, find: Callable[..., Lead | None], arguments: tuple[object, ...]
+    ) -> Lead | None:
         resolver = self._resolver
-        if not (self._reads_history and resolver.snapshot):
+        if resolver.snapshot is None:
             return None
         try:
             past = past_of(resolver.snapshot, resolver.page)
-            return read(LinkHistory(past, resolver, self._link))
+            return find(LinkHistory(past, resolver, self._link), *arguments)
         except MarktidyError:
             # There is no history, or too little of it, or the project is too large to compare.
             return None

@@ -41,12 +41,17 @@ def sections_in(content: bytes | None, flavor: Flavor) -> list[Section]:
     try:
         document = Document((content or b"").decode(errors="replace").removeprefix(BOM))
         document.use_flavor(flavor)
-        found = headings(document).all
+        return sections_of(document)
     except MarktidyError:
         return []
+
+
+def sections_of(document: Document) -> list[Section]:
+    """One section for each of the document's `headings`."""
     sections: list[Section] = []
     end = len(document.lines)
-    for heading in reversed(found):
+    for heading in reversed(headings(document).all):
+        pause_point()
         body = "\n".join(document.lines[heading.lines.stop : end]).strip()
         if not body and sections and sections[-1].level > heading.level:
             body = sections[-1].body

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from marktidy.document import Document
+from marktidy.document.caching.pausing import pause_point
 from marktidy.errors import MarktidyError
 from marktidy.flavors import Flavor
 from marktidy.flavors.routes import FileKind, Remote, is_markdown, is_within
@@ -209,12 +210,13 @@ class Snapshot:
 
     def _agrees_with(self, answers: dict[tuple[Any, ...], Any]) -> bool:
         try:
-            return all(
-                (now := self._ask(*question)) is answer or now == answer
-                for question, answer in answers.items()
-            )
+            for question, answer in answers.items():
+                pause_point()
+                if (now := self._ask(*question)) is not answer and now != answer:
+                    return False
         except MarktidyError:
             return False
+        return True
 
     def _kind(self, path: str) -> FileKind:
         if not is_within(path, self.project.root) or "\0" in path:

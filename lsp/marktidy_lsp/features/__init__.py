@@ -20,6 +20,7 @@ from marktidy_lsp.features import (
     preview,
     project_index,
     rename,
+    renamed_headings,
     sync,
 )
 from marktidy_lsp.server import Server
@@ -30,6 +31,7 @@ _FEATURES = (
     sync,
     formatting,
     diagnostics,
+    renamed_headings,
     code_actions,
     commands,
     keys,

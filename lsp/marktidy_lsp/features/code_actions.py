@@ -8,21 +8,22 @@ import attrs
 from lsprotocol import types
 from pygls.exceptions import JsonRpcContentModified
 
-from marktidy.actions.menu import ACTIONS, MENU, TABLE_KIND, Action, table_menu
+from marktidy.actions.menu import ACTIONS, MENU, TABLE_KIND, table_menu
 from marktidy.actions.offer import Context, Outcome
 from marktidy.document import Position, Span
 from marktidy.errors import MarktidyError
 from marktidy.tables.cursor import table_node_at
 from marktidy_lsp.client import lookup
 from marktidy_lsp.documents import OpenDocument
-from marktidy_lsp.features import diagnostics
+from marktidy_lsp.features import diagnostics, page_findings, renamed_headings
+from marktidy_lsp.features.quick_fixes import findings_in, quick_fixes
 from marktidy_lsp.positions import Json
 from marktidy_lsp.server import Server
 
 _QUICK_FIX = "quickfix"
 _PREVIEW = "source.marktidy.preview"
+_CHANGED = "the document has changed; try again"
 _EDIT_TABLE = "refactor.rewrite.marktidy.editTable"
-_MAX_FIXES = 20
 
 
 @attrs.define
@@ -53,7 +54,8 @@ class _Data:
     revision: int
     action: str | None = None
     span: tuple[tuple[int, int], tuple[int, int]] = ((0, 0), (0, 0))
-    fix: tuple[int, int] = (0, 0)
+    # The title of a quick fix. `span` is then that of its finding.
+    fix: str | None = None
 
 
 def register(server: Server) -> None:
@@ -72,7 +74,7 @@ def register(server: Server) -> None:
         is_sought = invoked or any(kind.startswith("source") for kind in asked.only or ())
         context = server.context(opened, selection, invoked=is_sought)
         actions = [
-            *_quick_fixes(server, opened, selection, asked),
+            *_quick_fixes(server, opened, selection, asked, invoked=invoked),
             *_offers(server, opened, context, asked),
         ]
         if not server.client.resolves_edits:
@@ -87,10 +89,10 @@ def register(server: Server) -> None:
     def resolve(action: dict[str, Any]) -> Json:
         if action.get("data") is None:
             return action
-        opened, outcome = _perform(server, action["data"])
-        if outcome.message:
-            server.tell(outcome.message)
-        return {**action, "edit": server.workspace_edit(outcome, opened)}
+        edit, message = _perform(server, action["data"])
+        if message:
+            server.tell(message)
+        return {**action, "edit": edit}
 
     @server.command("marktidy.showMessage")
     def show_message(message: str) -> None:
@@ -117,38 +119,29 @@ def _offers(
 
 
 def _quick_fixes(
-    server: Server, opened: OpenDocument, selection: Span, asked: _Context
+    server: Server, opened: OpenDocument, selection: Span, asked: _Context, *, invoked: bool
 ) -> list[Json]:
     if not asked.wants(_QUICK_FIX):
         return []
-    found = diagnostics.known_findings(opened)
-    if found is None:
+    if page_findings.known_findings(opened) is None:
         # Right after a keystroke the checks run only if the user can see something to fix.
         shown = asked.diagnostics if isinstance(asked.diagnostics, list) else []
         if not asked.only and all(lookup(one, "source") != diagnostics.SOURCE for one in shown):
             return []
-        found = diagnostics.current_findings(server, opened)
-    lines = selection.lines
+    found = page_findings.current_findings(server, opened)
+    if invoked:
+        # The user has asked, and is not made to wait for the background to get there.
+        renamed_headings.current_warnings(server, opened)
+        if findings_in(found, selection) and page_findings.lacks_history(opened):
+            page_findings.read_history(server, opened)
     fixes: dict[str, Json] = {}
-    here = [
-        (number, finding)
-        for number, finding in enumerate(found)
-        if finding.span.start.line < lines.stop and lines.start <= finding.span.end.line
-    ]
-    # Of several findings on a line, the one under the cursor comes first and keeps its titles.
-    here.sort(key=lambda entry: not entry[1].span.start <= selection.start <= entry[1].span.end)
-    for number, finding in here[:_MAX_FIXES]:
-        for choice, fix in enumerate(finding.fixes):
-            data = {"uri": opened.uri, "revision": opened.revision, "fix": (number, choice)}
-            fixes.setdefault(
-                fix.title,
-                {
-                    "title": fix.title,
-                    "kind": _QUICK_FIX,
-                    "diagnostics": [diagnostics.as_diagnostic(opened, finding)],
-                    "data": data,
-                },
-            )
+    for finding, title, _ in quick_fixes(server, opened, selection):
+        data = {"uri": opened.uri, "revision": opened.revision, "span": finding.span, "fix": title}
+        shown = [diagnostics.as_diagnostic(opened.positions, finding)]
+        # Of several findings on a line, the one under the cursor keeps its titles.
+        fixes.setdefault(
+            title, {"title": title, "kind": _QUICK_FIX, "diagnostics": shown, "data": data}
+        )
     return list(fixes.values())
 
 
@@ -186,22 +179,33 @@ def _resolved_at_once(server: Server, actions: list[Json]) -> Iterator[Json]:
             yield action
             continue
         with suppress(MarktidyError):
-            opened, outcome = _perform(server, action["data"])
-            if outcome.message:
-                action |= _command(action["title"], action["kind"], "showMessage", outcome.message)
-            yield action | {"edit": server.workspace_edit(outcome, opened)}
+            edit, message = _perform(server, action["data"])
+            if message:
+                action |= _command(action["title"], action["kind"], "showMessage", message)
+            yield action | {"edit": edit}
 
 
-def _perform(server: Server, json: object) -> tuple[OpenDocument, Outcome]:
+def _perform(server: Server, json: object) -> tuple[Json, str | None]:
+    """The action's workspace edit, and what to tell the user."""
     data: _Data = server.protocol.structure(json, _Data)
     opened = server.document(data.uri)
     if data.revision != opened.revision:
-        raise JsonRpcContentModified("the document has changed; try again")
-    if data.action is None:
-        finding, choice = data.fix
-        return opened, Outcome(
-            diagnostics.current_findings(server, opened)[finding].fixes[choice].edits()
-        )
+        raise JsonRpcContentModified(_CHANGED)
     selection = Span(Position(*data.span[0]), Position(*data.span[1]))
-    action: Action = ACTIONS[data.action]
-    return opened, action.run(server.context(opened, selection))
+    if data.action is None:
+        outcome = _perform_fix(server, opened, selection, data.fix)
+    else:
+        outcome = ACTIONS[data.action].run(server.context(opened, selection))
+    if isinstance(outcome, Outcome):
+        return server.workspace_edit(outcome, opened), outcome.message
+    return outcome, None
+
+
+def _perform_fix(
+    server: Server, opened: OpenDocument, span: Span, title: str | None
+) -> Outcome | Json:
+    for fix in quick_fixes(server, opened, span):
+        if (fix.finding.span, fix.title) == (span, title):
+            return fix.perform()
+    # History has overturned the suggestion, or the missing page is there by now.
+    raise JsonRpcContentModified(_CHANGED)

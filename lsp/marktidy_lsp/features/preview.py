@@ -74,7 +74,7 @@ def register(server: Server) -> None:
         return {
             "html": rendered(opened.document, opened.settings, diagram_seconds=_DIAGRAM_SECONDS),
             "version": opened.version,
-            "blocked": [as_diagnostic(opened, finding) for finding in blocked],
+            "blocked": [as_diagnostic(opened.positions, finding) for finding in blocked],
         }
 
     @server.command("marktidy.preview")

@@ -34,6 +34,7 @@ def register(server: Server) -> None:
         opened = server.documents[item.uri] = OpenDocument(item.uri, item.version, server.client)
         server.load_settings(opened)
         opened.set_text(item.text)
+        opened.first_text = item.text
         if opened.page:
             server.project_files.open_pages[opened.page] = opened.checked_document
         finish(opened)

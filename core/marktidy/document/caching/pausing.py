@@ -1,6 +1,8 @@
 """Lets long background work step aside for a request, and go on later from its caches."""
 
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 
 # Set by a thread whose work may be paused. Elsewhere `pause_point` does nothing.
@@ -16,3 +18,15 @@ def pause_point() -> None:
     wanted = pause_wanted.get()
     if wanted is not None and wanted():
         raise Paused
+
+
+@contextmanager
+def for_at_most(seconds: float) -> Iterator[None]:
+    """Leaves the block at its first `pause_point` after that time, for a request to be answered."""
+    deadline = time.monotonic() + seconds
+    token = pause_wanted.set(lambda: time.monotonic() > deadline)
+    try:
+        with suppress(Paused):
+            yield
+    finally:
+        pause_wanted.reset(token)

@@ -1,0 +1,1 @@
+"""Quick fixes that do more than edit the place of their finding."""

@@ -1,0 +1,182 @@
+"""Follows an open page's headings through its edits, to find the links that a retyped one left.
+
+The page is kept as it was before each change to its headings. A link that is dead now, and led to
+a heading in one of those versions, belongs to the heading that continues that one.
+"""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from marktidy.document import Document, Edit, Span
+from marktidy.document.caching.pausing import pause_point
+from marktidy.document.lines import common_ends, split_lines
+from marktidy.errors import MarktidyError
+from marktidy.flavors import Flavor
+from marktidy.headings.headings import headings
+from marktidy.links.index import index_of
+from marktidy.links.resolving import LinkResolver
+from marktidy.links.targets import targets
+from marktidy.mending.sections import Section, sections_of, successor
+from marktidy.mending.stranded_links import StrandedLink, stranded_links
+from marktidy.settings import Settings
+from marktidy.workspace.stamps import Stamp, stamp_of
+
+# A wording that lasted less was most likely passed through on the way to another.
+_BRIEF_SECONDS = 5.0
+# Versions to which no link leads any more are kept for an undo, up to this number.
+_MOST_IDLE_VERSIONS = 5
+
+
+class Retyped(NamedTuple):
+    """A heading, and the links that still lead to an anchor that it had."""
+
+    # Its place among the page's headings, and in the text.
+    heading: int
+    span: Span
+    old_anchors: list[str]
+    links: list[StrandedLink]
+
+
+@dataclass(eq=False)
+class _Version:
+    document: Document
+    is_brief: bool
+    # For each heading, its section and all sections, in the last text that was seen to have it.
+    followed: dict[int, tuple[Section, list[Section]]] = field(default_factory=dict)
+    sections: list[Section] | None = None
+
+    def heading_for(self, link: StrandedLink) -> int | None:
+        """The heading that the link led to."""
+        target = targets(self.document.in_flavor(link.flavor)).find(link.fragment)
+        if target is None or target.heading is None:
+            return None
+        # Another flavor may see other headings, so they are told by their lines.
+        heading = headings(self.document).at(target.span.start.line)
+        return heading.index if heading else None
+
+    def successor_of(self, heading: int, sections: list[Section]) -> int | None:
+        """The place of the heading that continues it among today's sections."""
+        self.sections = self.sections or sections_of(self.document)
+        old, before = self.followed.get(heading) or (self.sections[heading], self.sections)
+        if (new := successor(old, before, sections)) is None:
+            return None
+        self.followed[heading] = new, sections
+        return next(index for index, each in enumerate(sections) if each is new)
+
+
+class HeadingTrail:
+    """One page's earlier headings."""
+
+    def __init__(self) -> None:
+        # Each page in which a link was ever found that a retyped heading left.
+        self.linking_pages: set[str] = set()
+        self._versions: list[_Version] = []
+        # Of those pages, when the disk was last read. None if it must be read.
+        self._stamps: dict[str, Stamp] | None = None
+        # The text that was last seen, its headings if known, and since when it has had those.
+        self._lines: list[str] | None = None
+        self._wording: object = None
+        self._worded_at = -_BRIEF_SECONDS
+
+    def note_opened(self, text: str) -> None:
+        """Takes the text with which the editor opened the page, and may since have changed."""
+        self._lines, self._wording = split_lines(text)[0], None
+        self._worded_at = -_BRIEF_SECONDS
+
+    def retyped(
+        self, resolver: LinkResolver, settings: Settings, *, to_mend: bool = False
+    ) -> list[Retyped]:
+        """The headings that have left links behind. Call it whenever the page has changed."""
+        document = resolver.document
+        self._advance(document)
+        if not self._versions:
+            return []
+        self._refresh_index(resolver)
+        links = stranded_links(resolver, settings, to_mend=to_mend)
+        by_heading: defaultdict[int, list[StrandedLink]] = defaultdict(list)
+        in_use = set()
+        # The latest first. A brief one counts only for a heading that no other link leads to.
+        versions = sorted(self._versions[::-1], key=lambda version: version.is_brief)
+        sections = sections_of(document) if links else []
+        for version in versions:
+            taken = set(by_heading) if version.is_brief else set()
+            left = []
+            for old, alike in _by_old_heading(version, links).items():
+                new = None if old is None else version.successor_of(old, sections)
+                if old is None or new in taken:
+                    left += alike
+                    continue
+                in_use.add(version)
+                if new is not None:
+                    by_heading[new] += alike
+            links = left
+        self._keep(in_use)
+        self.linking_pages.update(link.page for found in by_heading.values() for link in found)
+        return list(_as_retyped(document, by_heading))
+
+    def _advance(self, document: Document) -> None:
+        wording = headings(document).wording
+        if self._lines is not None and wording != self._wording and self._lines != document.lines:
+            before = _with_lines(document, self._lines)
+            if headings(before).wording != wording:
+                now = time.monotonic()
+                self._versions.append(_Version(before, now < self._worded_at + _BRIEF_SECONDS))
+                self._worded_at = now
+                self._stamps = None
+        self._lines, self._wording = document.lines[:], wording
+
+    def _refresh_index(self, resolver: LinkResolver) -> None:
+        """Reads the disk after a change to a heading or to a linking page, and at no other key."""
+        stamps = {page: stamp_of(page) for page in self.linking_pages - {resolver.page}}
+        if (snapshot := resolver.snapshot) and stamps != self._stamps:
+            if self._stamps is not None:
+                index_of(snapshot).distrust()
+            # In a project past the limits, the page's own links still count.
+            with suppress(MarktidyError):
+                index_of(snapshot).refresh(snapshot, resolver.page)
+            self._stamps = stamps
+
+    def _keep(self, in_use: set[_Version]) -> None:
+        idle = [each for each in self._versions if not (each in in_use or each.is_brief)]
+        kept = in_use.union(idle[-_MOST_IDLE_VERSIONS:])
+        self._versions = [each for each in self._versions if each in kept]
+        for version in self._versions:
+            version.is_brief = False
+
+
+def anchor_of(document: Document, index: int, flavor: Flavor) -> str | None:
+    """The anchor that one of the document's headings has when it is read in that flavor."""
+    heading = headings(document.in_flavor(flavor)).at(headings(document)[index].lines.start)
+    return heading.anchor if heading else None
+
+
+def _by_old_heading(
+    version: _Version, links: list[StrandedLink]
+) -> dict[int | None, list[StrandedLink]]:
+    found: dict[int | None, list[StrandedLink]] = {}
+    for link in links:
+        pause_point()
+        found.setdefault(version.heading_for(link), []).append(link)
+    return found
+
+
+def _as_retyped(document: Document, links: dict[int, list[StrandedLink]]) -> Iterator[Retyped]:
+    for index, found in sorted(links.items()):
+        heading = headings(document)[index]
+        span = heading.text_span
+        if span.is_empty:
+            span = document.span_of_lines(heading.lines.start, heading.lines.stop)
+        yield Retyped(index, span, list(dict.fromkeys(each.fragment for each in found)), found)
+
+
+def _with_lines(document: Document, lines: list[str]) -> Document:
+    """A draft with other lines, in which only those that differ are parsed."""
+    head, tail = common_ends(lines, document.lines)
+    # A line that both have is taken in at each end, so that neither side is empty.
+    head, tail = max(head - 1, 0), max(tail - 1, 0)
+    span = document.span_of_lines(head, len(document.lines) - tail)
+    return document.draft([Edit(span, "\n".join(lines[head : len(lines) - tail]))])
