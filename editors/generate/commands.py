@@ -115,6 +115,11 @@ _ROWS = (
     Command("sortAscending", title="Sort Rows Ascending"),
     Command("sortDescending", title="Sort Rows Descending"),
     Command("transposeTable", subcommand="transpose"),
+    Command(
+        "checkProject",
+        help="Check every page of the project, and put the findings in the quickfix list.",
+        needs_document=False,
+    ),
     Command("restartServer", needs_document=False, in_server=False, in_neovim=False),
     Command("showOutput", needs_document=False, in_server=False, in_neovim=False),
 )

@@ -70,7 +70,9 @@ class Background:
             for key, entry in list(self._due.items()):
                 if entry[0] <= now:
                     with self.lock:
-                        if self._due.get(key) is entry and self._attempt(entry[1]):
+                        is_done = self._due.get(key) is entry and self._attempt(entry[1])
+                        # The work may have scheduled its own sequel.
+                        if is_done and self._due.get(key) is entry:
                             self._due.pop(key)
             if now >= next_chores:
                 next_chores = now + _CHORE_SECONDS

@@ -113,6 +113,6 @@ def test_completion(editor, tmp_path, mark, typed, offered):
     page = typed.replace("‸", "") + "\n"
     write_project(tmp_path, {mark: configuration, "docs/a.md": page, "docs/my pot.md": ""})
     uri = open_page(editor, tmp_path / "docs/a.md")
-    items = editor.ask("textDocument/completion", uri, position=cursor_at(typed, "‸"))
-    assert offered in [item["textEdit"]["newText"] for item in items]
+    items = editor.ask("textDocument/completion", uri, position=cursor_at(typed, "‸"))["items"]
+    assert any(item["textEdit"]["newText"].endswith(offered) for item in items)
     editor.close(uri)

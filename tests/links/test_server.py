@@ -127,11 +127,13 @@ def test_document_links(editor, project, page):
 @pytest.mark.parametrize(
     ("typed", "labels", "after"),
     [
-        ("[x](‸", ["a.md", "docs/", "my file.md", "p.png"], "[x](my%20file.md"),
-        ("[x](<m‸>)", ["a.md", "docs/", "my file.md", "p.png"], "[x](<my file.md>)"),
-        ("![x](‸)", ["docs/", "p.png"], "![x](docs/)"),
+        ("[x](m‸", ["my file.md", "a.md", "docs/b.md", "docs/c.md"], "[x](docs/b.md"),
+        ("[x](<my‸>)", ["my file.md"], "[x](<my file.md>)"),
+        ("[x](my‸)", ["my file.md"], "[x](my%20file.md)"),
+        ("![x](‸)", ["p.png"], "![x](p.png)"),
         ("[x](/docs/‸z.md#a)", ["b.md", "c.md"], "[x](/docs/b.md#a)"),
-        ('<img src="./‸">', ["docs/", "p.png"], '<img src="./docs/">'),
+        ("[x](bee‸)", ["docs/b.md"], "[x](docs/b.md)"),
+        ('<img src="./‸">', ["p.png"], '<img src="./p.png">'),
         ("[x](docs/b.md#‸)", ["茶-beds", "pots"], "[x](docs/b.md#茶-beds)"),
         ("`a\\` [x](docs/b.md#‸)", ["茶-beds", "pots"], "`a\\` [x](docs/b.md#茶-beds)"),
         ("[x][‸]", ["r"], "[x][r]"),
@@ -146,6 +148,7 @@ def test_completion(editor, project, page, typed, labels, after):
     write_project(project, {"my file.md": ""})
     editor.change(between((0, 0)), typed.replace("‸", "") + "\n\n", page)
     items = editor.ask("textDocument/completion", page, position=cursor_at(typed, "‸"))
+    items = items["items"] if isinstance(items, dict) else items
     assert [item["label"] for item in items] == labels
     if items:
         assert editor.edit([items[-2 % len(items)]["textEdit"]], page).startswith(after + "\n")

@@ -3,8 +3,9 @@
 A half-typed link is not one yet, so this is where its text is read by hand.
 """
 
-import posixpath
 import re
+from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from marktidy.document import Document, Position, Span
@@ -14,10 +15,10 @@ from marktidy.document.source_map import source_map
 from marktidy.document.verbatim import is_literal, verbatim
 from marktidy.errors import MarktidyError
 from marktidy.flavors.configuration import texts_at
-from marktidy.flavors.mentions.rules import FileRule
-from marktidy.flavors.routes import is_markdown, joined
 from marktidy.html.addresses import as_fragment
 from marktidy.links.addresses import Address, is_literal_kind, parse_address
+from marktidy.links.catalog import cards_of
+from marktidy.links.file_search import matches, path_for
 from marktidy.links.navigation import link_at
 from marktidy.links.quoting import QUOTINGS
 from marktidy.links.resolving import LinkResolver
@@ -38,7 +39,13 @@ _OPEN_FOOTNOTE_DEFINITION = regex(r"\[\^[^\[\]]*+\]: *\S*\Z")
 _OPEN_IMAGE = regex(r"!\[[^\[\]]*+\]\([^()]*+\Z")
 # Only in a link that is closed does the rest of the word belong to it, and not to the sentence.
 _REST_OF_FRAGMENT = regex(r"""[^\s()<>"'\[\]|]*+(?=[)>"'\]|])""")
-_REST_OF_NAME = regex(r"""[^\s()<>"'\[\]|/#?]*+(?=[)>"'\]|/#?])""")
+_REST_OF_PATH = regex(r"""[^\s()<>"'\[\]|#?]*+(?=[)>"'\]|#?])""")
+# What may close an instruction whose path is being typed, in any site's syntax.
+_CLOSERS = ('" >}}', '" %}}', " >}}", " %}", "' | relative_url }}", '" | relative_url }}')
+_WIKI_KINDS = ("wiki", "embed")
+# The list is asked for again at each letter, and every entry costs a check.
+_MOST_FILES_OFFERED = 100
+_MOST_FILES_TRIED = 300
 
 
 class Completion(NamedTuple):
@@ -48,142 +55,148 @@ class Completion(NamedTuple):
     description: str = ""
 
 
+class Completions(NamedTuple):
+    # The text to replace, and its part before the cursor.
+    span: Span
+    typed: str
+    choices: list[Completion]
+    # Whether the choices were searched for by that text, so that more text needs a new search.
+    is_search: bool
+
+
 def completions_at(
-    resolver: LinkResolver, cursor: Position
-) -> tuple[Span, list[Completion]] | None:
-    """The text to replace, and all that could stand there."""
+    resolver: LinkResolver, cursor: Position, before_search: Callable[[], object] = lambda: None
+) -> Completions | None:
+    """What could stand at the cursor. A check would accept each choice.
+
+    `before_search` is called where the pages' titles are about to be used.
+    """
     document, line = resolver.document, resolver.document.lines[cursor.line]
     before = line[max(0, cursor.column - _REACH) : cursor.column]
-    in_html = False
+    if mention := _open_site_mention(resolver, cursor, before):
+        return _in_address(resolver, cursor, before_search, *mention)
     if document.flavor.syntax.wiki_links and (opened := _OPEN_WIKI_LINK.search(before)):
-        typed, choices = _in_address(resolver, opened[2], "embed" if opened[1] else "wiki", "wiki")
+        address = opened[2], "embed" if opened[1] else "wiki", "wiki"
     elif opened := _OPEN_LABEL.search(before):
-        typed, choices = opened[1], _labels(document, footnotes=opened[1].startswith("^"))
+        if _is_in_code(document, cursor, in_html=False):
+            return None
+        labels = _labels(document, footnotes=opened[1].startswith("^"))
+        return _completions(line, cursor, opened[1], labels, is_search=False)
     elif (opened := _OPEN_ADDRESS.search(before)) and not _OPEN_FOOTNOTE_DEFINITION.search(before):
-        context, in_html = opened.lastgroup or "", bool(opened["attribute"])
+        quoting = opened.lastgroup or ""
         kind = opened["attribute"] or ("image" if _OPEN_IMAGE.search(before) else "link")
-        typed, choices = _in_address(resolver, opened[context], kind, context)
+        address = opened[quoting], kind, quoting
     else:
-        return _in_site_mention(resolver, cursor)
-    if not choices or _is_in_code(document, cursor, in_html=in_html):
         return None
-    return _replaced(line, cursor, typed, choices), choices
+    if _is_in_code(document, cursor, in_html=address[2] == "html"):
+        return None
+    return _in_address(resolver, cursor, before_search, *address)
 
 
-def _in_site_mention(
-    resolver: LinkResolver, cursor: Position
-) -> tuple[Span, list[Completion]] | None:
-    """In an include, an import, a shortcode or front matter, once its path has been begun."""
+def _open_site_mention(
+    resolver: LinkResolver, cursor: Position, before: str
+) -> tuple[str, str, str] | None:
+    """The typed text, kind and quoting in an include, an import, a shortcode or front matter."""
     link = link_at(resolver.document, cursor)
-    if not (link and link.inline.quoting):
+    if link and link.inline.quoting and link.inline.kind not in _WIKI_KINDS:
+        start, end = link.address_span
+        if start <= cursor <= end and start.line == cursor.line:
+            typed = resolver.document.lines[cursor.line][start.column : cursor.column]
+            return typed, link.inline.kind, link.inline.quoting
+    if "{" not in before:
         return None
-    (start, end), line = link.address_span, resolver.document.lines[cursor.line]
-    if not (start <= cursor <= end and start.line == cursor.line):
-        return None
-    written = line[start.column : cursor.column]
-    typed, choices = _in_address(resolver, written, link.inline.kind, link.inline.quoting)
-    return (_replaced(line, cursor, typed, choices), choices) if choices else None
-
-
-def _replaced(line: str, cursor: Position, typed: str, choices: list[Completion]) -> Span:
-    is_name = choices[0].kind in ("file", "folder")
-    rest = (_REST_OF_NAME if is_name else _REST_OF_FRAGMENT).match(line, cursor.column)
-    end = rest.end() if rest else cursor.column
-    return Span.on_line(cursor.line, cursor.column - len(typed), end)
+    # An instruction that is unfinished is read as it would be with a letter more, and an end.
+    for form in resolver.flavor.mentions.forms:
+        for closer in _CLOSERS if form.stands == "address" else ():
+            for found in form.pattern.finditer(f"{before}x{closer}"):
+                if found.start("path") <= len(before) < found.end():
+                    quoting = found.groupdict().get("quote") or form.quoting
+                    is_quoted = closer[0] in "'\"" or not found.groupdict().get("quote")
+                    typed = before[found.start("path") :]
+                    if is_quoted and not re.search(r"""["'}]""", typed):
+                        return typed, form.kind, quoting
+    return None
 
 
 def _in_address(
-    resolver: LinkResolver, typed: str, kind: str, context: str
-) -> tuple[str, list[Completion]]:
-    """The part of `typed` that a choice replaces, and the choices."""
-    address = parse_address(typed, kind)
+    resolver: LinkResolver,
+    cursor: Position,
+    before_search: Callable[[], object],
+    typed: str,
+    kind: str,
+    quoting: str,
+) -> Completions | None:
+    address, line = parse_address(typed, kind), resolver.document.lines[cursor.line]
     if address is None:
-        return "", []
+        return None
     if address.fragment is not None:
-        return typed.partition("#")[2], _anchors(resolver, address, kind)
-    try:
-        if context == "wiki":
-            return typed, _wiki_names(resolver, kind)
-        return typed.rpartition("/")[2], _names(resolver, address.path, kind, context)
-    except MarktidyError:
-        return "", []
+        anchors = _anchors(resolver, address, kind)
+        return _completions(line, cursor, typed.partition("#")[2], anchors, is_search=False)
+    before_search()
+    files = list(islice(_files(resolver, address.path, kind, quoting), _MOST_FILES_OFFERED))
+    return _completions(line, cursor, typed, files, is_search=True)
+
+
+def _completions(
+    line: str, cursor: Position, typed: str, choices: list[Completion], *, is_search: bool
+) -> Completions:
+    rest = (_REST_OF_PATH if is_search else _REST_OF_FRAGMENT).match(line, cursor.column)
+    end = rest.end() if rest else cursor.column
+    span = Span.on_line(cursor.line, cursor.column - len(typed), end)
+    return Completions(span, typed, choices, is_search)
 
 
 def _anchors(resolver: LinkResolver, address: Address, kind: str) -> list[Completion]:
-    known = resolver.targets_of(resolver.route(address, kind))
+    """The page's own anchors, and then those of its parts."""
+    route = resolver.route(address, kind)
+    if route.reason or (known := resolver.targets_of(route)) is None:
+        return []
     choices: dict[str, Completion] = {}
-    for target in known.all if known else ():
-        if target.anchor and target.anchor not in choices:
-            text = target.anchor if kind in ("wiki", "embed") else as_fragment(target.anchor)
-            about = f"{'#' * target.level} {target.text}" if target.level else "HTML anchor"
-            choices[target.anchor] = Completion(text, text, "anchor", about)
+    for part in (known, *resolver.parts_of(route, known).files.values()):
+        for target in part.all:
+            if target.anchor and target.anchor not in choices:
+                text = target.anchor if kind in _WIKI_KINDS else as_fragment(target.anchor)
+                about = f"{'#' * target.level} {target.text}" if target.level else "HTML anchor"
+                choices[target.anchor] = Completion(text, text, "anchor", about)
     return list(choices.values())
 
 
-def _names(resolver: LinkResolver, path: str, kind: str, context: str) -> list[Completion]:
-    """The files and folders in the folder typed so far, as the site would have them named."""
-    snapshot, routes = resolver.snapshot, resolver.flavor.routes
-    if snapshot is None:
-        return []
-    typed = path[: path.rfind("/") + 1]
-    if path.startswith("/"):
-        starts = [routes.folder or snapshot.repository_of(resolver.page)]
-    else:
-        starts = [posixpath.dirname(resolver.page)]
-    folders = [joined(start, typed) for start in starts if start]
-    rule = resolver.flavor.mentions.rule_for(kind)
-    if isinstance(rule, FileRule):
-        folders = list(rule.places(resolver.page, typed))
-    choices = []
-    for folder in folders:
-        for name, found in sorted(snapshot.names_in(folder).items()):
-            if name.startswith(".") and not path[len(typed) :].startswith("."):
+def _files(resolver: LinkResolver, typed: str, kind: str, quoting: str) -> Iterator[Completion]:
+    """One choice for each file or folder."""
+    if (snapshot := resolver.snapshot) is None:
+        return
+    cards, offered, folder = cards_of(snapshot), set(), typed[: typed.rfind("/") + 1]
+    for match in islice(matches(resolver, snapshot, typed, kind), _MOST_FILES_TRIED):
+        try:
+            if (path := path_for(resolver, snapshot, match, typed, kind)) is None:
                 continue
-            if found == "folder" and name != "node_modules":
-                choices.append(Completion(f"{name}/", _spelled(name, kind, context) + "/", found))
-            elif found == "file" and not (kind in ("image", "src") and is_markdown(name)):
-                name = _as_linked(resolver, typed, posixpath.join(folder, name), kind)
-                choices.append(Completion(name, _spelled(name, kind, context), found))
-    return [choice for choice in choices if choice.label and choice.text.rstrip("/")]
+            text = _spelled(path, kind, quoting)
+        except MarktidyError:
+            continue
+        # A folder and its page are one target.
+        route = resolver.route(Address(path, None), kind)
+        if (target := route.page or route.path) in offered:
+            continue
+        offered.add(target)
+        label = (match.is_beside and path.removeprefix(folder)) or path
+        about = cards[target].title if target in cards else ""
+        yield Completion(label, text, snapshot.kind(match.file), about)
+        for alias in texts_at(snapshot.front_matter(target), "aliases") if kind == "wiki" else ():
+            yield Completion(f"{text}|{alias}", f"{text}|{alias}", "file", about)
 
 
-def _spelled(name: str, kind: str, context: str) -> str:
-    """The name as it is written there, or "" if it cannot be."""
-    try:
-        return (
-            QUOTINGS[context].spelled(name)
-            if is_literal_kind(kind)
-            else spelled_name(name, context)
-        )
-    except MarktidyError:
-        return ""
-
-
-def _as_linked(resolver: LinkResolver, typed: str, file: str, kind: str) -> str:
-    """The file's name in the first form that works after the folders typed."""
-    assert resolver.snapshot
-    rule = resolver.routes_for(Address(typed, None), kind)
-    forms = rule.spellings(resolver.page, file, kind, resolver.snapshot).values()
-    names = dict.fromkeys(form.rstrip("/").rpartition("/")[2] for form in forms)
-    working = (
-        name for name in names if resolver.route(Address(typed + name, None), kind).path == file
-    )
-    return next(working, "")
-
-
-def _wiki_names(resolver: LinkResolver, kind: str) -> list[Completion]:
-    snapshot, routes = resolver.snapshot, resolver.flavor.routes
-    if snapshot is None:
-        return []
-    choices = []
-    for file in snapshot.under(routes.folder or snapshot.project.root):
-        shown = snapshot.project.shown(file)
-        if "/." not in f"/{shown}" and (kind == "embed" or is_markdown(file)):
-            name = next(iter(routes.spellings(resolver.page, file, kind, snapshot).values()), "")
-            aliases = texts_at(snapshot.front_matter(file), "aliases") if kind == "wiki" else []
-            for text in (name, *(f"{name}|{alias}" for alias in aliases)) if name else ():
-                choices.append(Completion(text, text, "file", shown))
-    return choices
+def _spelled(path: str, kind: str, quoting: str) -> str:
+    """The path as it is written there. Refuses one that cannot be."""
+    if kind in _WIKI_KINDS:
+        if re.search(r"[#|\[\]^]", path):
+            raise MarktidyError(f"a wiki link cannot name {path}")
+        return path
+    if is_literal_kind(kind):
+        if "#" in path or re.search(QUOTINGS[quoting].needs_quotes, path):
+            raise MarktidyError(f"{path} cannot be written in {QUOTINGS[quoting].title}")
+        return QUOTINGS[quoting].spelled(path)
+    # Before the first slash, a colon would make a scheme.
+    return "./" * (":" in path.partition("/")[0]) + spelled_name(path, quoting)
 
 
 def _labels(document: Document, *, footnotes: bool) -> list[Completion]:

@@ -45,8 +45,8 @@ class Retyped(NamedTuple):
 class _Version:
     document: Document
     is_brief: bool
-    # For each heading, its section and all sections, in the last text that was seen to have it.
-    followed: dict[int, tuple[Section, list[Section]]] = field(default_factory=dict)
+    # For each heading, its place and all sections, in the last text that was seen to have it.
+    followed: dict[int, tuple[int, list[Section]]] = field(default_factory=dict)
     sections: list[Section] | None = None
 
     def heading_for(self, link: StrandedLink) -> int | None:
@@ -61,11 +61,14 @@ class _Version:
     def successor_of(self, heading: int, sections: list[Section]) -> int | None:
         """The place of the heading that continues it among today's sections."""
         self.sections = self.sections or sections_of(self.document)
-        old, before = self.followed.get(heading) or (self.sections[heading], self.sections)
-        if (new := successor(old, before, sections)) is None:
-            return None
-        self.followed[heading] = new, sections
-        return next(index for index, each in enumerate(sections) if each is new)
+        index, before = self.followed.get(heading) or (heading, self.sections)
+        old = before[index]
+        if len(before) != len(sections) or sections[index].body != old.body:
+            if (new := successor(old, before, sections)) is None:
+                return None
+            index = next(index for index, each in enumerate(sections) if each is new)
+        self.followed[heading] = index, sections
+        return index
 
 
 class HeadingTrail:
@@ -100,7 +103,8 @@ class HeadingTrail:
         by_heading: defaultdict[int, list[StrandedLink]] = defaultdict(list)
         in_use = set()
         # The latest first. A brief one counts only for a heading that no other link leads to.
-        versions = sorted(self._versions[::-1], key=lambda version: version.is_brief)
+        versions = self._versions[::-1]
+        versions.sort(key=lambda version: version.is_brief)
         sections = sections_of(document) if links else []
         for version in versions:
             taken = set(by_heading) if version.is_brief else set()
@@ -149,9 +153,14 @@ class HeadingTrail:
 
 
 def anchor_of(document: Document, index: int, flavor: Flavor) -> str | None:
-    """The anchor that one of the document's headings has when it is read in that flavor."""
-    heading = headings(document.in_flavor(flavor)).at(headings(document)[index].lines.start)
-    return heading.anchor if heading else None
+    """The anchor that leads to one of the document's headings when it is read in that flavor."""
+    page = document.in_flavor(flavor)
+    heading = headings(page).at(headings(document)[index].lines.start)
+    if heading is None or not heading.anchor:
+        return None
+    # Where namesakes get no numbers, their anchor leads to the first.
+    reached = targets(page).find(heading.anchor)
+    return heading.anchor if reached and reached.heading == heading.index else None
 
 
 def _by_old_heading(

@@ -19,6 +19,9 @@ return {
     ["marktidy/unmended"] = function(_, params)
       require("marktidy.move").list_unmended(params.places)
     end,
+    ["marktidy/projectChecked"] = function(_, _, context)
+      require("marktidy.project").list_findings(context.client_id)
+    end,
     ["textDocument/rename"] = function(...)
       require("marktidy.move").on_rename(...)
     end,

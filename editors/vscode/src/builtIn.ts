@@ -25,7 +25,10 @@ export function besideBuiltIn(context: vscode.ExtensionContext): Middleware {
     provideFoldingRanges: (document, options, token, next) =>
       builtInServes(document) ? undefined : next(document, options, token),
     provideWorkspaceSymbols: async (query, token, next) =>
-      (await next(query, token))?.filter(({ location }) => !builtInReads(location.uri)),
+      (await next(query, token))?.filter(
+        // VS Code knows headings, but no title in front matter.
+        ({ kind, location }) => kind === vscode.SymbolKind.File || !builtInReads(location.uri),
+      ),
     provideDefinition: (document, position, token, next) =>
       beyondBuiltIn("Definition", document, position, lineOf, async () => {
         const found = await next(document, position, token);
@@ -35,11 +38,17 @@ export function besideBuiltIn(context: vscode.ExtensionContext): Middleware {
       beyondBuiltIn("Reference", document, position, lineOf, async () =>
         next(document, position, options, token),
       ),
-    provideCompletionItem: (document, position, options, token, next) =>
-      beyondBuiltIn("CompletionItem", document, position, labelOf, async () => {
+    async provideCompletionItem(document, position, options, token, next) {
+      // It knows no site's anchors or URLs, so our manifest turns it off unless the user wants it.
+      if (!vscode.workspace.getConfiguration("markdown.suggest.paths", document).get("enabled")) {
+        return next(document, position, options, token);
+      }
+      const items = await beyondBuiltIn("CompletionItem", document, position, labelOf, async () => {
         const found = await next(document, position, options, token);
         return Array.isArray(found) ? found : found?.items;
-      }),
+      });
+      return new vscode.CompletionList(items, true);
+    },
     handleDiagnostics: reportOnce(context),
     // After an error VS Code would let the built-in support rename, and mend only some links.
     provideRenameEdits: async (document, position, name, token, next) => {

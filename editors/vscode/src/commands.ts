@@ -12,6 +12,7 @@ import { activeEditor, identify } from "./documents";
 import { type Answer, Draft } from "./drafts";
 import { inform, warn } from "./messages";
 import { pasteAsMarkdown } from "./paste";
+import { checkProject } from "./project";
 import type { Server } from "./server";
 import { askWhenSettled } from "./typeAhead";
 
@@ -35,6 +36,7 @@ export function registerCommands(
   const handlers: Handlers = {
     ...own,
     "marktidy.pasteAsMarkdown": () => pasteAsMarkdown(server),
+    "marktidy.checkProject": () => checkProject(server),
   };
   const listed: { command: string }[] = context.extension.packageJSON.contributes.commands;
   const commands = [...new Set([...listed.map(({ command }) => command), ...Object.keys(own)])];

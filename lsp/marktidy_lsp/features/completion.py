@@ -2,6 +2,7 @@
 
 from lsprotocol import types
 
+from marktidy_lsp.features.project_index import update_titles
 from marktidy_lsp.positions import Json
 from marktidy_lsp.server import Server
 
@@ -15,25 +16,30 @@ _KINDS = {
 
 def register(server: Server) -> None:
     @server.feature(
-        types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=[*"#(/[^"])
+        types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=[*'#(/[^"'])
     )
-    def complete(params: types.TextDocumentPositionParams) -> list[Json]:
+    def complete(params: types.TextDocumentPositionParams) -> list[Json] | Json:
         from marktidy.links.completion import completions_at
 
         opened = server.document(params.text_document.uri)
-        found = completions_at(server.resolver(opened), opened.positions.position(params.position))
+        cursor = opened.positions.position(params.position)
+        found = completions_at(
+            server.resolver(opened), cursor, lambda: update_titles(server, opened)
+        )
         if found is None:
             return []
-        replaced = opened.positions.lsp_range(found[0])
-        return [
+        replaced = opened.positions.lsp_range(found.span)
+        items = [
             {
                 "label": choice.label,
                 "kind": _KINDS[choice.kind],
                 "detail": choice.description,
-                "filterText": choice.text,
-                # In the document's order, not the alphabet's.
+                # An editor would drop a page that was found by its title.
+                "filterText": found.typed if found.is_search and found.typed else choice.text,
+                # In our order, not the alphabet's.
                 "sortText": f"{number:07}",
                 "textEdit": {"range": replaced, "newText": choice.text},
             }
-            for number, choice in enumerate(found[1])
+            for number, choice in enumerate(found.choices)
         ]
+        return {"isIncomplete": True, "items": items} if found.is_search else items

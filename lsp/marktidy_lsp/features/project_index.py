@@ -2,21 +2,23 @@
 
 from contextlib import suppress
 from functools import partial
-from itertools import count
 
 from lsprotocol import types
 
+from marktidy.document.caching.pausing import for_at_most
 from marktidy.errors import MarktidyError
 from marktidy.workspace.snapshot import Snapshot
-from marktidy_lsp.client import lookup
 from marktidy_lsp.documents import OpenDocument
 from marktidy_lsp.features.outline import HEADING_KIND
+from marktidy_lsp.features.progress import Progress
 from marktidy_lsp.positions import Json
 from marktidy_lsp.server import Server
 
-# A smaller project is read before a progress bar would be seen.
-_PAGES_WORTH_PROGRESS = 100
-_tokens = count()
+# Titles in front matter are told from headings, which some editors list themselves.
+_TITLE_KIND = types.SymbolKind.File.value
+# A completion waits for the titles of so many pages, and at most so long.
+_FEW_PAGES = 500
+_AWAITED_SECONDS = 1.0
 
 
 def register(server: Server) -> None:
@@ -27,7 +29,7 @@ def register(server: Server) -> None:
         if snapshot and snapshot.project.is_walked and snapshot.project not in started:
             started[snapshot.project] = snapshot
             server.background.schedule(
-                snapshot.project, 0, partial(_build, snapshot, _Progress(server))
+                snapshot.project, 0, partial(_build, snapshot, Progress(server, "Reading links"))
             )
 
     def distrust(opened: OpenDocument) -> None:
@@ -67,53 +69,41 @@ def register(server: Server) -> None:
             except MarktidyError as error:
                 server.warn_once(str(error))
                 continue
-            for text, place in matching:
+            for text, place, is_title in matching:
                 found[place.page, place.span] = {
                     "name": text,
-                    "kind": HEADING_KIND,
+                    "kind": _TITLE_KIND if is_title else HEADING_KIND,
                     "location": locations.location(place),
                     "containerName": snapshot.project.shown(place.page),
                 }
         return list(found.values())
 
 
-class _Progress:
-    def __init__(self, server: Server) -> None:
-        self._server = server
-        self._token = f"marktidy/index/{next(_tokens)}"
-        self._may_ask = bool(lookup(server.client.capabilities, "window.workDoneProgress"))
-        self._is_shown = self._is_over = False
-        self._percentage = 0
+def update_titles(server: Server, opened: OpenDocument) -> None:
+    """Reads the pages' titles: now if they are few, and else in the background."""
+    from marktidy.links.catalog import update_cards
+    from marktidy.links.index import index_of
 
-    def report(self, done: int, total: int) -> None:
-        if self._may_ask and total >= _PAGES_WORTH_PROGRESS:
-            self._may_ask = False
-            self._server.ask(
-                types.WINDOW_WORK_DONE_PROGRESS_CREATE, {"token": self._token}, self._begin
-            )
-        if self._is_shown and (percentage := done * 100 // total) >= self._percentage + 5:
-            self._percentage = percentage
-            self._send({"kind": "report", "percentage": percentage})
+    def update(snapshot: Snapshot) -> None:
+        with suppress(MarktidyError):
+            index_of(snapshot).refresh(snapshot.again())
+            update_cards(snapshot.again())
 
-    def end(self) -> None:
-        self._is_over = True
-        if self._is_shown:
-            self._send({"kind": "end"})
-
-    def _begin(self, _answer: object) -> None:
-        self._is_shown = True
-        self._send({"kind": "begin", "title": "Reading links", "percentage": 0})
-        if self._is_over:
-            self.end()
-
-    def _send(self, value: Json) -> None:
-        self._server.protocol.notify(types.PROGRESS, {"token": self._token, "value": value})
+    with suppress(MarktidyError):
+        if (snapshot := server.snapshot(opened)) is None:
+            return
+        server.background.schedule((update_cards, snapshot.scope), 1, partial(update, snapshot))
+        if len(snapshot.tree.pages) <= _FEW_PAGES:
+            with for_at_most(_AWAITED_SECONDS):
+                update(snapshot)
 
 
-def _build(snapshot: Snapshot, progress: _Progress) -> None:
+def _build(snapshot: Snapshot, progress: Progress) -> None:
+    from marktidy.links.catalog import update_cards
     from marktidy.links.index import index_of
 
     # A project past the limits says so when a rename is asked for.
     with suppress(MarktidyError):
         index_of(snapshot).update(snapshot.again(), progress.report)
+        update_cards(snapshot.again())
     progress.end()

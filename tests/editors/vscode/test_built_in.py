@@ -18,7 +18,7 @@ def test_outline_and_completion_show_once(window):
     window.go_to(9)
     window.type("[a](#al")
     window.press("Control+Space")
-    expect(window.page.locator(".suggest-widget .label-name")).to_have_text(["#alpha"])
+    expect(window.page.locator(".suggest-widget .label-name")).to_have_text(["alpha"])
 
 
 def test_a_broken_link_is_reported_once_whoever_checks(window):

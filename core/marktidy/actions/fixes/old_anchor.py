@@ -58,7 +58,7 @@ def _outcome(
     by_page: dict[str, list[Edit]] = {}
     for link in links:
         if not (anchor := anchor_of(draft, index, link.flavor)):
-            raise MarktidyError(f"the heading has no anchor on {link.flavor.title}")
+            raise MarktidyError(f"no anchor leads to this heading on {link.flavor.title}")
         by_page.setdefault(link.page, []).extend(address_edits(link.written, fragment=anchor))
     draft.apply(by_page.pop(resolver.page, ()))
     draft.apply(refresh_edits(draft, context.settings))

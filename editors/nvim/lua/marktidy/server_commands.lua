@@ -28,6 +28,7 @@ return {
   ["sort-ascending"] = "sortAscending",
   ["sort-descending"] = "sortDescending",
   ["transpose"] = "transposeTable",
+  ["check-project"] = "checkProject",
   ["insert-row-above"] = "insertRowAbove",
   ["insert-row-below"] = "insertRowBelow",
   ["move-row-up"] = "moveRowUp",
