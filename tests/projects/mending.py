@@ -17,8 +17,8 @@ from subprocess import CalledProcessError
 from typing import NamedTuple
 
 from marktidy.checks import findings
-from marktidy.checks.link_inquiry import LinkInquiry
-from marktidy.checks.link_verdicts import LIVE, verdict_on
+from marktidy.checks.links.link_inquiry import LinkInquiry
+from marktidy.checks.links.link_verdicts import LIVE, verdict_on
 from marktidy.document import Edit
 from marktidy.links.mentions import links
 from marktidy.links.resolving import LinkResolver

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from marktidy.flavors.javascript import COMPUTED, Literals
+from marktidy.flavors.scripts.literals import COMPUTED, Literals
 from marktidy.settings import flavor_of
 from marktidy.workspace.settings_files import settings_for
 from tests.links.projects import write_project

@@ -6,8 +6,8 @@ from collections import Counter
 
 import pytest
 
-from marktidy.checks.broken_links import broken_links
-from marktidy.checks.link_inquiry import LinkInquiry
+from marktidy.checks.links.broken_links import broken_links
+from marktidy.checks.links.link_inquiry import LinkInquiry
 from marktidy.document import Document, Edit, Position, Span
 from marktidy.folding import folds
 from marktidy.headings.headings import headings

@@ -1,6 +1,6 @@
 import random
 
-from marktidy.workspace.git_attributes import is_generated_or_vendored
+from marktidy.workspace.git.attributes import is_generated_or_vendored
 from tests.support import git, write
 from tests.workspace.test_walking import NAMES, SEGMENTS
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from marktidy.workspace.git_folders import index_entries
+from marktidy.workspace.git.folders import index_entries
 from marktidy.workspace.walking import markdown_files
 from tests.support import git, write
 

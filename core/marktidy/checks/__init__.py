@@ -3,18 +3,18 @@
 from collections.abc import Iterable
 from itertools import chain
 
-from marktidy.checks.bare_pipe import bare_pipe
 from marktidy.checks.blocked_content import blocked_content
-from marktidy.checks.broken_links import broken_links
-from marktidy.checks.column_mismatch import column_mismatch
-from marktidy.checks.dropped_cells import dropped_cells
 from marktidy.checks.finding import Finding
 from marktidy.checks.leaked_markup import leaked_markup
-from marktidy.checks.link_inquiry import LinkInquiry
+from marktidy.checks.links.broken_links import broken_links
+from marktidy.checks.links.link_inquiry import LinkInquiry
+from marktidy.checks.links.undefined_reference import undefined_reference
 from marktidy.checks.stale_toc import stale_toc
-from marktidy.checks.swallowed_line import swallowed_line
+from marktidy.checks.tables.bare_pipe import bare_pipe
+from marktidy.checks.tables.column_mismatch import column_mismatch
+from marktidy.checks.tables.dropped_cells import dropped_cells
+from marktidy.checks.tables.swallowed_line import swallowed_line
 from marktidy.checks.unclosed_toc import unclosed_toc
-from marktidy.checks.undefined_reference import undefined_reference
 from marktidy.document import Document
 from marktidy.document.caching.pausing import pause_point
 from marktidy.document.ignores import ignored_lines, is_ignored

@@ -6,15 +6,15 @@ from functools import cache
 from pathlib import Path
 
 from marktidy.checks import findings
-from marktidy.checks.dead_entries import entry_findings
 from marktidy.checks.finding import Finding
-from marktidy.checks.link_inquiry import LinkInquiry
+from marktidy.checks.links.dead_entries import entry_findings
+from marktidy.checks.links.link_inquiry import LinkInquiry
 from marktidy.document import Document
 from marktidy.flavors import Flavor
-from marktidy.flavors.routes import is_markdown
+from marktidy.flavors.routing.routes import is_markdown
 from marktidy.links.listings import listing_files
 from marktidy.settings import Settings
-from marktidy.workspace.git_attributes import attributes_in
+from marktidy.workspace.git.attributes import attributes_in
 from marktidy.workspace.snapshot import Snapshot
 
 

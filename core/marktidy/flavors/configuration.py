@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any
 
 from marktidy.errors import SettingsError
-from marktidy.flavors.routes import joined
+from marktidy.flavors.routing.routes import joined
 from marktidy.patterns import regex
 
 _LOCAL_IMPORT = regex(r"""(?:\bfrom |\brequire\()['"](\.\.?/[^'"\n]+)""")

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from marktidy.flavors.mentions.table import Mentions
 from marktidy.flavors.parts import ANY as ANY
 from marktidy.flavors.parts import Part, Source, included_or_unknown
-from marktidy.flavors.routes import RepositoryRoutes, Routes
+from marktidy.flavors.routing.routes import RepositoryRoutes, Routes
 
 TableParser = Literal[
     "cmark-gfm", "Python-Markdown", "kramdown", "Goldmark", "pulldown-cmark", "markdown-it"

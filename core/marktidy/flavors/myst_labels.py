@@ -6,7 +6,7 @@ Such a page, often a changelog, stays GitHub's in all else.
 import posixpath
 from typing import NamedTuple
 
-from marktidy.flavors.routes import Files, joined
+from marktidy.flavors.routing.routes import Files, joined
 from marktidy.patterns import regex
 
 _USUAL_FOLDERS = ("docs", "doc", "docs/source", "doc/source", "docs/src", "documentation", "source")

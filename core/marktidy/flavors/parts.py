@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from marktidy.flavors.routes import Files, Route
+from marktidy.flavors.routing.routes import Files, Route
 
 # A pattern for any id or label, for where nobody can tell which there are.
 ANY = "(?s:.*)"

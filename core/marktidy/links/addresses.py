@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from marktidy.flavors.full_addresses import may_name_a_file
+from marktidy.flavors.routing.full_addresses import may_name_a_file
 from marktidy.patterns import regex
 
 # Another site or program, or something that a template fills in.

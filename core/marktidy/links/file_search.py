@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from marktidy.errors import MarktidyError
 from marktidy.flavors.mentions.rules import FileRule
-from marktidy.flavors.routes import is_markdown, joined
-from marktidy.flavors.site_routes import SiteRoutes
+from marktidy.flavors.routing.routes import is_markdown, joined
+from marktidy.flavors.routing.site_routes import SiteRoutes
 from marktidy.links.addresses import Address
 from marktidy.links.catalog import cards_of
 from marktidy.links.resolving import LinkResolver

@@ -15,7 +15,7 @@ from marktidy.document.caching.pausing import pause_point
 from marktidy.document.lines import BOM
 from marktidy.errors import MarktidyError
 from marktidy.flavors import Flavor
-from marktidy.flavors.routes import Route
+from marktidy.flavors.routing.routes import Route
 from marktidy.headings.headings import headings
 from marktidy.links.listings import entries_in, listing_files
 from marktidy.links.mentions import WrittenLink, links, mentions

@@ -9,7 +9,7 @@ from marktidy.document.source_map import SourceMap
 from marktidy.errors import MarktidyError
 from marktidy.flavors import Flavor
 from marktidy.flavors.mentions.table import Listing
-from marktidy.flavors.routes import Files, is_within
+from marktidy.flavors.routing.routes import Files, is_within
 from marktidy.links.addresses import parse_address
 from marktidy.links.mentions import WrittenLink
 

@@ -19,7 +19,8 @@ from marktidy.document.inline.inlines import Inline, defined_in, inlines, masked
 from marktidy.document.inline.syntax import PLAIN_LINK_TAIL, unescaped
 from marktidy.document.source_map import source_map, span_of
 from marktidy.document.verbatim import verbatim
-from marktidy.flavors import Flavor, full_addresses
+from marktidy.flavors import Flavor
+from marktidy.flavors.routing import full_addresses
 from marktidy.headings.titles import ids_in_attribute_lists
 from marktidy.html.tokens import attribute_places
 from marktidy.links import site_mentions

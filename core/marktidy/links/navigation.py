@@ -10,7 +10,7 @@ from marktidy.document.lines import is_blank
 from marktidy.document.source_map import source_map, span_of
 from marktidy.document.verbatim import verbatim
 from marktidy.errors import MarktidyError
-from marktidy.flavors.routes import Route
+from marktidy.flavors.routing.routes import Route
 from marktidy.headings.headings import headings
 from marktidy.links.index import Place, index_of
 from marktidy.links.mentions import Link, links, links_in

@@ -10,7 +10,7 @@ from marktidy.errors import MarktidyError
 from marktidy.flavors import Flavor, for_page
 from marktidy.flavors.flavor import Numbering
 from marktidy.flavors.parts import Id, Included, Instruction, Part, PossibleIds, Source
-from marktidy.flavors.routes import Route
+from marktidy.flavors.routing.routes import Route
 from marktidy.links.mentions import Mention
 from marktidy.links.targets import Targets, detached_targets, targets
 from marktidy.workspace.snapshot import Snapshot

@@ -6,12 +6,12 @@ from typing import NamedTuple, TypeVar
 from marktidy.document import Document
 from marktidy.errors import MarktidyError, SettingsError
 from marktidy.flavors import Flavor, flavor_named, for_page
-from marktidy.flavors.full_addresses import FullAddressRoutes, host_flavor_name
-from marktidy.flavors.github_templates import TemplateRoutes, is_template
 from marktidy.flavors.mentions.rules import SpacedRule
 from marktidy.flavors.mentions.table import Rule
 from marktidy.flavors.myst_labels import is_label
-from marktidy.flavors.routes import (
+from marktidy.flavors.routing.full_addresses import FullAddressRoutes, host_flavor_name
+from marktidy.flavors.routing.github_templates import TemplateRoutes, is_template
+from marktidy.flavors.routing.routes import (
     UNKNOWN,
     Files,
     RepositoryRoutes,

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from marktidy.document import Edit
 from marktidy.errors import MarktidyError
-from marktidy.flavors.routes import Route, is_markdown
+from marktidy.flavors.routing.routes import Route, is_markdown
 from marktidy.links.addresses import Address
 from marktidy.links.mentions import WrittenLink
 from marktidy.links.resolving import LinkResolver

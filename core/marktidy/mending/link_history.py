@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
-from marktidy.flavors.routes import Route, is_markdown, joined
+from marktidy.flavors.routing.routes import Route, is_markdown, joined
 from marktidy.links.mentions import WrittenLink
 from marktidy.links.resolving import LinkResolver, PathResolver
 from marktidy.mending.lead import page_names

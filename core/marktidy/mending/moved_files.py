@@ -2,7 +2,7 @@
 
 from pathlib import PurePosixPath
 
-from marktidy.flavors.routes import joined
+from marktidy.flavors.routing.routes import joined
 from marktidy.mending.lead import Lead, without_base
 from marktidy.mending.link_history import LinkHistory
 from marktidy.mending.moved_sections import section_followed

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache, partial
 
 from marktidy.flavors import for_page
-from marktidy.flavors.routes import is_markdown
+from marktidy.flavors.routing.routes import is_markdown
 from marktidy.links.resolving import flavor_of_link
 from marktidy.mending.lead import Lead, letters_of
 from marktidy.mending.link_history import LinkHistory

@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterator
 from functools import lru_cache
 
-from marktidy.flavors.routes import Route, files_by_name, is_markdown, joined
+from marktidy.flavors.routing.routes import Route, files_by_name, is_markdown, joined
 from marktidy.links.addresses import Address
 from marktidy.links.mentions import WrittenLink
 from marktidy.links.resolving import LinkResolver

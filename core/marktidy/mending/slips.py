@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable
 
 from marktidy.document.caching.pausing import pause_point
-from marktidy.flavors.routes import Route
-from marktidy.flavors.slips import is_within_slips
+from marktidy.flavors.routing.routes import Route
+from marktidy.flavors.routing.slips import is_within_slips
 from marktidy.links.targets import Targets
 from marktidy.mending.lead import Lead, page_names
 from marktidy.workspace.snapshot import Snapshot

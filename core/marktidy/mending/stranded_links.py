@@ -7,7 +7,7 @@ from typing import NamedTuple
 from marktidy.document.caching.pausing import pause_point
 from marktidy.errors import MarktidyError
 from marktidy.flavors import Flavor, for_page
-from marktidy.flavors.routes import Route
+from marktidy.flavors.routing.routes import Route
 from marktidy.links.including import links_into
 from marktidy.links.index import Entry, complete_index, index_of
 from marktidy.links.mentions import WrittenLink, links

@@ -2,7 +2,7 @@
 
 import posixpath
 
-from marktidy.flavors.routes import route_to
+from marktidy.flavors.routing.routes import route_to
 from marktidy.links.resolving import LinkResolver
 from marktidy.links.targets import Target, Targets
 from marktidy.mending.lead import Lead

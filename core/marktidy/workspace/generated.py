@@ -2,7 +2,7 @@
 
 from marktidy.document import Document
 from marktidy.document.generated import generated_lines
-from marktidy.workspace.git_attributes import is_generated_or_vendored
+from marktidy.workspace.git.attributes import is_generated_or_vendored
 
 
 def lines_of_others(document: Document) -> list[range]:

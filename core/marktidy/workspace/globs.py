@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 
 from marktidy.patterns import regex
-from marktidy.workspace.git_ignores import Ignores, path_pattern
+from marktidy.workspace.git.ignores import Ignores, path_pattern
 from marktidy.workspace.roots import folders_down_to
 from marktidy.workspace.sites import configuration_text
 

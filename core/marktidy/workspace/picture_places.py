@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from marktidy.errors import MarktidyError
-from marktidy.flavors.routes import FileKind, Routes, is_within, joined, relative
-from marktidy.flavors.site_routes import SiteRoutes
+from marktidy.flavors.routing.routes import FileKind, Routes, is_within, joined, relative
+from marktidy.flavors.routing.site_routes import SiteRoutes
 from marktidy.settings import DEFAULTS, Settings, flavor_of
 from marktidy.workspace.snapshot import Snapshot
 

@@ -116,7 +116,7 @@ def _values(text: str, path: str) -> object:
 
     extension = os.path.splitext(path)[1]
     if extension in (*_SCRIPTS, ".json5"):
-        from marktidy.flavors.javascript import Literals
+        from marktidy.flavors.scripts.literals import Literals
 
         return Literals(f"({text}\n)" if extension == ".json5" else text).outermost
     # A bare `.prettierrc` is JSON or YAML.

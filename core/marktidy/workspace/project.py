@@ -15,7 +15,7 @@ from marktidy.document.caching.pausing import pause_point
 from marktidy.document.lines import BOM
 from marktidy.errors import MarktidyError
 from marktidy.flavors import Flavor
-from marktidy.flavors.routes import FileKind, is_within
+from marktidy.flavors.routing.routes import FileKind, is_within
 from marktidy.settings import Settings, flavor_of
 from marktidy.workspace.files import decode, naming, read_bytes
 from marktidy.workspace.names import is_junction, system_path
@@ -174,7 +174,7 @@ class Project:
         return "folder" if entry.is_dir() else "file" if entry.is_file() else "unknown"
 
     def _walk(self) -> Tree:
-        from marktidy.workspace.git_folders import index_file
+        from marktidy.workspace.git.folders import index_file
         from marktidy.workspace.walking import markdown_files
 
         tree = Tree([], [], [], {}, {})

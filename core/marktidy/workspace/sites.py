@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from marktidy.flavors import LAST_RESORTS, SITE_MARKS, WIKI, Flavor, for_mdx_file, read_site
-from marktidy.flavors.routes import is_markdown, is_within
+from marktidy.flavors.routing.routes import is_markdown, is_within
 from marktidy.patterns import regex
 from marktidy.workspace.names import folder_path, system_path
 from marktidy.workspace.roots import is_home, project_root

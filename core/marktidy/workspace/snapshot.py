@@ -12,12 +12,12 @@ from marktidy.document import Document
 from marktidy.document.caching.pausing import pause_point
 from marktidy.errors import MarktidyError
 from marktidy.flavors import Flavor
-from marktidy.flavors.routes import FileKind, Remote, is_markdown, is_within
+from marktidy.flavors.routing.routes import FileKind, Remote, is_markdown, is_within
 from marktidy.settings import DEFAULTS, Settings, flavor_of
-from marktidy.workspace import checkouts
 from marktidy.workspace.front_matter import read_front_matter
-from marktidy.workspace.git_folders import index_file
-from marktidy.workspace.git_ignores import is_ignored_by_git
+from marktidy.workspace.git import checkouts
+from marktidy.workspace.git.folders import index_file
+from marktidy.workspace.git.ignores import is_ignored_by_git
 from marktidy.workspace.names import folder_path
 from marktidy.workspace.project import Project, Tree
 from marktidy.workspace.recent_pages import RecentPages

@@ -8,9 +8,9 @@ from itertools import islice
 from pathlib import Path
 
 from marktidy.errors import MarktidyError
-from marktidy.flavors.routes import is_markdown, is_within
+from marktidy.flavors.routing.routes import is_markdown, is_within
 from marktidy.patterns import regex
-from marktidy.workspace import checkouts
+from marktidy.workspace.git import checkouts
 from marktidy.workspace.project import MAX_FOLDERS
 from marktidy.workspace.roots import project_root
 from marktidy.workspace.snapshot import Snapshot

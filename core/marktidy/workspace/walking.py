@@ -6,13 +6,13 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from marktidy.errors import MarktidyError
-from marktidy.flavors.routes import is_markdown
+from marktidy.flavors.routing.routes import is_markdown
 from marktidy.workspace.files import naming
-from marktidy.workspace.git_attributes import Attributes, attributes_in
-from marktidy.workspace.git_ignores import Ignores, ignores_above
+from marktidy.workspace.git.attributes import Attributes, attributes_in
+from marktidy.workspace.git.ignores import Ignores, ignores_above
+from marktidy.workspace.git.tracked import TrackedPages
 from marktidy.workspace.names import is_junction
 from marktidy.workspace.roots import folders_down_to
-from marktidy.workspace.tracked import TrackedPages
 
 NEVER_ENTERED = frozenset({".git", ".hg", ".svn", ".venv", "node_modules"})
 

@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 
 from marktidy.checks import findings
 from marktidy.checks.finding import Finding
-from marktidy.checks.link_inquiry import MOST_ADVISED, LinkInquiry
+from marktidy.checks.links.link_inquiry import MOST_ADVISED, LinkInquiry
 from marktidy.workspace.snapshot import Snapshot
 from marktidy_lsp.documents import OpenDocument
 from marktidy_lsp.server import Server

@@ -8,7 +8,7 @@ from pathlib import Path
 import attrs
 from lsprotocol import types
 
-from marktidy.checks.link_inquiry import LinkInquiry
+from marktidy.checks.links.link_inquiry import LinkInquiry
 from marktidy.document.caching.pausing import for_at_most, pause_point
 from marktidy.errors import MarktidyError, counted
 from marktidy.flavors import Flavor

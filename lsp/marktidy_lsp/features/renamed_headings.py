@@ -36,7 +36,7 @@ def register(server: Server) -> None:
 
 
 def current_warnings(server: Server, opened: OpenDocument) -> list[Finding]:
-    from marktidy.checks.renamed_heading import renamed_heading
+    from marktidy.checks.links.renamed_heading import renamed_heading
     from marktidy.mending.retyped_headings import HeadingTrail
 
     known, document = _known.get(opened), opened.document

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from marktidy.document import Position
 from marktidy.document.source_map import source_map
-from marktidy.flavors.routes import is_markdown, is_within
+from marktidy.flavors.routing.routes import is_markdown, is_within
 from marktidy.headings.titles import label_text
 from marktidy.links.mentions import Link
 from marktidy.links.navigation import link_at

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from marktidy.actions.offer import Outcome
 from marktidy.errors import MarktidyError
-from marktidy.flavors.routes import is_within
+from marktidy.flavors.routing.routes import is_within
 from marktidy.links.moving import plan_moves
 from marktidy.workspace.changes import check_move, unmended_summary
 from marktidy.workspace.names import as_destination, as_on_disk, folder_path

@@ -13,8 +13,8 @@ from marktidy.document import Document, Edit, Span
 from marktidy.document.inline.inlines import inlines
 from marktidy.document.source_map import source_map, span_of
 from marktidy.errors import MarktidyError
-from marktidy.flavors.routes import is_markdown, joined, relative
-from marktidy.flavors.site_routes import is_file_name
+from marktidy.flavors.routing.routes import is_markdown, joined, relative
+from marktidy.flavors.routing.site_routes import is_file_name
 from marktidy.headings.headings import Heading, headings
 from marktidy.links.navigation import Destination, destination_at, link_at
 from marktidy.links.old_anchors import old_anchor_in_text

@@ -7,16 +7,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from marktidy.checks import findings
-from marktidy.checks.dead_entries import entry_findings
 from marktidy.checks.finding import Finding, LinkTarget, certain_edits
-from marktidy.checks.link_inquiry import MOST_ADVISED, LinkInquiry
+from marktidy.checks.links.dead_entries import entry_findings
+from marktidy.checks.links.link_inquiry import MOST_ADVISED, LinkInquiry
 from marktidy.cli import console
 from marktidy.cli.batch import Result, run_on_files
 from marktidy.document import Document, Edit, Span
 from marktidy.document.lines import BOM
 from marktidy.errors import MarktidyError
 from marktidy.flavors import Flavor
-from marktidy.flavors.routes import is_markdown, is_within
+from marktidy.flavors.routing.routes import is_markdown, is_within
 from marktidy.links.listings import listing_files, listing_of
 from marktidy.settings import with_options
 from marktidy.workspace import files

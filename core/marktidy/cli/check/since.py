@@ -15,7 +15,7 @@ from marktidy.cli import console
 from marktidy.cli.check.pages import Report, Row, Run, check_paths
 from marktidy.cli.check.pairing import OldFindings
 from marktidy.errors import MarktidyError
-from marktidy.flavors.routes import is_markdown
+from marktidy.flavors.routing.routes import is_markdown
 from marktidy.settings import flavor_of
 from marktidy.workspace.history.copying import Needs, copy_commit, stem_of
 from marktidy.workspace.history.repository import Commit, Repository

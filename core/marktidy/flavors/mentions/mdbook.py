@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from marktidy.flavors.mentions.rules import FileRule
 from marktidy.flavors.mentions.table import Form, Listing, Mentions, values_at
-from marktidy.flavors.routes import Files, Route, Routes, joined
+from marktidy.flavors.routing.routes import Files, Route, Routes, joined
 from marktidy.patterns import regex
 
 _INCLUDE = r"\{\{(?<!\\..) *+#(?:include|rustdoc_include|playground) ++(?P<path>[^\s:{}]++)"

@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from marktidy.flavors.routes import (
+from marktidy.flavors.routing.routes import (
     ELSEWHERE,
     Files,
     Route,

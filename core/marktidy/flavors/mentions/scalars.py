@@ -5,8 +5,8 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from marktidy.flavors.configuration import parse_values
-from marktidy.flavors.javascript import Literals
 from marktidy.flavors.mentions.table import Picker
+from marktidy.flavors.scripts.literals import Literals
 from marktidy.patterns import regex
 
 _SCRIPT_EXTENSION = regex(r"\.[cm]?[jt]sx?")

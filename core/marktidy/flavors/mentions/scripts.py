@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from marktidy.flavors.javascript import string_in, tokens
 from marktidy.flavors.mentions.scalars import Placed, placed
+from marktidy.flavors.scripts.literals import string_in, tokens
 from marktidy.patterns import regex
 
 # The tokens before such a string, with a space between each two. The group is the mention's kind.

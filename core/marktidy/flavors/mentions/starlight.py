@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from marktidy.flavors.configuration import Configuration, table_at, texts_at
-from marktidy.flavors.javascript import Literals
 from marktidy.flavors.mentions.rules import FileRule, UrlRule
 from marktidy.flavors.mentions.scalars import Script
 from marktidy.flavors.mentions.table import FrontMatter, Listing, Mentions, at_keys, values_at
-from marktidy.flavors.routes import Files, Route
-from marktidy.flavors.site_routes import SiteRoutes
+from marktidy.flavors.routing.routes import Files, Route
+from marktidy.flavors.routing.site_routes import SiteRoutes
+from marktidy.flavors.scripts.literals import Literals
 from marktidy.patterns import regex
 
 _IN_FRONT_MATTER = at_keys(

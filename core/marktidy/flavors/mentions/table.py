@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Iterable
 from typing import Any, Literal, NamedTuple, Protocol
 
-from marktidy.flavors.routes import Files, Route
+from marktidy.flavors.routing.routes import Files, Route
 
 
 class Rule(Protocol):

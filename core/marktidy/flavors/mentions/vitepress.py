@@ -7,7 +7,7 @@ from typing import Any
 from marktidy.flavors.mentions.rules import BESIDE, NO_SITE, FileRule, UrlRule
 from marktidy.flavors.mentions.scalars import Call, Script
 from marktidy.flavors.mentions.table import Form, FrontMatter, Listing, Mentions, at_keys
-from marktidy.flavors.routes import Routes
+from marktidy.flavors.routing.routes import Routes
 from marktidy.patterns import regex
 
 # A region, the numbers of lines and a title may follow the path.

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from marktidy.flavors.configuration import Configuration
 from marktidy.flavors.flavor import Flavor, Syntax
 from marktidy.flavors.publishers import github, unmodelled
-from marktidy.flavors.routes import (
+from marktidy.flavors.routing.routes import (
     ELSEWHERE,
     UNKNOWN,
     Files,
@@ -19,7 +19,7 @@ from marktidy.flavors.routes import (
     relative,
     route_to,
 )
-from marktidy.flavors.site_routes import is_file_name
+from marktidy.flavors.routing.site_routes import is_file_name
 from marktidy.patterns import regex
 
 _PAGE_EXTENSION = regex(

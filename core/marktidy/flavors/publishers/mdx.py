@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from marktidy.flavors.components import Use, imports_in, parts_of_component
 from marktidy.flavors.display import TITLE_ATTRIBUTE
 from marktidy.flavors.flavor import Anchors, Flavor, Syntax
 from marktidy.flavors.mentions.rules import NO_SITE, FileRule
@@ -12,6 +11,7 @@ from marktidy.flavors.parts import Part, PossibleIds, Source, quoted
 from marktidy.flavors.patterns import COLON_FENCE, SCRIPT_SCHEMES
 from marktidy.flavors.publishers import github
 from marktidy.flavors.publishers.unmodelled import UnmodelledRoutes
+from marktidy.flavors.scripts.components import Use, imports_in, parts_of_component
 from marktidy.patterns import regex
 
 _IN_BRACES = r"""/\*(?s:.*?)\*/|"[^"\n]*+"|'[^'\n]*+'|[^{}]"""

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from marktidy.flavors.configuration import Configuration, flag_at, texts_at
 from marktidy.flavors.flavor import Anchors, Flavor, Spelling, Syntax
-from marktidy.flavors.routes import (
+from marktidy.flavors.routing.routes import (
     UNKNOWN,
     Files,
     RepositoryRoutes,

@@ -8,12 +8,11 @@ from dataclasses import dataclass
 from marktidy.flavors.configuration import Configuration, at, flag_at, table_at, text_at
 from marktidy.flavors.display import TITLE_ATTRIBUTE
 from marktidy.flavors.flavor import Anchors, Flavor, Spelling, Syntax
-from marktidy.flavors.javascript import Literals
 from marktidy.flavors.mentions.starlight import MENTIONS, mentions_of
 from marktidy.flavors.patterns import COLON_FENCE, SCRIPT_SCHEMES, with_dashes
 from marktidy.flavors.publishers import github, mdx
-from marktidy.flavors.routes import Files, Route, is_markdown, joined, relative
-from marktidy.flavors.site_routes import (
+from marktidy.flavors.routing.routes import Files, Route, is_markdown, joined, relative
+from marktidy.flavors.routing.site_routes import (
     MADE_BY_THE_SITE,
     Root,
     SiteRoutes,
@@ -24,6 +23,7 @@ from marktidy.flavors.site_routes import (
     unknown,
     with_slashes,
 )
+from marktidy.flavors.scripts.literals import Literals
 from marktidy.patterns import regex
 
 # The plugins that make pages, with the folder that each fills unless it is told another.

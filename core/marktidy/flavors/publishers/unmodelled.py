@@ -17,7 +17,7 @@ from marktidy.flavors.patterns import (
     line_of,
 )
 from marktidy.flavors.publishers import github
-from marktidy.flavors.routes import (
+from marktidy.flavors.routing.routes import (
     Files,
     RepositoryRoutes,
     Route,

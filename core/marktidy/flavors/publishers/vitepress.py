@@ -11,7 +11,6 @@ from marktidy.flavors.configuration import Configuration, at, table_at, text_at,
 from marktidy.flavors.display import SHIKI_COMMENT, TITLE_IN_BRACKETS
 from marktidy.flavors.exclusions import as_globs
 from marktidy.flavors.flavor import Anchors, Flavor, Spelling, Syntax
-from marktidy.flavors.javascript import Literals
 from marktidy.flavors.mentions.vitepress import MENTIONS, mentions_of
 from marktidy.flavors.parts import Part, Source, files_of
 from marktidy.flavors.patterns import (
@@ -22,9 +21,17 @@ from marktidy.flavors.patterns import (
 )
 from marktidy.flavors.publishers import mdx
 from marktidy.flavors.publishers.unmodelled import UnmodelledRoutes
-from marktidy.flavors.routes import Files, Route, is_markdown, joined
-from marktidy.flavors.site_routes import Root, SiteRoutes, base_in, elsewhere, first_file, unknown
-from marktidy.flavors.slug_scripts import slug_in_script
+from marktidy.flavors.routing.routes import Files, Route, is_markdown, joined
+from marktidy.flavors.routing.site_routes import (
+    Root,
+    SiteRoutes,
+    base_in,
+    elsewhere,
+    first_file,
+    unknown,
+)
+from marktidy.flavors.scripts.literals import Literals
+from marktidy.flavors.scripts.slugs import slug_in_script
 from marktidy.patterns import regex
 
 _SEPARATORS = regex(r"""[\s~`!@#$%^&*()\-_+=\[\]{}|\\;:"'“”‘’<>,.?/]+""")

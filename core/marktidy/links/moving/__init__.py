@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from marktidy.document import Span
-from marktidy.flavors.routes import is_markdown
+from marktidy.flavors.routing.routes import is_markdown
 from marktidy.links.index import Entry, complete_index, page_edits, read_entry
 from marktidy.links.moving.future import MovedFiles
 from marktidy.links.moving.included import broken_in_included

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from marktidy.flavors import Flavor, flavor_named
-from marktidy.flavors.routes import FileKind, Remote, is_within
+from marktidy.flavors.routing.routes import FileKind, Remote, is_within
 from marktidy.workspace.snapshot import Snapshot
 
 Result = TypeVar("Result")

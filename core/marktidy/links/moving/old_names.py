@@ -12,8 +12,8 @@ from functools import cached_property
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
-from marktidy.flavors.routes import is_markdown, is_within, joined, relative
-from marktidy.flavors.site_routes import SiteRoutes, is_file_name
+from marktidy.flavors.routing.routes import is_markdown, is_within, joined, relative
+from marktidy.flavors.routing.site_routes import SiteRoutes, is_file_name
 from marktidy.links.index import Entry
 from marktidy.links.moving.future import MovedFiles
 from marktidy.patterns import regex

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from marktidy.document import Edit, Span
 from marktidy.errors import MarktidyError
 from marktidy.flavors import for_page
-from marktidy.flavors.routes import ELSEWHERE, Route
-from marktidy.flavors.site_routes import SiteRoutes
+from marktidy.flavors.routing.routes import ELSEWHERE, Route
+from marktidy.flavors.routing.site_routes import SiteRoutes
 from marktidy.links.addresses import Address
 from marktidy.links.index import Entry
 from marktidy.links.mentions import WrittenLink

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from marktidy.document import Document, Span
 from marktidy.document.source_map import SourceMap
-from marktidy.flavors.routes import is_markdown
+from marktidy.flavors.routing.routes import is_markdown
 from marktidy.links.moving.future import MovedFiles
 from marktidy.links.moving.old_names import Hit, OldNames
 from marktidy.workspace.changes import Unmended

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator, Mapping
 
 from marktidy.flavors import Flavor
-from marktidy.flavors.routes import Files, is_within
-from marktidy.flavors.site_routes import SiteRoutes
+from marktidy.flavors.routing.routes import Files, is_within
+from marktidy.flavors.routing.site_routes import SiteRoutes
 from marktidy.links.index import Entry
 from marktidy.links.moving.future import MovedFiles
 from marktidy.workspace.changes import Unmended

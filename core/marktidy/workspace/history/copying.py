@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from marktidy.errors import MarktidyError
-from marktidy.flavors.routes import is_markdown
+from marktidy.flavors.routing.routes import is_markdown
 from marktidy.patterns import regex
-from marktidy.workspace.git_folders import own_git_folder
+from marktidy.workspace.git.folders import own_git_folder
 from marktidy.workspace.history.repository import Commit, Entry, HistoryError, Repository
 from marktidy.workspace.walking import NEVER_ENTERED
 

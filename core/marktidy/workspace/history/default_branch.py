@@ -1,6 +1,6 @@
 """Whether the working tree can answer for the default branch, to which a full address leads."""
 
-from marktidy.flavors.routes import relative
+from marktidy.flavors.routing.routes import relative
 from marktidy.workspace.history.past import past_of
 from marktidy.workspace.history.repository import Commit, Entry, HistoryError, Repository
 from marktidy.workspace.snapshot import Snapshot

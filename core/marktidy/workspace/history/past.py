@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from marktidy.document.caching.pausing import pause_point
 from marktidy.errors import MarktidyError
-from marktidy.flavors.routes import is_markdown, is_within
+from marktidy.flavors.routing.routes import is_markdown, is_within
 from marktidy.workspace.history.likeness import Wording, wording_of
 from marktidy.workspace.history.renames import MOST_FILES_COMPARED, Renames
 from marktidy.workspace.history.repository import HistoryError, Repository, blob_id

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from marktidy.flavors.configuration import Configuration, at, table_at, text_at, texts_at
 from marktidy.flavors.display import HIGHLIGHT_COMMENT, TITLE_ATTRIBUTE
 from marktidy.flavors.flavor import Flavor, Spelling, Syntax
-from marktidy.flavors.javascript import Literals
 from marktidy.flavors.patterns import COLON_FENCE, SCRIPT_SCHEMES
 from marktidy.flavors.publishers import github, mdx
 from marktidy.flavors.publishers.docusaurus.contents import Content, are_literal, contents_of
 from marktidy.flavors.publishers.docusaurus.mentions import mentions_of
 from marktidy.flavors.publishers.docusaurus.routes import DocusaurusRoutes
-from marktidy.flavors.routes import relative
-from marktidy.flavors.site_routes import Root, base_in, elsewhere
+from marktidy.flavors.routing.routes import relative
+from marktidy.flavors.routing.site_routes import Root, base_in, elsewhere
+from marktidy.flavors.scripts.literals import Literals
 from marktidy.patterns import regex
 
 # The plugins that write Markdown files, and those that only add URLs.

@@ -10,7 +10,7 @@ from marktidy.flavors.mentions.rules import FileRule, UrlRule
 from marktidy.flavors.mentions.scalars import Script
 from marktidy.flavors.mentions.table import FrontMatter, Listing, Mentions, at_keys, values_at
 from marktidy.flavors.publishers.docusaurus.routes import DocusaurusRoutes
-from marktidy.flavors.routes import Files, Route, is_markdown, is_within, relative, route_to
+from marktidy.flavors.routing.routes import Files, Route, is_markdown, is_within, relative, route_to
 from marktidy.patterns import regex
 
 _PLUGIN = "docusaurus-plugin-content-docs"

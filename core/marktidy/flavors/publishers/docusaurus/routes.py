@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from marktidy.flavors.configuration import flag_at, text_at
 from marktidy.flavors.publishers.docusaurus.contents import Content
-from marktidy.flavors.routes import Files, Route, is_markdown, joined, relative
-from marktidy.flavors.site_routes import (
+from marktidy.flavors.routing.routes import Files, Route, is_markdown, joined, relative
+from marktidy.flavors.routing.site_routes import (
     MADE_BY_THE_SITE,
     Root,
     SiteRoutes,

@@ -30,7 +30,7 @@ from marktidy.flavors.publishers.hugo.shortcodes import (
 )
 from marktidy.flavors.publishers.hugo.templates import Templates
 from marktidy.flavors.publishers.unmodelled import UnmodelledRoutes
-from marktidy.flavors.routes import is_within, relative
+from marktidy.flavors.routing.routes import is_within, relative
 from marktidy.patterns import regex
 
 # A tag of one of the raw shortcodes, or a line that opens or closes a parameter in backticks.

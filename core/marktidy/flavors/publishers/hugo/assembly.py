@@ -14,8 +14,8 @@ from marktidy.flavors.publishers.hugo.routes import HugoRoutes
 from marktidy.flavors.publishers.hugo.templates import ACTION, Templates
 from marktidy.flavors.publishers.hugo.themes import known_theme
 from marktidy.flavors.publishers.hugo.unseen import Unseen
-from marktidy.flavors.routes import relative
-from marktidy.flavors.site_routes import Root, base_of, elsewhere, with_slashes
+from marktidy.flavors.routing.routes import relative
+from marktidy.flavors.routing.site_routes import Root, base_of, elsewhere, with_slashes
 
 # The folders that Hugo's own output formats, and Docsy's, put before a page's URL.
 _FORMAT_PATHS = {"amp": "amp", "print": "_print"}

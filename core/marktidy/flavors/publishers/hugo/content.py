@@ -19,7 +19,7 @@ from marktidy.flavors.configuration import (
 )
 from marktidy.flavors.publishers.hugo.modules import Mount
 from marktidy.flavors.publishers.hugo.options import Options, in_lower_case, matches
-from marktidy.flavors.routes import Files, relative
+from marktidy.flavors.routing.routes import Files, relative
 from marktidy.patterns import regex
 
 CONTENT_FILE = regex(r"(?i)\.(?:md|mdown|markdown|html?|adoc|asciidoc|ad|org|rst|pdc|pandoc)\Z")

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from marktidy.flavors.configuration import flag_at, table_at, text_at
 from marktidy.flavors.publishers.hugo.options import Options
 from marktidy.flavors.publishers.hugo.templates import Disk, Templates, written_ids
-from marktidy.flavors.routes import Files
+from marktidy.flavors.routing.routes import Files
 from marktidy.patterns import regex
 
 # The functions with which a hook finds a page or a file, or rewrites an address.

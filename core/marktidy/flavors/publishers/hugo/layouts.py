@@ -7,7 +7,7 @@ from marktidy.flavors.configuration import text_at
 from marktidy.flavors.parts import Id, Part, PossibleIds
 from marktidy.flavors.publishers.hugo.content import Content
 from marktidy.flavors.publishers.hugo.templates import Templates, written_ids
-from marktidy.flavors.routes import Files
+from marktidy.flavors.routing.routes import Files
 from marktidy.patterns import regex
 
 _LAYOUTS = {"page": ("single", "page"), "section": ("list", "section"), "home": ("list",)}

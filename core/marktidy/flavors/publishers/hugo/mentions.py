@@ -8,7 +8,7 @@ from marktidy.flavors.mentions.rules import NO_SITE, FileRule, UrlRule
 from marktidy.flavors.mentions.table import Form, FrontMatter, Listing, Mentions, at_keys
 from marktidy.flavors.publishers.hugo.references import page_named
 from marktidy.flavors.publishers.hugo.routes import HugoRoutes
-from marktidy.flavors.routes import Files, Route, joined
+from marktidy.flavors.routing.routes import Files, Route, joined
 from marktidy.patterns import regex
 
 _VALUE = r"""(?P<quote>["`])?(?P<path>(?(quote)[^"`\n]++|[^\s"`=>%]++))["`]?"""

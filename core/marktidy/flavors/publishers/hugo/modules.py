@@ -16,7 +16,7 @@ from marktidy.flavors.configuration import (
 )
 from marktidy.flavors.publishers.hugo.options import Options, matches, options_in, with_theme
 from marktidy.flavors.publishers.hugo.themes import known_theme
-from marktidy.flavors.routes import is_within, relative
+from marktidy.flavors.routing.routes import is_within, relative
 from marktidy.patterns import regex
 
 _COMPONENTS = ("content", "static", "assets", "layouts")

@@ -4,7 +4,7 @@ import posixpath
 import re
 
 from marktidy.flavors.publishers.hugo.content import CONTENT_FILE, Content, Place
-from marktidy.flavors.routes import Files, Route, joined, relative, route_to
+from marktidy.flavors.routing.routes import Files, Route, joined, relative, route_to
 
 # Pages by their language, and by their path from the top or their last name alone.
 _Table = dict[tuple[str, str], list[str]]

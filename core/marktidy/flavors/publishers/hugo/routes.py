@@ -12,8 +12,8 @@ from marktidy.flavors.publishers.hugo.modules import Mount
 from marktidy.flavors.publishers.hugo.permalinks import Permalinks
 from marktidy.flavors.publishers.hugo.references import page_named, page_names
 from marktidy.flavors.publishers.hugo.unseen import Unseen
-from marktidy.flavors.routes import Files, Route, is_markdown, joined, route_to
-from marktidy.flavors.site_routes import (
+from marktidy.flavors.routing.routes import Files, Route, is_markdown, joined, route_to
+from marktidy.flavors.routing.site_routes import (
     MADE_BY_THE_SITE,
     SiteRoutes,
     first_file,

@@ -11,7 +11,7 @@ from marktidy.flavors.patterns import MEDIA
 from marktidy.flavors.publishers.hugo.content import CONTENT_FILE, Content
 from marktidy.flavors.publishers.hugo.references import page_named
 from marktidy.flavors.publishers.hugo.templates import Template, Templates, written_ids
-from marktidy.flavors.routes import Files, files_by_name, joined
+from marktidy.flavors.routing.routes import Files, files_by_name, joined
 from marktidy.patterns import regex
 
 SHORTCODE = r"""\{\{[<%](?:"(?:[^"\\\n]|\\.)*+"|`[^`]*+`|(?![>%]\}\}|\{\{)(?s:.))*+[>%]\}\}"""

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from marktidy.flavors.configuration import list_at, text_at
 from marktidy.flavors.publishers.hugo.content import CONTENT_FILE, Content
 from marktidy.flavors.publishers.hugo.modules import Mount
-from marktidy.flavors.routes import Files, is_within, joined, relative
+from marktidy.flavors.routing.routes import Files, is_within, joined, relative
 from marktidy.patterns import regex
 
 # The path that an adapter gives a page or a file: a literal, a format of `printf`, or neither.

@@ -19,7 +19,7 @@ from marktidy.flavors.publishers.jekyll.parts import INSTRUCTIONS, Templates
 from marktidy.flavors.publishers.jekyll.routes import JekyllRoutes
 from marktidy.flavors.publishers.jekyll.source import SourceFolder, set_text
 from marktidy.flavors.publishers.unmodelled import UnmodelledRoutes, is_hexo
-from marktidy.flavors.site_routes import Root, base_of, elsewhere
+from marktidy.flavors.routing.site_routes import Root, base_of, elsewhere
 from marktidy.patterns import regex
 
 # A line such as `{: #id .class}`, which sets the attributes of the block that it touches.

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from marktidy.flavors.mentions.rules import FileRule, UrlRule
 from marktidy.flavors.mentions.table import FrontMatter, Listing, Mentions, at_keys
 from marktidy.flavors.publishers.jekyll import liquid
-from marktidy.flavors.routes import Routes
+from marktidy.flavors.routing.routes import Routes
 from marktidy.patterns import regex
 
 _NAVIGATION = regex(r"(?i)(?:nav|menu|sidebar|toc)[^.]*\.(?:ya?ml|json)")

@@ -9,7 +9,7 @@ from marktidy.flavors.configuration import text_at
 from marktidy.flavors.parts import ANY, Id, Included, Part, PossibleIds, Source, made_of, quoted
 from marktidy.flavors.patterns import MEDIA, TEMPLATE_TAG, TEMPLATE_VALUE
 from marktidy.flavors.publishers.jekyll.source import SourceFolder
-from marktidy.flavors.routes import Files, is_markdown, joined
+from marktidy.flavors.routing.routes import Files, is_markdown, joined
 from marktidy.patterns import regex
 
 _PLAIN_TAGS = (

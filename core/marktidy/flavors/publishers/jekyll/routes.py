@@ -24,7 +24,7 @@ from marktidy.flavors.publishers.jekyll.source import (
     SourceFolder,
     has_front_matter,
 )
-from marktidy.flavors.routes import (
+from marktidy.flavors.routing.routes import (
     Files,
     RepositoryRoutes,
     Route,
@@ -34,7 +34,7 @@ from marktidy.flavors.routes import (
     relative,
     route_to,
 )
-from marktidy.flavors.site_routes import MADE_BY_THE_SITE, SiteRoutes, is_file_name, unknown
+from marktidy.flavors.routing.site_routes import MADE_BY_THE_SITE, SiteRoutes, is_file_name, unknown
 from marktidy.patterns import regex
 
 _LIQUID_KINDS = ("ref", "post", "url")

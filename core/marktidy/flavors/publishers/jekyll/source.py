@@ -11,7 +11,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from marktidy.flavors.configuration import flag_at, list_at, table_at, text_at, texts_at
-from marktidy.flavors.routes import Files, is_markdown, is_within, joined, relative
+from marktidy.flavors.routing.routes import Files, is_markdown, is_within, joined, relative
 from marktidy.patterns import regex
 
 POST_NAME = regex(r"(?P<date>\d{2,4}-\d\d?-\d\d?)-(?P<slug>.*)")

@@ -19,7 +19,7 @@ from marktidy.flavors.publishers.mkdocs.mentions import MENTIONS, mentions_of
 from marktidy.flavors.publishers.mkdocs.options import options_of
 from marktidy.flavors.publishers.mkdocs.routes import as_translation, routes_of
 from marktidy.flavors.publishers.unmodelled import UnmodelledRoutes
-from marktidy.flavors.routes import is_within
+from marktidy.flavors.routing.routes import is_within
 from marktidy.patterns import LIST_MARKER, regex
 
 # `!!! note`, `??? note` and `=== "Tab"`, also as the first line of an item or a definition.

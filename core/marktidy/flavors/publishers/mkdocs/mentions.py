@@ -9,7 +9,7 @@ from marktidy.flavors.configuration import Configuration, at, text_at, texts_at
 from marktidy.flavors.mentions.rules import BESIDE, FileRule
 from marktidy.flavors.mentions.table import Form, Listing, Mentions, at_keys, values_at
 from marktidy.flavors.publishers.mkdocs.options import Options, inherited_values
-from marktidy.flavors.routes import Files, Route, Routes, is_markdown, relative, route_to
+from marktidy.flavors.routing.routes import Files, Route, Routes, is_markdown, relative, route_to
 from marktidy.patterns import regex
 
 # A section's name or the numbers of lines may follow a snippet's path. A `;` turns it off.

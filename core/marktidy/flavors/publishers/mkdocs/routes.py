@@ -10,7 +10,7 @@ from marktidy.flavors.configuration import Configuration, at, flag_at, table_at,
 from marktidy.flavors.exclusions import as_gitignore
 from marktidy.flavors.publishers.mkdocs.languages import Languages, languages_of
 from marktidy.flavors.publishers.mkdocs.options import Options
-from marktidy.flavors.routes import (
+from marktidy.flavors.routing.routes import (
     Files,
     Route,
     files_by_name,
@@ -20,7 +20,7 @@ from marktidy.flavors.routes import (
     relative,
     route_to,
 )
-from marktidy.flavors.site_routes import (
+from marktidy.flavors.routing.site_routes import (
     Root,
     SiteRoutes,
     base_of,

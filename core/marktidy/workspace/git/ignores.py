@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from marktidy.patterns import regex
-from marktidy.workspace.git_folders import git_folder, text_in
+from marktidy.workspace.git.folders import git_folder, text_in
 from marktidy.workspace.names import system_path
 
 _IGNORES_CASE = regex(r"(?im)^\s*ignorecase\s*(=\s*(true|yes|on|1)\s*)?([#;].*)?$")

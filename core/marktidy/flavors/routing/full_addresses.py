@@ -6,7 +6,7 @@ Such a link leads to the host's view of the file, whichever site publishes the p
 import re
 from typing import NamedTuple
 
-from marktidy.flavors.routes import (
+from marktidy.flavors.routing.routes import (
     ELSEWHERE,
     Files,
     Remote,

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from marktidy.flavors.parts import ANY, Id, Included, Part, PossibleIds
 from marktidy.flavors.patterns import MEDIA
-from marktidy.flavors.routes import Files, is_markdown, joined
+from marktidy.flavors.routing.routes import Files, is_markdown, joined
 from marktidy.patterns import regex
 
 _EXTENSIONS = (".astro", ".vue", ".svelte", ".jsx", ".tsx", ".js", ".ts", ".mjs", ".md", ".mdx")

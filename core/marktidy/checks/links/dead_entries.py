@@ -1,9 +1,9 @@
 """An entry of a site's navigation, or a redirect's target, that names nothing."""
 
 from marktidy.checks.finding import Finding
-from marktidy.checks.link_findings import LinkFindings
-from marktidy.checks.link_inquiry import LinkInquiry
-from marktidy.checks.link_verdicts import verdict_on
+from marktidy.checks.links.link_findings import LinkFindings
+from marktidy.checks.links.link_inquiry import LinkInquiry
+from marktidy.checks.links.link_verdicts import verdict_on
 from marktidy.document import Document
 from marktidy.flavors import Flavor
 from marktidy.links.listings import entries_in

@@ -4,8 +4,15 @@ import posixpath
 import re
 from typing import NamedTuple
 
-from marktidy.flavors.full_addresses import FullAddressRoutes
-from marktidy.flavors.routes import Files, RepositoryRoutes, Route, is_markdown, is_within, relative
+from marktidy.flavors.routing.full_addresses import FullAddressRoutes
+from marktidy.flavors.routing.routes import (
+    Files,
+    RepositoryRoutes,
+    Route,
+    is_markdown,
+    is_within,
+    relative,
+)
 from marktidy.patterns import regex
 
 # A template's path in its repository.

@@ -8,9 +8,9 @@ import posixpath
 import re
 from typing import NamedTuple
 
-from marktidy.flavors.routes import Remote, is_markdown
+from marktidy.flavors.routing.routes import Remote, is_markdown
 from marktidy.patterns import regex
-from marktidy.workspace.git_folders import git_folder, index_entries, own_git_folder, text_in
+from marktidy.workspace.git.folders import git_folder, index_entries, own_git_folder, text_in
 
 # A fork's own address, and that of the project that it was forked from.
 _USUAL_REMOTES = ("origin", "upstream")

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import groupby
 
-from marktidy.checks.bare_pipe import added_cells, escaping_edits
 from marktidy.checks.finding import Finding, Fix
+from marktidy.checks.tables.bare_pipe import added_cells, escaping_edits
 from marktidy.document import Document, Edit, Position, Span
 from marktidy.errors import counted
 from marktidy.patterns import regex

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from marktidy.checks.finding import Finding
-from marktidy.checks.link_findings import LinkFindings
-from marktidy.checks.link_inquiry import LinkInquiry
-from marktidy.checks.link_verdicts import LIVE, verdict_on
+from marktidy.checks.links.link_findings import LinkFindings
+from marktidy.checks.links.link_inquiry import LinkInquiry
+from marktidy.checks.links.link_verdicts import LIVE, verdict_on
 from marktidy.document import Document
 from marktidy.document.inline.definitions import used_labels
 from marktidy.document.source_map import source_map

@@ -1,7 +1,7 @@
 """Whether an address is live, dead, or cannot be judged."""
 
 from marktidy.document.caching.pausing import pause_point
-from marktidy.flavors.routes import ELSEWHERE, Route
+from marktidy.flavors.routing.routes import ELSEWHERE, Route
 from marktidy.links.addresses import Address
 from marktidy.links.resolving import LinkResolver, Verdict
 

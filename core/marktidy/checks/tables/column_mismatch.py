@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from marktidy.checks.bare_pipe import added_cells, escaping_edits
 from marktidy.checks.finding import Finding, Fix
+from marktidy.checks.tables.bare_pipe import added_cells, escaping_edits
 from marktidy.document import Block, Document, Edit, Span
 from marktidy.document.caching.queries import only_blocks_with, per_block
 from marktidy.document.open_tags import is_in_code_of_site

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
-from marktidy.flavors.routes import (
+from marktidy.flavors.routing.routes import (
     Files,
     Route,
     is_markdown,
@@ -18,7 +18,7 @@ from marktidy.flavors.routes import (
     relative,
     route_to,
 )
-from marktidy.flavors.slips import is_one_slip_from_a_file
+from marktidy.flavors.routing.slips import is_one_slip_from_a_file
 from marktidy.patterns import regex
 
 # Feeds, sitemaps and the like, which generators and their plugins write.

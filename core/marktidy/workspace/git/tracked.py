@@ -4,8 +4,8 @@ import os
 from collections.abc import Callable
 from functools import cached_property
 
-from marktidy.flavors.routes import is_markdown
-from marktidy.workspace.git_folders import index_entries, may_be_tracked
+from marktidy.flavors.routing.routes import is_markdown
+from marktidy.workspace.git.folders import index_entries, may_be_tracked
 
 
 class TrackedPages:

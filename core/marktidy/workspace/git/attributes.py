@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from marktidy.patterns import regex
-from marktidy.workspace.git_folders import git_folder, text_in
-from marktidy.workspace.git_ignores import path_pattern
+from marktidy.workspace.git.folders import git_folder, text_in
+from marktidy.workspace.git.ignores import path_pattern
 from marktidy.workspace.roots import folders_down_to
 from marktidy.workspace.stamps import Stamp, stamp_of
 

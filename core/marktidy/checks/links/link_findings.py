@@ -4,10 +4,10 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from marktidy.checks.finding import Finding, Fix, LinkTarget, shown
-from marktidy.checks.link_inquiry import MOST_ADVISED, LinkInquiry
+from marktidy.checks.links.link_inquiry import MOST_ADVISED, LinkInquiry
 from marktidy.document import Edit
 from marktidy.document.ignores import is_ignored
-from marktidy.flavors.routes import Route
+from marktidy.flavors.routing.routes import Route
 from marktidy.links.mentions import WrittenLink
 from marktidy.links.resolving import LinkResolver, Verdict
 from marktidy.settings import Settings

@@ -3,7 +3,7 @@
 import posixpath
 import re
 
-from marktidy.flavors.routes import Files, relative
+from marktidy.flavors.routing.routes import Files, relative
 
 # In a shorter name, one letter makes another word: `api` and `app`.
 _SHORTEST = 4

@@ -1,0 +1,1 @@
+"""Checks of links, references and navigation entries that lead nowhere."""

@@ -1,0 +1,1 @@
+"""What Git keeps beside the files: its index, remotes, attributes and patterns to ignore."""
