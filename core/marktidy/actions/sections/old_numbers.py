@@ -5,7 +5,8 @@ removed since.
 """
 
 import re
-from collections import defaultdict
+import unicodedata
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -13,18 +14,26 @@ from marktidy.headings.headings import Heading
 from marktidy.headings.outline import depths
 from marktidy.patterns import regex
 
-# Empty anchors, and then any number that has text after it. A year or `1.0` is none.
+# A year or `1.0` is no number.
+_DIGITS = r"[1-9１-９]\d{0,2}(?:\.[1-9][0-9]{0,2})*+"
+_HAN = "[二三四五六七八九]?十[一二三四五六七八九]?|[一二三四五六七八九]"
+_ROMAN = "(?=[IVX])X{0,3}(?:IX|IV|V?I{0,3})"
+_SIGN = "[①-⒛❶-➓㈠-㈩㊀-㊉]"
+_NUMERAL = f"(?:{_DIGITS}|{_HAN}|{_ROMAN}|[Ⅰ-Ⅻ])"
+_SPACE = r"[ \t\u3000]"
+# Empty anchors, and then any number that has text after it.
 _NUMBER = regex(
-    r"""(?P<anchors> (?:<a\ [^<>\n]*+></a>[ \t]*+)*+ )
-    (?: (?P<emphasis> \*{0,2} | _{1,2} ) (?P<bracket> [(（] )?
-        (?: (?P<digits> [1-9１-９]\d{0,2} (?:\.[1-9][0-9]{0,2})*+ )
-          | (?P<han> [二三四五六七八九]?十[一二三四五六七八九]? | [一二三四五六七八九] )
-          | (?P<roman> (?=[IVX]) X{0,3} (?:IX|IV|V?I{0,3}) ) )
-        (?: (?P<mark> (?(bracket) [)）] | (?: \\?[.)](?![!-~]) | [、．）] ) ) ) [ \t\u3000]*+
-          | (?(bracket)(?!)) (?<=\d) [ \t\u3000]++ (?:[-–—]\ ++)? )
+    rf"""(?P<anchors> (?:<a\ [^<>\n]*+></a>[ \t]*+)*+ )
+    (?: (?P<emphasis> \*{{0,2}} | _{{1,2}} )
+        (?: (?P<marked> {_NUMERAL} (?: \\?[.)](?![!-~]) | [、．）] )
+                      | [(（] {_NUMERAL} [)）]
+                      | 第\ ?{_NUMERAL}\ ?(?:部分|[章节節部篇]) (?: [、:：] | {_SPACE} )
+                      | {_SIGN} [.、]?+ ) {_SPACE}*+
+          | (?P<bare> {_DIGITS} ) {_SPACE}++ (?:[-–—]\ ++)? )
         (?=[^\n]) )?""",
     re.VERBOSE,
 )
+_ANY_NUMERAL = regex(f"({_DIGITS})|({_HAN})|({_ROMAN})|({_SIGN}|[Ⅰ-Ⅻ])")
 # Where ordinals have a dot, a day looks like a section's number.
 _MONTH = regex(
     r"(?i)(?:jan(?:uar[iy]?)?|jänner|feb(?:ruar[iy]?)?|märz|mar(?:s|ts|ch)|april|ma[ijy]|ju[nl]i"
@@ -32,7 +41,6 @@ _MONTH = regex(
 )
 # In any language: a word in lower case, an abbreviation or digits for the month, and then a year.
 _MONTH_AND_YEAR = regex(r"(?:[a-zà-ž]++|\w{1,5}\.) ?(?:1[5-9]|20)\d\d\b")
-_HAN_DIGITS = "一二三四五六七八九"
 _ROMAN_UNITS = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
 
 
@@ -40,7 +48,7 @@ class _Candidate(NamedTuple):
     heading: int
     # (2, 1) for `2.1`.
     number: tuple[int, ...]
-    # Whether a dot or a bracket closes it.
+    # Whether more than a space sets it off, such as a dot or a bracket.
     is_marked: bool
     words: str
 
@@ -49,9 +57,9 @@ def old_number_columns(headings: list[Heading]) -> list[range]:
     """Where in its text each heading's number stands, or would stand."""
     matches = [found for each in headings if (found := _NUMBER.match(each.written.source.lstrip()))]
     candidates = {
-        index: _Candidate(index, number, found["mark"] is not None, found.string[found.end() :])
+        index: _Candidate(index, _value(number), bool(found["marked"]), found.string[found.end() :])
         for index, found in enumerate(matches)
-        if (number := _value(found))
+        if (number := found["marked"] or found["bare"])
     }
     top, *deeper = _siblings(headings)
     counting = _counting(top, candidates, elsewhere=_demoted(deeper, candidates))
@@ -59,7 +67,7 @@ def old_number_columns(headings: list[Heading]) -> list[range]:
         counting |= _counting(siblings, candidates, elsewhere=[])
     counting |= _counting_subsections(candidates, counting)
     # A lone `I.` is an initial.
-    romans = {index for index in counting if matches[index]["roman"]}
+    romans = {index for index in counting if re.match("[IVX]", matches[index]["marked"] or "")}
     counting -= romans if len(romans) == 1 else set()
     return [
         range(found.end("emphasis"), found.end())
@@ -69,17 +77,17 @@ def old_number_columns(headings: list[Heading]) -> list[range]:
     ]
 
 
-def _value(found: re.Match[str]) -> tuple[int, ...]:
-    if found["digits"]:
-        return tuple(map(int, found["digits"].split(".")))
-    if roman := found["roman"]:
+def _value(number: str) -> tuple[int, ...]:
+    digits, han, roman, sign = _ANY_NUMERAL.findall(number)[0]
+    if digits:
+        return tuple(map(int, digits.split(".")))
+    if roman:
         units = roman.lstrip("X")
         return (10 * (len(roman) - len(units)) + _ROMAN_UNITS.index(units),)
-    if not found["han"]:
-        return ()
-    tens, ten, units = found["han"].rpartition("十")
-    value = 10 * (_HAN_DIGITS.index(tens) + 1) if ten else 0
-    return (value + (_HAN_DIGITS.index(units) + 1 if units else 0),)
+    if "十" in han:
+        tens, units = han.split("十")
+        return (int(10 * unicodedata.numeric(tens or "一") + unicodedata.numeric(units or "〇")),)
+    return (int(unicodedata.numeric(han or sign)),)
 
 
 def _siblings(headings: list[Heading]) -> list[list[int]]:
@@ -119,13 +127,24 @@ def _counting(
     taken = {each.number for each in own}
     moved = [each for each in elsewhere if each.number not in taken and not _is_date(each)]
     if len(in_place) < len(own):
-        own = [each for each in own if not _is_date(each)]
+        own = _without_ordinals([each for each in own if not _is_date(each)])
     highest = _highest_count(each.number[0] for each in own + moved)
     found = {each.heading for each in own + moved if each.number[0] <= highest}
     # One `1.` among many headings without a number is "1. FC Köln".
     if len(found) == 1 and len(siblings) > 2:
         found = set()
     return found | in_place.intersection(each.heading for each in own)
+
+
+def _without_ordinals(own: list[_Candidate]) -> list[_Candidate]:
+    """Leaves out the digits that tell namesakes apart, as in "1. Weltkrieg" and "2. Weltkrieg".
+
+    Those are numbers only if they fit into a count that other titles have too.
+    """
+    titles = Counter(each.words for each in own)
+    others = [each for each in own if titles[each.words] == 1]
+    is_one_count = bool(others) and len({each.number for each in own}) == len(own)
+    return own if is_one_count else others
 
 
 def _has_numbered_subsection(parent: _Candidate, candidates: dict[int, _Candidate]) -> bool:
