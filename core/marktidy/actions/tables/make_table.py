@@ -39,8 +39,10 @@ def make_table(context: Context) -> Offer | None:
     if context.selection.is_empty:
         # A paste that ends with a line end leaves the cursor below it.
         is_below = lines[0] > 0 and not line.strip(" \t>")
+        if not _may_be_row(document, lines[0] - is_below):
+            return None
         lines = rows_around(document, lines[0] - is_below)
-    if not _may_be_rows(document, lines):
+    if not _may_be_row(document, lines[0]):
         return None
     from marktidy.actions.tables.importing import import_table
     from marktidy.actions.tables.importing.separators import NAMES, likely_source
@@ -88,12 +90,16 @@ def _first_cell(lines: list[str], start: int) -> Span | None:
     return None
 
 
-def _may_be_rows(document: Document, lines: range) -> bool:
-    kinds = {node.kind for node in document.nodes_at(lines[0])}
-    first = document.lines[lines[0]]
-    starts_empty = first.startswith("\t") and "\t" in first.strip()
-    is_code = "code_block" in kinds and not (starts_empty or has_empty_corner(document, lines[0]))
-    return not (is_code or kinds & {"table", "front_matter"} or verbatim(document).at(lines[0]))
+def _may_be_row(document: Document, line: int) -> bool:
+    nodes = document.nodes_at(line)
+    kinds = {node.kind for node in nodes}
+    if "code_block" in kinds:
+        # TSV whose first cells are empty parses as indented code.
+        first = document.lines[nodes[-1].start]
+        starts_empty = first.startswith("\t") and "\t" in first.strip()
+        if not (starts_empty or has_empty_corner(document, line)):
+            return False
+    return not (kinds & {"table", "front_matter"} or verbatim(document).at(line))
 
 
 def _rows(document: Document, lines: range, prefix: str) -> list[str]:
