@@ -7,6 +7,7 @@ from marktidy.actions.lists.items import (
     are_blank,
     items_around,
     items_before,
+    line_edits,
     outer_item,
     with_placeholders,
 )
@@ -21,7 +22,7 @@ from marktidy.actions.offer import Context, Outcome
 from marktidy.document import Document, Edit, Node, Position, Span
 from marktidy.document.blocks import CONTAINERS, LITERAL
 from marktidy.document.containers import closes_fence
-from marktidy.document.editing import edit_within_line, lines_after
+from marktidy.document.editing import lines_after
 from marktidy.document.lines import BOM
 from marktidy.document.prefixes import container_prefix, continuation_prefix
 from marktidy.document.tracking import span_after
@@ -164,10 +165,7 @@ def _next_item(document: Document, item: Item, line: int) -> tuple[str, list[Edi
     """The start of an item that takes over what this one has below `line`, and the edits there."""
     start = continuation_prefix(item.text[: item.column]) + marker_after(document, item)
     below = {number: document.lines[number] for number in range(line + 1, item.end)}
-    edits = [
-        edit_within_line(number, below[number], text)
-        for number, text in moved_content(document, item, start, below).items()
-    ]
+    edits = line_edits(document, moved_content(document, item, start, below))
     if not repeats_its_number(document, item):
         edits += shifting_edits(document, item, 1)
     return start, edits

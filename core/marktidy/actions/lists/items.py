@@ -10,6 +10,7 @@ from typing import NamedTuple
 from marktidy.document import Block, Document, Edit, Node, Position, Span
 from marktidy.document.blocks import CONTAINERS
 from marktidy.document.caching.queries import per_block
+from marktidy.document.editing import edit_within_line
 from marktidy.document.prefixes import CONTAINER_MARKER, container_prefix
 from marktidy.document.verbatim import verbatim
 from marktidy.patterns import LIST_MARKER, regex
@@ -125,6 +126,28 @@ def last_subitem(document: Document, item: Item) -> Item | None:
 
 def are_blank(lines: list[str]) -> bool:
     return not any(line.strip(" \t>") for line in lines)
+
+
+def line_edits(document: Document, new_lines: dict[int, str]) -> list[Edit]:
+    """The edits that give these lines their new text."""
+    return [
+        edit_within_line(line, document.lines[line], text)
+        for line, text in sorted(new_lines.items())
+        if text != document.lines[line]
+    ]
+
+
+def nodes_around(document: Document, lines: range) -> list[tuple[str, int, int]]:
+    """The kind, start and end of each node on these lines, and down to the next text after them."""
+    below = range(lines.stop, len(document.lines))
+    end = next((line for line in below if document.lines[line].strip(" \t>")), lines[-1])
+    first, last = document.block_index_at(lines.start), document.block_index_at(end)
+    return [
+        (node.kind, block.start + node.start, block.start + node.end)
+        for block in document.blocks[first : last + 1]
+        for node in block.nodes
+        if lines.start <= block.start + node.start <= end
+    ]
 
 
 def _candidates(document: Document, item: Item, step: int) -> Iterator[Item]:

@@ -24,6 +24,8 @@ from marktidy.actions.lists.items import (
     items_around,
     items_starting_on,
     last_subitem,
+    line_edits,
+    nodes_around,
     outer_item,
     with_placeholders,
 )
@@ -31,7 +33,6 @@ from marktidy.actions.lists.numbers import marker_after, shifting_edits
 from marktidy.actions.lists.reindenting import indent_under, moving_edits
 from marktidy.actions.offer import Context, Offer, Outcome
 from marktidy.document import Document, Edit, Position, Span
-from marktidy.document.editing import edit_within_line
 from marktidy.document.prefixes import container_prefix, continuation_prefix
 from marktidy.errors import MarktidyError
 
@@ -75,8 +76,7 @@ def _moved(context: Context, move: _Move, refusal: str) -> Outcome:
     if changed and _outline(draft, changed) != _outline(before, changed):
         raise MarktidyError(_WOULD_HARM)
     new = {line: draft.lines[line].removesuffix(placeholders.get(line, "")) for line in changed}
-    edits = [edit_within_line(line, document.lines[line], text) for line, text in new.items()]
-    return Outcome(edits, _selection_in(new, document, context.selection))
+    return Outcome(line_edits(document, new), _selection_in(new, document, context.selection))
 
 
 def _indent(draft: Document, run: list[Item]) -> bool:
@@ -160,16 +160,9 @@ def _end_of(document: Document, item: Item) -> Position:
 
 
 def _outline(document: Document, changed: list[int]) -> list[tuple[str, int]]:
-    """What starts on each line, from the first changed one to the first text after the last."""
-    below = range(changed[-1] + 1, len(document.lines))
-    end = next((line for line in below if document.lines[line].strip(" \t>")), changed[-1])
-    first, last = document.block_index_at(changed[0]), document.block_index_at(end)
-    return [
-        (node.kind, block.start + node.start)
-        for block in document.blocks[first : last + 1]
-        for node in block.nodes
-        if changed[0] <= block.start + node.start <= end
-    ]
+    """What starts on each line. The ends are left out, since nesting is meant to change those."""
+    lines = range(changed[0], changed[-1] + 1)
+    return [(kind, start) for kind, start, _ in nodes_around(document, lines)]
 
 
 def _selection_in(new: dict[int, str], document: Document, selection: Span) -> Span:

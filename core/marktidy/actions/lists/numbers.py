@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable
 from itertools import islice
 
-from marktidy.actions.lists.items import Item, items_after, items_before
+from marktidy.actions.lists.items import Item, items_after, items_before, line_edits, nodes_around
 from marktidy.document import Document, Edit
-from marktidy.document.editing import edit_within_line
 from marktidy.document.lines import BOM
+from marktidy.errors import MarktidyError
 
 # A tenth digit would make plain text of the item.
 _MAX_NUMBER = 999_999_999
@@ -31,15 +31,16 @@ def numbering_edits(document: Document, numbers: Iterable[tuple[Item, int]]) -> 
             line: lines.get(line, document.lines[line]) for line in range(item.line + 1, item.end)
         }
         lines |= moved_content(document, item, start, content)
-    return [
-        edit_within_line(line, document.lines[line], text)
-        for line, text in sorted(lines.items())
-        if text != document.lines[line]
-    ]
+    edits = line_edits(document, lines)
+    if any(len(str(number)) != len(str(item.number)) for item, number in in_order):
+        changed = range(in_order[0][0].line, max(item.end for item, _ in in_order))
+        if nodes_around(document.draft(edits), changed) != nodes_around(document, changed):
+            raise MarktidyError("other numbers would change how this unevenly indented list nests")
+    return edits
 
 
 def shifting_edits(document: Document, item: Item, by: int) -> list[Edit]:
-    """Changes the numbers after the item's, as far as they count on from it."""
+    """Changes the numbers after the item's, as far as they count on from it, where that is safe."""
     if item.number is None:
         return []
     numbers = []
@@ -48,7 +49,10 @@ def shifting_edits(document: Document, item: Item, by: int) -> list[Edit]:
         if other.number != number:
             break
         numbers.append((other, number + by))
-    return numbering_edits(document, numbers) if len(numbers) <= _MAX_RENUMBERED else []
+    try:
+        return numbering_edits(document, numbers) if len(numbers) <= _MAX_RENUMBERED else []
+    except MarktidyError:
+        return []
 
 
 def marker_after(document: Document, item: Item, places: int = 1) -> str:

@@ -1,9 +1,8 @@
 """How far a sublist is indented, and the edits that take an item to another indentation."""
 
-from marktidy.actions.lists.items import Item, items_starting_on, outer_item
+from marktidy.actions.lists.items import Item, items_starting_on, line_edits, outer_item
 from marktidy.actions.lists.numbers import lead_in, moved_content, width
 from marktidy.document import Document, Edit
-from marktidy.document.editing import edit_within_line
 from marktidy.document.prefixes import continuation_prefix
 from marktidy.document.verbatim import is_literal
 
@@ -29,11 +28,7 @@ def moving_edits(document: Document, item: Item, indent: str, marker: str) -> li
     new = {item.line: indent + marker + item.text[item.content_column :]}
     for line, text in content.items():
         new[line] = _reindented(text, item, indent, is_code=is_literal(document, line))
-    return [
-        edit_within_line(line, document.lines[line], text)
-        for line, text in new.items()
-        if text != document.lines[line]
-    ]
+    return line_edits(document, new)
 
 
 def _nearest_step(document: Document, item: Item) -> str | None:
