@@ -106,6 +106,29 @@ def test_the_one_choice(tmp_path, site, typed, line):
     assert [text for text, _ in offered] == [line] * bool(line)
 
 
+@pytest.mark.parametrize("typed", ["", "moved"])
+@pytest.mark.parametrize(("name", "prefix"), [("near.md", ""), ("near.fr.md", "/fr")])
+def test_the_pages_own_language_comes_first(tmp_path, typed, name, prefix):
+    languages = "[languages.en]\nweight = 1\n[languages.fr]\nweight = 2\n"
+    pages = ("moved.md", "moved.fr.md", "near.md", "near.fr.md")
+    write_project(tmp_path, {"hugo.toml": languages} | {f"content/{page}": "" for page in pages})
+    offered = completed(tmp_path / "content" / name, Workspace([tmp_path]), f"[x]({typed}", ")")
+    assert next(offered) == (f"[x]({prefix}/moved/)", [])
+
+
+@pytest.mark.parametrize(
+    ("site", "typed", "lines"),
+    [
+        ("hugo", "/", ["![x](/img/My%20logo.png)"]),
+        ("starlight", "pot", ["![x](../../../assets/pot.png)"]),
+    ],
+)
+def test_only_pictures_are_offered_for_a_picture(tmp_path, site, typed, lines):
+    page = lay_out(tmp_path, site)
+    write_project(tmp_path, {"src/assets/pot.png": "", "content/api/_index.md": ""})
+    assert list(dict(completed(page, Workspace([tmp_path]), f"![x]({typed}", ")"))) == lines
+
+
 def test_anchors_of_partials_are_offered(tmp_path):
     page = lay_out(tmp_path, "vitepress")
     write_project(tmp_path, {"docs/a.md": "# A\n\n<!--@include: ./api/_part.md-->\n"})

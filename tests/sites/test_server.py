@@ -59,10 +59,10 @@ def test_references_and_hover_of_a_wiki_link(editor, note, tmp_path, on, shown):
     [
         (VAULT, "a.md", "[[", ["Beans", "Peas", "Peas|Pisum", "a", "crops/old/Beans"]),
         (VAULT, "a.md", "[[Peas#", ["Sowing depth", "^b1"]),
-        (VAULT, "a.md", "[x](crops/", ["Peas.md", "old/"]),
+        (VAULT, "a.md", "[x](crops/", ["Peas.md", "crops/old/Beans.md", "old/"]),
         ({".vitepress/config.ts": "", "g/b.md": "## 3 steps"}, "a.md", "[x](/g/", ["b"]),
         ({".vitepress/config.ts": "", "g/b.md": "## 3 steps"}, "a.md", "[x](g/b#", ["_3-steps"]),
-        ({"hugo.toml": "", "content/g/My Page.md": ""}, "content/a.md", "[x](/g/", ["my-page"]),
+        ({"hugo.toml": "", "content/g/My Page.md": ""}, "content/a.md", "[x](/g/", ["my-page/"]),
         ({"docusaurus.config.js": "", "docs/g/b.md": ""}, "docs/a.md", "[x](./g/", ["b.md"]),
     ],
 )

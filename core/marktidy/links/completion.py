@@ -18,7 +18,7 @@ from marktidy.flavors.configuration import texts_at
 from marktidy.html.addresses import as_fragment
 from marktidy.links.addresses import Address, is_literal_kind, parse_address
 from marktidy.links.catalog import cards_of
-from marktidy.links.file_search import matches, path_for
+from marktidy.links.file_search import WIKI_KINDS, matches, path_for
 from marktidy.links.navigation import link_at
 from marktidy.links.quoting import QUOTINGS
 from marktidy.links.resolving import LinkResolver
@@ -42,7 +42,6 @@ _REST_OF_FRAGMENT = regex(r"""[^\s()<>"'\[\]|]*+(?=[)>"'\]|])""")
 _REST_OF_PATH = regex(r"""[^\s()<>"'\[\]|#?]*+(?=[)>"'\]|#?])""")
 # What may close an instruction whose path is being typed, in any site's syntax.
 _CLOSERS = ('" >}}', '" %}}', " >}}", " %}", "' | relative_url }}", '" | relative_url }}')
-_WIKI_KINDS = ("wiki", "embed")
 # The list is asked for again at each letter, and every entry costs a check.
 _MOST_FILES_OFFERED = 100
 _MOST_FILES_TRIED = 300
@@ -98,7 +97,7 @@ def _open_site_mention(
 ) -> tuple[str, str, str] | None:
     """The typed text, kind and quoting in an include, an import, a shortcode or front matter."""
     link = link_at(resolver.document, cursor)
-    if link and link.inline.quoting and link.inline.kind not in _WIKI_KINDS:
+    if link and link.inline.quoting and link.inline.kind not in WIKI_KINDS:
         start, end = link.address_span
         if start <= cursor <= end and start.line == cursor.line:
             typed = resolver.document.lines[cursor.line][start.column : cursor.column]
@@ -155,7 +154,7 @@ def _anchors(resolver: LinkResolver, address: Address, kind: str) -> list[Comple
     for part in (known, *resolver.parts_of(route, known).files.values()):
         for target in part.all:
             if target.anchor and target.anchor not in choices:
-                text = target.anchor if kind in _WIKI_KINDS else as_fragment(target.anchor)
+                text = target.anchor if kind in WIKI_KINDS else as_fragment(target.anchor)
                 about = f"{'#' * target.level} {target.text}" if target.level else "HTML anchor"
                 choices[target.anchor] = Completion(text, text, "anchor", about)
     return list(choices.values())
@@ -187,7 +186,7 @@ def _files(resolver: LinkResolver, typed: str, kind: str, quoting: str) -> Itera
 
 def _spelled(path: str, kind: str, quoting: str) -> str:
     """The path as it is written there. Refuses one that cannot be."""
-    if kind in _WIKI_KINDS:
+    if kind in WIKI_KINDS:
         if re.search(r"[#|\[\]^]", path):
             raise MarktidyError(f"a wiki link cannot name {path}")
         return path

@@ -18,7 +18,9 @@ from marktidy.workspace.snapshot import Snapshot
 _PICTURE = regex(r"(?i)\.(?:png|jpe?g|gif|svg|webp|avif|bmp|ico|mp4|mov|webm)\Z")
 _PICTURE_KINDS = ("image", "figure", "picture")
 _WORD = regex(r"[^\W_]+")
-_WIKI_KINDS = ("wiki", "embed")
+# As in `setup.zh-cn.md`.
+_LANGUAGE = regex(r"\.([a-z]{2}(?:[-_][A-Za-z]+)?)\.\w+\Z")
+WIKI_KINDS = ("wiki", "embed")
 
 
 class Match(NamedTuple):
@@ -31,10 +33,11 @@ class Match(NamedTuple):
 
 def matches(resolver: LinkResolver, snapshot: Snapshot, typed: str, kind: str) -> Iterator[Match]:
     """The entries of the folder typed, and then the files with each word in their path or title."""
-    beside = [] if kind in _WIKI_KINDS else list(_in_folder(resolver, snapshot, typed, kind))
+    beside = [] if kind in WIKI_KINDS else list(_in_folder(resolver, snapshot, typed, kind))
+    beside.sort(key=lambda file: _is_in_other_language(file, resolver.page))
     yield from (Match(file, is_beside=True) for file in beside)
     try:
-        files = [file for file in _files_in_reach(resolver, snapshot) if _fits(file, kind)]
+        files = _files_in_reach(resolver, snapshot, kind)
     except MarktidyError:
         # The page is in no project, or in one too large to search.
         return
@@ -42,7 +45,7 @@ def matches(resolver: LinkResolver, snapshot: Snapshot, typed: str, kind: str) -
     texts = {
         file: f"{file[start:].lower()} {cards[file].words if file in cards else ''}"
         for file in files
-        if "/." not in file[start:]
+        if _fits(file, kind) and "/." not in file[start:]
     }
     words = _WORD.findall(typed.lower())
     missing = []
@@ -53,13 +56,20 @@ def matches(resolver: LinkResolver, snapshot: Snapshot, typed: str, kind: str) -
         else:
             # A URL has parts that no file has, such as the site's base.
             missing.append(word)
-    last, folder = words[-1] if words else "", posixpath.dirname(resolver.page) + "/"
+    last_word, folder = words[-1] if words else "", posixpath.dirname(resolver.page) + "/"
 
     def rank(file: str) -> tuple[object, ...]:
-        name = file[file.rfind("/") + 1 :].lower()
-        is_named = last in name or (file in cards and last in cards[file].words)
-        nearness = len(posixpath.commonprefix([folder, file]).rpartition("/")[0])
-        return not is_markdown(file), not is_named, -nearness, not name.startswith(last), file
+        name = posixpath.basename(file).lower()
+        is_named = last_word in name or (file in cards and last_word in cards[file].words)
+        shared_folder = posixpath.commonprefix([folder, file]).rpartition("/")[0]
+        return (
+            not is_markdown(file),
+            _is_in_other_language(file, resolver.page),
+            not is_named,
+            -len(shared_folder),
+            not name.startswith(last_word),
+            file,
+        )
 
     for file in sorted(texts.keys() - beside, key=rank):
         yield Match(file, is_beside=False, missing=tuple(missing))
@@ -89,7 +99,12 @@ def path_for(
         if not (path and all(word in path.lower() for word in match.missing)):
             continue
         route = resolver.route(Address(path, None), kind)
-        is_live = route.kind == "file" or (route.kind == "folder" and _fits_folder(kind))
+        # On a site, a folder's address may lead to its page, which is no picture.
+        is_live = (
+            _fits(route.path, kind)
+            if route.kind == "file"
+            else route.kind == "folder" and _fits_folder(kind)
+        )
         if is_live and not route.reason and (is_folder or match.file in (route.path, route.page)):
             return path
     return None
@@ -110,20 +125,27 @@ def _in_folder(resolver: LinkResolver, snapshot: Snapshot, typed: str, kind: str
     for each in folders:
         listed = snapshot.names_in(each)
         names = [name for name in listed if in_order.match(name.lower())]
-        for name in sorted(names, key=lambda name: (not name.startswith(begun), name)):
+        for name in sorted(names, key=lambda name: (not name.startswith(begun), name.lower())):
             is_hidden = name == "node_modules" or (name[0] == "." and not begun.startswith("."))
             if not is_hidden and (listed[name] == "folder" or _fits(name, kind)):
                 yield posixpath.join(each, name)
 
 
-def _files_in_reach(resolver: LinkResolver, snapshot: Snapshot) -> list[str]:
+def _files_in_reach(resolver: LinkResolver, snapshot: Snapshot, kind: str) -> list[str]:
     """The project's files or, in a site, those that it may publish."""
     routes, files = resolver.flavor.routes, snapshot.under(snapshot.project.root)
+    if kind in _PICTURE_KINDS:
+        # A site that is bundled takes its pictures from anywhere, such as `src/assets`.
+        return files
     folders = [routes.folder] if routes.folder else []
     if isinstance(routes, SiteRoutes):
         folders = [*(root.folder for root in routes.roots), *routes.static]
     starts = tuple(folder.rstrip("/") + "/" for folder in folders)
     return [file for file in files if file.startswith(starts)] if starts else files
+
+
+def _is_in_other_language(file: str, page: str) -> bool:
+    return is_markdown(file) and _LANGUAGE.findall(file) != _LANGUAGE.findall(page)
 
 
 def _fits(file: str, kind: str) -> bool:
