@@ -45,6 +45,7 @@ def test_a_move_mends_open_and_closed_pages_and_no_other_byte(neovim):
 def test_a_rename_reaches_closed_pages(neovim):
     neovim.lua("vim.lsp.buf.rename('Lots')")
     neovim.until(lambda: neovim.text.startswith("## Lots"))
+    assert neovim.notices == ["marktidy: changed 2 other files; save with :wall"]
     neovim.type(":wall<CR>")
     assert read_project(neovim.project)["docs/closed.mdx"] == "\ufeff中文 [x](../a.md#lots)\r\n"
 
@@ -134,3 +135,18 @@ def test_what_a_move_leaves_is_in_the_quickfix_list(neovim):
     (neovim.project / "tool.py").write_text('\nPICTURE = "p.png"\n')
     neovim.type(":Marktidy move p.png q.png<CR>:cfirst<CR>iX<Esc>")
     assert neovim.text.startswith("\nXPICTURE")
+
+
+@in_oldest
+def test_a_file_managers_move_spares_a_buffer_that_the_server_does_not_see(neovim):
+    neovim.type(":edit open.md<CR>:lua vim.lsp.buf_detach_client(0, 1)<CR>Onew<Esc>:edit a.md<CR>")
+    neovim.lua(
+        """local client = vim.lsp.get_clients()[1]
+        local move = { oldUri = vim.uri_from_bufnr(0), newUri = vim.uri_from_fname(...) }
+        local answer = client:request_sync("workspace/willRenameFiles", { files = { move } }, 30000)
+        vim.lsp.util.apply_workspace_edit(answer.result, client.offset_encoding)""",
+        str(neovim.project / "b.md"),
+    )
+    neovim.type(":wall<CR>:cfirst<CR>")
+    assert neovim.text == f"new\n{FILES['open.md']}\n"
+    assert "b.md" in read_project(neovim.project)["docs/closed.mdx"]

@@ -3,7 +3,11 @@ return {
   cmd = { "marktidy-lsp" },
   filetypes = { "markdown", "markdown.mdx", "mdx" },
   root_markers = { ".git", ".marktidy.toml", ".obsidian" },
-  capabilities = { experimental = { marktidyCommands = true, marktidyUnmended = true } },
+  capabilities = {
+    experimental = { marktidyCommands = true, marktidyUnmended = true },
+    -- Only an edit in this form tells whether it was made from a buffer or from the disk.
+    workspace = { workspaceEdit = { documentChanges = true } },
+  },
   commands = {
     -- Chosen from the code action menu, the preview follows the cursor too.
     ["marktidy.preview"] = function()
@@ -17,10 +21,14 @@ return {
       vim.notify(params.message, vim.log.levels[is_problem and "WARN" or "INFO"])
     end,
     ["marktidy/unmended"] = function(_, params)
-      require("marktidy.move").list_unmended(params.places)
+      require("marktidy.quickfix").list_unmended(params.places)
     end,
     ["marktidy/projectChecked"] = function(_, _, context)
-      require("marktidy.project").list_findings(context.client_id)
+      require("marktidy.quickfix").list_findings(context.client_id)
+    end,
+    ["workspace/applyEdit"] = function(failure, params, context)
+      require("marktidy.other_buffers").leave_out_unsaved(params.edit)
+      return vim.lsp.handlers["workspace/applyEdit"](failure, params, context)
     end,
     ["textDocument/rename"] = function(...)
       require("marktidy.move").on_rename(...)

@@ -83,15 +83,6 @@ function M.ready(buffer)
   return client
 end
 
----@param client vim.lsp.Client
-function M.report_cursor(client)
-  ---@diagnostic disable-next-line: param-type-mismatch
-  client:notify("marktidy/cursor", {
-    textDocument = { uri = vim.uri_from_bufnr(0) },
-    position = require("marktidy.places").cursor(client),
-  })
-end
-
 --- The current buffer's server, started if need be. Where there is none, tells the user why.
 ---@return vim.lsp.Client?
 function M.client()

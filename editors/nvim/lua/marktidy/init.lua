@@ -32,7 +32,7 @@ end
 function M.attach(client, buffer)
   require("marktidy.saving").take_over(client)
   require("marktidy.actions").take_over(client)
-  require("marktidy.reloading").take_over(client)
+  require("marktidy.other_buffers").take_over(client)
   vim.b[buffer].marktidy_uri = vim.uri_from_bufnr(buffer)
   require("marktidy.typing").watch(buffer)
   require("marktidy.tab").configure(buffer, M.options.tab)

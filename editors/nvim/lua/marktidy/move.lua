@@ -2,7 +2,8 @@
 ---
 --- The server moves the file and mends the pages that are closed.
 local connection = require("marktidy.connection")
-local reloading = require("marktidy.reloading")
+local other_buffers = require("marktidy.other_buffers")
+local quickfix = require("marktidy.quickfix")
 
 local M = {}
 
@@ -51,7 +52,7 @@ local function level_with_disk(old)
         return connection.tell("nothing was moved, as " .. name .. " could not be saved")
       end
     end
-    if reloading.reload(buffer) then
+    if other_buffers.reload(buffer) then
       saved[buffer] = moves and name:sub(#old + 1)
     end
   end
@@ -65,21 +66,6 @@ local function rename(buffer, path)
   -- Until it is written under its new name, `:write` would refuse to replace the file.
   write(buffer, "write!")
   connection.ready(buffer)
-end
-
---- Puts what a move or a rename could not mend in the quickfix list, and shows that.
----@param places { uri: string, line: integer, reason: string }[]
-function M.list_unmended(places)
-  local items = vim.tbl_map(function(place)
-    return { filename = vim.uri_to_fname(place.uri), lnum = place.line + 1, text = place.reason }
-  end, places)
-  if #items == 0 then
-    return
-  end
-  vim.fn.setqflist({}, " ", { title = "Left for you to mend", items = items })
-  local window = vim.api.nvim_get_current_win()
-  vim.cmd("botright copen")
-  vim.api.nvim_set_current_win(window)
 end
 
 ---@param client vim.lsp.Client
@@ -102,10 +88,11 @@ local function move(client, params)
       write(buffer, "write")
     else
       -- The server does not see a buffer such as `mkdocs.yml`, and has mended that on disk.
-      reloading.reload(buffer)
+      other_buffers.reload(buffer)
     end
   end
-  M.list_unmended(result.unmended)
+  quickfix.start_afresh()
+  quickfix.list_unmended(result.unmended)
   local pages = result.pages == 1 and "1 page" or result.pages .. " pages"
   local done = result.pages == 0 and "moved" or "moved, and mended links in " .. pages
   local note = type(result.message) == "string" and "; " .. result.message or ""
@@ -125,26 +112,6 @@ function M.run(client, paths)
   })
 end
 
---- Drops the changes that the server made from a file on disk whose buffer has changed since.
----@param edit lsp.WorkspaceEdit?
-local function leave_out_unsaved(edit)
-  local modified, places = {}, {}
-  for _, info in ipairs(vim.fn.getbufinfo({ bufmodified = 1 })) do
-    modified[vim.fs.normalize(info.name)] = true
-  end
-  local changes = edit and edit.documentChanges or {}
-  for index = #changes, 1, -1 do
-    local document = changes[index].textDocument
-    local is_from_disk = document and type(document.version) ~= "number"
-    if is_from_disk and modified[vim.fs.normalize(vim.uri_to_fname(document.uri))] then
-      local line = table.remove(changes, index).edits[1].range.start.line
-      local reason = "has unsaved changes, so it was not mended"
-      table.insert(places, { uri = document.uri, line = line, reason = reason })
-    end
-  end
-  M.list_unmended(places)
-end
-
 --- Has the server make a rename's move: Neovim would write the buffer over even a newer file.
 ---@type lsp.Handler
 function M.on_rename(failure, edit, context)
@@ -153,7 +120,6 @@ function M.on_rename(failure, edit, context)
     local client = assert(vim.lsp.get_client_by_id(context.client_id))
     move(client, { oldUri = last.oldUri, newUri = last.newUri })
   else
-    leave_out_unsaved(edit)
     vim.lsp.handlers["textDocument/rename"](failure, edit, context)
   end
 end
