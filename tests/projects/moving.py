@@ -6,14 +6,16 @@ import subprocess
 from collections import Counter
 from urllib.parse import unquote
 
-from tests.links.projects import rename_in_editor
-from tests.lsp.client import Client, Refused, at
+from tests.links.projects import name_of, rename_in_editor
+from tests.lsp.client import Client, Refused, at, capabilities
 from tests.projects.output import dead_links
+
+_LISTS_PLACES = capabilities() | {"experimental": {"marktidyUnmended": True}}
 
 
 def try_moves(clone, chance, count, build, output):
     counts, details = Counter(tried=0, refused=0, unnamed=0), []
-    dead = _dead_after_build(clone, build, output) if build else 0
+    dead = _dead_after_build(clone, build, output) if build else Counter()
     if dead is None:
         return counts, ["the site does not build as it is"]
     before = _by_page(clone.first_findings)
@@ -30,21 +32,48 @@ def try_moves(clone, chance, count, build, output):
         places = _new_findings(clone, before, old, new) + _still_holding(clone, old)
         named = named_places(result.stderr)
         left = [f"{place}: {what}" for place, what in places if place not in named]
-        if build and not named:
-            now = _dead_after_build(clone, build, output)
-            if now is None or now > dead:
-                left.append("the build fails" if now is None else f"{now - dead} more dead links")
+        if new.endswith(f"new-{name}") and _is_only(clone, name):
+            details += _to_read(clone, old, rf"/{re.escape(_stem(name) or name)}", named)
+        if build and (harm := _harm(dead, _dead_after_build(clone, build, output))):
+            # Whether what was named accounts for it takes a reader.
+            left += [harm] * (not named)
+            details += [f"{old} to {new}: {harm}"] * bool(named)
         counts["unnamed"] += len(left)
         counts["named"] += len(named)
         details += [f"{old} to {new}: UNNAMED {line}" for line in left]
-        # To be read for noise.
-        details += [f"{old}: named {place}: {_line_at(clone, place)}" for place in named[:3]]
+        details += _as_named(clone, old, named)
     return counts, sorted(details, key=lambda line: "UNNAMED" not in line)
 
 
 def named_places(told):
     """Each `path:line` that a move has left to the writer."""
     return re.findall(r"(?m)^(.+?:\d+): ", told)
+
+
+def _as_named(clone, what, named):
+    """To be read for noise."""
+    return [f"{what}: named {place}: {_line_at(clone, place)}" for place in named[:3]]
+
+
+def _to_read(clone, what, name, named):
+    """The first lines that still hold a name and were not named. Some mean something else."""
+    rows = _lines_with(clone, rf"{name}(?![\w-])")
+    return [f"{what}: not named {place}: {text}" for place, text in rows if place not in named][:3]
+
+
+def _is_only(clone, name):
+    """Whether no other file or folder has that name."""
+    paths = {
+        f"/{file}/".partition(f"/{name}/")[0] for file in clone.files if name in file.split("/")
+    }
+    return len(paths) == 1
+
+
+def _harm(before, after):
+    if after is None:
+        return "the build fails"
+    more = after.total() - before.total()
+    return f"{more} more dead links, as {next(iter(after - before))}" if more > 0 else ""
 
 
 def _line_at(clone, place):
@@ -59,17 +88,28 @@ def try_renames(clone, chance, count):
     for page, line in _linked_headings(clone, chance)[:count]:
         clone.reset()
         counts["tried"] += 1
-        with Client([clone.program.absolute().with_name("marktidy-lsp")]) as client:
+        title = clone.lines_of(page)[line][3:].strip()
+        server = clone.program.absolute().with_name("marktidy-lsp")
+        with Client([server], capabilities=_LISTS_PLACES) as client:
             try:
                 rename_in_editor(client, clone.folder / page, at(line, 4), 'A "new" name')
             except Refused as refusal:
                 counts["refused"] += 1
                 details.append(f"{page}:{line + 1}: {refusal}")
                 continue
-            told = " ".join(client.messages)
-        left = [(place, what) for place, what in _new_findings(clone, before) if place not in told]
+            named = [
+                f"{name_of(place['uri'], clone.folder)}:{place['line'] + 1}"
+                for told in client.sent("marktidy/unmended")
+                for place in told["places"]
+            ]
+        heading = f"{page}:{line + 1}"
+        left = [(place, what) for place, what in _new_findings(clone, before) if place not in named]
         counts["unnamed"] += len(left)
-        details += [f"{page}:{line + 1}: {place}: {what}" for place, what in left]
+        counts["named"] += len(named)
+        details += [f"{heading}: UNNAMED {place}: {what}" for place, what in left]
+        details += _as_named(clone, heading, named)
+        words = "-".join(re.findall(r"\w+", title.lower()))
+        details += _to_read(clone, heading, rf"{re.escape(_stem(page))}[\w./]*#{words}", named)
     return counts, details
 
 
@@ -118,23 +158,29 @@ def _still_holding(clone, old):
     """The lines of text that spell the old path from the project's root."""
     if "/" not in old:
         return []
-    command = ["git", "-c", "core.quotePath=false", "grep", "-InF", "--untracked", "-e", old]
-    output = subprocess.run(command, cwd=clone.folder, capture_output=True, check=False).stdout
-    whole_path = re.compile(rf"(?<![\w./-])(?:\.{{0,2}}/)*{re.escape(old)}(?![\w-]|\.\w)")
-    rows = (row.split(":", 2) for row in output.decode(errors="replace").split("\n") if row)
-    return [
-        (f"{name}:{line}", text.strip()[:120])
-        for name, line, text in rows
-        if whole_path.search(text)
-    ]
+    return _lines_with(clone, rf"(?<![\w./-])(?:\.{{0,2}}/)*{re.escape(old)}(?![\w-]|\.\w)")
+
+
+def _lines_with(clone, pattern):
+    """The place and the text of each line in the project that matches."""
+    command = ["git", "-c", "core.quotePath=false", "grep", "-InP", "--untracked", "-e", pattern]
+    result = subprocess.run(command, cwd=clone.folder, capture_output=True, check=False)
+    assert not result.stderr, result.stderr
+    rows = (row.split(":", 2) for row in result.stdout.decode(errors="replace").split("\n") if row)
+    return [(f"{name}:{line}", _around(pattern, text)) for name, line, text in rows]
+
+
+def _around(pattern, text):
+    found = re.search(pattern, text)
+    return text[max(0, found.start() - 70) if found else 0 :].strip()[:140]
 
 
 def _dead_after_build(clone, command, output):
-    """How many links are dead in the `output` folder, or None if the build fails."""
+    """How often each address is dead in the `output` folder, or None if the build fails."""
     result = subprocess.run(command, shell=True, cwd=clone.folder, capture_output=True, check=False)
     if result.returncode:
         return None
-    return len(dead_links(clone.folder / output)) if output else 0
+    return Counter(address for _, address in (dead_links(clone.folder / output) if output else ()))
 
 
 def _by_page(findings):
