@@ -1,11 +1,15 @@
 """Remembers the pages whose links the editor was asked to mend, to know them at their save."""
 
+from dataclasses import replace
+
 from marktidy.actions.offer import Outcome
 from marktidy.document import Document
 from marktidy.document.editing import lines_after
 from marktidy.document.lines import BOM, split_lines
+from marktidy.flavors.routing.routes import is_markdown
 from marktidy.workspace.changes import PageEdits, saved_texts
 from marktidy.workspace.snapshot import Workspace
+from marktidy_lsp.client import Client, lookup
 
 
 class MendedPages:
@@ -48,6 +52,20 @@ class MendedPages:
             document = opened()
             return [_fingerprint(document.lines), _fingerprint(lines_after(document, edited.edits))]
         return []
+
+
+def without_configuration(outcome: Outcome, client: Client) -> tuple[Outcome, list[PageEdits]]:
+    """The outcome as the client can safely apply it, and the edits that are withheld from it.
+
+    Editors show us only their Markdown. Edits to `mkdocs.yml` are made from the disk, and would
+    garble it if it is open and changed. A client that sets `marktidyUnmended` guards against that.
+    """
+    if lookup(client.capabilities, "experimental.marktidyUnmended"):
+        return outcome, []
+    safe, withheld = list[PageEdits](), list[PageEdits]()
+    for each in outcome.elsewhere:
+        (safe if each.content is None or is_markdown(each.page) else withheld).append(each)
+    return replace(outcome, elsewhere=safe), withheld
 
 
 def _fingerprint(lines: list[str]) -> int:

@@ -21,7 +21,7 @@ from marktidy_lsp.background import Background
 from marktidy_lsp.client import Client, lookup
 from marktidy_lsp.documents import OpenDocument
 from marktidy_lsp.locations import Locations
-from marktidy_lsp.mended_pages import MendedPages
+from marktidy_lsp.mended_pages import MendedPages, without_configuration
 from marktidy_lsp.positions import Json
 from marktidy_lsp.protocol import Protocol, as_refusal
 
@@ -84,6 +84,10 @@ class Server(LanguageServer):
         return Locations(self.client, self.documents.values(), asker)
 
     def workspace_edit(self, outcome: Outcome, asker: OpenDocument | None = None) -> Json:
+        outcome, withheld = without_configuration(outcome, self.client)
+        for page, edits, *_ in withheld:
+            place = f"{Path(page).name}:{edits[0].span.start.line + 1}"
+            self.tell(f"left for you to mend: {place}", types.MessageType.Warning)
         self.mended_pages.note(outcome)
         return self.locations(asker).workspace_edit(outcome)
 

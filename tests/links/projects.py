@@ -68,6 +68,8 @@ def move_in_editor(client, folder, moves):
     apply_and_save(client, client.request("workspace/willRenameFiles", {"files": files}))
     for old, new in moves:
         move(folder / old, folder / new)
+    client.notify("workspace/didRenameFiles", {"files": files})
+    client.catch_up()
 
 
 def rename_in_editor(client, path, position, name):

@@ -1,9 +1,12 @@
 """Moves and renames that need more than a case can say: Git's layouts, and an editor's habits."""
 
+import sys
+
 import pytest
 
 from tests.links.projects import (
     apply_and_save,
+    move_in_editor,
     open_page,
     read_project,
     rename_in_editor,
@@ -13,6 +16,7 @@ from tests.lsp.client import Client, Refused, at, capabilities
 from tests.support import git, marktidy
 
 VITEPRESS = {".vitepress/config.mts": "export default {}\n"}
+MKDOCS = {"mkdocs.yml": "nav: [a.md, a.md#soil]\n", "docs/a.md": "## Soil\n"}
 RAGGED = "|a|b|\n|-|-|\n|[p](old.md)|2|\n"
 
 
@@ -119,4 +123,64 @@ def test_a_rename_names_the_old_anchor_in_files_that_it_does_not_change(editor, 
     }
     rename_in_editor(editor, write_project(tmp_path, files) / "docs/a.md", at(0, 4), "Earth")
     assert editor.messages == ["marktidy: left for you to mend: private/b.md:1, tool.py:2"]
+    editor.notifications.clear()
+
+
+def test_a_rename_names_the_old_anchor_where_a_page_has_it_in_no_link(editor, tmp_path):
+    text = (
+        "[s](a.md#soil)\n[s](https://example.com/a/#soil)\n{% card 'a/#soil' %}\n"
+        "[s](https://example.com/1.0/a/#soil) [s](https://example.com/b/#soil)\n"
+    )
+    write_project(tmp_path, MKDOCS | {"mkdocs.yml": "site_name: x\n", "docs/b.md": text})
+    rename_in_editor(editor, tmp_path / "docs/a.md", at(0, 4), "Earth")
+    assert editor.messages == ["marktidy: left for you to mend: docs/b.md:2, docs/b.md:3"]
+    editor.notifications.clear()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has neither such links nor such names")
+def test_odd_names(tmp_path):
+    write_project(tmp_path, {"mkdocs.yml": "nav: ['g/a: b.md']\n", "docs/g/a: b.md": ""})
+    (tmp_path / "link").symlink_to(".git")
+    assert b"is Git's own" in marktidy("move", "docs/g", "link/g", cwd=tmp_path).stderr
+    assert marktidy("move", "docs/g", "docs/h", cwd=tmp_path).stderr == b""
+    assert (tmp_path / "mkdocs.yml").read_text() == "nav: ['h/a: b.md']\n"
+
+
+def test_configuration_is_mended_on_disk_once_an_editor_has_moved_the_file(editor, tmp_path):
+    """The editor may hold `mkdocs.yml` with unsaved changes, so it gets no edit to it."""
+    write_project(tmp_path, MKDOCS)
+    assert will_move(editor, tmp_path / "docs/a.md", tmp_path / "docs/never.md") is None
+    assert read_project(tmp_path) == MKDOCS
+    move_in_editor(editor, tmp_path, [("docs/a.md", "docs/b.md")])
+    assert (tmp_path / "mkdocs.yml").read_text() == "nav: [b.md, b.md#soil]\n"
+
+
+def test_configuration_that_changes_during_the_move_is_named(editor, tmp_path):
+    old, new = write_project(tmp_path, MKDOCS) / "docs/a.md", tmp_path / "docs/b.md"
+    will_move(editor, old, new)
+    (tmp_path / "mkdocs.yml").write_text("# New\nnav: [a.md]\n")
+    files = [{"oldUri": old.as_uri(), "newUri": new.as_uri()}]
+    editor.notify("workspace/didRenameFiles", {"files": files})
+    editor.catch_up()
+    assert (tmp_path / "mkdocs.yml").read_text() == "# New\nnav: [a.md]\n"
+    assert "mkdocs.yml" in editor.messages[0]
+    editor.notifications.clear()
+
+
+@pytest.mark.parametrize("guards", [False, True])
+def test_only_an_editor_that_guards_unsaved_text_gets_edits_to_configuration(tmp_path, guards):
+    write_project(tmp_path, MKDOCS)
+    can = capabilities() | {"experimental": {"marktidyUnmended": guards}}
+    with Client(capabilities=can) as client:
+        rename_in_editor(client, tmp_path / "docs/a.md", at(0, 4), "Earth")
+        assert client.messages == ["marktidy: left for you to mend: mkdocs.yml:1"] * (not guards)
+    assert ("#earth" in (tmp_path / "mkdocs.yml").read_text()) == guards
+
+
+def test_an_editors_move_of_code_that_no_page_names_is_passed_over(editor, tmp_path):
+    code = {"src/a.ts": "", "src/b.ts": "import './a'\n", "run.sh": "node src/a.ts\n"}
+    write_project(tmp_path, code | {"README.md": "Start in `src/b.ts`.\n"})
+    will_move(editor, tmp_path / "src/a.ts", tmp_path / "src/c.ts")
+    will_move(editor, tmp_path / "src/b.ts", tmp_path / "src/c.ts")
+    assert editor.messages == ["marktidy: left for you to mend: README.md:1"]
     editor.notifications.clear()

@@ -10,10 +10,19 @@ from tests.links.projects import (
     open_page,
     rename_in_editor,
 )
-from tests.lsp.client import at
+from tests.lsp.client import Client, at, capabilities
 from tests.support import cases_with, marktidy
 
 CODES = ("broken-link", "broken-fragment", "undefined-reference")
+
+
+@pytest.fixture(scope="module")
+def own_client():
+    """An editor that, like our own clients, is sent edits to a site's configuration too."""
+    with Client(
+        capabilities=capabilities() | {"experimental": {"marktidyUnmended": True}}
+    ) as client:
+        yield client
 
 
 def marked(text, line, start, end):
@@ -64,8 +73,10 @@ def test_move_in_the_editor(case, editor, tmp_path):
 
 
 @pytest.mark.parametrize("case", cases_with("rename"))
-def test_rename(case, editor, tmp_path):
+def test_rename(case, own_client, tmp_path):
     page, line, name = case["rename"]
-    rename_in_editor(editor, lay_out(case, tmp_path) / page, at(line - 1, 3), name)
+    own_client.notifications.clear()
+    rename_in_editor(own_client, lay_out(case, tmp_path) / page, at(line - 1, 3), name)
+    assert own_client.messages + own_client.sent("marktidy/unmended") == []
     assert_files(case, tmp_path)
     assert_nothing_else_changed(case, tmp_path)

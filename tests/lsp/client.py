@@ -25,6 +25,7 @@ def capabilities(encoding="utf-16", resolves=True, choices=True):
         "workspace": {
             "applyEdit": True,
             "configuration": True,
+            "fileOperations": {"didRename": True},
             "workspaceEdit": {"documentChanges": True},
         },
         "window": {"showDocument": {"support": True}, **({"showMessage": {}} if choices else {})},

@@ -7,9 +7,11 @@ from lsprotocol import types
 
 from marktidy.actions.offer import Outcome
 from marktidy.errors import MarktidyError
+from marktidy.workspace.changes import PageEdits, carry_out
 from marktidy.workspace.names import as_destination
 from marktidy.workspace.snapshot import Snapshot
-from marktidy_lsp.client import path_of, uri_of
+from marktidy_lsp.client import lookup, path_of, uri_of
+from marktidy_lsp.mended_pages import without_configuration
 from marktidy_lsp.positions import Json
 from marktidy_lsp.server import Server
 
@@ -28,14 +30,19 @@ class _Move:
 
 
 def register(server: Server) -> None:
+    # The edits to configuration that wait for the editor's next move to be made, by that move.
+    waiting: dict[frozenset[tuple[str, str]], list[PageEdits]] = {}
+
     @server.feature(types.WORKSPACE_WILL_RENAME_FILES, _ANY_FILE)
     def will_move(params: types.RenameFilesParams) -> Json | None:
-        paths = map(_paths_of, params.files)
-        moves = {old.as_posix(): new.as_posix() for old, new in paths if old and new}
+        moves = _moves_in(params)
+        waiting.clear()
         if server.mended_pages.has_mended_for(moves):
             return None
         try:
             outcome = _mending(server, moves)
+            if lookup(server.client.capabilities, "workspace.fileOperations.didRename"):
+                outcome, waiting[_key(params)] = without_configuration(outcome, server.client)
             edit = server.workspace_edit(outcome) if outcome.elsewhere else None
         except MarktidyError as error:
             # Editors move the files whatever the answer, and few of them show an error.
@@ -44,11 +51,21 @@ def register(server: Server) -> None:
         server.tell_of(outcome)
         return edit
 
+    @server.feature(types.WORKSPACE_DID_RENAME_FILES, _ANY_FILE)
+    def did_move(params: types.RenameFilesParams) -> None:
+        """Mends configuration on disk, so an editor with unsaved changes sees a conflict."""
+        from marktidy.links.moving.future import mapped
+
+        moves, edited = _moves_in(params), waiting.pop(_key(params), [])
+        try:
+            carry_out([each._replace(page=mapped(each.page, moves)) for each in edited], {})
+        except MarktidyError as error:
+            server.tell(f"the configuration was not mended: {error}", types.MessageType.Warning)
+
     @server.feature("marktidy/move")
     def move(params: _Move) -> Json:
         """Moves a file and mends closed pages on disk, since an editor might alter other bytes."""
         from marktidy.actions.links.move_files import planned_move
-        from marktidy.workspace.changes import carry_out
 
         old, new = _paths_of(params)
         if not (old and new):
@@ -68,19 +85,30 @@ def register(server: Server) -> None:
         }
 
 
+def _moves_in(params: types.RenameFilesParams) -> dict[str, str]:
+    paths = map(_paths_of, params.files)
+    return {old.as_posix(): new.as_posix() for old, new in paths if old and new}
+
+
+def _key(params: types.RenameFilesParams) -> frozenset[tuple[str, str]]:
+    return frozenset((each.old_uri, each.new_uri) for each in params.files)
+
+
 def _paths_of(move: types.FileRename | _Move) -> tuple[Path | None, Path | None]:
     return path_of(move.old_uri), path_of(move.new_uri, as_destination)
 
 
 def _mending(server: Server, moves: dict[str, str]) -> Outcome:
-    from marktidy.actions.links.move_files import check_git_stays_whole, mending_for
+    from marktidy.actions.links.move_files import check_git_stays_whole, concerns_pages, mending_for
 
     by_project: dict[object, tuple[Snapshot, dict[str, str]]] = {}
     for old, new in moves.items():
         snapshot = server.project_files.snapshot(Path(old))
         check_git_stays_whole(snapshot, old, new)
         by_project.setdefault((snapshot.project, snapshot.scope), (snapshot, {}))[1][old] = new
-    outcomes = [mending_for(snapshot, own) for snapshot, own in by_project.values()]
+    plans = ((snapshot, own, mending_for(snapshot, own)) for snapshot, own in by_project.values())
+    # Editors tell us of every move, and mend a program's own imports themselves.
+    outcomes = [plan for snapshot, own, plan in plans if concerns_pages(snapshot, own, plan)]
     return Outcome(
         message="; ".join(each.message for each in outcomes if each.message) or None,
         elsewhere=[edited for each in outcomes for edited in each.elsewhere],

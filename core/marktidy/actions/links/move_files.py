@@ -6,10 +6,13 @@ from pathlib import Path
 
 from marktidy.actions.offer import Outcome
 from marktidy.errors import MarktidyError
-from marktidy.flavors.routing.routes import is_within
+from marktidy.flavors.routing.routes import is_markdown, is_within
+from marktidy.flavors.routing.site_routes import SiteRoutes
 from marktidy.links.moving import plan_moves
+from marktidy.links.moving.future import mapped
 from marktidy.workspace.changes import check_move, unmended_summary
 from marktidy.workspace.names import as_destination, as_on_disk, folder_path
+from marktidy.workspace.sites import sites_around
 from marktidy.workspace.snapshot import Snapshot
 
 
@@ -26,6 +29,9 @@ def planned_move(snapshot: Snapshot, old: Path, new: Path, *, into: bool = False
     check_git_stays_whole(snapshot, old.as_posix(), new.as_posix())
     if any(snapshot.kind(folder_path(path.parent)) == "unknown" for path in (old, new)):
         raise MarktidyError(f"a move must stay within its project, {snapshot.project.root}")
+    submodules = snapshot.submodules(snapshot.repository_of(old.as_posix()))
+    if inside := next((each for each in submodules if is_within(new.as_posix(), each)), None):
+        raise MarktidyError(f"{snapshot.project.shown(inside)} is a submodule, another repository")
     check_move(old.as_posix(), new.as_posix())
     if new.as_posix() in snapshot.open_pages and not is_respelled:
         raise MarktidyError(f"{new.as_posix()} exists already, unsaved in the editor")
@@ -43,11 +49,27 @@ def mending_for(snapshot: Snapshot, moves: Mapping[str, str]) -> Outcome:
     return Outcome(message=message or None, elsewhere=edited, unmended=unmended)
 
 
+def concerns_pages(snapshot: Snapshot, moves: Mapping[str, str], outcome: Outcome) -> bool:
+    """Whether a page moves, or names what moves, or a site publishes that."""
+    if outcome.elsewhere or any(is_markdown(place.path) for place in outcome.unmended):
+        return True
+    if any(mapped(page, moves) != page for page in snapshot.tree.pages):
+        return True
+    return any(
+        is_within(old, folder) or is_within(folder, old)
+        for old in moves
+        for site in sites_around(Path(old))
+        if isinstance(site.routes, SiteRoutes)
+        for folder in site.routes.static
+    )
+
+
 def check_git_stays_whole(snapshot: Snapshot, old: str, new: str) -> None:
     """Refuses to touch Git's own folder, and to move a submodule, which Git must be told of."""
-    shown = snapshot.project.shown
+    shown, depth = snapshot.project.shown, len(Path(snapshot.project.root).resolve().parts)
     for path in (old, new):
-        if ".git" in shown(snapshot.real(path)).lower().split("/"):
+        # A symbolic link may lead into it.
+        if ".git" in map(str.lower, Path(path).resolve().parts[depth:]):
             raise MarktidyError(f"{shown(path)} is Git's own; nothing is moved to or from there")
     submodules = snapshot.submodules(snapshot.repository_of(old))
     if inside := next((each for each in submodules if is_within(each, old)), None):

@@ -1,7 +1,7 @@
 """The usual ways in which a generator finds what a mention names: as a file, or as a URL."""
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from marktidy.flavors.routing.routes import (
@@ -145,6 +145,12 @@ class SpacedRule(NamedTuple):
 
     def spellings(self, page: str, target: str, kind: str, files: Files) -> dict[str, str]:
         return self.site.spellings(page, target, "link", files)
+
+
+def without_language(folder: str, languages: Collection[str], page: str) -> str:
+    """The path of a page below the folder, in which each language may have a folder of its own."""
+    first, _, rest = relative(page, folder).partition("/")
+    return rest if first in languages else relative(page, folder)
 
 
 BARE_SPACE = "makes no link of an address with a bare space"

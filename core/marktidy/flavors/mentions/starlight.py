@@ -1,10 +1,11 @@
 """What names a file in a site of Starlight."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 from marktidy.flavors.configuration import Configuration, table_at, texts_at
-from marktidy.flavors.mentions.rules import FileRule, UrlRule
+from marktidy.flavors.mentions.rules import FileRule, UrlRule, without_language
 from marktidy.flavors.mentions.scalars import Script
 from marktidy.flavors.mentions.table import FrontMatter, Listing, Mentions, at_keys, values_at
 from marktidy.flavors.routing.routes import Files, Route
@@ -22,13 +23,18 @@ MENTIONS = Mentions(
 ).with_rules(picture=FileRule(doubt="it may start with an alias of the bundler's"))
 
 
-def mentions_of(configuration: Configuration, routes: SiteRoutes, language: str) -> Mentions:
-    """`language` is the folder of the default language, which a sidebar leaves out."""
+def mentions_of(
+    configuration: Configuration, routes: SiteRoutes, language: str, languages: frozenset[str]
+) -> Mentions:
+    """`language` is the folder of the default among the `languages`. A sidebar leaves it out."""
     aliases = tuple(_aliases(configuration))
     base = routes.base or "/"
     in_language = UrlRule(routes, "href", base + f"{language}/" * bool(language))
     return MENTIONS._replace(
-        listings=(Listing(regex(r"/(?:astro\.config|[^/]*[sS]idebar[^/]*)\.[cm]?[jt]s"), _entries),)
+        listings=(
+            Listing(regex(r"/(?:astro\.config|[^/]*[sS]idebar[^/]*)\.[cm]?[jt]s"), _entries),
+        ),
+        untranslated=partial(without_language, routes.folder, languages),
     ).with_rules(
         module=FileRule(aliases=(*aliases, ("/src/", configuration.path("src"))), is_module=True),
         picture=_Picture(FileRule(aliases=aliases)),

@@ -71,6 +71,8 @@ class Mentions(NamedTuple):
     allows_spaces: bool = False
     # The rule for each kind that the site's routes do not resolve.
     rules: tuple[tuple[str, Rule], ...] = ()
+    # Gives a page's path without its language, by which the site pairs it with its translations.
+    untranslated: Callable[[str], str] | None = None
 
     def rule_for(self, kind: str) -> Rule | None:
         name = kind.partition(":")[0]

@@ -1,10 +1,11 @@
 """What names a file in a site of VitePress, with its default theme."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import Any
 
-from marktidy.flavors.mentions.rules import BESIDE, NO_SITE, FileRule, UrlRule
+from marktidy.flavors.mentions.rules import BESIDE, NO_SITE, FileRule, UrlRule, without_language
 from marktidy.flavors.mentions.scalars import Call, Script
 from marktidy.flavors.mentions.table import Form, FrontMatter, Listing, Mentions, at_keys
 from marktidy.flavors.routing.routes import Routes
@@ -49,7 +50,7 @@ MENTIONS = Mentions(
 )
 
 
-def mentions_of(routes: Routes, script: str) -> Mentions:
+def mentions_of(routes: Routes, script: str, locales: Iterable[str]) -> Mentions:
     """`script` is the text of the site's configuration."""
     rule = FileRule((BESIDE,), aliases=(("@/", routes.folder), ("@", routes.folder)))
     doubt = "a script may put a path before it" if _PREFIXES.search(script) else ""
@@ -58,6 +59,8 @@ def mentions_of(routes: Routes, script: str) -> Mentions:
             Listing(regex(r"\.[cm]?[jt]s\Z"), _entries),
             Listing(_ADDED_CONFIGURATION, _added_entries, routes.folder),
         ),
+        # A rewrite may publish the folder `en` at the root.
+        untranslated=partial(without_language, routes.folder, {*locales, "en"}),
     ).with_rules(
         include=rule,
         snippet=rule._replace(joins_parts=routes),

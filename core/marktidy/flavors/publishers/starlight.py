@@ -232,7 +232,7 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
     anchors = _anchors(configuration, source, literals)
     spelling = FLAVOR.spelling._replace(mdx_math="remark-math" in source)
     flavor = FLAVOR._replace(anchors=anchors, spelling=spelling, routes=routes)
-    mentions = mentions_of(configuration, routes, routes.default_language)
+    mentions = mentions_of(configuration, routes, routes.default_language, routes.languages)
     return {routes.folder: flavor._replace(mentions=mentions)}
 
 

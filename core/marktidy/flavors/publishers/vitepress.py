@@ -200,7 +200,8 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
         is_excluded=as_globs(texts_at(options, "srcExclude")),
         copies_files=bool(_COPIES_FILES.search(script)),
     )
-    return {folder: flavor._replace(routes=routes, mentions=mentions_of(routes, script))}
+    mentions = mentions_of(routes, script, table_at(options, "locales"))
+    return {folder: flavor._replace(routes=routes, mentions=mentions)}
 
 
 def _anchors(script: str, literals: Literals, folder: str) -> Anchors:

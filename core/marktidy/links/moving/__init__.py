@@ -3,7 +3,7 @@
 `future.py` shows the project as it will be. `proof.py` resolves a page's mentions there, and
 respells those that no longer reach their file and section. The other modules name what no edit
 mends: `sites.py` what a site loses, `included.py` the links that an include carries elsewhere, and
-`search.py` and `unread.py` what still holds an old path.
+`search/` and `unread.py` what still holds an old path.
 """
 
 from collections.abc import Mapping
@@ -15,10 +15,9 @@ from marktidy.flavors.routing.routes import is_markdown
 from marktidy.links.index import Entry, complete_index, page_edits, read_entry
 from marktidy.links.moving.future import MovedFiles
 from marktidy.links.moving.included import broken_in_included
-from marktidy.links.moving.old_names import OldNames
 from marktidy.links.moving.proof import PageMove
-from marktidy.links.moving.search import left_in_text
-from marktidy.links.moving.sites import broken_symbolic_links, lost_to_sites
+from marktidy.links.moving.search import Search
+from marktidy.links.moving.sites import broken_symbolic_links, lost_to_sites, parted_translations
 from marktidy.links.moving.unread import left_out_of_reach
 from marktidy.workspace.changes import PageEdits, Unmended
 from marktidy.workspace.snapshot import Snapshot
@@ -51,11 +50,12 @@ def plan_moves(snapshot: Snapshot, moves: Mapping[str, str]) -> MovePlan:
             edited[real] = page_edits(snapshot, page, entry, mending.edits)
     left += broken_in_included(snapshot, future, entries)
     left += lost_to_sites(snapshot, future, entries)
+    left += parted_translations(snapshot, future, entries)
     left += broken_symbolic_links(snapshot, future)
-    names = OldNames(snapshot, future, entries)
-    left += left_in_text(snapshot, future, names, settled)
+    search = Search(snapshot, future, entries)
+    left += search.in_project(settled)
     if snapshot.project.is_walked:
-        left += left_out_of_reach(snapshot, future, names, entries)
+        left += left_out_of_reach(snapshot, future, search, entries)
     # The first reason for a line is the most exact one.
     by_line = {each[:2]: each._replace(path=future.moved(each.path)) for each in reversed(left)}
     return MovePlan(list(edited.values()), sorted(by_line.values()))

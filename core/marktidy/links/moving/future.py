@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from marktidy.flavors import Flavor, flavor_named
-from marktidy.flavors.routing.routes import FileKind, Remote, is_within
+from marktidy.flavors.routing.routes import FileKind, Remote, is_within, joined
 from marktidy.workspace.snapshot import Snapshot
 
 Result = TypeVar("Result")
@@ -28,7 +28,15 @@ class MovedFiles:
                 self._arriving[path].add(name)
 
     def moved(self, path: str) -> str:
-        return _mapped(path, self.moves)
+        return mapped(path, self.moves)
+
+    def moved_with(self, path: str) -> str | None:
+        """The file or the folder whose move takes the path along, by its old name."""
+        return _nearest(path, self.moves)
+
+    def keeps(self, path: str, before: str, after: str) -> bool:
+        """Whether a relative path will lead from the one folder where it did from the other."""
+        return self.moved(joined(before, path)) == joined(after, path)
 
     def takes_along_site_of(self, flavor: Flavor) -> bool:
         """Whether the site's whole folder of pages moves."""
@@ -58,20 +66,20 @@ class MovedFiles:
         return [path for path in self._all_files if path.startswith(start)]
 
     def front_matter(self, page: str) -> Mapping[str, object]:
-        return self._files.front_matter(_mapped(page, self._back))
+        return self._files.front_matter(mapped(page, self._back))
 
     def text(self, path: str) -> str:
-        return self._files.text(_mapped(path, self._back)) if self.kind(path) == "file" else ""
+        return self._files.text(mapped(path, self._back)) if self.kind(path) == "file" else ""
 
     def remotes_of(self, page: str) -> tuple[Remote, ...]:
-        return self._files.remotes_of(_mapped(page, self._back))
+        return self._files.remotes_of(mapped(page, self._back))
 
     def lacks_pages(self, folder: str) -> bool:
-        return self._files.lacks_pages(_mapped(folder, self._back))
+        return self._files.lacks_pages(mapped(folder, self._back))
 
     def repository_of(self, page: str) -> str | None:
         # A repository inside the project may move as a whole.
-        old = self._files.repository_of(_mapped(page, self._back))
+        old = self._files.repository_of(mapped(page, self._back))
         if old and self.moved(old) != old and is_within(page, self.moved(old)):
             return self.moved(old)
         return self._files.repository_of(page)
@@ -89,7 +97,7 @@ class MovedFiles:
         return result
 
     def _kind(self, path: str) -> FileKind:
-        if (old := _mapped(path, self._back)) != path:
+        if (old := mapped(path, self._back)) != path:
             return self._files.kind(old)
         if path.rstrip("/") in self._arriving:
             return "folder"
@@ -98,7 +106,7 @@ class MovedFiles:
     def _listing(self, folder: str) -> Mapping[str, FileKind]:
         start = folder.rstrip("/") + "/"
         arriving = sorted(self._arriving.get(start[:-1], ()))
-        names = [*self._files.names_in(_mapped(folder, self._back)), *arriving]
+        names = [*self._files.names_in(mapped(folder, self._back)), *arriving]
         return {name: kind for name in names if (kind := self.kind(start + name)) != "missing"}
 
     @cached_property
@@ -108,11 +116,13 @@ class MovedFiles:
         return sorted(map(self.moved, {*self._files.under(self._files.project.root), *alone}))
 
 
-def _mapped(path: str, moves: Mapping[str, str]) -> str:
+def mapped(path: str, moves: Mapping[str, str]) -> str:
     """A path as its own move changes it, or else the move of the nearest folder around it."""
-    end = len(path)
-    while end > 0:
-        if (new := moves.get(path[:end])) is not None:
-            return new + path[end:]
-        end = path.rfind("/", 0, end)
-    return path
+    old = _nearest(path, moves)
+    return path if old is None else moves[old] + path[len(old) :]
+
+
+def _nearest(path: str, moves: Mapping[str, str]) -> str | None:
+    while path and path not in moves:
+        path = path.rpartition("/")[0]
+    return path or None

@@ -28,7 +28,9 @@ def broken_in_included(
                     inner = as_part.route_before(link).page
                     parts += [inner] * (inner in entries and inner not in parts)
                 is_carried = part != page and link.kind in COMMON_KINDS
-                if is_carried and not as_page.is_still_reached(link, as_part.path_after(link)):
+                if is_carried and as_page.lost_target(
+                    link.address, link.kind, as_part.path_after(link)
+                ):
                     shown = snapshot.project.shown(future.moved(page))
                     reason = f"may no longer work in {shown}, which includes this file"
                     yield Unmended(part, link.span.start.line, reason)

@@ -74,13 +74,14 @@ class PageMove:
     def path_after(self, link: WrittenLink) -> str:
         return self._new_path(link, self.route_before(link)).text or link.address.path
 
-    def is_still_reached(self, link: WrittenLink, path: str) -> bool:
-        """Whether the path will lead from this page where the link did, if that led anywhere."""
-        old = self.route_before(link)
+    def lost_target(self, address: Address, kind: str, new_path: str) -> str:
+        """The file that the address reaches from this page, if the new path will not. Or ""."""
+        old = self._before.route(address, kind)
         if old.kind != "file" or self._site_moves:
-            return True
-        now = self._after.route(Address(path, None), link.kind)
-        return now.kind != "missing" and now.path == self._new_place(old.path)
+            return ""
+        now = self._after.route(Address(new_path, None), kind)
+        is_reached = now.kind != "missing" and now.path == self._new_place(old.path)
+        return "" if is_reached else old.path
 
     def _new_path(self, link: WrittenLink, old: Route) -> _Change:
         address, kind = link.address, link.kind

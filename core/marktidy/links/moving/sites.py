@@ -1,7 +1,8 @@
-"""What a move breaks that is no mention: a page's place in its site, and symbolic links."""
+"""What a move breaks that is no mention: a page's place in its site, its translations, symlinks."""
 
 import posixpath
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
 from marktidy.flavors import Flavor
@@ -28,6 +29,23 @@ def lost_to_sites(
             continue
         if reason := _why_unpublished(future.flavor_after(page, flavor), new, future):
             yield Unmended(page, 0, f"is no longer published: {flavor.title} {reason}")
+
+
+def parted_translations(
+    snapshot: Snapshot, future: MovedFiles, entries: Mapping[str, Entry]
+) -> Iterator[Unmended]:
+    """The pages that stay while their original, or their translation, moves."""
+    together = defaultdict(list)
+    for page, entry in entries.items():
+        if (untranslated := entry.flavor.mentions.untranslated) and not entry.is_configuration:
+            path = untranslated(page)
+            is_site_moved = future.takes_along_site_of(entry.flavor)
+            leaves = not is_site_moved and untranslated(future.moved(page)) != path
+            together[entry.flavor.configuration, path].append((leaves, page))
+    for pages in together.values():
+        if leaving := next((page for leaves, page in pages if leaves), None):
+            reason = f"is {snapshot.project.shown(leaving)} in another language; move it too"
+            yield from (Unmended(page, 0, reason) for leaves, page in pages if not leaves)
 
 
 def broken_symbolic_links(snapshot: Snapshot, future: MovedFiles) -> Iterator[Unmended]:

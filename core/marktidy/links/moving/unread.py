@@ -6,9 +6,8 @@ from contextlib import suppress
 from marktidy.errors import MarktidyError
 from marktidy.links.index import Entry, read_entry
 from marktidy.links.moving.future import MovedFiles
-from marktidy.links.moving.old_names import OldNames
 from marktidy.links.moving.proof import PageMove
-from marktidy.links.moving.search import unmended_in
+from marktidy.links.moving.search import Search
 from marktidy.workspace.changes import Unmended
 from marktidy.workspace.snapshot import Snapshot
 from marktidy.workspace.text_files import (
@@ -21,27 +20,27 @@ from marktidy.workspace.text_files import (
 
 
 def left_out_of_reach(
-    snapshot: Snapshot, future: MovedFiles, names: OldNames, entries: Mapping[str, Entry]
+    snapshot: Snapshot, future: MovedFiles, search: Search, entries: Mapping[str, Entry]
 ) -> Iterator[Unmended]:
     """Those in pages that Git ignores, outside a sparse checkout, and around a submodule."""
     for page in ignored_pages(snapshot):
-        if page not in entries and names.may_be_linked_in(text_of(page)):
+        if page not in entries and search.may_be_linked_in(text_of(page)):
             yield from _with_why(_to_mend_in(snapshot, future, page), "Git ignores this page")
     unread = []
     for file, text in texts_not_checked_out(snapshot):
         if text is None:
             unread.append(file)
         else:
-            found = unmended_in(file, text, names)
+            found = search.in_text(file, text)
             yield from _with_why(found, "this file is outside the sparse checkout")
     if unread:
         reason = f"was not searched: this clone lacks {len(unread):,} of the repository's files"
         yield Unmended(unread[0], 0, reason)
     if outer := outer_snapshot(snapshot):
         with suppress(MarktidyError):
-            outer_names = OldNames(outer, MovedFiles(outer, future.moves), {})
+            outer_search = Search(outer, MovedFiles(outer, future.moves), {})
             for file, text in text_files(outer, except_below=snapshot.project.root):
-                found = unmended_in(file, text, outer_names)
+                found = outer_search.in_text(file, text)
                 yield from _with_why(found, "this file is outside the submodule")
 
 

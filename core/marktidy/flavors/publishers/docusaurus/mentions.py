@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 from marktidy.flavors.configuration import Configuration
@@ -45,6 +46,7 @@ def mentions_of(configuration: Configuration, routes: DocusaurusRoutes, source: 
     return Mentions(
         front_matter=FrontMatter(regex(r"\b(?:image|pagination_\w+):"), _in_front_matter),
         listings=tuple(listings),
+        untranslated=partial(_untranslated, routes),
     ).with_rules(
         module=FileRule(aliases=(("@site/", routes.site),), is_module=True),
         picture=_Picture(),
@@ -54,8 +56,13 @@ def mentions_of(configuration: Configuration, routes: DocusaurusRoutes, source: 
     )
 
 
+def _untranslated(routes: DocusaurusRoutes, page: str) -> str:
+    root = routes.root_of(page) or routes.roots[0]
+    return f"{routes.contents[root.folder].translation}/{relative(page, root.folder)}"
+
+
 def _sidebars_file(configuration: Configuration, source: str, plugin: str) -> str:
-    """The path of the plugin's file of sidebars, or "". It is read, to count as configuration."""
+    """The path of the plugin's file of sidebars, or "". It and its imports count as read."""
     named = list(_SIDEBAR_PATH.finditer(source))
     ids = list(_PLUGIN_ID.finditer(source))
 
@@ -70,7 +77,7 @@ def _sidebars_file(configuration: Configuration, source: str, plugin: str) -> st
     own = (found[1] for found in named if owner(found) == plugin)
     path = next(own, "" if plugin else "sidebars")
     names = (path + end for end in ("", ".js", ".ts", ".json", ".mjs", ".cjs") if path)
-    return next((configuration.path(name) for name in names if configuration.text(name)), "")
+    return next((configuration.path(name) for name in names if configuration.script(name)), "")
 
 
 def _in_front_matter(values: object) -> _Found:

@@ -46,7 +46,9 @@ def mentions_of(routes: HugoRoutes, site: str) -> Mentions:
         Listing(regex(own), _Menus("", False).pick),
     ]
     return MENTIONS._replace(
-        front_matter=FrontMatter(regex(r"image"), _in_front_matter), listings=tuple(listings)
+        front_matter=FrontMatter(regex(r"image"), _in_front_matter),
+        listings=tuple(listings),
+        untranslated=lambda page: routes.content.place_of(page).stem,
     ).with_rules(
         translation=_PageRule(routes),
         menu=_PageRule(routes),

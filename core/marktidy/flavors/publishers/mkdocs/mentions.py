@@ -8,6 +8,7 @@ from typing import NamedTuple
 from marktidy.flavors.configuration import Configuration, at, text_at, texts_at
 from marktidy.flavors.mentions.rules import BESIDE, FileRule
 from marktidy.flavors.mentions.table import Form, Listing, Mentions, at_keys, values_at
+from marktidy.flavors.publishers.mkdocs.languages import languages_of
 from marktidy.flavors.publishers.mkdocs.options import Options, inherited_values
 from marktidy.flavors.routing.routes import Files, Route, Routes, is_markdown, relative, route_to
 from marktidy.patterns import regex
@@ -39,8 +40,8 @@ _INSERT = Form(
 
 _CONFIGURATION = regex(r"(?:mkdocs[\w.-]*|properdocs|zensical)\.ya?ml|zensical\.toml")
 _PAGES_FILE = regex(r"/\.pages(?:\.ya?ml)?|/\.nav\.ya?ml")
-# What is no path among the entries: the rest of the pages, a pattern, another site's entries.
-_NO_ENTRY = regex(r"\.\.\.|.*\*|!|/|\Z")
+# What is no path among the entries: the rest of the pages, a pattern, another site's, a URL.
+_NO_ENTRY = regex(r"\.\.\.|.*\*|!|/|\Z|\S*:(?! )")
 
 MENTIONS = Mentions(allows_spaces=True)
 
@@ -85,7 +86,12 @@ def mentions_of(configuration: Configuration, options: Options, routes: Routes) 
     listings = [Listing(regex(rf"\A(?:{own})\Z"), _in_configuration)]
     if any(name.startswith("awesome-") for name in plugins):
         listings.append(Listing(_PAGES_FILE, _in_pages_file, routes.folder))
-    return table._replace(forms=tuple(forms), listings=tuple(listings))
+    languages = languages_of(plugins.get("i18n"))
+    return table._replace(
+        forms=tuple(forms),
+        listings=tuple(listings),
+        untranslated=lambda page: languages.split(relative(page, routes.folder))[1],
+    )
 
 
 def _own_files(configuration: Configuration) -> set[str]:
@@ -126,7 +132,7 @@ def _in_pages_file(values: object) -> Iterator[tuple[str, object]]:
 
 
 def _is_entry(value: object) -> bool:
-    return isinstance(value, str) and not _NO_ENTRY.match(value) and ":" not in value
+    return isinstance(value, str) and not _NO_ENTRY.match(value)
 
 
 class _Entry(NamedTuple):
