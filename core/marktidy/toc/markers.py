@@ -41,7 +41,13 @@ OURS = Tool("marktidy", rf"\s*toc{_OPTIONS}\s*", _TOC_END, "<!-- tocstop -->")
 TOOLS = (
     OURS,
     Tool("md-toc", "TOC", f"TOC|{_TOC_END}", "<!--TOC-->"),
-    Tool("Markdown TOC", rf"\s*TOC(?!\s+ignore:){_OPTIONS}\s*", _TOC_END, "<!-- /TOC -->"),
+    Tool(
+        "Markdown TOC",
+        rf"\s*TOC(?!\s+ignore:){_OPTIONS}\s*",
+        # JetBrains' editors write the same marker at both ends.
+        f" TOC |{_TOC_END}",
+        "<!-- /TOC -->",
+    ),
     Tool("marksman", r"\s*toc:start\s*", r"\s*toc:end\s*", "<!--toc:end-->"),
     Tool("doctoc", r"\s*START doctoc\b.*", r"\s*END doctoc\b.*", "<!-- END doctoc -->"),
     Tool(

@@ -57,10 +57,14 @@ def stale_tocs(document: Document, settings: Settings) -> list[StaleToc]:
     places = [toc.body for toc in found]
     bodies = [(outline.count_above(at.start), document.lines[at.start : at.stop]) for at in places]
     stale = _stale(document, found, _Inputs(bodies, outline.wording, outline), settings.toc)
-    return [each for each in stale if not _is_left_alone(document, each.toc)]
+    return [each for each in stale if not _is_left_alone(document, each.toc, outline)]
 
 
-def _is_left_alone(document: Document, toc: Toc) -> bool:
+def _is_left_alone(document: Document, toc: Toc, outline: "Headings") -> bool:
+    # Two equal markers with sections between them are placeholders, and no pair.
+    has_sections = outline.count_above(toc.body.start) < outline.count_above(toc.body.stop)
+    if has_sections and toc.closing and toc.closing[1].starts:
+        return True
     ignored = ignored_lines(document, own_only=True)
     if any(is_ignored(ignored, line) for line in toc.lines):
         return True
