@@ -21,6 +21,7 @@ def formula(tex, **options):
         (r"a \label{eq:one} \notag \nonumber b", "ab"),
         (r"\begin{align} a \notag \\ b \end{align}", "ab(1)"),
         (r"\mathbb R \mathbb{N1} \mathcal L \mathfrak{gH} \boldsymbol\alpha", "ℝℕ𝟙ℒ𝔤ℌ𝜶"),
+        (r"\begin{pmatrix} 1 \end{pmatrix}^T \binom{n}{i}_0^2 \mod 10^9", "(1)T(ni)02mod109"),
         (r"\mathbbm{1}", "𝟙"),
         (r"a \not= b \not\in c", "a≠b∉c"),
         (r"\bigl\{ \Big\langle", "{⟨"),
@@ -36,7 +37,7 @@ def test_what_is_drawn(tex, shown):
     [
         *(r"\unknown x", r"\cancelto{0}{x}", r"\ce{H2O}", r"\mathfoo{x}", r"\frac{a}", "a & b"),
         *(r"\text{if $x$}", r"\text{\alpha}", r"\text{a{b}c}", r"\begin{foo} a \end{foo}"),
-        r"\begin{array}{|cc|} a & b \end{array}",
+        *(r"\begin{array}{|cc|} a & b \end{array}", r"x^\binom{a}{b}"),
     ],
 )
 def test_what_cannot_be_drawn_is_shown_as_written(tex):

@@ -27,6 +27,7 @@ from marktidy.render.sites.callouts import Callout
 from marktidy.render.sites.labels import given_labels, site_definitions
 from marktidy.render.sites.regions import joined_blocks
 from marktidy.render.sites.rewriting import has_site_markup, markdown_of
+from marktidy.render.writing.titles import title_html
 from marktidy.render.writing.writer import Writer
 
 _MAX_LINES_AT_ONCE = 256
@@ -133,7 +134,12 @@ def _write(
     # A final line end adds no line to a code block that is still open.
     parsed = source.removesuffix("\n") if placement.ends_document else source
     events, first_line = parse_events(parsed, context)
-    fragment = Writer(source, first_line, options, placement, callouts).write(events)
+    titled = {
+        line: callout._replace(title=title_html(callout.title, options, context))
+        for line, callout in callouts.items()
+    }
+    fragment = Writer(source, first_line, options, placement, titled).write(events)
+    fragment.has_embedded_html |= any("<" in callout.title for callout in callouts.values())
     fragment.html += options.line_count(source.count("\n") + 1)
     fragment.context_size = len(context)
     return fragment

@@ -45,12 +45,15 @@ _CLASSES = {
     "Name.Variable": "variable",
     "Operator.Word": "keyword",
 }
-# Names that GitHub knows and Pygments does not.
+# Names that GitHub or a site knows and Pygments does not, with the nearest that it has.
 _ALIASES = {
-    "cjs": "js",
+    **dict.fromkeys(("astro", "go-html-template", "svelte", "vue-html"), "html"),
+    **dict.fromkeys(("markdoc", "mdx"), "md"),
+    **dict.fromkeys(("cjs", "mjs"), "js"),
+    **dict.fromkeys(("cts", "mts"), "ts"),
+    "cmd": "batch",
     "env": "bash",
     "jsonc": "json",
-    "mjs": "js",
     "svg": "xml",
     "txt": "text",
     "yml": "yaml",

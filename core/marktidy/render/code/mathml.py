@@ -31,6 +31,7 @@ _PLAIN_VALUE = regex(r"[\w #%.+-]*")
 _TOKENS = frozenset({"mi", "mn", "mo", "mtext"})
 _CHILDREN = dict.fromkeys(("mfrac", "mover", "mroot", "msub", "msup", "munder"), 2)
 _CHILDREN |= {"msubsup": 3, "munderover": 3}
+_SCRIPTS = {"msub": 1, "msup": 1, "msubsup": 2}
 _TAKES_LIMITS = frozenset({"lim", "max", "min", "sup", "inf"})
 _ESCAPED_IN_TEXT = regex(r"\\([_%&#$ \xa0{}])")
 # The converter passes on what it does not understand: a command, math in text, a stray `&` or `}`.
@@ -42,6 +43,8 @@ _NEGATION = "\u29f8"
 
 def mathml_of(element: "Element", has_styles: bool) -> str:
     """An element as MathML. Raises ValueError if a browser would not draw what the TeX means."""
+    if element.tag in _SCRIPTS:
+        _group_base(element)
     if element.get("linebreak") or len(element) != _CHILDREN.get(element.tag, len(element)):
         raise ValueError("no browser lays this out")
     if "strike" in element.get("notation", "") and not has_styles:
@@ -98,6 +101,17 @@ def _in_alphabet(character: str, variant: str) -> str:
         except KeyError:
             continue
     return character
+
+
+def _group_base(scripted: "Element") -> None:
+    """Makes one base of a matrix and its brackets, which the converter leaves apart."""
+    count = _SCRIPTS[scripted.tag]
+    base, scripts = scripted[:-count], scripted[-count:]
+    # In `x^\binom{a}{b}` it is the script that has come apart.
+    if len(base) > 1 and base[0].tag in ("mo", "mspace") and all(x.tag != "mo" for x in scripts):
+        row = scripted.makeelement("mrow", {})
+        row.extend(base)
+        scripted[:-count] = [row]
 
 
 def _join_negations(row: "Element") -> None:

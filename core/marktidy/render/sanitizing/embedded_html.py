@@ -129,7 +129,9 @@ def _allowed_tag(
 
 @cache
 def _sanitizer() -> Sanitizer:
-    own = frozenset({"class", "data-line", "data-src", "data-srcset", "aria-label"})
+    own = frozenset({"class", "aria-label"}) | {
+        f"data-{name}" for name in ("line", "language", "src", "srcset")
+    }
     attributes = ATTRIBUTES | dict.fromkeys(MATH_TAGS, MATH_ATTRIBUTES)
     attributes["input"] = frozenset({"type", "checked", "disabled"})
     return Sanitizer(

@@ -11,12 +11,12 @@ _KINDS = {
     **dict.fromkeys(("warning", "attention"), "warning"),
     **dict.fromkeys(("caution", "danger", "error", "failure", "fail", "bug"), "caution"),
     **dict.fromkeys(("tab", "details", "quote", "cite", *_UNTITLED), "tab"),
+    "code-group": "code-group",
 }
 
 
 class Callout(NamedTuple):
     kind: str
-    # The title is Markdown.
     title: str
     # "+" if it can be folded and starts open, and "-" if it starts folded.
     fold: str = ""

@@ -14,10 +14,11 @@ from marktidy.document.source_map import source_map
 from marktidy.flavors.flavor import Syntax
 from marktidy.html.tokens import Token
 from marktidy.patterns import regex
+from marktidy.render.options import Options
 from marktidy.render.sanitizing.embedded_html import OWN_CLASS
 from marktidy.render.sanitizing.policy import TAGS
 from marktidy.render.sites.callouts import Callout, callout_html
-from marktidy.render.writing.writer import title_html
+from marktidy.render.writing.titles import title_html
 
 _NAME = regex(r"</?([\w.:-]+)")
 _SHORTCODE = regex(
@@ -42,6 +43,8 @@ _CALLOUTS = {
     **{name: name for name in ("note", "tip", "warning", "caution", "details")},
     **dict.fromkeys(("tab", "tabitem"), "tab"),
 }
+# These work only with the site's scripts, and their text is what a reader needs.
+_CONTROLS = ("button", "label")
 _KIND_ARGUMENTS = ("type", "color", "style")
 _PICTURES = ("figure", "image", "img")
 _PICTURE_ATTRIBUTES = ("title", "width", "height", "align")
@@ -61,6 +64,8 @@ def component_html(written: str, tag: Token, syntax: Syntax, *, is_inline: bool)
     if tag.name == "template":
         # Vue's wrapper, which shows only its content.
         return f"<{'/' * tag.is_end}{'span' if is_inline else 'div'}>"
+    if name in _CONTROLS:
+        return "</span>" if tag.is_end else _box(name, "", True) + "</span>" * tag.self_closing
     if not (name[:1].isupper() or "-" in name) or (name.isupper() and tag.name in TAGS):
         return None
     # A callout is a box also where it is written on one line.
@@ -176,7 +181,8 @@ def _summary(given: dict[str, str], syntax: Syntax) -> str:
 
 def line_html(markdown: str, syntax: Syntax) -> str:
     """A line of Markdown as HTML, of whose text a second reading as Markdown makes nothing."""
-    html = title_html(markdown.replace("\n", " "), syntax) if markdown else ""
+    options = Options(strict=True, syntax=syntax)
+    html = title_html(markdown.replace("\n", " "), options) if markdown else ""
     return _TAG_OR_TEXT.sub(lambda found: found[1] or as_text(unescape(found[0])), html)
 
 

@@ -6,7 +6,12 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from marktidy.document import Document
-from marktidy.document.inline.definitions import addresses_by_label, context_for
+from marktidy.document.inline.definitions import (
+    addresses_by_label,
+    context_for,
+    definitions,
+    footnote_references,
+)
 from marktidy.errors import MarktidyError
 from marktidy.links.targets import targets
 from marktidy.patterns import regex
@@ -82,9 +87,21 @@ class Embeds:
 
 
 def _standing_alone(note: Document, lines: range) -> str:
-    """The text of the lines, after the link definitions that it takes from the whole note."""
+    """The text of the lines, with the definitions and footnotes that they need."""
     text, defined = "\n".join(note.lines[lines.start : lines.stop]), addresses_by_label(note)
     of_links = {label: defined[label] for label in defined if not label.startswith("^")}
+    used = {
+        label
+        for block, labels in footnote_references.everywhere(note)
+        if block.start in lines
+        for label in labels
+    }
+    footnotes = [found.block for label, found in definitions(note).items() if label in used]
+    text += "".join(
+        f"\n\n{block.source}"
+        for block in dict.fromkeys(footnotes)
+        if block.start not in lines and block.nodes[0].kind == "footnote_definition"
+    )
     # The blank line also keeps a rule from passing for front matter.
     return f"{context_for(of_links, text)}\n{text}"
 

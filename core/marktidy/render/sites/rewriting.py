@@ -30,8 +30,7 @@ def markdown_of(block: Block, placement: Placement, strict: bool) -> tuple[str, 
         from marktidy.render.sites import site_markup
 
         replacements += site_markup.replacements(block, text, placement, strict)
-    if replacements:
-        text = _replaced(text, replacements)
+    text = _replaced(text, replacements)
     lines = (text.removeprefix(BOM) if block.start == 0 else text).split("\n")
     if flavor.syntax.mdx:
         lines = site_markup.without_free_indentation(lines, block.nodes, strict)
@@ -91,8 +90,5 @@ def _alert(
         or (is_plain and name.lower() in _GITHUB_ALERTS and quote.end > quote.start + 1)
     ):
         return f"{prefix}\\{marker[0]}"
-    if "<" in title:
-        # A title shows tags as text, so it must not have those that stand for a site's syntax.
-        title = block.lines[quote.start].partition(f"[!{name}")[2].partition("]")[2][len(fold) :]
     callouts[quote.start] = Callout.named(name, title.strip() or None, fold)
     return f"{prefix.rstrip()} [!NOTE]"

@@ -14,6 +14,7 @@ from marktidy.document.blocks import CONTAINERS, PROSE, Node
 from marktidy.document.inline.inlines import Inline, inlines, masked
 from marktidy.document.prefixes import container_prefix
 from marktidy.document.source_map import source_map
+from marktidy.flavors.flavor import Syntax
 from marktidy.patterns import LIST_MARKER, regex
 from marktidy.render.fragments import Replacement
 from marktidy.render.placement import Placement
@@ -34,13 +35,13 @@ from marktidy.render.sites.text_marks import ATTRIBUTE_LIST, text_marks
 _LINE_OF_HTML = "<!---->"
 # A line that starts with this is prose, even if a tag follows.
 _EMPTY_SPAN = "<span></span>"
-_MODULE = regex(r"(?:import|export)\b")
+# MDX's imports and exports, and Python-Markdown's `*[HTML]: Hyper Text Markup Language`.
+_UNSEEN = regex(r"(?:import|export)\b|\*\[[^\]]+\]:")
 _EXPRESSION_AS_VALUE = regex(r"\s(?:[\w:.-]+\s*=\s*)?\{[{\s]*")
-# Python-Markdown's `*[HTML]: Hyper Text Markup Language`.
-_ABBREVIATION = regex(r"\*\[[^\]]+\]:")
 _MARKER = regex(rf"{LIST_MARKER}|\[\^[^\]]+\]:")
 # A line end and the next line's prefix. `>}}` ends a shortcode, and is no quote.
 _LINE_START = regex(r"\n(?:[ \t]|>(?!\}\}))*")
+_COLON = regex(r":([ \t]*+)")
 _START = attrgetter("start")
 _KINDS_WITH_ADDRESS = ("link", "image", "definition", "html", "autolink")
 
@@ -54,15 +55,14 @@ def replacements(block: Block, text: str, placement: Placement, strict: bool) ->
         end = starts[node.end] - 1
         if node.kind == "heading":
             found += _heading(block, text, start, starts[max(node.start + 1, node.end - 1)] - 1)
+        if node.kind == "table" and block.flavor.syntax.pipes_in_code:
+            found += _pipes_in_code(block, text, start, end)
+        html = None if strict else _block_html(block, node, text, start, end, placement)
         if not strict and node.kind == "description":
-            colon = text.index(":", start)
-            found.append((colon, colon + 1, "-"))
-            content = end - len(text[colon + 1 : end].lstrip())
-            found.append((content, content, f'<span {OWN_CLASS}="description"></span>'))
-        elif (
-            not strict
-            and (html := _block_html(block, node, text, start, end, placement)) is not None
-        ):
+            found.append(_description(text, start))
+        elif html is not None:
+            if node.kind == "code_block":
+                start = starts[node.start]
             filler = f"\n{_LINE_OF_HTML}" * (node.end - node.start - 1)
             found.append((start, end, _LINE_OF_HTML + html.replace("\n", " ") + filler))
         elif node.kind in PROSE or node.kind == "html_block":
@@ -107,6 +107,25 @@ def _heading(block: Block, text: str, start: int, end: int) -> Iterator[Replacem
         yield start + suffix.start(), start + suffix.end(), ""
 
 
+def _pipes_in_code(block: Block, text: str, start: int, end: int) -> Iterator[Replacement]:
+    """Escapes the pipes in a table's code spans, at which comrak would end the cell."""
+    for code in _inlines_between(block, start, end):
+        if code.kind == "code":
+            yield code.start, code.end, text[code.start : code.end].replace("|", r"\|")
+
+
+def _description(text: str, start: int) -> Replacement:
+    """Makes a list item of a definition, with a mark by which our styles hide its bullet."""
+    colon = _COLON.search(text, start)
+    assert colon
+    return *colon.span(), f'-{colon[1]}<span {OWN_CLASS}="description"></span>'
+
+
+def _inlines_between(block: Block, start: int, end: int) -> list[Inline]:
+    found = inlines(block)
+    return found[bisect_left(found, start, key=_START) : bisect_left(found, end, key=_START)]
+
+
 def _block_html(
     block: Block, node: Node, text: str, start: int, end: int, placement: Placement
 ) -> str | None:
@@ -116,18 +135,22 @@ def _block_html(
         fence = syntax.container_fence.match(text[start:end])
         return container_html(fence, syntax) if fence else None
     if node.kind == "site_code":
-        written = text[start:end].strip()
-        if (
-            _MODULE.match(written)
-            or _ABBREVIATION.match(written)
-            or ATTRIBUTE_LIST.fullmatch(written)
-        ):
-            return ""
-        return instruction_html(written, placement.paired_shortcodes, syntax, is_inline=False)
+        return _site_code_html(text[start:end].strip(), placement, syntax)
+    if node.kind == "code_block" and node.top_level and line.lstrip().startswith(("{{<", "{{%")):
+        # Shortcodes run however far they are indented, as they are inside each other.
+        lines = list(filter(None, map(str.strip, block.lines[node.start : node.end])))
+        if syntax.code_line and all(map(syntax.code_line.match, lines)):
+            return "".join(_site_code_html(each, placement, syntax) for each in lines)
     if node.kind == "html_block" and syntax.mdx:
         return "".join(_tags_and_words(block, text, start, end))
     is_tag_line = node.kind == "html_block" and syntax.tag_line and syntax.tag_line.match(line)
     return text[start:end] if is_tag_line and node.end == node.start + 1 else None
+
+
+def _site_code_html(written: str, placement: Placement, syntax: Syntax) -> str:
+    if _UNSEEN.match(written) or ATTRIBUTE_LIST.fullmatch(written):
+        return ""
+    return instruction_html(written, placement.paired_shortcodes, syntax, is_inline=False)
 
 
 def _tags_and_words(block: Block, text: str, start: int, end: int) -> Iterator[str]:
@@ -152,9 +175,7 @@ def _inline_replacements(
 ) -> Iterator[Replacement]:
     """The replacements in a paragraph, a heading, a table or a block of HTML."""
     flavor, syntax, is_prose = block.flavor, block.flavor.syntax, node.kind in PROSE
-    all_inlines = inlines(block)
-    first, last = (bisect_left(all_inlines, at, key=_START) for at in (start, end))
-    own = all_inlines[first:last]
+    own = _inlines_between(block, start, end)
     for each, holder in _with_holders(own, is_prose):
         written, new = text[each.start : each.end], None
         if each.kind == "ref":

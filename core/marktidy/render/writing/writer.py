@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 from html import escape
 
 from marktidy.document.caching.pausing import pause_point
@@ -10,11 +10,10 @@ from marktidy.document.inline.syntax import normalized
 from marktidy.document.parsing.markdown_parser import (
     Event,
     attributes_of,
-    parse_events,
     verbatim_value,
 )
-from marktidy.flavors.flavor import Syntax
 from marktidy.patterns import regex
+from marktidy.render.code.highlighting import language_of
 from marktidy.render.fragments import Fragment
 from marktidy.render.options import Options
 from marktidy.render.placement import Placement
@@ -42,6 +41,8 @@ _AROUND_TEXT = regex(r'<span (?:class="blocked[^>]*|data-line="\d+")>|</span>')
 
 
 class Writer(InlineWriter):
+    """The handlers of block nodes. `callouts` are by their line, with their titles as HTML."""
+
     def __init__(
         self,
         source: str,
@@ -138,7 +139,7 @@ class Writer(InlineWriter):
         return self._callout(position, self._callouts.get(self._line(position), _NOTE))
 
     def _callout(self, position: str, callout: Callout) -> str:
-        title = title_html(callout.title, self._options.syntax)
+        title = callout.title
         if self._options.strict:
             self._start_block("blockquote", position, f">\n<p><strong>{title}</strong></p>")
             return "</blockquote>\n"
@@ -207,7 +208,10 @@ class Writer(InlineWriter):
             if title := title_of(info, self._options.syntax):
                 self._start_block("p", position, f' class="code-title">{title}</p>\n')
             code = site_code_html(text, info, self._options)
-            self._start_block("pre", position, f">{code}</pre>\n", below=int(is_fenced))
+            # In a code group, our styles name a block without a title by its language.
+            is_named = language and self._options.has_styles and self._options.syntax.code_title
+            name = attributes_html({"data-language": language_of(info)} if is_named else {})
+            self._start_block("pre", position, f"{name}>{code}</pre>\n", below=int(is_fenced))
 
     def _has_bare_fence(self, position: str, code: str) -> bool:
         fence = _BARE_FENCE.search(self._lines[self._line(position)])
@@ -300,12 +304,3 @@ _HANDLERS: dict[str, Callable[[Writer, str, str, str], str | Callable[[], None] 
     "taskitem": Writer.taskitem,
     "thematic_break": Writer.thematic_break,
 }
-
-
-@lru_cache(maxsize=256)
-def title_html(markdown: str, syntax: Syntax) -> str:
-    """A callout's title, with its code, emphasis and links. Tags in it are shown as text."""
-    events, first_line = parse_events(f"# {markdown} #")
-    options = Options(strict=True, syntax=syntax)
-    html = Writer(markdown, first_line, options, Placement(), {}).write(events).html
-    return html.removeprefix("<h1>").removesuffix("</h1>\n")
