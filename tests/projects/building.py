@@ -52,7 +52,7 @@ def main():
 def _move_about(site, folder, chance, count):
     """A line for each move."""
     log = []
-    for _ in range(count):
+    while len(log) < count:
         git("add", "--all", cwd=folder)
         git("commit", "--allow-empty", "--message=Move", cwd=folder)
         files = git("ls-files", "-z", cwd=folder).split("\0")
@@ -63,6 +63,8 @@ def _move_about(site, folder, chance, count):
         underscore, name = re.fullmatch(r"(_?)(.*)", posixpath.basename(old)).groups()
         name = underscore + chance.choice(_NAMES).format(name)
         new = posixpath.join(top, chance.choice(_FOLDERS), name)
+        if (folder / new).exists() or new.startswith(f"{old}/"):
+            continue
         result = marktidy("move", old, new, cwd=folder)
         if told := result.stderr.decode().partition("\n")[0]:
             git("reset", "--hard", cwd=folder)

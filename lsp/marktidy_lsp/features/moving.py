@@ -80,7 +80,8 @@ def register(server: Server) -> None:
             "edit": edit,
             "newUri": uri_of(outcome.moves[old.as_posix()]),
             "pages": len(outcome.elsewhere),
-            "message": outcome.message,
+            # In a project, the message only repeats the places.
+            "message": None if snapshot.project.is_walked else outcome.message,
             "unmended": server.unmended_places(outcome),
         }
 

@@ -100,9 +100,10 @@ def _rename_file(context: Context, old: str, name: str) -> Outcome:
     snapshot, page = context.snapshot(), context.document.path
     assert snapshot and page
     new = joined(snapshot.project.root if name.startswith("/") else page.parent.as_posix(), name)
-    if snapshot.kind(old) == "file" and not _has_extension(new, old):
+    is_folder = name.endswith("/")
+    if snapshot.kind(old) == "file" and not (is_folder or _has_extension(new, old)):
         new += posixpath.splitext(old)[1]
-    return planned_move(snapshot, Path(old), Path(new))
+    return planned_move(snapshot, Path(old), Path(new), into=is_folder)
 
 
 def _has_extension(new: str, old: str) -> bool:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from functools import cached_property
+from pathlib import PurePath
 from typing import Any, TypeVar
 
 from marktidy.flavors import Flavor, flavor_named
@@ -26,6 +27,7 @@ class MovedFiles:
             while "/" in path:
                 path, _, name = path.rpartition("/")
                 self._arriving[path].add(name)
+        self._around_old = {folder.as_posix() for old in moves for folder in PurePath(old).parents}
 
     def moved(self, path: str) -> str:
         return mapped(path, self.moves)
@@ -101,7 +103,12 @@ class MovedFiles:
             return self._files.kind(old)
         if path.rstrip("/") in self._arriving:
             return "folder"
-        return "missing" if self.moved(path) != path else self._files.kind(path)
+        if self.moved(path) != path:
+            return "missing"
+        kind = self._files.kind(path)
+        # Git keeps no empty folder.
+        is_emptied = kind == "folder" and path in self._around_old and not self.names_in(path)
+        return "missing" if is_emptied else kind
 
     def _listing(self, folder: str) -> Mapping[str, FileKind]:
         start = folder.rstrip("/") + "/"

@@ -17,18 +17,46 @@ from marktidy.workspace.snapshot import Snapshot
 def lost_to_sites(
     snapshot: Snapshot, future: MovedFiles, entries: Mapping[str, Entry]
 ) -> Iterator[Unmended]:
-    """The pages that are no longer published, and configuration that is parted from its pages."""
+    """The pages that lose their URL or must share it, and configuration parted from its pages."""
     sites = {entry.flavor.configuration: entry.flavor for entry in entries.values()}
     for site in sites.values():
         yield from _parted_configuration(snapshot, future, site)
+    by_url = defaultdict(list)
+    # Also those that stay: in Hugo, an `index.md` displaces the pages around it.
     for page, entry in entries.items():
-        flavor, new = entry.flavor, future.moved(page)
-        if new == page or entry.is_configuration or future.takes_along_site_of(flavor):
+        before, new = entry.flavor, future.moved(page)
+        if entry.is_configuration or future.takes_along_site_of(before):
             continue
-        if _why_unpublished(flavor, page, snapshot) or not flavor.routes.publishes(page, snapshot):
-            continue
-        if reason := _why_unpublished(future.flavor_after(page, flavor), new, future):
-            yield Unmended(page, 0, f"is no longer published: {flavor.title} {reason}")
+        after = future.flavor_after(page, before)
+        if reason := _why_unpublished(after, new, future):
+            if _is_published(before, page, snapshot):
+                yield Unmended(page, 0, f"is no longer published: {before.title} {reason}")
+        elif _is_published(after, new, future) and (url := _url(after, new, future)):
+            by_url[after.routes, url.rstrip("/")].append(page)
+    for pages in (pages for pages in by_url.values() if len(pages) > 1):
+        yield from _sharing_a_url(snapshot, entries, pages)
+
+
+def _sharing_a_url(
+    snapshot: Snapshot, entries: Mapping[str, Entry], pages: list[str]
+) -> Iterator[Unmended]:
+    """Of pages that will have one URL, those that had another than the first one."""
+    first, *others = pages
+    url = _url(entries[first].flavor, first, snapshot)
+    for page in others:
+        if _url(entries[page].flavor, page, snapshot) != url:
+            yield Unmended(page, 0, f"now has the same URL as {snapshot.project.shown(first)}")
+
+
+def _url(flavor: Flavor, page: str, files: Files) -> str | None:
+    routes = flavor.routes
+    if isinstance(routes, SiteRoutes) and routes.root_of(page):
+        return files.once(routes.url_of, page)
+    return None
+
+
+def _is_published(flavor: Flavor, page: str, files: Files) -> bool:
+    return not _why_unpublished(flavor, page, files) and flavor.routes.publishes(page, files)
 
 
 def parted_translations(
@@ -63,7 +91,7 @@ def _why_unpublished(flavor: Flavor, page: str, files: Files) -> str:
     routes = flavor.routes
     if not (isinstance(routes, SiteRoutes) and routes.root_of(page)):
         return "does not read that folder"
-    return routes.why_unpublished(page, files)
+    return files.once(routes.why_unpublished, page)
 
 
 def _parted_configuration(

@@ -30,8 +30,7 @@ class OldPaths:
         self._root = snapshot.project.root
         self._by_name: dict[str, list[str]] = {}
         for old in future.moves:
-            name = posixpath.basename(old)
-            for spelled in {name, quote(name, errors="surrogateescape"), name.replace(" ", "%20")}:
+            for spelled in _spellings(posixpath.basename(old)):
                 self._by_name.setdefault(spelled, []).append(old)
         names = "|".join(map(re.escape, sorted(self._by_name, key=len, reverse=True)))
         self._name = re.compile(rf"(?:{names})(?![A-Za-z0-9_-]|\.[A-Za-z0-9])")
@@ -123,13 +122,17 @@ def _written_path(found: re.Match[str], old: str) -> tuple[str, str]:
     names, start = old.split("/"), found.start()
     count = 1
     for name in reversed(names[1:-1]):
-        spellings = (each + slash for each in (name, name.replace(" ", "%20")) for slash in "/\\")
+        spellings = (each + slash for each in _spellings(name) for slash in "/\\")
         spelled = next((each for each in spellings if found.string.endswith(each, 0, start)), "")
         is_cut = start > len(spelled) and _IN_A_NAME.match(found.string, start - len(spelled) - 1)
         if not spelled or is_cut:
             break
         start, count = start - len(spelled), count + 1
     return path_before(found.string, start).replace("\\", "/"), "/".join(names[-count:])
+
+
+def _spellings(name: str) -> set[str]:
+    return {name, quote(name, errors="surrogateescape"), name.replace(" ", "%20")}
 
 
 def has_stem(snapshot: Snapshot, path: str) -> bool:
