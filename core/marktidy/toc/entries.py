@@ -239,13 +239,14 @@ def _continues_paragraph(document: Document, line: int) -> bool:
 
 
 def _literal_lines(document: Document, lines: range) -> set[int]:
-    """The lines in fenced code and comments, which may resemble items."""
+    """The lines in fenced code, comments and underlined headings, which may resemble items."""
     found: set[int] = set()
     start, stop = map(document.block_index_at, (lines.start, max(lines.start, lines.stop - 1)))
     for block in document.blocks[start : stop + 1] if lines else ():
         for node in block.nodes:
             is_literal = node.kind in ("code_block", "html_block")
-            if is_literal and _OPENS_LITERAL.match(block.lines[node.start]):
+            is_heading = node.kind == "heading" and node.top_level
+            if is_heading or (is_literal and _OPENS_LITERAL.match(block.lines[node.start])):
                 found.update(range(block.start + node.start, block.start + node.end))
             elif node.kind == "html_block" and node.end - node.start > 1:
                 spans = (span_of(block, each.start, each.end) for each in inlines(block))

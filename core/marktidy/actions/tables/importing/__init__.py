@@ -14,8 +14,8 @@ from marktidy.tables.layout import draw_table
 
 SOURCES = ("html", "pipes", "tsv", "csv")
 
-# As text is copied from a chat or a README.
-_OPENING_FENCE = regex(r"\s*+(```++|~~~++)[\w ]*+(?=[\r\n])")
+# A fence with at most a language's name, as text is copied from a chat or a README.
+_OPENING_FENCE = regex(r"\s*+(```++|~~~++) *+[A-Za-z]*+ *+(?=[\r\n])")
 
 
 class Imported(NamedTuple):
