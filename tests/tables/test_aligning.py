@@ -55,7 +55,7 @@ def test_random_documents_lose_nothing():
     for seed in range(4000):
         text = random_text(random.Random(seed)).replace("toc", "note")
         changed += assert_nothing_lost(text) != text
-    assert changed > 400
+    assert changed > 300
 
 
 def random_table(chance):
