@@ -12,6 +12,7 @@ from urllib.parse import quote
 from marktidy.document import Block
 from marktidy.document.blocks import CONTAINERS, PROSE, Node
 from marktidy.document.inline.inlines import Inline, inlines, masked
+from marktidy.document.inline.syntax import PIPE
 from marktidy.document.prefixes import container_prefix
 from marktidy.document.source_map import source_map
 from marktidy.flavors.flavor import Syntax
@@ -111,7 +112,7 @@ def _pipes_in_code(block: Block, text: str, start: int, end: int) -> Iterator[Re
     """Escapes the pipes in a table's code spans, at which comrak would end the cell."""
     for code in _inlines_between(block, start, end):
         if code.kind == "code":
-            yield code.start, code.end, text[code.start : code.end].replace("|", r"\|")
+            yield code.start, code.end, PIPE.sub(r"\\|", text[code.start : code.end])
 
 
 def _description(text: str, start: int) -> Replacement:
