@@ -3,7 +3,8 @@
 Enter, a space and a pipe have been typed by the time they are asked about. The others have not.
 """
 
-from marktidy.actions.lists.continue_list import continue_list, outdent_empty_item
+from marktidy.actions.enter import after_enter
+from marktidy.actions.lists.continue_list import outdent_empty_item
 from marktidy.actions.lists.items import (
     Item,
     item_above,
@@ -15,11 +16,8 @@ from marktidy.actions.lists.nesting import indent_item, outdent_item
 from marktidy.actions.lists.retyped_marker import replace_marker
 from marktidy.actions.offer import Context, Outcome
 from marktidy.actions.tables.cells import next_cell, previous_cell
-from marktidy.actions.tables.keys import enter_in_row, tab_in_lone_header
-from marktidy.document import Document, Edit, Position, Span
-from marktidy.document.blocks import CONTAINERS
-from marktidy.document.editing import edit_within_line, lines_after
-from marktidy.document.lines import common_ends
+from marktidy.actions.tables.keys import tab_in_lone_header
+from marktidy.document import Document, Span
 from marktidy.document.tracking import span_after
 from marktidy.document.verbatim import is_literal
 from marktidy.errors import MarktidyError
@@ -33,7 +31,7 @@ def after_typing(context: Context, key: str, replaced: str = "") -> Outcome | No
     """
     try:
         if key == "\n":
-            return _after_enter(context, replaced)
+            return after_enter(context, replaced)
         if key == " ":
             return replace_marker(context)
     except MarktidyError:
@@ -88,53 +86,3 @@ def _is_tab_in_text(document: Document, selection: Span) -> bool:
     text = document.lines[item.line]
     end = len(text.rstrip()) if item_above(draft, item) else len(text) + 1
     return any(item.text_column < position.column < end for position in selection)
-
-
-def _after_enter(context: Context, replaced: str) -> Outcome | None:
-    """Takes the editor's line break back in a draft, and answers for the line as it was."""
-    document, cursor = context.document, context.cursor
-    indent = document.lines[cursor.line][: cursor.column]
-    if not cursor.line or indent.strip(" \t>"):
-        return None
-    place = Position(cursor.line - 1, len(document.lines[cursor.line - 1]))
-    is_contained = any(node.kind in CONTAINERS for node in document.nodes_at(place.line))
-    has_pipe = "|" in document.lines[place.line] + document.lines[cursor.line]
-    if not (place.column and (is_contained or has_pipe)):
-        return None
-    # Tab selects a cell's text, and Enter must not cost the writer that.
-    kept = "" if "\n" in replaced else replaced
-    draft = document.draft([Edit(Span(place, cursor), kept)])
-    outcome = enter_in_row(Context(draft, context.settings, Span.caret(place)))
-    if outcome is None:
-        draft.replace(Span.on_line(*place, place.column + len(kept)), "")
-        outcome = continue_list(Context(draft, context.settings, Span.caret(place)), indent)
-    if outcome is None or outcome.selection is None:
-        return None
-    lines = lines_after(draft, outcome.edits)
-    if lines == document.lines and outcome.selection.start == cursor:
-        return None
-    return Outcome(_carrying(document, cursor, lines, outcome.selection.start), outcome.selection)
-
-
-def _carrying(document: Document, cursor: Position, lines: list[str], goal: Position) -> list[Edit]:
-    """The edits that give `lines`. The first ends at `cursor`, and its text at `goal`."""
-    old = [*document.lines[: cursor.line], document.lines[cursor.line][: cursor.column]]
-    new = [*lines[: goal.line], lines[goal.line][: goal.column]]
-    top = min(common_ends(old, new)[0], cursor.line, goal.line)
-    edits = [Edit(Span(Position(top, 0), cursor), document.line_end.join(new[top:]))]
-
-    old = [document.lines[cursor.line][cursor.column :], *document.lines[cursor.line + 1 :]]
-    new = [lines[goal.line][goal.column :], *lines[goal.line + 1 :]]
-    # Only the first lines can differ in number, where the cursor has left a row behind.
-    extra = len(old) - len(new)
-    if extra:
-        old_end, new_end = max(extra, 0), max(-extra, 0)
-        end = Position(cursor.line + old_end, len(document.lines[cursor.line + old_end]))
-        edits.append(Edit(Span(cursor, end), document.line_end.join(new[: new_end + 1])))
-        old, new, first = old[old_end + 1 :], new[new_end + 1 :], end.line + 1
-    else:
-        first = cursor.line
-    for line, (was, text) in enumerate(zip(old, new, strict=True), first):
-        if was != text:
-            edits.append(edit_within_line(line, was, text, cursor.column * (line == cursor.line)))
-    return edits

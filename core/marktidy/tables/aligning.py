@@ -8,7 +8,7 @@ from marktidy.document.ignores import ignored_lines, is_ignored, merged
 from marktidy.document.open_tags import is_in_code_of_site
 from marktidy.errors import MarktidyError
 from marktidy.settings import Settings, TableSettings
-from marktidy.tables.drawings import drawings_in
+from marktidy.tables.drawings import Drawing, drawings_in
 from marktidy.tables.layout import pipes_line_up
 from marktidy.tables.other_parsers import is_read_in_another_way
 from marktidy.tables.padding import exact_lines, table_edits
@@ -78,13 +78,20 @@ def edits_for(
 @per_block
 def redrawn_tables(block: Block, settings: TableSettings) -> list[Redrawn]:
     tables = []
-    for node, (old, table, new, growth, first_edited, *_) in drawings_in(block, settings):
-        if new != old:
-            is_ragged = len(table.alignments) >= settings.min_columns and (
-                settings.style != "aligned" or not pipes_line_up(table, old, first_edited, settings)
+    for node, drawing in drawings_in(block, settings):
+        if drawing.lines != drawing.written:
+            tables.append(
+                Redrawn(node, drawing.lines, _is_ragged(drawing, settings), drawing.growth)
             )
-            tables.append(Redrawn(node, new, is_ragged, growth))
     return tables
+
+
+def _is_ragged(drawing: Drawing, settings: TableSettings) -> bool:
+    if len(drawing.table.alignments) < settings.min_columns:
+        return False
+    return settings.style != "aligned" or not pipes_line_up(
+        drawing.table, drawing.written, drawing.first_edited, settings
+    )
 
 
 @per_block

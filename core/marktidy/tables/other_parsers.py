@@ -27,8 +27,8 @@ _KRAMDOWN_BLOCK = regex(r"[-+*:][ \t|]")
 _CODE_SPAN = regex(rf"\\[^`]|(?<!\\){CODE_SPAN}")
 
 
-class _Written(NamedTuple):
-    """A table in its place."""
+class _PlacedTable(NamedTuple):
+    """A table's lines, and what stands around them."""
 
     document: Document
     block: Block
@@ -67,10 +67,10 @@ def is_read_in_another_way(document: Document, block: Block, node: Node) -> bool
     header, *others = block.lines[node.start : rows_end(block, node)]
     rows = [header.removeprefix(first_prefix(block, node))]
     rows += [line.lstrip(QUOTES_AND_INDENT) for line in others]
-    return differs(_Written(document, block, node, [row.rstrip(PADDING) for row in rows]))
+    return differs(_PlacedTable(document, block, node, [row.rstrip(PADDING) for row in rows]))
 
 
-def _in_python_markdown(table: _Written) -> bool:
+def _in_python_markdown(table: _PlacedTable) -> bool:
     head = read_head(table.block, table.node)
     return (
         table.follows_text
@@ -80,7 +80,7 @@ def _in_python_markdown(table: _Written) -> bool:
     )
 
 
-def _in_kramdown(table: _Written) -> bool:
+def _in_kramdown(table: _PlacedTable) -> bool:
     header, _, *body = table.rows
     columns = len(split_cells(header))
     above, below = table.text_at(-1), table.text_at(len(table.rows))
@@ -104,19 +104,19 @@ def _in_kramdown(table: _Written) -> bool:
     )
 
 
-def _in_goldmark(table: _Written) -> bool:
+def _in_goldmark(table: _PlacedTable) -> bool:
     # It takes a row's last pipe for the closing one, even if that is escaped.
     return _has_definition(table) or any(row.endswith("\\|") for row in table.rows)
 
 
-def _in_pulldown_cmark(table: _Written) -> bool:
+def _in_pulldown_cmark(table: _PlacedTable) -> bool:
     header = table.rows[0]
     stays_text = table.is_indented_text or (table.follows_text and not header.startswith("|"))
     # A backslash at the end of the header is a hard break.
     return stays_text or header.endswith("\\") or _has_definition(table)
 
 
-def _in_markdown_it(table: _Written) -> bool:
+def _in_markdown_it(table: _PlacedTable) -> bool:
     return (
         table.is_indented_text
         # It looks for a table before it looks for a list, so the marker may count as a cell's text.
@@ -126,13 +126,13 @@ def _in_markdown_it(table: _Written) -> bool:
     )
 
 
-def _has_definition(table: _Written) -> bool:
+def _has_definition(table: _PlacedTable) -> bool:
     """Whether a row starts with a colon, as the definition of a term does."""
     header, _, *body = table.rows
     return any(row.startswith(":") for row in (header, *body))
 
 
-_DIFFERENCES: dict[TableParser, Callable[[_Written], bool]] = {
+_DIFFERENCES: dict[TableParser, Callable[[_PlacedTable], bool]] = {
     "Python-Markdown": _in_python_markdown,
     "kramdown": _in_kramdown,
     "Goldmark": _in_goldmark,

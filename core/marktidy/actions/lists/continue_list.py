@@ -56,6 +56,7 @@ def continue_list(context: Context, indent: str) -> Outcome | None:
 
 
 def _in_item(context: Context) -> Outcome | None:
+    """Enter on a line of an item's own text."""
     document, cursor = context.document, context.cursor
     text = document.lines[cursor.line]
     draft, _ = with_placeholders(document, range(cursor.line, cursor.line + 1))
@@ -103,7 +104,8 @@ def _ends_code(document: Document, code: Node, cursor: Position) -> bool:
     """Whether the cursor stands after a closing fence."""
     first, text = document.lines[code.start], document.lines[cursor.line]
     fence = _OPENING_FENCE.match(first, len(container_prefix(first)))
-    if not (fence and code.start < cursor.line == code.end - 1) or text[cursor.column :].strip():
+    is_on_last_line = cursor.line == code.end - 1 and cursor.line != code.start
+    if not (fence and is_on_last_line) or text[cursor.column :].strip():
         return False
     return closes_fence(text.removeprefix(row_prefix(text)), fence[0])
 
@@ -111,6 +113,7 @@ def _ends_code(document: Document, code: Node, cursor: Position) -> bool:
 def _further_code_line(
     document: Document, code: Node, cursor: Position, indent: str
 ) -> Outcome | None:
+    """Keeps the new line of code inside its item or quote, if the editor's `indent` does not."""
     inside = continuation_prefix(container_prefix(document.lines[code.start]))
     text = document.lines[cursor.line]
     if not text.strip(" \t") and text.startswith(inside):
@@ -163,7 +166,7 @@ def outdent_empty_item(context: Context, outer: Item) -> Outcome | None:
 
 def _next_item(document: Document, item: Item, line: int) -> tuple[str, list[Edit]]:
     """The start of an item that takes over what this one has below `line`, and the edits there."""
-    start = continuation_prefix(item.text[: item.column]) + marker_after(document, item)
+    start = item.indent + marker_after(document, item)
     below = {number: document.lines[number] for number in range(line + 1, item.end)}
     edits = line_edits(document, moved_content(document, item, start, below))
     if not repeats_its_number(document, item):

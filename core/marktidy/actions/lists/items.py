@@ -11,7 +11,7 @@ from marktidy.document import Block, Document, Edit, Node, Position, Span
 from marktidy.document.blocks import CONTAINERS
 from marktidy.document.caching.queries import per_block
 from marktidy.document.editing import edit_within_line
-from marktidy.document.prefixes import CONTAINER_MARKER, container_prefix
+from marktidy.document.prefixes import CONTAINER_MARKER, container_prefix, continuation_prefix
 from marktidy.document.verbatim import verbatim
 from marktidy.patterns import LIST_MARKER, regex
 
@@ -43,6 +43,16 @@ class Item(NamedTuple):
     @property
     def number(self) -> int | None:
         return int(self.marker[:-1]) if len(self.marker) > 1 else None
+
+    @property
+    def indent(self) -> str:
+        """What stands before the marker of a further item of this list."""
+        return continuation_prefix(self.text[: self.column])
+
+    @property
+    def gap(self) -> str:
+        """The spaces after the marker."""
+        return self.text[self.column + len(self.marker) : self.content_column]
 
     @property
     def text_column(self) -> int:

@@ -33,12 +33,14 @@ from marktidy.actions.lists.numbers import marker_after, shifting_edits
 from marktidy.actions.lists.reindenting import indent_under, moving_edits
 from marktidy.actions.offer import Context, Offer, Outcome
 from marktidy.document import Document, Edit, Position, Span
-from marktidy.document.prefixes import container_prefix, continuation_prefix
+from marktidy.document.prefixes import container_prefix
 from marktidy.errors import MarktidyError
 
 _WOULD_HARM = "that would change how the text around this item is read"
 # Moves items that follow one another in a draft, or says that they have nowhere to go.
 _Move = Callable[[Document, list[Item]], bool]
+# An item's new indentation, and its new marker with the space after it.
+_Place = tuple[str, str]
 
 
 def indent_item(context: Context) -> Offer | None:
@@ -85,7 +87,8 @@ def _indent(draft: Document, run: list[Item]) -> bool:
         return False
     # The later items count on from the one above, whose number the first may have repeated.
     freed = len(run) - (above.number == run[0].number)
-    draft.apply([*_appending(draft, run, above), *shifting_edits(draft, run[-1], -freed)])
+    edits = _moving(draft, run, _places_under(draft, above, run))
+    draft.apply([*edits, *shifting_edits(draft, run[-1], -freed)])
     return True
 
 
@@ -94,44 +97,37 @@ def _outdent(draft: Document, run: list[Item]) -> bool:
     if outer is None or outer.line == run[0].line:
         return False
     later = list(items_after(draft, run[-1]))
-    edits = [*_following(draft, run, outer), *shifting_edits(draft, outer, len(run))]
+    edits = _moving(draft, run, _places_after(draft, outer, len(run)))
+    edits += shifting_edits(draft, outer, len(run))
     if later:
         # They keep their place in the text, and so become the last moved item's sublist.
         first = Position(later[0].line, 0)
-        alone = draft.draft([*edits, Edit(Span(first, _end_of(draft, later[-1])), "")])
-        edits += _appending(draft, later, _item_on(alone, run[-1].line), alone)
+        moved = draft.draft([*edits, Edit(Span(first, _end_of(draft, later[-1])), "")])
+        edits += _moving(draft, later, _places_under(moved, _item_on(moved, run[-1].line), later))
     draft.apply(edits)
     return True
 
 
-def _appending(
-    document: Document, items: list[Item], outer: Item, holder: Document | None = None
-) -> list[Edit]:
-    """Makes the items the last of `outer`'s sublist. `holder` has `outer`, if it is a draft."""
-    holder = holder or document
-    if last := last_subitem(holder, outer):
-        return _following(document, items, last, holder)
-    indent, edits = indent_under(holder, outer), []
+def _moving(document: Document, items: list[Item], places: list[_Place]) -> list[Edit]:
+    pairs = zip(items, places, strict=True)
+    return [edit for item, place in pairs for edit in moving_edits(document, item, *place)]
+
+
+def _places_under(document: Document, outer: Item, items: list[Item]) -> list[_Place]:
+    """Where the items would stand as the last of `outer`'s sublist."""
+    if last := last_subitem(document, outer):
+        return _places_after(document, last, len(items))
+    indent, first, places = indent_under(document, outer), items[0], []
     for number, item in enumerate(items, 1):
-        # A list that starts with another number cannot follow a line of text.
-        marker = items[0].marker if items[0].number is None else f"{number}{items[0].marker[-1]}"
-        gap = item.text[item.column + len(item.marker) : item.content_column]
-        edits += moving_edits(document, item, indent, marker + (gap or " "))
-    return edits
+        # A list that starts with another number than 1 cannot follow a line of text.
+        marker = first.marker if first.number is None else f"{number}{first.marker[-1]}"
+        places.append((indent, marker + (item.gap or " ")))
+    return places
 
 
-def _following(
-    document: Document, items: list[Item], sibling: Item, holder: Document | None = None
-) -> list[Edit]:
-    """Makes the items the next ones of `sibling`'s list."""
-    indent = continuation_prefix(sibling.text[: sibling.column])
-    return [
-        edit
-        for places, item in enumerate(items, 1)
-        for edit in moving_edits(
-            document, item, indent, marker_after(holder or document, sibling, places)
-        )
-    ]
+def _places_after(document: Document, sibling: Item, count: int) -> list[_Place]:
+    """Where so many items would stand as the next ones of `sibling`'s list."""
+    return [(sibling.indent, marker_after(document, sibling, at + 1)) for at in range(count)]
 
 
 def _selected_runs(document: Document, lines: range) -> list[list[int]]:

@@ -73,11 +73,10 @@ def marker_for(item: Item, number: int) -> str:
     """The item's marker with another number, and the space after it."""
     digits = len(item.marker) - 1 if item.marker.startswith("0") else 1
     marker = f"{min(number, _MAX_NUMBER):0{digits}}{item.marker[-1]}"
-    gap = item.text[item.column + len(item.marker) : item.content_column]
     # Text set off by several spaces keeps its column. From five on they indent code.
-    if gap in ("  ", "   ", "    ") and item.opens_with:
-        return (marker + " ").ljust(min(len(item.marker + gap), len(marker) + _TAB))
-    return marker + gap
+    if item.gap in ("  ", "   ", "    ") and item.opens_with:
+        return (marker + " ").ljust(min(len(item.marker + item.gap), len(marker) + _TAB))
+    return marker + item.gap
 
 
 def moved_content(

@@ -3,7 +3,6 @@
 from marktidy.actions.lists.items import Item, items_starting_on, line_edits, outer_item
 from marktidy.actions.lists.numbers import lead_in, moved_content, width
 from marktidy.document import Document, Edit
-from marktidy.document.prefixes import continuation_prefix
 from marktidy.document.verbatim import is_literal
 
 _TAB = 4
@@ -13,12 +12,13 @@ _NEARBY = 100
 
 def indent_under(document: Document, item: Item) -> str:
     """What stands before the markers of a new sublist of the item."""
-    own = continuation_prefix(item.text[: item.column])
-    least = width(item.text[: item.content_column]) - width(own)
+    least = width(item.text[: item.content_column]) - width(item.indent)
     habit = _nearest_step(document, item)
-    if habit and width(own + habit) - width(own) >= least:
-        return own + habit
-    return own + " " * max(least, len(item.marker) + 1, document.flavor.spelling.list_indent)
+    if habit and width(item.indent + habit) - width(item.indent) >= least:
+        return item.indent + habit
+    return item.indent + " " * max(
+        least, len(item.marker) + 1, document.flavor.spelling.list_indent
+    )
 
 
 def moving_edits(document: Document, item: Item, indent: str, marker: str) -> list[Edit]:
@@ -37,7 +37,7 @@ def _nearest_step(document: Document, item: Item) -> str | None:
     nearby = sorted(items_starting_on(document, lines), key=lambda one: abs(one.line - item.line))
     for inner in nearby:
         if (outer := outer_item(document, inner)) and outer.line != inner.line:
-            step = inner.text[len(continuation_prefix(outer.text[: outer.column])) : inner.column]
+            step = inner.text[len(outer.indent) : inner.column]
             is_wider = len(step) > outer.content_column - outer.column
             return step if step == "\t" or (step == " " * _TAB and is_wider) else None
     return None
@@ -45,7 +45,7 @@ def _nearest_step(document: Document, item: Item) -> str | None:
 
 def _reindented(text: str, item: Item, indent: str, *, is_code: bool) -> str:
     """A further line of the item, as it must be when `indent` stands before the marker."""
-    old, lead = continuation_prefix(item.text[: item.column]), lead_in(item).match(text)
+    old, lead = item.indent, lead_in(item).match(text)
     # A line with less indentation only continues a paragraph, wherever it starts.
     if lead is None or width(lead[0]) <= width(old):
         return text

@@ -1,6 +1,6 @@
 """A marker that is typed from habit, on the line that Enter has just begun, replaces Enter's."""
 
-from marktidy.actions.lists.items import BOX, Item, items_around, items_starting_on
+from marktidy.actions.lists.items import BOX, items_around, items_starting_on
 from marktidy.actions.lists.nesting import indent_item
 from marktidy.actions.lists.numbers import shifting_edits
 from marktidy.actions.offer import Context, Outcome
@@ -41,7 +41,7 @@ def replace_marker(context: Context) -> Outcome | None:
         edits = [*outcome.edits, *shifting_edits(document, item, -1)]
         outcome = Outcome(edits, outcome.selection)
     spaces = found.start("typed") - len(text[: found.start("typed")].rstrip(" "))
-    if spaces - _gap_of(above[-1]) >= _SUBLIST_INDENT:
+    if spaces - len(above[-1].gap) >= _SUBLIST_INDENT:
         return _indented(context, outcome)
     return outcome
 
@@ -50,7 +50,7 @@ def _in_quote(document: Document, line: int) -> Outcome | None:
     text, above = document.lines[line], container_prefix(document.lines[line - 1])
     ours = text.removesuffix("> ")
     is_fresh = ours.endswith(" ") and ours.count(">") == above.count(">") > 0
-    is_quote = [node.kind for node in document.nodes_at(line - 1)].count("block_quote")
+    is_quote = any(node.kind == "block_quote" for node in document.nodes_at(line - 1))
     if not (is_fresh and is_quote) or verbatim(document).at(line):
         return None
     return _rewriting(document, line, ours[: ours.rfind(">") + 1] + " ")
@@ -59,10 +59,6 @@ def _in_quote(document: Document, line: int) -> Outcome | None:
 def _rewriting(document: Document, line: int, text: str) -> Outcome:
     edit = Edit(document.span_of_lines(line, line + 1), text)
     return Outcome([edit], Span.caret(Position(line, len(text))))
-
-
-def _gap_of(item: Item) -> int:
-    return item.content_column - item.column - len(item.marker)
 
 
 def _indented(context: Context, outcome: Outcome) -> Outcome:

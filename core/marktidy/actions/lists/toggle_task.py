@@ -43,6 +43,5 @@ def _toggled(task: Item) -> Edit:
 
 
 def _boxed(item: Item) -> Edit:
-    is_bare = item.content_column == item.column + len(item.marker)
     place = Span.on_line(item.line, item.content_column, item.content_column)
-    return Edit(place, " [ ] " if is_bare else "[ ] ")
+    return Edit(place, "[ ] " if item.gap else " [ ] ")

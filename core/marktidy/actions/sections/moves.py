@@ -140,6 +140,7 @@ def _draft(document: Document, upper: range, lower: range) -> tuple[Document, di
         draft = document.draft([replace_lines(document, upper.start, lower.stop, new)])
         start = upper.start + len(above)
         starts = {lower: start, upper: start + len(second + gap)}
+        # The old lines of both sections and of the text around them, each with their new start.
         pieces = [
             *starts.items(),
             (range(upper.stop, lower.start), start + len(second)),

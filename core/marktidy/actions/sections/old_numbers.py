@@ -62,9 +62,9 @@ def old_number_columns(headings: list[Heading]) -> list[range]:
         if (number := found["marked"] or found["bare"])
     }
     top, *deeper = _siblings(headings)
-    counting = _counting(top, candidates, elsewhere=_demoted(deeper, candidates))
+    counting = _counting(top, candidates, demoted=_demoted(deeper, candidates))
     for siblings in deeper:
-        counting |= _counting(siblings, candidates, elsewhere=[])
+        counting |= _counting(siblings, candidates, demoted=[])
     counting |= _counting_subsections(candidates, counting)
     # A lone `I.` is an initial.
     romans = {index for index in counting if re.match("[IVX]", matches[index]["marked"] or "")}
@@ -114,7 +114,7 @@ def _plain(siblings: list[int], candidates: dict[int, _Candidate]) -> list[_Cand
 
 
 def _counting(
-    siblings: list[int], candidates: dict[int, _Candidate], elsewhere: list[_Candidate]
+    siblings: list[int], candidates: dict[int, _Candidate], demoted: list[_Candidate]
 ) -> set[int]:
     """Those of the plain numbers, such as `2.`, that count these siblings."""
     places = {index: place for place, index in enumerate(siblings, 1)}
@@ -123,17 +123,17 @@ def _counting(
     if not marked and not any(_has_numbered_subsection(each, candidates) for each in own):
         return _counting_without_dots(own, len(siblings))
     own = marked or own
-    in_place = {each.heading for each in own if each.number[0] == places[each.heading]}
     taken = {each.number for each in own}
-    moved = [each for each in elsewhere if each.number not in taken and not _is_date(each)]
-    if len(in_place) < len(own):
+    moved = [each for each in demoted if each.number not in taken and not _is_date(each)]
+    # Where every number is its heading's place, even "1. Mai" is taken for numbered.
+    if any(each.number != (places[each.heading],) for each in own):
         own = _without_ordinals([each for each in own if not _is_date(each)])
+    in_place = {each.heading for each in own if each.number == (places[each.heading],)}
     highest = _highest_count(each.number[0] for each in own + moved)
-    found = {each.heading for each in own + moved if each.number[0] <= highest}
+    in_count = {each.heading for each in own + moved if each.number[0] <= highest}
     # One `1.` among many headings without a number is "1. FC Köln".
-    if len(found) == 1 and len(siblings) > 2:
-        found = set()
-    return found | in_place.intersection(each.heading for each in own)
+    is_lone = len(in_count) == 1 and len(siblings) > 2
+    return in_place if is_lone else in_place | in_count
 
 
 def _without_ordinals(own: list[_Candidate]) -> list[_Candidate]:

@@ -23,10 +23,7 @@ from marktidy.tables.cursor import TableCursor
 def next_cell(at: TableCursor) -> TableCursor:
     if at.column + 1 < len(at.table.alignments):
         return at.at_cell(at.row, at.column + 1)
-    if at.row + 1 == len(at.table.rows):
-        at = inserted_at(at, at.row + 1)
-        return at.at_cell(at.row, 0)
-    return at.at_cell(at.row + 1, 0)
+    return first_cell_below(at)
 
 
 @table_edit("Previous cell")
@@ -34,3 +31,9 @@ def previous_cell(at: TableCursor) -> TableCursor:
     if at.column or not at.row:
         return at.at_cell(at.row, max(at.column - 1, 0))
     return at.at_cell(at.row - 1, len(at.table.alignments) - 1)
+
+
+def first_cell_below(at: TableCursor) -> TableCursor:
+    """The first cell of the next row. Under the last row, that is a new one."""
+    below = at.row + 1
+    return (inserted_at(at, below) if below == len(at.table.rows) else at).at_cell(below, 0)

@@ -1,8 +1,7 @@
 """What Enter does in a row, and what Tab does in a header that has no table yet."""
 
 from marktidy.actions.offer import Context, Outcome
-from marktidy.actions.tables.cells import next_cell
-from marktidy.actions.tables.rows import inserted_at
+from marktidy.actions.tables.cells import first_cell_below, next_cell
 from marktidy.actions.tables.table_edit import table_edit
 from marktidy.document import Edit, Position, Span
 from marktidy.document.editing import edits_to
@@ -32,11 +31,11 @@ def enter_in_row(context: Context) -> Outcome | None:
         edit = Edit(Span.on_line(*cursor, len(text)), document.line_end + prefix)
         return Outcome([edit], Span.caret(Position(cursor.line + 1, len(prefix))))
     offer = _next_row(context)
-    outcome = offer.perform() if offer else None
+    outcome = offer.perform() if offer else Outcome()
+    if outcome.selection is None:
+        return None
     # Nothing is selected, since whoever expected a new row would type over the cell.
-    return (
-        outcome and outcome.selection and Outcome(outcome.edits, Span.caret(outcome.selection.end))
-    )
+    return Outcome(outcome.edits, Span.caret(outcome.selection.end))
 
 
 def tab_in_lone_header(context: Context) -> Outcome | None:
@@ -63,6 +62,4 @@ def tab_in_lone_header(context: Context) -> Outcome | None:
 
 @table_edit("Next row")
 def _next_row(at: TableCursor) -> TableCursor:
-    if at.row + 1 == len(at.table.rows):
-        return inserted_at(at, at.row + 1).at_cell(at.row + 1, 0)
-    return at.at_cell(at.row + 1, 0)
+    return first_cell_below(at)
