@@ -44,7 +44,8 @@ def _run(trial, clone, chance, options):
     answer = _findings if trial == "findings" else _formatting
     counts, lines = answer(clone, options.program)
     if not options.against:
-        return counts, lines
+        # In a random order, the lines that are shown are a fair sample.
+        return counts, chance.sample(lines, len(lines))
     _, other = answer(clone, options.against)
     changes = [line for line in difflib.unified_diff(other, lines, n=0) if line[0] in "+-"][2:]
     added = sum(line[0] == "+" for line in changes)
@@ -52,9 +53,12 @@ def _run(trial, clone, chance, options):
 
 
 def _findings(clone, program):
-    found = clone.findings(program)
+    found, unjudged, checked = (
+        clone.first_check if program == clone.program else clone.check(program)
+    )
     lines = [f"{row['path']}:{row['line']}: {row['code']} {row['message']}" for row in found]
-    return {"all": len(found)} | Counter(row["code"] for row in found), sorted(lines)
+    counts = {"links checked": checked, "not judged": len(unjudged), "all": len(found)}
+    return counts | Counter(row["code"] for row in found), sorted(lines)
 
 
 def _formatting(clone, program):

@@ -23,6 +23,13 @@ class Link(NamedTuple):
     address: str
 
 
+class Check(NamedTuple):
+    findings: list[dict]
+    unjudged: list[dict]
+    # How many links were judged.
+    checked: int
+
+
 class Clone:
     def __init__(self, original, folder, program):
         self.folder, self.program = folder, program
@@ -48,14 +55,27 @@ class Clone:
         command = [(program or self.program).absolute(), *arguments]
         return subprocess.run(command, cwd=self.folder, capture_output=True, text=True, check=False)
 
-    def findings(self, program=None):
-        result = self.run("check", "--output-format", "json", ".", program=program)
-        return json.loads(result.stdout or "[]")
+    def check(self, program=None):
+        result = self.run("check", "--hints", "--output-format", "json", ".", program=program)
+        rows = json.loads(result.stdout or "[]")
+        count = re.search(r"(\d+) links? checked", result.stderr.replace(",", ""))
+        return Check(
+            findings=[row for row in rows if row["severity"] != "hint"],
+            unjudged=[row for row in rows if row["code"] == "unjudged-link"],
+            checked=int(count[1]) if count else 0,
+        )
+
+    def findings(self):
+        return self.check().findings
 
     @cached_property
+    def first_check(self):
+        """The check of the project as it came. Ask before changing it."""
+        return self.check()
+
+    @property
     def first_findings(self):
-        """The findings of the project as it came. Ask before changing it."""
-        return self.findings()
+        return self.first_check.findings
 
     def lines_of(self, page):
         return (self.folder / page).read_bytes().decode(errors="surrogateescape").split("\n")

@@ -1,28 +1,54 @@
 """Spoils a project's own links at random, and counts those that `check` reports."""
 
 import re
+from itertools import dropwhile, islice, takewhile
 
 # The last name of a path without its extension, or a fragment.
 _LAST_NAME = re.compile(r"([^/.#?]+)[^/#]*/?$")
 _FRAGMENT = re.compile(r"#([^/!].*)")
+_ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)]) ")
+_VENDOR_FOLDER = re.compile(r"(?:^|/)(?:_?vendor|third_party|bower_components|node_modules)/")
 
 
 def plant_faults(clone, chance, count):
-    taken = {(row["path"], row["line"] - 1) for row in clone.first_findings}
+    taken, vendored = _places(clone, clone.first_findings), _vendored_pages(clone)
     planted = {}
     for link in clone.random_links(chance):
         place = link.page, link.line
-        if len(planted) < count and place not in taken and (new := _spoiled(link.address, chance)):
+        is_wanted = len(planted) < count and place not in taken and link.page not in vendored
+        if is_wanted and (new := _spoiled(link.address, chance)):
             _replace(clone, link, new)
             taken.add(place)
             planted[place] = new
-    reported = {(row["path"], row["line"] - 1) for row in clone.findings()}
+    check = clone.check()
+    reported = _places(clone, check.findings)
+    doubts = {(row["path"], row["line"] - 1): row["message"] for row in check.unjudged}
     missed = [
-        f"missed {page}:{line + 1}: {address}"
+        f"missed {page}:{line + 1}: {doubts.get((page, line), address)}"
         for (page, line), address in sorted(planted.items())
         if (page, line) not in reported
     ]
     return {"links": len(planted), "found": len(planted) - len(missed)}, missed
+
+
+def _vendored_pages(clone):
+    """The copies of other projects' pages, which nobody expects to be checked."""
+    marked = clone.git("ls-files", ":(attr:linguist-vendored)", ":(attr:linguist-vendored=true)")
+    return {*marked.splitlines(), *filter(_VENDOR_FOLDER.search, clone.pages)}
+
+
+def _places(clone, findings):
+    """The pages and lines that the findings are about. A stale TOC stands for all its entries."""
+    places = set()
+    for row in findings:
+        page, line = row["path"], row["line"] - 1
+        places.add((page, line))
+        if row["code"] == "stale-toc":
+            below = islice(enumerate(clone.lines_of(page)), line, None)
+            from_list = dropwhile(lambda each: not _ITEM.match(each[1]), below)
+            entries = takewhile(lambda each: _ITEM.match(each[1]) or not each[1].strip(), from_list)
+            places.update((page, number) for number, _ in entries)
+    return places
 
 
 def _spoiled(address, chance):
