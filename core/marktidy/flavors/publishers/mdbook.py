@@ -17,15 +17,17 @@ from marktidy.flavors.mentions.mdbook import MENTIONS, mentions_of
 from marktidy.flavors.parts import Id, Included, Part, PossibleIds, Source, files_of
 from marktidy.flavors.patterns import SCRIPT_SCHEMES, line_of, with_dashes
 from marktidy.flavors.publishers.unmodelled import UnmodelledRoutes
-from marktidy.flavors.routing.routes import Files, Route, is_markdown, is_within, joined, route_to
-from marktidy.flavors.routing.site_routes import (
-    Root,
-    SiteRoutes,
-    base_of,
-    elsewhere,
-    outside,
+from marktidy.flavors.routing.routes import (
+    Files,
+    Route,
+    is_markdown,
+    is_within,
+    joined,
+    route_to,
     unknown,
 )
+from marktidy.flavors.routing.site_routes import Root, SiteRoutes, outside
+from marktidy.flavors.routing.urls import base_of, elsewhere
 from marktidy.patterns import regex
 
 _HELPER = r"(?<!\\)\{\{ *+#[^{}\n]*+\}\}"

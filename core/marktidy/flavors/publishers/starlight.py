@@ -5,24 +5,22 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from marktidy.flavors.configuration import Configuration, at, flag_at, table_at, text_at
+from marktidy.flavors.configuration import Configuration, at, table_at, text_at
 from marktidy.flavors.display import TITLE_ATTRIBUTE
 from marktidy.flavors.flavor import Anchors, Flavor, Spelling, Syntax
 from marktidy.flavors.mentions.starlight import MENTIONS, mentions_of
 from marktidy.flavors.patterns import COLON_FENCE, SCRIPT_SCHEMES, with_dashes
 from marktidy.flavors.publishers import github, mdx
-from marktidy.flavors.routing.routes import Files, Route, is_markdown, joined, relative
+from marktidy.flavors.routing.routes import Files, Route, first_file, is_markdown, joined, relative
 from marktidy.flavors.routing.site_routes import (
+    BUNDLERS_ALIAS,
     MADE_BY_THE_SITE,
     Root,
     SiteRoutes,
-    base_in,
-    elsewhere,
-    first_file,
     is_file_name,
-    unknown,
-    with_slashes,
+    why_draft,
 )
+from marktidy.flavors.routing.urls import base_in, elsewhere, with_slashes
 from marktidy.flavors.scripts.literals import Literals
 from marktidy.patterns import regex
 
@@ -74,7 +72,7 @@ class _Routes(SiteRoutes):
             return ""
         if posixpath.basename(page).startswith("_"):
             return "makes no page of a file whose name starts with an underscore"
-        return "publishes no draft" if flag_at(files.front_matter(page), "draft") else ""
+        return why_draft(page, files)
 
     def url_of(self, page: str, files: Files) -> str | None:
         names = posixpath.splitext(relative(page, self.folder))[0].split("/")
@@ -84,7 +82,7 @@ class _Routes(SiteRoutes):
 
     def by_source(self, page: str, path: str, kind: str, files: Files) -> Route | None:
         if path.startswith(("@", "~")):
-            return unknown("it starts with an alias of the bundler's")
+            return BUNDLERS_ALIAS
         is_picture = kind == "image" or (kind == "definition" and not is_markdown(path))
         is_file = is_file_name(path) and (is_picture or (self.follows_files and is_markdown(path)))
         if not is_file or path.startswith("/"):
@@ -97,30 +95,32 @@ class _Routes(SiteRoutes):
         return route
 
     def at(self, url: str, files: Files) -> Route:
-        route = super().at(url, files)
-        language, _, rest = url[1:].partition("/")
-        is_lacking = route.kind == "missing" or files.once(self.why_unpublished, route.path)
-        if (
-            is_lacking
-            and language in self.languages - {self.default_language}
-            and not is_file_name(url)
-        ):
-            original = super().at(with_slashes(self.default_language) + rest, files)
-            has_folder = files.kind(posixpath.dirname(route.path)) == "folder"
-            is_slip = self.is_surely_meant_as_ours(original, files)
-            route = original if original.kind != "missing" or is_slip or not has_folder else route
+        route = self._in_any_language(url, files)
         if route.kind != "missing":
             return route
-        if self.has_unread_redirects and not self.is_surely_meant_as_ours(route, files):
-            return route if is_file_name(url) else unknown("a script computes the redirects")
-        for pattern, doubt in files.derived(_other_urls, self).items():
-            if re.fullmatch(pattern, url.rstrip("/")):
-                if doubt == "fixed":
-                    return MADE_BY_THE_SITE
-                is_ours = doubt == "everywhere" and self.is_in_our_folder(route, files)
-                if not (is_ours or self.is_surely_meant_as_ours(route, files)):
-                    return unknown("a dynamic route may make that page", route.path)
+        if self.has_unread_redirects and not is_file_name(url):
+            return self.doubted(route, "a script computes the redirects", files)
+        for pattern, reach in files.derived(_other_urls, self).items():
+            if not re.fullmatch(pattern, url.rstrip("/")):
+                continue
+            if reach == "fixed":
+                return MADE_BY_THE_SITE
+            if reach == "dynamic" or not self.is_in_our_folder(route, files):
+                return self.doubted(route, "a dynamic route may make that page", files)
         return route
+
+    def _in_any_language(self, url: str, files: Files) -> Route:
+        """The page at the URL, or else the untranslated one that stands in for it."""
+        route = super().at(url, files)
+        language, _, rest = url[1:].partition("/")
+        if language not in self.languages - {self.default_language} or is_file_name(url):
+            return route
+        if route.kind != "missing" and not files.once(self.why_unpublished, route.path):
+            return route
+        original = super().at(with_slashes(self.default_language) + rest, files)
+        if original.kind != "missing" or self.is_slip(original, files):
+            return original
+        return route if files.kind(posixpath.dirname(route.path)) == "folder" else original
 
     def spellings(self, page: str, target: str, kind: str, files: Files) -> dict[str, str]:
         """The ways to name `target`, including the URL that a translation of it would have."""

@@ -13,23 +13,12 @@ from marktidy.flavors.exclusions import as_globs
 from marktidy.flavors.flavor import Anchors, Flavor, Spelling, Syntax
 from marktidy.flavors.mentions.vitepress import MENTIONS, mentions_of
 from marktidy.flavors.parts import Part, Source, files_of
-from marktidy.flavors.patterns import (
-    COLON_FENCE,
-    SCRIPT_SCHEMES,
-    TEMPLATE_VALUE,
-    line_of,
-)
+from marktidy.flavors.patterns import COLON_FENCE, SCRIPT_SCHEMES, TEMPLATE_VALUE, line_of
 from marktidy.flavors.publishers import mdx
 from marktidy.flavors.publishers.unmodelled import UnmodelledRoutes
-from marktidy.flavors.routing.routes import Files, Route, is_markdown, joined
-from marktidy.flavors.routing.site_routes import (
-    Root,
-    SiteRoutes,
-    base_in,
-    elsewhere,
-    first_file,
-    unknown,
-)
+from marktidy.flavors.routing.routes import Files, Route, first_file, is_markdown, joined
+from marktidy.flavors.routing.site_routes import BUNDLERS_ALIAS, Root, SiteRoutes
+from marktidy.flavors.routing.urls import base_in, elsewhere
 from marktidy.flavors.scripts.literals import Literals
 from marktidy.flavors.scripts.slugs import slug_in_script
 from marktidy.patterns import regex
@@ -109,7 +98,7 @@ class _Routes(SiteRoutes):
         if kind not in ("image", "src"):
             return None
         if path.startswith(("@", "~")):
-            return unknown("it starts with an alias of the bundler's")
+            return BUNDLERS_ALIAS
         starts = (*self.static, self.folder) if path[0] == "/" else (posixpath.dirname(page),)
         return first_file([joined(start, path) for start in starts], files)
 
@@ -126,15 +115,14 @@ class _Routes(SiteRoutes):
                 return Route("file", beside, reason="" if is_copied else _NOT_COPIED)
         return route
 
-    def why_uncertain(self, page: str, path: str, missing: Route, files: Files) -> str:
+    def why_may_be_built(self, missing: Route, files: Files) -> str:
         # A name such as `[package].md` stands for many pages.
         folder = self.folder
         for name in self.plain_url(missing.path).split("/")[1:]:
-            is_dynamic = any("[" in each for each in files.names_in(folder))
-            if is_dynamic and not self.is_surely_meant_as_ours(missing, files):
+            if any("[" in each for each in files.names_in(folder)):
                 return "a dynamic route may make that page"
             folder = f"{folder}/{name}"
-        return super().why_uncertain(page, path, missing, files)
+        return super().why_may_be_built(missing, files)
 
 
 FLAVOR = Flavor(

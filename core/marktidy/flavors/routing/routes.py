@@ -5,7 +5,7 @@ Paths of files are absolute, with forward slashes on every system. Paths in link
 
 import posixpath
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Literal, NamedTuple, Protocol, TypeVar
 
 Result = TypeVar("Result")
@@ -75,9 +75,15 @@ class Route(NamedTuple):
     namesakes: int = 0
 
 
+def unknown(reason: str, path: str = "") -> Route:
+    """The route of a link that cannot be judged."""
+    return Route("unknown", path, reason=reason)
+
+
 UNKNOWN = Route("unknown")
+IN_A_PART = unknown("it counts from the page that includes this one")
 # A full address that is none of the project's, and so counts as any other link to the web.
-ELSEWHERE = Route("unknown", reason="it leads to the web")
+ELSEWHERE = unknown("it leads to the web")
 
 
 class Routes(Protocol):
@@ -121,10 +127,22 @@ def relative(path: str, folder: str) -> str:
     return posixpath.relpath("/" + path, "/" + folder)
 
 
+def dotted(path: str) -> str:
+    """A relative path with `./` before it, unless it starts with dots already."""
+    return path if path.split("/")[0] in (".", "..") else f"./{path}"
+
+
 def route_to(path: str, files: Files) -> Route:
     """The route to a file as it stands."""
     kind = files.kind(path)
     return Route(kind, path, path if kind == "file" and is_markdown(path) else "")
+
+
+def first_file(paths: Iterable[str], files: Files) -> Route:
+    """The route to the first of the files that may exist, or else to the first as a missing one."""
+    routes = [route_to(path, files) for path in paths]
+    found = (each for kind in ("file", "unknown") for each in routes if each.kind == kind)
+    return next(found, Route("missing", routes[0].path))
 
 
 def route_in_repository(path: str, files: Files) -> Route:
@@ -163,10 +181,7 @@ class RepositoryRoutes(NamedTuple):
 
     def spellings(self, page: str, target: str, kind: str, files: Files) -> dict[str, str]:
         path = relative(target, posixpath.dirname(page))
-        forms = {
-            "plain": path,
-            "dotted": path if path.split("/")[0] in (".", "..") else f"./{path}",
-        }
+        forms = {"plain": path, "dotted": dotted(path)}
         if (root := files.repository_of(page)) and is_within(target, root):
             forms["rooted"] = "/" + relative(target, root).removesuffix(".")
         if files.kind(target) != "file":

@@ -1,15 +1,18 @@
-"""What the link rules of all site generators share: a link names a source file, or else a URL.
+"""The link rule that all site generators share: a link names a source file, or else a URL.
 
-A URL here is decoded, and counts from the root of the site, whatever base the site is served under.
+`resolve` tries `by_source` and then `by_url`, which asks `at` what is published there. `judged`
+then weighs whether a miss is certain. A generator must give `url_of`, and overrides what it needs.
 """
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
+from marktidy.flavors.configuration import flag_at
 from marktidy.flavors.routing.routes import (
+    IN_A_PART,
     Files,
     Route,
     is_markdown,
@@ -17,14 +20,19 @@ from marktidy.flavors.routing.routes import (
     joined,
     relative,
     route_to,
+    unknown,
 )
+from marktidy.flavors.routing.site_spellings import site_spellings
 from marktidy.flavors.routing.slips import is_one_slip_from_a_file
+from marktidy.flavors.routing.urls import followed, url_key
 from marktidy.patterns import regex
 
-# Feeds, sitemaps and the like, which generators and their plugins write.
-_GENERATED_FILE = r".*\.(?:xml|rss|atom|webmanifest)|.*/(?:llms[\w-]*|robots)\.txt|/404(?:\.html)?"
 _EXTENSION = regex(r"\.(?!html?\Z)[a-zA-Z][a-zA-Z0-9]{0,7}\Z|\.7z\Z")
 _PLACEHOLDER = regex(r"[A-Z_]+_(?:URL|LINK|PATH)_*")
+
+MADE_BY_THE_SITE = unknown("the site or its host may answer that URL without a page")
+BEYOND_BASE = unknown("it leads out of the path that the site is served under")
+BUNDLERS_ALIAS = unknown("it starts with an alias of the bundler's")
 
 
 class Root(NamedTuple):
@@ -36,6 +44,8 @@ class Root(NamedTuple):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class SiteRoutes:
+    """One site's link rule, as its configuration tunes it."""
+
     # What is put after a URL to guess its page.
     endings: ClassVar[tuple[str, ...]] = (".md", "/index.md", "/README.md")
     # The forms in which the site's writers usually name a page, the commonest first.
@@ -48,8 +58,10 @@ class SiteRoutes:
     static: tuple[str, ...] = ()
     # The path that the site is served under, with a slash at each end. None if it is computed.
     base: str | None = "/"
+    # Whether the site may be built for another base than "/", as a preview or a project's page is.
+    may_have_other_base: bool = False
     # The URLs that something other than a page answers, without a slash at the end.
-    elsewhere: re.Pattern[str] = re.compile(_GENERATED_FILE)
+    elsewhere: re.Pattern[str]
     # Whether a page may be published under another name than its file's.
     renames: bool = False
     # Why the site may have pages or files that its source lacks: "a plugin makes pages".
@@ -66,6 +78,7 @@ class SiteRoutes:
         raise NotImplementedError
 
     def other_urls_of(self, page: str, files: Files) -> Iterable[str]:
+        """The further URLs that lead to a page, such as its aliases."""
         return ()
 
     def by_source(self, page: str, path: str, kind: str, files: Files) -> Route | None:
@@ -105,37 +118,38 @@ class SiteRoutes:
         return self.publishes(page, files) and not files.once(self.why_unpublished, page)
 
     def by_url(self, page: str, path: str, kind: str, files: Files) -> Route:
+        """The route of a link taken as a URL."""
         if not path.startswith("/"):
-            own = files.once(self.url_of, page)
-            if own is None:
+            start = files.once(self.url_of, page)
+            if start is None:
                 return unknown("the URL of the page that it stands in is not known")
-            url = _from(own, path)
         elif self.adds_base and kind not in ("href", "src"):
-            url = _from("/", path[1:])
+            start, path = "/", path.lstrip("/")
         elif self.base and f"{path}/".startswith(self.base):
-            url = _from("/", path[len(self.base) :])
+            start, path = "/", path[len(self.base) :].lstrip("/")
         else:
-            return self._under_unknown_base(path, files) if self.base is None else _BEYOND_BASE
-        return _BEYOND_BASE if url is None else files.once(self.at, url)
+            return self._under_unknown_base(path, files) if self.base is None else BEYOND_BASE
+        # At a host's root, a `..` too many does nothing.
+        is_at_root = self.base == "/" and not self.may_have_other_base
+        url = followed(start, path, stops_at_root=is_at_root)
+        return BEYOND_BASE if url is None else files.once(self.at, url)
 
     def _under_unknown_base(self, path: str, files: Files) -> Route:
-        route = self.at(_from("/", path[1:]) or "/", files)
+        route = self.at(followed("/", path.lstrip("/")) or "/", files)
         first = joined(self.folder, path.split("/")[1])
         if route.kind != "missing" or files.kind(first) == "folder":
             return route
-        if self.is_surely_meant_as_ours(route, files):
-            return route
-        return unknown("the path that the site is served under is not known")
+        return self.doubted(route, "the path that the site is served under is not known", files)
 
     def at(self, url: str, files: Files) -> Route:
         """What is published at a URL."""
-        key = _key(url)
+        key = url_key(url)
         # Hosts serve `a.html` for `a`.
         keys = [key] if url.endswith(("/", ".html")) else [key, f"{key}.html"]
         guesses = list(self._guesses(key.removesuffix(".html")))
         left_out = None
         for guess in guesses:
-            if files.kind(guess) == "file" and _key(self.url_of(guess, files) or "?") in keys:
+            if files.kind(guess) == "file" and url_key(self.url_of(guess, files) or "?") in keys:
                 if not files.once(self.why_unpublished, guess):
                     return route_to(guess, files)
                 left_out = left_out or guess
@@ -178,8 +192,7 @@ class SiteRoutes:
         guesses = list(self._guesses(stem))
         for guess in guesses:
             if files.kind(guess) == "file" and (actual := self.url_of(guess, files)):
-                shown = (self.base or "/") + actual[1:]
-                return Route("missing", guess, reason=f"publishes that page at {shown}")
+                return Route("missing", guess, reason=self.published_at(actual))
         near = (each for each in guesses if files.kind(posixpath.dirname(each)) == "folder")
         missing = next(near, None)
         if missing is None and self.renames:
@@ -189,17 +202,29 @@ class SiteRoutes:
             missing = folder and f"{folder}/{name}.md"
         return Route("missing", missing or next(iter(guesses), joined(self.folder, stem) + ".md"))
 
+    def published_at(self, url: str, what: str = "page") -> str:
+        """The reason for a link that names a file, but not by its URL."""
+        return f"publishes that {what} at {self.base or '/'}{url[1:]}"
+
     def why_uncertain(self, page: str, path: str, missing: Route, files: Files) -> str:
         """Why a link that reaches nothing may work all the same, or "" if it is dead."""
         if files.kind(self.folder) == "unknown":
             return "the site's folder cannot be read"
         if not (path.startswith("/") or self.publishes(page, files)):
-            return "it counts from the page that includes this one"
+            return IN_A_PART.reason
         if _PLACEHOLDER.fullmatch(path):
             return "it looks like a name that the build fills in"
-        if not self.extended_by or self.is_in_our_folder(missing, files):
-            return ""
-        return "" if self.is_surely_meant_as_ours(missing, files) else self.extended_by
+        doubt = self.why_may_be_built(missing, files)
+        return "" if doubt and self.is_slip(missing, files) else doubt
+
+    def why_may_be_built(self, missing: Route, files: Files) -> str:
+        """Why the build may make a file that the source lacks, or ""."""
+        is_excused = self.extended_by and not self.is_in_our_folder(missing, files)
+        return self.extended_by if is_excused else ""
+
+    def doubted(self, missing: Route, doubt: str, files: Files) -> Route:
+        """The route as one that cannot be judged, unless it is a slip."""
+        return missing if self.is_slip(missing, files) else unknown(doubt, missing.path)
 
     def is_in_our_folder(self, missing: Route, files: Files) -> bool:
         """Plugins fill folders of their own, and add pages such as a changelog at the top."""
@@ -207,7 +232,7 @@ class SiteRoutes:
         is_top = parent in self.static or any(parent == root.folder for root in self.roots)
         return not is_top and files.kind(parent) == "folder"
 
-    def is_surely_meant_as_ours(self, missing: Route, files: Files) -> bool:
+    def is_slip(self, missing: Route, files: Files) -> bool:
         """Whether the link is one slip from a file of the site, and so no plugin's or host's."""
         tops = (*(root.folder for root in self.roots), *self.static)
         top = next((folder for folder in tops if is_within(missing.path, folder)), None)
@@ -223,68 +248,12 @@ class SiteRoutes:
         return root.url + relative(path, root.folder).removesuffix(".")
 
     def spellings(self, page: str, target: str, kind: str, files: Files) -> dict[str, str]:
-        root, is_page = self.root_of(target), is_markdown(target)
-        forms = _relative_forms("file", relative(target, posixpath.dirname(page)))
-        if root:
-            forms["file from root"] = relative(target, root.folder)
-            forms["file rooted"] = "/" + forms["file from root"]
-        if is_page:
-            for name, path in list(forms.items()):
-                stem = posixpath.splitext(path)[0]
-                forms |= {f"{name} bare": stem, f"{name} html": f"{stem}.html"}
-        static = next((folder for folder in self.static if is_within(target, folder)), None)
-        if is_page and root:
-            url = self.url_of(target, files)
-        else:
-            url = "/" + relative(target, static) if static else root and self.plain_url(target)
-        if url:
-            forms |= self._url_forms(url, self.url_of(page, files), is_page=is_page)
-        usual = self.usual_forms if is_page else ("url rooted",) * (not root)
-        return {name: forms[name] for name in usual if name in forms} | forms
-
-    def _url_forms(self, url: str, own: str | None, *, is_page: bool) -> dict[str, str]:
-        stem = url.removesuffix(".html").rstrip("/") if is_page else url
-        base = (self.base or "/").rstrip("/")
-        forms = {"url rooted": stem if self.adds_base else base + stem, "url based": base + stem}
-        if own:
-            forms |= _relative_forms("url", relative(stem or "/", posixpath.dirname(own)))
-        if not is_page:
-            return forms
-        ending = "/index.html" if url.endswith("/") else ".html"
-        usual = "/" * url.endswith("/")
-        return {
-            name + variant: path + end or "/"
-            for name, path in forms.items()
-            for variant, end in (("", usual), (" bare", ""), (" slash", "/"), (" html", ending))
-        }
+        return site_spellings(self, page, target, files)
 
 
-def unknown(reason: str, path: str = "") -> Route:
-    """The route of a link that cannot be judged."""
-    return Route("unknown", path, reason=reason)
-
-
-MADE_BY_THE_SITE = unknown("the site or its host may answer that URL without a page")
-_BEYOND_BASE = unknown("it leads out of the path that the site is served under")
-
-
-def elsewhere(*patterns: str) -> re.Pattern[str]:
-    return re.compile("|".join((_GENERATED_FILE, *patterns)))
-
-
-def with_slashes(*names: str) -> str:
-    """The names as a URL with a slash at each end."""
-    return "".join(f"/{name}" for each in names for name in each.split("/") if name) + "/"
-
-
-def base_in(options: Mapping[str, object], key: str) -> str | None:
-    """The base path that the options set under `key`, or None if a script computes it."""
-    base = options.get(key, "/")
-    return with_slashes(base) if isinstance(base, str) else None
-
-
-def base_of(site_url: str) -> str:
-    return with_slashes(re.sub(r"\A(?:\w+:)?//[^/]*|[?#].*", "", site_url))
+def why_draft(page: str, files: Files) -> str:
+    """The reason to leave out a page whose front matter has `draft: true`, or ""."""
+    return "publishes no draft" if flag_at(files.front_matter(page), "draft") else ""
 
 
 def is_file_name(path: str) -> bool:
@@ -292,36 +261,11 @@ def is_file_name(path: str) -> bool:
     return _EXTENSION.search(path) is not None
 
 
-def first_file(paths: Iterable[str], files: Files) -> Route:
-    """The route to the first of the files that may exist, or else to the first as a missing one."""
-    routes = [route_to(path, files) for path in paths]
-    found = (each for kind in ("file", "unknown") for each in routes if each.kind == kind)
-    return next(found, Route("missing", routes[0].path))
-
-
 def outside(path: str, files: Files) -> Route:
     """The route to what lies outside the site. It follows a move, and is never judged."""
     if files.kind(path) == "file":
         return Route("file", path)
     return unknown("it leads out of the site's folder", path)
-
-
-def _from(own: str, path: str) -> str | None:
-    """The URL that a relative link leads to. None where it leaves the site."""
-    url = posixpath.normpath(posixpath.join(own[1 : own.rindex("/") + 1], path.lstrip("/")))
-    if url.split("/")[0] == "..":
-        return None
-    url = "/" if url == "." else f"/{url}"
-    return with_slashes(url) if posixpath.basename(path) in ("", ".", "..") else url
-
-
-def _key(url: str) -> str:
-    return re.sub(r"/(?:index\.html)?\Z", "", url)
-
-
-def _relative_forms(name: str, path: str) -> dict[str, str]:
-    dotted = path if path.split("/")[0] in (".", "..") else f"./{path}"
-    return {name: path, f"{name} dotted": dotted}
 
 
 def _pages_by_url(files: Files, routes: SiteRoutes) -> dict[str | None, str]:
@@ -333,10 +277,10 @@ def _pages_by_url(files: Files, routes: SiteRoutes) -> dict[str | None, str]:
     for group in ([page for page in pages if page not in left_out], left_out):
         for page in group:
             url = routes.url_of(page, files)
-            found.setdefault(url and _key(url), page)
+            found.setdefault(url and url_key(url), page)
         for page in group:
             for url in routes.other_urls_of(page, files):
-                found.setdefault(_key(url), page)
+                found.setdefault(url_key(url), page)
     return found
 
 

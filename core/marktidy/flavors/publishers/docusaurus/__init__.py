@@ -12,7 +12,8 @@ from marktidy.flavors.publishers.docusaurus.contents import Content, are_literal
 from marktidy.flavors.publishers.docusaurus.mentions import mentions_of
 from marktidy.flavors.publishers.docusaurus.routes import DocusaurusRoutes
 from marktidy.flavors.routing.routes import relative
-from marktidy.flavors.routing.site_routes import Root, base_in, elsewhere
+from marktidy.flavors.routing.site_routes import Root
+from marktidy.flavors.routing.urls import base_in, elsewhere
 from marktidy.flavors.scripts.literals import Literals
 from marktidy.patterns import regex
 

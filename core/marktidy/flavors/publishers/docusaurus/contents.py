@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from marktidy.flavors.configuration import Configuration, at, parse_values, text_at, texts_at
 from marktidy.flavors.exclusions import as_globs
-from marktidy.flavors.routing.site_routes import Root, with_slashes
+from marktidy.flavors.routing.site_routes import Root
+from marktidy.flavors.routing.urls import with_slashes
 from marktidy.flavors.scripts.literals import COMPUTED, Literals
 from marktidy.patterns import regex
 

@@ -6,16 +6,24 @@ from dataclasses import dataclass
 
 from marktidy.flavors.configuration import flag_at, text_at
 from marktidy.flavors.publishers.docusaurus.contents import Content
-from marktidy.flavors.routing.routes import Files, Route, is_markdown, joined, relative
+from marktidy.flavors.routing.routes import (
+    Files,
+    Route,
+    first_file,
+    is_markdown,
+    joined,
+    relative,
+    unknown,
+)
 from marktidy.flavors.routing.site_routes import (
+    BUNDLERS_ALIAS,
     MADE_BY_THE_SITE,
     Root,
     SiteRoutes,
-    first_file,
     is_file_name,
-    unknown,
-    with_slashes,
+    why_draft,
 )
+from marktidy.flavors.routing.urls import with_slashes
 from marktidy.patterns import regex
 
 # A number that orders a file, as in `01-intro`. A date or a version is not one.
@@ -52,7 +60,7 @@ class DocusaurusRoutes(SiteRoutes):
             return "does not build that version"
         if not self.publishes(page, files):
             return "makes no page of that file"
-        return "publishes no draft" if flag_at(files.front_matter(page), "draft") else ""
+        return why_draft(page, files)
 
     def url_of(self, page: str, files: Files) -> str | None:
         content = self._content_of(page)
@@ -87,7 +95,7 @@ class DocusaurusRoutes(SiteRoutes):
             starts = above if path.startswith("/") else here + above
         route = first_file([joined(start, path) for start in starts or [self.site]], files)
         if route.kind == "missing" and path.startswith(("@", "~")):
-            return unknown("it starts with an alias of the bundler's")
+            return BUNDLERS_ALIAS
         if route.page and self._is_across_plugins(page, route.page):
             is_dead = not (self.may_rewrite_links or self.unmodelled)
             route = route._replace(reason="follows a file link only within one plugin" * is_dead)
@@ -116,7 +124,7 @@ class DocusaurusRoutes(SiteRoutes):
             return route
         for folder, start in self.absent:
             in_current = Route("missing", joined(folder, url.removeprefix(start)) + ".md")
-            if f"{url}/".startswith(start) and not self.is_surely_meant_as_ours(in_current, files):
+            if f"{url}/".startswith(start) and not self.is_slip(in_current, files):
                 return unknown("the pages of that version are not in the project")
         return MADE_BY_THE_SITE if url.rstrip("/") in files.derived(_other_urls, self) else route
 

@@ -15,7 +15,8 @@ from marktidy.flavors.publishers.hugo.templates import ACTION, Templates
 from marktidy.flavors.publishers.hugo.themes import known_theme
 from marktidy.flavors.publishers.hugo.unseen import Unseen
 from marktidy.flavors.routing.routes import relative
-from marktidy.flavors.routing.site_routes import Root, base_of, elsewhere, with_slashes
+from marktidy.flavors.routing.site_routes import Root
+from marktidy.flavors.routing.urls import base_of, elsewhere, with_slashes
 
 # The folders that Hugo's own output formats, and Docsy's, put before a page's URL.
 _FORMAT_PATHS = {"amp": "amp", "print": "_print"}
@@ -63,7 +64,7 @@ def routes_of(configuration: Configuration, modules: Modules) -> HugoRoutes:
         ),
         static_mounts=static_mounts,
         assets=modules.of("assets"),
-        is_at_root=bases == {"/"} and "//" in urls[0],
+        may_have_other_base="//" not in urls[0],
         forgives_slash="netlify.toml" in configuration.names_in("."),
     )
 

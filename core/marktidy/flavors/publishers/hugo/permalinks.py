@@ -11,7 +11,7 @@ from marktidy.flavors.configuration import at, flag_at, list_at, table_at, text_
 from marktidy.flavors.publishers.hugo.content import Content, Place
 from marktidy.flavors.publishers.hugo.options import Options
 from marktidy.flavors.routing.routes import Files, joined
-from marktidy.flavors.routing.site_routes import with_slashes
+from marktidy.flavors.routing.urls import with_slashes
 from marktidy.patterns import regex
 
 _TOKEN = regex(r"(?<!\\):(\w+(?:\[[^\]]+\])?)")

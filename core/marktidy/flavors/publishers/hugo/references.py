@@ -4,7 +4,7 @@ import posixpath
 import re
 
 from marktidy.flavors.publishers.hugo.content import CONTENT_FILE, Content, Place
-from marktidy.flavors.routing.routes import Files, Route, joined, relative, route_to
+from marktidy.flavors.routing.routes import Files, Route, dotted, joined, relative, route_to
 
 # Pages by their language, and by their path from the top or their last name alone.
 _Table = dict[tuple[str, str], list[str]]
@@ -63,7 +63,7 @@ def page_names(content: Content, page: str, target: str) -> dict[str, str]:
         near = relative(path or ".", start or ".")
         places = {
             "": near,
-            " dotted": near if near.split("/")[0] in (".", "..") else f"./{near}",
+            " dotted": dotted(near),
             " from root": path,
             " rooted": f"/{path}",
             " name": posixpath.basename(path) if form.startswith("page") else "",

@@ -12,18 +12,27 @@ from marktidy.flavors.publishers.hugo.modules import Mount
 from marktidy.flavors.publishers.hugo.permalinks import Permalinks
 from marktidy.flavors.publishers.hugo.references import page_named, page_names
 from marktidy.flavors.publishers.hugo.unseen import Unseen
-from marktidy.flavors.routing.routes import Files, Route, is_markdown, joined, route_to
+from marktidy.flavors.routing.routes import (
+    Files,
+    Route,
+    first_file,
+    is_markdown,
+    joined,
+    relative,
+    route_to,
+    unknown,
+)
 from marktidy.flavors.routing.site_routes import (
+    BEYOND_BASE,
     MADE_BY_THE_SITE,
     SiteRoutes,
-    first_file,
     is_file_name,
-    unknown,
-    with_slashes,
 )
+from marktidy.flavors.routing.site_spellings import url_spellings
 
 # A link may hold thousands of slashes, and no bundle is that deep.
 _DEEPEST_RESOURCE = 8
+_BUILD_KEYS = ("build", "_build")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -37,8 +46,6 @@ class HugoRoutes(SiteRoutes):
     unseen: Unseen
     static_mounts: tuple[Mount, ...]
     assets: tuple[Mount, ...]
-    # Whether the site has a host to itself, at whose root a `..` too many does nothing.
-    is_at_root: bool
     # Whether its host answers `a/` with `a.html`, as Netlify does.
     forgives_slash: bool
 
@@ -120,11 +127,7 @@ class HugoRoutes(SiteRoutes):
         return route if route.kind == "file" else None
 
     def by_url(self, page: str, path: str, kind: str, files: Files) -> Route:
-        base, own = self.base or "/", files.once(self.url_of, page)
-        if self.is_at_root and own and not path.startswith("/"):
-            url = posixpath.normpath(posixpath.join(posixpath.dirname(own), path))
-            path = with_slashes(url) if posixpath.basename(path) in ("", ".", "..") else url
-        if path.startswith("/") and not f"{path}/".startswith(base):
+        if path.startswith("/") and not f"{path}/".startswith(self.base or "/"):
             return self._without_base(page, path, kind, files)
         route = super().by_url(page, path, kind, files)
         if route.page and len(set(self.permalinks.prefixes.values())) < len(self.content.languages):
@@ -168,14 +171,15 @@ class HugoRoutes(SiteRoutes):
             return "the configuration does not say which folder holds which language"
         if self.unseen.is_mounted(missing.path, files):
             return "the folder that is mounted there is not in the project"
+        return super().why_uncertain(page, path, missing, files)
+
+    def why_may_be_built(self, missing: Route, files: Files) -> str:
         if self.unseen.is_adapted(missing.path, files):
-            is_slip = self.is_surely_meant_as_ours(missing, files)
-            return "" if is_slip else "a content adapter makes such pages"
-        doubt = super().why_uncertain(page, path, missing, files)
+            return "a content adapter makes such pages"
         # A theme adds to the top of a site, but not to the site's own sections.
-        if doubt == self.extended_by and not self.unseen.lacks_modules:
-            return "" if self._is_in_a_section(missing, files) else doubt
-        return doubt
+        if not self.unseen.lacks_modules and self._is_in_a_section(missing, files):
+            return ""
+        return super().why_may_be_built(missing, files)
 
     def spellings(self, page: str, target: str, kind: str, files: Files) -> dict[str, str]:
         forms = super().spellings(page, target, kind, files)
@@ -184,7 +188,7 @@ class HugoRoutes(SiteRoutes):
             urls = {name: each for name, each in forms.items() if name.startswith("url")}
             return by_path if kind == "ref" else urls | by_path
         if not is_markdown(target) and (url := self.url_of(target, files)):
-            forms |= self._url_forms(url, self.url_of(page, files), is_page=False)
+            forms |= url_spellings(self, url, self.url_of(page, files), is_page=False)
             if self._hook(kind, files).kind == "none" and not self.content.place_of(page).is_bundle:
                 # The file's own path is then no way to name it, and at best a URL by chance.
                 forms = {name: forms[name] for name in forms if name.startswith("url")} | forms
@@ -205,14 +209,14 @@ class HugoRoutes(SiteRoutes):
         # The site may be built for another base, but has that page under none.
         if route.kind == "missing" and self._is_in_a_section(route, files):
             return route
-        return unknown("it leads out of the path that the site is served under", route.path)
+        return BEYOND_BASE._replace(path=route.path)
 
     def _is_in_a_section(self, missing: Route, files: Files) -> bool:
         root = self.root_of(missing.path)
-        section, slash, _ = (
-            missing.path[len(root.folder) + 1 :].partition("/") if root else 3 * [""]
-        )
-        return bool(root and slash and files.kind(f"{root.folder}/{section}") == "folder")
+        if root is None:
+            return False
+        section, slash, _ = relative(missing.path, root.folder).partition("/")
+        return bool(slash) and files.kind(f"{root.folder}/{section}") == "folder"
 
     def _file_at(self, url: str, files: Files) -> Route | None:
         """A file that is copied as it is: from a bundle, a mounted folder or the assets."""
@@ -230,8 +234,7 @@ class HugoRoutes(SiteRoutes):
                 if not actual or CONTENT_FILE.search(path) or url.endswith(actual):
                     return Route("file", path)
                 if self.publishes(leaf or path, files):
-                    shown = (self.base or "/") + actual[1:]
-                    return Route("missing", path, reason=f"publishes that file at {shown}")
+                    return Route("missing", path, reason=self.published_at(actual, "file"))
                 return Route("file", path)
         return None
 
@@ -262,9 +265,6 @@ class HugoRoutes(SiteRoutes):
     def _page_at(self, url: str, files: Files) -> str:
         route = super().at(url, files)
         return route.page if route.kind == "file" else ""
-
-
-_BUILD_KEYS = ("build", "_build")
 
 
 def _is_alone(leaf: str, files: Files) -> bool:

@@ -5,21 +5,18 @@ from typing import Any
 
 from marktidy.flavors.configuration import Configuration, flag_at, table_at, text_at
 from marktidy.flavors.flavor import Anchors, Flavor, Spelling, Syntax
-from marktidy.flavors.patterns import (
-    DESCRIPTION,
-    SCRIPT_SCHEMES,
-    TEMPLATE_TAG,
-    line_of,
-)
+from marktidy.flavors.patterns import DESCRIPTION, SCRIPT_SCHEMES, TEMPLATE_TAG, line_of
 from marktidy.flavors.publishers import github
 from marktidy.flavors.publishers.jekyll import liquid
 from marktidy.flavors.publishers.jekyll.build import Build, made_elsewhere, read_build
 from marktidy.flavors.publishers.jekyll.mentions import MENTIONS, mentions_of
 from marktidy.flavors.publishers.jekyll.parts import INSTRUCTIONS, Templates
+from marktidy.flavors.publishers.jekyll.permalinks import set_text
 from marktidy.flavors.publishers.jekyll.routes import JekyllRoutes
-from marktidy.flavors.publishers.jekyll.source import SourceFolder, set_text
+from marktidy.flavors.publishers.jekyll.source import SourceFolder
 from marktidy.flavors.publishers.unmodelled import UnmodelledRoutes, is_hexo
-from marktidy.flavors.routing.site_routes import Root, base_of, elsewhere
+from marktidy.flavors.routing.site_routes import Root
+from marktidy.flavors.routing.urls import base_of, elsewhere
 from marktidy.patterns import regex
 
 # A line such as `{: #id .class}`, which sets the attributes of the block that it touches.
@@ -125,6 +122,8 @@ def _routes(configuration: Configuration, values: dict[str, Any], build: Build) 
         roots=(Root(folder),),
         static=(folder,),
         base=base_of(set_text(values, "baseurl")),
+        # Without a domain of its own, GitHub Pages serves a site under its repository's name.
+        may_have_other_base="CNAME" not in names,
         elsewhere=elsewhere(*made),
         extended_by=build.extended_by,
         source=SourceFolder(folder, values, has_plugin("optional-front-matter", build.is_on_pages)),

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from marktidy.flavors.configuration import Configuration, table_at, text_at, texts_at
 from marktidy.flavors.parts import ANY
-from marktidy.flavors.publishers.jekyll.source import set_text
+from marktidy.flavors.publishers.jekyll.permalinks import set_text
 from marktidy.patterns import regex
 
 # The plugins that add no page, apart from feeds, sitemaps and what `made_elsewhere` knows.

@@ -12,19 +12,18 @@ Besides the usual kinds of link, there are those in Liquid:
 import posixpath
 import re
 from dataclasses import dataclass
-from typing import NamedTuple
-from urllib.parse import unquote
 
-from marktidy.flavors.configuration import flag_at, text_at
+from marktidy.flavors.configuration import flag_at
+from marktidy.flavors.publishers.jekyll.site_map import site_map
 from marktidy.flavors.publishers.jekyll.source import (
-    PAGE_EXTENSION,
-    POST_NAME,
     REPOSITORY_FILE,
     Output,
     SourceFolder,
     has_front_matter,
 )
+from marktidy.flavors.publishers.jekyll.tags import TAG_KINDS, named_by_tag, tag_spellings
 from marktidy.flavors.routing.routes import (
+    IN_A_PART,
     Files,
     RepositoryRoutes,
     Route,
@@ -33,22 +32,14 @@ from marktidy.flavors.routing.routes import (
     joined,
     relative,
     route_to,
+    unknown,
 )
-from marktidy.flavors.routing.site_routes import MADE_BY_THE_SITE, SiteRoutes, is_file_name, unknown
+from marktidy.flavors.routing.site_routes import MADE_BY_THE_SITE, SiteRoutes, is_file_name
+from marktidy.flavors.routing.site_spellings import url_spellings
 from marktidy.patterns import regex
 
-_LIQUID_KINDS = ("ref", "post", "url")
-_INCLUDE_KINDS = ("template", "sibling")
+_IN_THEME = "the theme may have that file"
 _JEKYLL_SYNTAX = regex(r"\{%-? *(?:link|post_url|include)|\{\{ *site\.|_url *\}\}|(?m:^\{:)")
-
-
-class _SiteMap(NamedTuple):
-    # The sources of each file of the built site, by its path there. Withheld ones count too.
-    sources: dict[str, list[str]]
-    # For each folder of the built site, the source of one page in it.
-    neighbours: dict[str, str]
-    # Patterns for the URLs that are only known in part.
-    possible: list[str]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -99,9 +90,13 @@ class JekyllRoutes(SiteRoutes):
         return self._output(page, files).withheld
 
     def resolve(self, page: str, path: str, kind: str, files: Files) -> Route:
-        if kind in _INCLUDE_KINDS:
+        if kind in ("template", "sibling"):
             return self._included(page, path, kind, files)
-        if kind in _LIQUID_KINDS or has_front_matter(page, files):
+        if kind in TAG_KINDS:
+            return self.judged(
+                page, path, named_by_tag(self.source, page, path, kind, files), files
+            )
+        if kind == "url" or has_front_matter(page, files):
             return super().resolve(page, path, kind, files)
         # Such a page is read on GitHub too, where a link may name any file or folder.
         on_github = RepositoryRoutes().resolve(page, path, kind, files)
@@ -114,18 +109,14 @@ class JekyllRoutes(SiteRoutes):
             return route
         return on_github
 
-    def why_uncertain(self, page: str, path: str, missing: Route, files: Files) -> str:
+    def why_may_be_built(self, missing: Route, files: Files) -> str:
         is_asset = is_within(missing.path, f"{self.folder}/assets") and not missing.reason
-        is_themes = self.has_theme and files.kind(posixpath.dirname(missing.path)) == "missing"
-        if is_asset and is_themes and not self.is_surely_meant_as_ours(missing, files):
-            return "the theme may have that file"
-        return super().why_uncertain(page, path, missing, files)
+        has_folder = files.kind(posixpath.dirname(missing.path)) != "missing"
+        if self.has_theme and is_asset and not has_folder:
+            return _IN_THEME
+        return super().why_may_be_built(missing, files)
 
     def by_source(self, page: str, path: str, kind: str, files: Files) -> Route | None:
-        if kind == "ref":
-            return self._linked_by_tag(path, files)
-        if kind == "post":
-            return self._post(path, files)
         if kind == "url":
             return None
         start = self.folder if path.startswith("/") else posixpath.dirname(page)
@@ -138,11 +129,13 @@ class JekyllRoutes(SiteRoutes):
         if route.kind == "file" and (found.kind == "missing" or is_markdown(path)):
             return Route("missing", route.path, reason=self._why_not_by_path(route.path, files))
         is_source = is_markdown(path) or (found.kind == "missing" and not path.startswith("/"))
-        return route if is_source and route.kind != "file" and not found.reason else found
+        return (
+            route
+            if is_source and route.kind in ("missing", "folder") and not found.reason
+            else found
+        )
 
     def by_url(self, page: str, path: str, kind: str, files: Files) -> Route:
-        if kind in ("ref", "post"):
-            return self.by_source(page, path, kind, files) or Route("missing")
         if kind == "url":
             return super().by_url(page, (self.base or "/") + path.lstrip("/"), kind, files)
         route = super().by_url(page, path, kind, files)
@@ -163,13 +156,10 @@ class JekyllRoutes(SiteRoutes):
 
     def at(self, url: str, files: Files) -> Route:
         copied = route_to(joined(self.folder, url), files)
-        if (
-            copied.kind == "file"
-            and is_file_name(url)
-            and url in self._output(copied.path, files).urls
-        ):
+        is_plain_file = copied.kind == "file" and is_file_name(url)
+        if is_plain_file and url in self._output(copied.path, files).urls:
             return copied._replace(page="")
-        site = files.derived(_site_map, self)
+        site = files.derived(site_map, self.source)
         # Hosts serve `a.html` and `a/index.html` for `a`.
         ends = ("index.html",) if url.endswith("/") else ("", ".html", "/index.html")
         for sources in filter(None, (site.sources.get(url + end) for end in ends)):
@@ -177,9 +167,8 @@ class JekyllRoutes(SiteRoutes):
             if not published and self.elsewhere.fullmatch(url.rstrip("/")):
                 break
             route = route_to((published or sources)[0], files)
-            is_shown = len(published) < 2 and "redirect_to" not in files.front_matter(
-                route.page or route.path
-            )
+            # Only then are the anchors at that URL the page's own.
+            is_shown = len(published) < 2 and "redirect_to" not in files.front_matter(route.path)
             return route if is_shown else route._replace(page="")
         if self.elsewhere.fullmatch(url.removesuffix("index.html").rstrip("/")):
             return MADE_BY_THE_SITE
@@ -188,24 +177,15 @@ class JekyllRoutes(SiteRoutes):
         return Route("missing", copied.path) if is_file_name(url) else self._missing(url, files)
 
     def spellings(self, page: str, target: str, kind: str, files: Files) -> dict[str, str]:
-        if kind in _INCLUDE_KINDS:
-            folder = self.source.includes_folder(page if kind == "sibling" else None)
-            return {"include": relative(target, folder)} if is_within(target, folder) else {}
-        place = self.source.place_of(target)
-        if kind == "ref":
-            return {"tag": place.path, "tag rooted": f"/{place.path}"}
-        if kind == "post":
-            stem = posixpath.splitext(place.below)[0]
-            names = {"post": stem, "post below": f"{place.above}/{stem}".lstrip("/")}
-            names |= {"post named": posixpath.basename(stem), "post rooted": f"/{stem}"}
-            return names if place.collection == "posts" else {}
+        if kind in TAG_KINDS:
+            return tag_spellings(self.source, page, target, kind)
         if kind != "url" and not files.once(self._is_taken, page):
             return RepositoryRoutes().spellings(page, target, kind, files)
         forms = super().spellings(page, target, kind, files)
         output = self._output(target, files)
         if output.urls and not is_markdown(target) and files.kind(target) != "folder":
             own = self.url_of(page, files)
-            forms |= self._url_forms(output.urls[0], own, is_page=output.is_page)
+            forms |= url_spellings(self, output.urls[0], own, is_page=output.is_page)
         if kind != "url":
             return forms
         base = (self.base or "/").rstrip("/")
@@ -231,60 +211,25 @@ class JekyllRoutes(SiteRoutes):
         output = self._output(file, files)
         if output.withheld or not output.urls:
             return output.withheld or "does not turn that file's path into its URL"
-        what = "page" if output.is_page else "file"
-        return f"publishes that {what} at {(self.base or '/') + output.urls[0][1:]}"
+        return self.published_at(output.urls[0], "page" if output.is_page else "file")
 
     def _included(self, page: str, path: str, kind: str, files: Files) -> Route:
-        folder = self.source.includes_folder(page if kind == "sibling" else None)
-        route = route_to(joined(folder, path), files)
+        route = named_by_tag(self.source, page, path, kind, files)
         if route.kind != "missing":
             return route
         if kind == "sibling":
-            is_page = self.publishes(page, files)
-            return route if is_page else unknown("it counts from the page that includes this one")
-        if re.fullmatch(self.theme_includes, path) and not self.is_surely_meant_as_ours(
-            route, files
-        ):
-            return unknown("the theme may have that file", route.path)
-        return route
-
-    def _linked_by_tag(self, path: str, files: Files) -> Route:
-        starts = (self.source.collections_folder, "")
-        routes = [route_to(joined(self.folder, f"{start}/{path}"), files) for start in starts]
-        route = next((each for each in routes if each.kind in ("file", "unknown")), None)
-        if route is None:
-            return Route("missing", routes[0 if path.startswith("_") else 1].path)
-        if route.kind == "file" and path not in self._names_in_tag(route.path, files):
-            named = self.source.place_of(route.path).path
-            return Route("missing", route.path, reason=f"knows that file only as {named}")
-        return route
-
-    def _names_in_tag(self, file: str, files: Files) -> tuple[str, ...]:
-        path = self.source.place_of(file).path
-        is_copied = not (PAGE_EXTENSION.search(file) and has_front_matter(file, files))
-        return (path, f"/{path}") if is_copied else (path,)
-
-    def _post(self, name: str, files: Files) -> Route:
-        folder, stem = posixpath.split(name.lstrip("/"))
-        posts = files.derived(_posts_by_name, self.source).get(_post_key(stem), [])
-        # A post in any folder answers to its bare name, though Jekyll then warns.
-        for post in posts:
-            place = self.source.place_of(post)
-            if folder in (place.above, posixpath.dirname(place.below)):
-                return route_to(post, files)
-        if posts and not folder:
-            return route_to(posts[0], files)
-        start = self.source.collections_folder
-        return Route("missing", joined(self.folder, f"{start}/_posts/{name}.md"))
+            return route if self.publishes(page, files) else IN_A_PART
+        is_themes = re.fullmatch(self.theme_includes, path)
+        return self.doubted(route, _IN_THEME, files) if is_themes else route
 
     def _has_folder(self, name: str, files: Files) -> bool:
-        return f"/{name}" in files.derived(_site_map, self).neighbours
+        return f"/{name}" in files.derived(site_map, self.source).neighbours
 
     def _missing(self, url: str, files: Files) -> Route:
         """The file that would be published at the URL, if it stood beside the pages next to it."""
         stem = re.sub(r"(?:/index)?\.html\Z|/\Z", "", url)
         folder, name = posixpath.split(stem)
-        site = files.derived(_site_map, self)
+        site = files.derived(site_map, self.source)
         neighbour = site.neighbours.get(folder)
         guesses = [joined(self.folder, stem) + end for end in (".md", "/index.md", ".markdown")]
         if neighbour and folder != "/":
@@ -295,52 +240,3 @@ class JekyllRoutes(SiteRoutes):
             if files.kind(guess) == "file":
                 return Route("missing", guess, reason=self._why_not_by_path(guess, files))
         return Route("missing", guesses[0])
-
-
-def _site_map(files: Files, routes: JekyllRoutes) -> _SiteMap:
-    sources: dict[str, list[str]] = {}
-    redirects: dict[str, list[str]] = {}
-    neighbours: dict[str, str] = {}
-    possible: dict[str, None] = {}
-    for file in files.under(routes.folder):
-        output = routes.source.output_of(file, files)
-        if output.possible and not output.withheld:
-            possible[output.possible] = None
-        for url in output.urls:
-            sources.setdefault(_built_file(url) if output.is_page else url, []).append(file)
-        for url in output.redirects_from:
-            redirects[_built_file(url)] = [file]
-        if output.urls and not output.withheld:
-            folder = posixpath.dirname(output.urls[0].rstrip("/"))
-            if output.is_page or folder not in neighbours:
-                neighbours[folder] = file
-            while (folder := posixpath.dirname(folder)) not in neighbours:
-                neighbours[folder] = ""
-    return _SiteMap(redirects | sources, neighbours, list(possible))
-
-
-def _built_file(url: str) -> str:
-    url = unquote(url)
-    if url.endswith("/"):
-        return f"{url}index.html"
-    return url if url.endswith((".html", ".htm", ".md")) else f"{url}.html"
-
-
-def _posts_by_name(files: Files, source: SourceFolder) -> dict[str, list[str]]:
-    found: dict[str, list[str]] = {}
-    for file in files.under(source.folder):
-        if "/_posts/" in file and source.place_of(file).collection == "posts":
-            stem = posixpath.splitext(posixpath.basename(file))[0]
-            found.setdefault(_post_key(stem), []).append(file)
-            # Jekyll also knows a post by the date and the slug in its front matter.
-            values, named = files.front_matter(file), POST_NAME.fullmatch(stem)
-            if named and values.keys() & {"date", "slug"}:
-                day = (text_at(values, "date").split() or [named["date"]])[0].partition("T")[0]
-                other = _post_key(f"{day}-{text_at(values, 'slug') or named['slug']}")
-                found.setdefault(other, []).append(file)
-    return found
-
-
-def _post_key(stem: str) -> str:
-    """The name, with no zero before its month or its day."""
-    return re.sub(r"\A(\d+)-0?(\d+)-0?(\d+)-", r"\1-\2-\3-", stem)

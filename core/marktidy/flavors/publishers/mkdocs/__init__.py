@@ -15,9 +15,9 @@ from marktidy.flavors.patterns import (
     line_of,
 )
 from marktidy.flavors.publishers.mkdocs.anchors import ANCHORS, anchors_of
+from marktidy.flavors.publishers.mkdocs.assembly import as_translation, routes_of
 from marktidy.flavors.publishers.mkdocs.mentions import MENTIONS, mentions_of
 from marktidy.flavors.publishers.mkdocs.options import options_of
-from marktidy.flavors.publishers.mkdocs.routes import as_translation, routes_of
 from marktidy.flavors.publishers.unmodelled import UnmodelledRoutes
 from marktidy.flavors.routing.routes import is_within
 from marktidy.patterns import LIST_MARKER, regex
