@@ -26,6 +26,9 @@ SHIKI_COMMENT = regex(
 )
 # mdBook hides these lines of Rust.
 HIDDEN_RUST = ("rust", regex(r"\s*#(?: |$)"))
+# Jekyll: `{% raw %}`. Hugo: `{{</* figure */>}}`.
+LIQUID_ESCAPE = regex(r"\{%-? *(?:end)?raw *-?%\}")
+_SHORTCODE_ESCAPE = regex(r"(?<=\{\{[<%])/\*|\*/(?=[>%]\}\})")
 
 # Material for MkDocs: `# (1)!` refers to an item of the list below the code.
 _ANNOTATION = regex(rf"{_COMMENT_START} *+\((?P<note>[1-9]|1[0-9]|20)\)!{_COMMENT_END}")
@@ -90,6 +93,7 @@ def with_goldmark(syntax: Syntax, goldmark: dict[str, Any]) -> Syntax:
         math_delimiters=delimiters,
         line_breaks=flag_at(goldmark, "renderer", "hardwraps"),
         code_title=TITLE_ATTRIBUTE,
+        code_escape=_SHORTCODE_ESCAPE,
     )
 
 

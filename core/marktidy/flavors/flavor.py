@@ -144,6 +144,8 @@ class Syntax(NamedTuple):
     code_comment: re.Pattern[str] | None = None
     # A language, and the start of those lines of its code blocks that the site hides.
     hidden_code: tuple[str, re.Pattern[str]] | None = None
+    # The marks that keep the generator from running an example in code. They are not shown.
+    code_escape: re.Pattern[str] | None = None
     # Whether a code span may start with its language, as in `#!python`.
     code_span_languages: bool = False
     # Whether `{ .class }` after a link, a picture, emphasis or a paragraph sets its attributes.
@@ -207,6 +209,8 @@ class Spelling(NamedTuple):
     mdx_math: bool = False
     # Finds each character that is text to GitHub and syntax to the site, and so needs an escape.
     reserved: str | None = None
+    # What the generator would run even in code, and the template that makes it an example.
+    template_in_code: tuple[str, str] | None = None
     # The only characters that a backslash escapes. With None, that is all punctuation.
     backslash_escapes: str | None = None
     # Whether `~~text~~` is struck out.

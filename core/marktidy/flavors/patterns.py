@@ -28,6 +28,8 @@ def line_of(pattern: str) -> re.Pattern[str]:
 COLON_FENCE = fence(
     ":{3,}+", r"[ \t]*+\{?(?P<name>[\w-]++)\}?[ \t]*+\[?(?P<title>.*?)\]?(?:\{[^{}\n]*+\})?"
 )
+# Markdown may directly follow a tag that asks for it, and the end of a box.
+TAG_LINE = line_of(r"<[a-z]++\b[^<>\n]*? markdown\b[^<>\n]*+>|</(?:div|details|figure)>")
 # One that starts with another block, or may be a row of a table, is left as text.
 DESCRIPTION = regex(rf"{PREFIX}:(?= ++(?!{LIST_MARKER} |[#>]|```|~~~)[^|\n]++$)", re.M)
 

@@ -172,6 +172,7 @@ FLAVOR = Flavor(
         embeds_notes=True,
         text_marks=(("==", "==", "mark"),),
         strike_marks=("~~",),
+        loose_emphasis=True,
         line_breaks=True,
         inline_notes=True,
         picture_sizes=True,

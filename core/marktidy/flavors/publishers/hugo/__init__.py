@@ -13,7 +13,7 @@ from functools import partial
 
 from marktidy.flavors.configuration import Configuration, at, flag_at, table_at, text_at
 from marktidy.flavors.display import with_goldmark
-from marktidy.flavors.flavor import Anchors, Flavor, Syntax
+from marktidy.flavors.flavor import Anchors, Flavor, Spelling, Syntax
 from marktidy.flavors.parts import Part, Source
 from marktidy.flavors.patterns import DESCRIPTION, SCRIPT_SCHEMES, line_of, with_dashes
 from marktidy.flavors.publishers.hugo.assembly import routes_of
@@ -82,6 +82,7 @@ FLAVOR = Flavor(
         loose_alerts=True,
         schemes=SCRIPT_SCHEMES,
     ),
+    Spelling(template_in_code=(r"(?s)(\{\{[<%])((?:(?!\{\{[<%]).)*?)([>%]\}\})", r"\1/*\2*/\3")),
     routes=UnmodelledRoutes(),
     mentions=MENTIONS,
 )

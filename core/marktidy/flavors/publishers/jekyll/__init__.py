@@ -4,8 +4,15 @@ import re
 from typing import Any
 
 from marktidy.flavors.configuration import Configuration, flag_at, table_at, text_at
+from marktidy.flavors.display import LIQUID_ESCAPE
 from marktidy.flavors.flavor import Anchors, Flavor, Spelling, Syntax
-from marktidy.flavors.patterns import DESCRIPTION, SCRIPT_SCHEMES, TEMPLATE_TAG, line_of
+from marktidy.flavors.patterns import (
+    DESCRIPTION,
+    SCRIPT_SCHEMES,
+    TAG_LINE,
+    TEMPLATE_TAG,
+    line_of,
+)
 from marktidy.flavors.publishers import github
 from marktidy.flavors.publishers.jekyll import liquid
 from marktidy.flavors.publishers.jekyll.build import Build, made_elsewhere, read_build
@@ -56,15 +63,21 @@ FLAVOR = Flavor(
         ),
         code_span=liquid.CODE,
         raw_tag=r"\{%-?\s*(?P<closes>end)?(?:highlight|comment)\b",
-        tag_line=line_of(r"<[a-z]++\b[^<>\n]*? markdown\b[^<>\n]*+>"),
+        tag_line=TAG_LINE,
         description=DESCRIPTION,
         attribute_lists=True,
+        loose_emphasis=True,
+        code_escape=LIQUID_ESCAPE,
         emoji=False,
         includes=r"\{%|\]:\Z",
         trusts_html=True,
         schemes=SCRIPT_SCHEMES,
     ),
-    Spelling(hard_break="<br>", needs_markdown_attribute=True),
+    Spelling(
+        hard_break="<br>",
+        needs_markdown_attribute=True,
+        template_in_code=(r"(?s)\{[{%](?:.*[}%]\})?", r"{% raw %}\g<0>{% endraw %}"),
+    ),
     UnmodelledRoutes(),
     MENTIONS,
 )

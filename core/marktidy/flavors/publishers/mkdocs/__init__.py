@@ -9,6 +9,7 @@ from marktidy.flavors.flavor import ANY, Flavor, Spelling, Syntax
 from marktidy.flavors.patterns import (
     DESCRIPTION,
     SCRIPT_SCHEMES,
+    TAG_LINE,
     TEMPLATE_TAG,
     TEMPLATE_VALUE,
     fence,
@@ -41,7 +42,7 @@ FLAVOR = Flavor(
         container_fence=fence("/{3,}+", r" *+(?P<name>[\w-]++) *+(?:\| *+(?P<title>.*))?"),
         code_line=line_of(r"-+8<-+.*|::: ?[\w./].*|\{!.*!\}|\{%.*%\}|\*\[[^\]\n]++\]:.*"),
         code_span=regex(f"{TEMPLATE_TAG}|{TEMPLATE_VALUE}"),
-        tag_line=line_of(r"<[a-z]++\b[^<>\n]*? markdown\b[^<>\n]*+>"),
+        tag_line=TAG_LINE,
         description=DESCRIPTION,
         tight_headings=True,
         attribute_lists=True,
