@@ -1,8 +1,10 @@
 import random
 import re
+from contextlib import suppress
 
 import pytest
 
+from marktidy import MarktidyError
 from marktidy.actions.keys import after_typing
 from marktidy.actions.menu import ACTIONS
 from marktidy.actions.offer import Context
@@ -137,6 +139,21 @@ def test_renumbering_shows_the_same_list():
         assert github_html(result) == github_html(text), text
         changed += result != text
     assert changed > 500
+
+
+def test_renumbering_an_uneven_list_shows_the_same_list_or_is_refused():
+    changed = 0
+    for seed in range(1000):
+        chance = random.Random(seed)
+        starts = [*["1. ", "9. ", "10. ", "100. ", "10000.\t"] * 2, "", "- ", "> "]
+        lines = [" " * chance.randrange(6) + chance.choice(starts) + "a" for _ in range(3)]
+        document = Document("1. a\n" + "\n".join(lines))
+        context = Context(document, DEFAULTS, document.span, by_name=True)
+        with suppress(MarktidyError):
+            result = document.text_after(ACTIONS["renumberList"].run(context).edits)
+            assert github_html(result) == github_html(document.text), document.text
+            changed += result != document.text
+    assert changed > 300
 
 
 def test_enter_loses_no_text_anywhere():

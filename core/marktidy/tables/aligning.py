@@ -77,13 +77,11 @@ def edits_for(
 
 @per_block
 def redrawn_tables(block: Block, settings: TableSettings) -> list[Redrawn]:
-    tables = []
-    for node, drawing in drawings_in(block, settings):
-        if drawing.lines != drawing.written:
-            tables.append(
-                Redrawn(node, drawing.lines, _is_ragged(drawing, settings), drawing.growth)
-            )
-    return tables
+    return [
+        Redrawn(node, drawing.lines, _is_ragged(drawing, settings), drawing.growth)
+        for node, drawing in drawings_in(block, settings)
+        if drawing.lines != drawing.written
+    ]
 
 
 def _is_ragged(drawing: Drawing, settings: TableSettings) -> bool:

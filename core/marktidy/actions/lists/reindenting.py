@@ -16,9 +16,8 @@ def indent_under(document: Document, item: Item) -> str:
     habit = _nearest_step(document, item)
     if habit and width(item.indent + habit) - width(item.indent) >= least:
         return item.indent + habit
-    return item.indent + " " * max(
-        least, len(item.marker) + 1, document.flavor.spelling.list_indent
-    )
+    step = max(least, len(item.marker) + 1, document.flavor.spelling.list_indent)
+    return item.indent + " " * step
 
 
 def moving_edits(document: Document, item: Item, indent: str, marker: str) -> list[Edit]:
