@@ -15,7 +15,7 @@ from marktidy.headings.outline import depths
 from marktidy.patterns import regex
 
 # A year or `1.0` is no number.
-_DIGITS = r"[1-9１-９]\d{0,2}(?:\.[1-9][0-9]{0,2})*+"
+_DIGITS = r"(?:0[1-9]|[1-9１-９]\d{0,2}(?:\.[1-9][0-9]{0,2})*+)"
 _HAN = "[二三四五六七八九]?十[一二三四五六七八九]?|[一二三四五六七八九]"
 _ROMAN = "(?=[IVX])X{0,3}(?:IX|IV|V?I{0,3})"
 _SIGN = "[①-⒛❶-➓㈠-㈩㊀-㊉]"
@@ -175,8 +175,11 @@ def _counting_subsections(candidates: dict[int, _Candidate], counting: set[int])
         highest = _highest_count(lasts)
         for each in series[stem]:
             counts = each.number[-1] <= highest
-            if each.is_marked:
-                is_number = counts or (stem in known and each.number[-1] <= highest + 2)
+            if each.is_marked and stem in known:
+                is_number = each.number[-1] <= highest + 2
+            elif each.is_marked:
+                # Among "4.2" and "4.3", a "4.1." is one more version.
+                is_number = counts and all(other.is_marked for other in series[stem])
             else:
                 # Without a final dot it may be "1.5 litres", or a version.
                 is_number = counts and stem in known and 1 in lasts
