@@ -7,6 +7,9 @@ local quickfix = require("marktidy.quickfix")
 
 local M = {}
 
+-- The server carries a move out even if we stop waiting, and open pages would miss their edits.
+local MOVE_MS = 10 * 60 * 1000
+
 ---@param path string
 ---@return string
 local function absolute(path)
@@ -62,7 +65,7 @@ end
 ---@param buffer integer
 ---@param path string
 local function rename(buffer, path)
-  run_in(buffer, "silent keepalt file " .. vim.fn.fnameescape(path))
+  run_in(buffer, "silent keepalt file " .. vim.fn.fnameescape(vim.fn.fnamemodify(path, ":.")))
   -- Until it is written under its new name, `:write` would refuse to replace the file.
   write(buffer, "write!")
   connection.ready(buffer)
@@ -76,7 +79,7 @@ local function move(client, params)
   if not saved then
     return
   end
-  local answered, result = connection.ask_and_wait(client, "marktidy/move", params)
+  local answered, result = connection.ask_and_wait(client, "marktidy/move", params, MOVE_MS)
   if not answered then
     return
   end

@@ -20,7 +20,7 @@ end
 function M.list_findings(client_id)
   local found = vim.diagnostic.get(nil, {
     namespace = vim.lsp.diagnostic.get_namespace(client_id),
-    severity = vim.diagnostic.severity.WARN,
+    severity = { min = vim.diagnostic.severity.WARN },
   })
   local items = vim.diagnostic.toqflist(found)
   vim.fn.setqflist({}, " ", { title = "marktidy check-project", items = items })
