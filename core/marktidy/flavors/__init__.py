@@ -58,13 +58,15 @@ FLAVOR_NAMES = tuple(_MODULES)
 WIKI = _MODULES["github-wiki"]
 ANCHOR_STYLES = tuple(module for module in _MODULES.values() if module != WIKI)
 # The pattern for each kind of site's mark, by the module whose `site` reads its configuration.
-SITE_MARKS = {"unmodelled": "|".join(UNMODELLED.values())} | {
-    module: mark for module, mark in _ROWS.values() if mark
+SITE_MARKS = {
+    "unmodelled": "|".join(UNMODELLED.values()),
+    **{module: mark for module, mark in _ROWS.values() if mark},
+    "hugo.loose_pages": r"_index\.md",
 }
 
 # The modules that count only for a page that no other generator publishes, by their ranks.
 # Of two with one rank, the nearest wins.
-LAST_RESORTS = {"obsidian": 1, "unmodelled": 2, "jekyll": 2, WIKI: 2}
+LAST_RESORTS = {"obsidian": 1, "unmodelled": 2, "jekyll": 2, WIKI: 2, "hugo.loose_pages": 3}
 
 
 def flavor_named(name: str) -> Flavor:

@@ -31,9 +31,11 @@ from marktidy.flavors.routing.urls import base_of, elsewhere
 from marktidy.patterns import regex
 
 _HELPER = r"(?<!\\)\{\{ *+#[^{}\n]*+\}\}"
-# The helpers that may add headings, and the comments with which preprocessors run a command.
+# What may add headings: an include, another helper that starts a line, or a command to run.
 _INSTRUCTIONS = (
-    r"(?<!\\)\{\{ *+#(?!title|playground|(?:end)?tab)\w[^{}\n]*+|<!-- *+(?:cmd|oci)run\b"
+    r"(?<!\\)\{\{ *+#\w*include[^{}\n]*+"
+    r"|(?m:^[ \t>]*+\{\{ *+#(?!title|playground|(?:end)?tab)\w[^{}\n]*+)"
+    r"|<!-- *+(?:cmd|oci)run\b"
 )
 # What follows an include's path: the name of an anchor, a line, or a first and a last line.
 _PIECE = regex(r"#include ++[^\s:]++:(?P<first>[\w-]*+)(?P<to>:(?P<last>\d{0,9}))?")

@@ -198,8 +198,10 @@ def _anchors(script: str, literals: Literals, folder: str) -> Anchors:
     attributes, emoji = markdown.get("attrs"), markdown.get("emoji")
     if attributes is False or at(attributes, "disable") is True:
         anchors = anchors._replace(explicit_ids=False, inline_attributes=False)
-    elif opener := text_at(attributes, "leftDelimiter"):
-        closer = re.escape(text_at(attributes, "rightDelimiter", default="}"))
+    elif opener := text_at(attributes, "left") or text_at(attributes, "leftDelimiter"):
+        closer = re.escape(
+            text_at(attributes, "right") or text_at(attributes, "rightDelimiter") or "}"
+        )
         suffix = rf" *{re.escape(opener)} *+((?:[#.]|[\w-]++=)[^\n]*?) *{closer}\Z"
         anchors = anchors._replace(id_suffix=suffix, inline_attributes=False)
     if emoji is False:
@@ -207,8 +209,9 @@ def _anchors(script: str, literals: Literals, folder: str) -> Anchors:
     # The options of `anchor` may stand in an object of their own, or in a call of the plugin.
     keys = {key for each in literals.objects for key in each} & _SLUG_OPTIONS
     keys -= table_at(markdown, "toc").keys() - table_at(markdown, "anchor").keys()
-    keys |= table_at(markdown, "anchor").keys() & {"level"}
-    keys |= table_at(markdown, "attrs").keys() & {"allowedAttributes"}
+    # From level 2 on, only the page's title lacks its anchor.
+    keys |= set() if at(markdown, "anchor", "level") in (None, 1, 2) else {"level"}
+    keys |= table_at(markdown, "attrs").keys() & {"allowed", "allowedAttributes"}
     keys |= table_at(markdown, "emoji").keys() & {"defs", "enabled"}
     keys |= {"typographer"} if markdown.get("typographer") else set()
     if "slugify" in keys and (slug := slug_in_script(script)):

@@ -20,6 +20,8 @@ from marktidy.patterns import regex
 # The plugins that write Markdown files, and those that only add URLs.
 _WRITES_PAGES = regex(r"typedoc|openapi|graphql|remote-content|changelog")
 _ADDS_URLS = regex(r"redoc|scalar|addRoute|createRedirects")
+# Those among them that do not keep to a folder or a URL that the configuration names.
+_ADDS_ANY_PAGE = regex(r"remote-content|addRoute|createRedirects")
 # The site's other folders, whose Markdown a page brings in, or which is no longer built.
 _FOLDERS_OF_PARTS = ("src", "data", "versioned_docs")
 _REWRITES_LINKS = regex(
@@ -93,6 +95,7 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
             site=configuration.folder,
             absent=tuple(_absent_versions(configuration, originals)),
             has_written_pages=bool(writer),
+            plugin_names=None if _ADDS_ANY_PAGE.search(source) else _plugin_names(source),
             contents={each.root.folder: each for each in translated + originals},
             trailing_slash=slash if isinstance(slash, bool) else None,
             may_rewrite_links=bool(_REWRITES_LINKS.search(source)) or not isinstance(hook, str),
@@ -105,6 +108,10 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
             of_parts = own._replace(takes=_is_written_for_the_site)
             found = dict.fromkeys(map(configuration.path, _FOLDERS_OF_PARTS), of_parts) | found
     return found
+
+
+def _plugin_names(source: str) -> frozenset[str]:
+    return frozenset({"api", *re.findall(r"[\w-]+", source)})
 
 
 def _is_written_for_the_site(page: str, text: str) -> bool:

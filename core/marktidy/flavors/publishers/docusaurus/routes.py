@@ -28,6 +28,8 @@ from marktidy.patterns import regex
 
 # A number that orders a file, as in `01-intro`. A date or a version is not one.
 _NUMBER_PREFIX = regex(r"\A(?!\d+[-_.]\d)\d+\s*[-_.]+\s*(?=[^-_.\s])")
+# A folder with fewer may hold only the introduction to what a plugin writes there.
+_PAGES_OF_A_WRITTEN_FOLDER = 5
 _DATED_POST = regex(r"(.*?)(\d{4})[-/](\d\d?)[-/](\d\d?)[-/]?(.*?)(?:/index)?")
 
 
@@ -45,6 +47,8 @@ class DocusaurusRoutes(SiteRoutes):
     may_rewrite_links: bool
     # Whether a plugin writes Markdown files for the build.
     has_written_pages: bool
+    # The names that plugins may give to a page or a folder at the top. None if they may be any.
+    plugin_names: frozenset[str] | None
     # The URL of each version that is not in the project, with the folder of the current one.
     absent: tuple[Root, ...]
 
@@ -117,6 +121,16 @@ class DocusaurusRoutes(SiteRoutes):
             return ""
         # In a partial too, the path to a file counts from the partial.
         return super().why_uncertain(page, "/" if is_file_name(path) else path, missing, files)
+
+    def why_may_be_built(self, missing: Route, files: Files) -> str:
+        folder, name = posixpath.split(posixpath.splitext(missing.path)[0])
+        is_unnamed = self.plugin_names is not None and name not in self.plugin_names
+        if is_unnamed and folder in self.contents and self._has_pages(folder, files):
+            return ""
+        return super().why_may_be_built(missing, files)
+
+    def _has_pages(self, folder: str, files: Files) -> bool:
+        return sum(map(is_markdown, files.names_in(folder))) >= _PAGES_OF_A_WRITTEN_FOLDER
 
     def at(self, url: str, files: Files) -> Route:
         route = super().at(url, files)

@@ -33,6 +33,7 @@ from marktidy.flavors.publishers.unmodelled import UnmodelledRoutes
 from marktidy.flavors.routing.routes import is_within, relative
 from marktidy.patterns import regex
 
+_FOLDERS_OF_PARTS = ("archetypes", "includes", "templates")
 # A tag of one of the raw shortcodes, or a line that opens or closes a parameter in backticks.
 _RAW_TAG = (
     rf"\{{\{{[<%]\s*(?:{RAW_NAMES})(?![\w-]|[^{{}}]*/[>%]\}})|(?m:\{{\{{[<%][^`\n]*+`[^`\n]*+$)"
@@ -121,7 +122,8 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
     own_layouts = configuration.path(text_at(options, "layoutdir", default="layouts"))
     # A folder around the site is mounted for a few of its files, and the rest are GitHub's.
     folders = (root.folder for root in routes.roots)
-    return {own_layouts: of_templates} | {
+    of_parts = (own_layouts, *map(configuration.path, _FOLDERS_OF_PARTS))
+    return dict.fromkeys(of_parts, of_templates) | {
         folder: flavor
         for folder in folders
         if folder == routes.folder or not is_within(configuration.folder, folder)

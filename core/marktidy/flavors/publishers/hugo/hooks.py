@@ -32,6 +32,8 @@ class Hook(NamedTuple):
     adds_base: bool = False
     # A pattern for the addresses that mean something else to it.
     signals: str = ""
+    # Whether it looks up only the addresses that match a pattern of its own.
+    is_selective: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,7 +86,8 @@ def _address_hook(files: Files, templates: Templates, name: str, embedded_use: s
         if template.has_gaps or _CHANGES_ADDRESS.search(template.text):
             signals = [*map(re.escape, _SIGNAL.findall(template.text))]
             signals += [_LIKE_A_SIGNAL] * template.has_gaps
-            return Hook("own", bool(_ADDS_BASE.search(template.text)), "|".join(signals))
+            adds_base = bool(_ADDS_BASE.search(template.text))
+            return Hook("own", adds_base, "|".join(signals), is_selective="findRE" in template.text)
         return Hook("none")
     if templates.may_hide_hooks or "unknown" in map(files.kind, sources):
         return Hook("own")

@@ -116,6 +116,11 @@ class HugoRoutes(SiteRoutes):
             if not is_doubtful and self.by_url(page, path, kind, files).kind == "file":
                 return None
             route = page_named(self.content, page, path, files, by_name=hook.kind == "own")
+            if hook.is_selective and route.page:
+                as_url = self.by_url(page, path, kind, files)
+                if as_url.page not in ("", route.page):
+                    # The reader may reach either language's page, and so either's anchors.
+                    return route._replace(page="")
             is_url = route.kind != "file" and not is_markdown(path)
             return None if is_url and (route.kind == "folder" or not is_rooted) else route
         places = [mount.file_at(path.lstrip("/")) for mount in self.assets if mount.source]

@@ -35,6 +35,7 @@ _SHOWS_PAGE = regex(r"GetPage|Pages\b|RenderShortcodes|\.md\b")
 _RENDERS_MARKDOWN = regex(r"markdownify|RenderString")
 _DESCRIPTION = regex(r"(?m)^: ")
 _FORMAT = regex(r'printf "([\w./-]*+)%[svd]([\w./%-]*+)"')
+_FIXED_FILE = regex(r'\b(?:[rR]eadFile|GetPage) "([^"]++)"')
 _DEFAULT = regex(r'\bdefault "([\w-]+)"')
 _FIRST_WORD = regex(r"[ \t>#]*+([A-Za-z\d]++) ")
 _LAST_WORD = regex(r" ([A-Za-z\d]++)[.?!:]?\s*+\Z")
@@ -132,6 +133,7 @@ class Shortcodes:
             for value in paths
             if "/" in start
         ]
+        paths += _FIXED_FILE.findall(template)
         found = {file for path in paths for file in _files_at(content, source, path, files)}
         pages: list[Part] = [Included(file) for file in sorted(found) if CONTENT_FILE.search(file)]
         return [*pages, *map(Id, call.values)] if found else None

@@ -132,7 +132,7 @@ class _Reader(NamedTuple):
             if include := _INCLUDE.match(tag):
                 yield from self._included(include, is_in_markdown, bool(is_menu))
             elif (found := _TAG_NAME.match(tag)) and is_in_markdown:
-                yield from self._of_plugin(found[1])
+                yield from self._of_plugin(found[1], tag[found.end() :])
 
     def _included(self, tag: re.Match[str], is_in_markdown: bool, is_menu: bool) -> Iterator[Part]:
         if tag[0] in self.followed:
@@ -155,8 +155,16 @@ class _Reader(NamedTuple):
                 self.files.text(path), name, given, is_in_markdown=is_in_markdown
             )
 
-    def _of_plugin(self, tag: str) -> Iterator[Part]:
+    def _of_plugin(self, tag: str, parameters: str) -> Iterator[Part]:
         if re.fullmatch(f"{_PLAIN_TAGS}|{MEDIA}", tag):
+            return
+        if re.search(rf"\{{%-?\s*end{tag}\b", self.files.text(self.page)):
+            # A pair of tags shows what it stands around, as tabs do.
+            reason = f"the tag {tag} may make an id of its parameters"
+            words = re.findall(r"[^\W_][\w-]*", parameters)
+            yield from (
+                PossibleIds(reason, made_of(word) + "(?:[-_].*)?") for word in (tag, *words)
+            )
             return
         code = _code_of_tag(tag, self.templates.plugins)
         # A tag that reads a file may show any of it.

@@ -41,13 +41,16 @@ class Place(NamedTuple):
 class Permalinks(NamedTuple):
     # Those of `_config.yml`.
     options: Mapping[str, Any]
+    # That of the built file.
+    extension: str = ".html"
 
     def of_page(self, path: str, values: Mapping[str, Any]) -> str:
         folder, name = posixpath.split(posixpath.splitext(path)[0])
         usual = "/:path/" if name == "index" else "/:path/:basename" + self._ending()
+        usual = usual if self.extension == ".html" else "/:path/:basename:output_ext"
         url = set_text(values, "permalink") or usual
         # A page has no other placeholders, and keeps their names as text.
-        for key, value in (("path", folder), ("basename", name), ("output_ext", ".html")):
+        for key, value in (("path", folder), ("basename", name), ("output_ext", self.extension)):
             url = url.replace(f":{key}", value)
         return tidied(url)
 
@@ -68,7 +71,7 @@ class Permalinks(NamedTuple):
             "slugified_categories": "/".join(
                 dict.fromkeys(_slugified(each).lower() for each in categories)
             ),
-            "output_ext": ".html",
+            "output_ext": self.extension,
         }
         template = set_text(values, "permalink") or self._template(place)
         days = _possible_days(set_text(values, "date") or name)

@@ -4,7 +4,7 @@ import posixpath
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from marktidy.flavors.publishers.jekyll.source import SourceFolder
+from marktidy.flavors.publishers.jekyll.source import OTHER_TEXT, SourceFolder
 from marktidy.flavors.routing.routes import Files
 
 
@@ -44,4 +44,6 @@ def _built_file(url: str) -> str:
     url = unquote(url)
     if url.endswith("/"):
         return f"{url}index.html"
-    return url if url.endswith((".html", ".htm", ".md")) else f"{url}.html"
+    return (
+        url if url.endswith((".html", ".htm", ".md")) or OTHER_TEXT.search(url) else f"{url}.html"
+    )

@@ -15,6 +15,8 @@ from marktidy.patterns import regex
 
 # The files that become pages of HTML, some with a plugin's help.
 PAGE_EXTENSION = regex(r"(?i)\.(?:md|markdown|mkdn?|mkdown|x?html?|adoc|asciidoc|textile)\Z")
+# Other files that are text, and so pages if they have front matter.
+OTHER_TEXT = regex(r"(?i)\.(?:txt|text|rst|org|php|xml)\Z")
 _AMONG_POSTS = regex(r"(?s)(?:(?P<above>.*?)/)??_(?P<collection>posts|drafts)/(?P<below>.+)")
 _ALWAYS_EXCLUDED = ("gemfiles", "Gemfile", "node_modules", "vendor/bundle", "vendor/cache")
 # Without front matter, GitHub Pages makes no page of a file with such a name.
@@ -105,12 +107,12 @@ class SourceFolder:
         ):
             withheld = withheld or "leaves out a page that has published: false"
         withheld = withheld or self._withheld_collection(place)
+        extension = ".html" if PAGE_EXTENSION.search(file) else posixpath.splitext(file)[1]
+        permalinks = Permalinks(self.values, extension)
         redirects = tuple(map(tidied, texts_at(values, "redirect_from")))
         if not place.collection:
-            return Output(
-                (Permalinks(self.values).of_page(place.path, values),), True, withheld, redirects
-            )
-        urls = Permalinks(self.values).of_document(place, values)
+            return Output((permalinks.of_page(place.path, values),), True, withheld, redirects)
+        urls = permalinks.of_document(place, values)
         if GAP not in urls[0]:
             return Output(urls, True, withheld, redirects)
         pieces = urls[0].removesuffix(".html").rstrip("/").split(GAP)
@@ -142,7 +144,7 @@ class SourceFolder:
 
     def _is_page(self, file: str, place: Place, files: Files) -> bool:
         if not PAGE_EXTENSION.search(file):
-            return False
+            return bool(OTHER_TEXT.search(file)) and has_front_matter(file, files)
         if place.collection in ("posts", "drafts") or has_front_matter(file, files):
             return True
         stem = posixpath.splitext(posixpath.basename(file))[0]
