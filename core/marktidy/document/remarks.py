@@ -1,6 +1,7 @@
 """Reads the wording of a comment: whether it calls text generated, and opens or closes a region."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from marktidy.patterns import regex
@@ -81,6 +82,8 @@ class Remark(NamedTuple):
     words: frozenset[str]
 
 
+# Pages that were made from one template share their comments.
+@lru_cache(maxsize=256)
 def remark_of(comment: str) -> Remark:
     """What the text inside a comment's marks says."""
     text = " ".join(_WORD_BORDER.sub(" ", comment[:_MAX_LENGTH]).lower().split())
