@@ -11,7 +11,9 @@ from marktidy.checks import findings
 from marktidy.document import Document
 from marktidy.errors import MarktidyError
 from marktidy.flavors import FLAVOR_NAMES, for_mdx_file
+from marktidy.headings.usual_anchors import usual_anchors
 from marktidy.links import mentions
+from marktidy.links.targets import targets
 from marktidy.settings import flavor_of, with_options
 from marktidy.workspace.snapshot import Workspace
 from tests.document.strategies import FRAGMENTS, LINES, SITE_LINES
@@ -54,12 +56,44 @@ def random_page(chance):
     return text[:at] + chance.choice([*FRAGMENTS, *[""] * 20]) + text[at:]
 
 
-@pytest.mark.parametrize("name", [*FLAVOR_NAMES, "mdx"])
-def test_the_one_pass_finds_the_links_that_the_long_way_does(name, seeds=range(250)):
+def settings_of(name):
     settings = with_options(flavor="gfm" if name == "mdx" else name)
     if name == "mdx":
-        settings = settings._replace(site_flavor=for_mdx_file(flavor_of(settings)))
-    from_the_pass = 0
+        return settings._replace(site_flavor=for_mdx_file(flavor_of(settings)))
+    return settings
+
+
+def content_of(block):
+    return block.start, block.lines, block.nodes, list(block.parsed_links)
+
+
+@pytest.mark.parametrize("name", [*FLAVOR_NAMES, "mdx"])
+def test_blocks_built_one_by_one_are_those_built_at_once(name, seeds=range(150)):
+    for seed in seeds:
+        chance = random.Random(f"{name}{seed}")
+        text = random_page(chance)
+        whole, lazy = Document(text, settings_of(name)), Document(text, settings_of(name))
+        assert whole.blocks
+        lines = chance.sample(range(len(lazy.lines)), len(lazy.lines) // 2)
+        built = [lazy.block_at(line) for line in lines]
+        assert [*map(content_of, built)] == [content_of(whole.block_at(n)) for n in lines], text
+        assert set(built) <= set(lazy.blocks)
+
+
+@pytest.mark.parametrize("name", [*FLAVOR_NAMES, "mdx"])
+def test_the_usual_anchors_are_among_a_pages_targets(name, seeds=range(150)):
+    names = set()
+    for seed in seeds:
+        text = random_page(random.Random(f"{name}{seed}"))
+        usual = usual_anchors(Document(text, settings_of(name)))
+        assert usual <= targets(Document(text, settings_of(name))).names.keys(), text
+        names |= usual
+    assert names
+
+
+@pytest.mark.parametrize("name", [*FLAVOR_NAMES, "mdx"])
+def test_the_one_pass_finds_the_links_that_the_long_way_does(name, seeds=range(250)):
+    settings, from_the_pass = settings_of(name), 0
     for seed in seeds:
         text = random_page(random.Random(f"{name}{seed}"))
         document = Document(text, settings)

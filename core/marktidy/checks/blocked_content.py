@@ -6,7 +6,7 @@ an unknown tag or a `tel:` link, is a hint. Remote images wait for a click, and 
 
 from collections.abc import Iterator
 
-from marktidy.checks.blocked_places import Blocked, blocked_in
+from marktidy.checks.blocked_places import Blocked, blocked_places
 from marktidy.checks.finding import Finding, Fix
 from marktidy.document import Document, Edit
 from marktidy.document.source_map import SourceMap, source_map
@@ -16,7 +16,7 @@ from marktidy.settings import Settings
 
 def blocked_content(document: Document, settings: Settings) -> Iterator[Finding]:
     strict = settings.preview.raw_html == "escape"
-    for block, found in blocked_in.everywhere(document, strict):
+    for block, found in blocked_places(document, strict=strict):
         for blocked in found:
             finding = _finding(blocked, source_map(block), block.start)
             if blocked.is_active or not verbatim(document).at(finding.span.start.line):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from marktidy.document import Block
+from marktidy.document import Block, Document
 from marktidy.document.caching.pausing import pause_point
 from marktidy.document.caching.queries import only_blocks_with, per_block
 from marktidy.document.inline.inlines import Inline, inlines, unprefixed
@@ -46,10 +46,21 @@ class Blocked(NamedTuple):
     replacement: str = ""
 
 
+def blocked_places(document: Document, *, strict: bool) -> list[tuple[Block, list[Blocked]]]:
+    """The content that the sanitizer blocks, by block."""
+    reader = _blocked_addresses_in if document.flavor.syntax.trusts_html else blocked_in
+    return reader.everywhere(document, strict)
+
+
+@only_blocks_with(_ODD_AUTOLINK, _ODD_LINK)
+@per_block
+def _blocked_addresses_in(block: Block, strict: bool) -> list[Blocked]:
+    return blocked_in(block, strict)
+
+
 @only_blocks_with(_TAG, _ODD_LINK)
 @per_block
 def blocked_in(block: Block, strict: bool) -> list[Blocked]:
-    """The content of a block that the sanitizer blocks."""
     pause_point()
     text, syntax = "\n".join(block.lines), block.flavor.syntax
     tag_names = () if syntax.trusts_html else (tag[1] for tag in _TAG.finditer(text))

@@ -148,7 +148,16 @@ class Document:
         return self._index.position_of(line)
 
     def block_at(self, line: int) -> Block:
-        return self.blocks[self._index.position_of(line)]
+        return self._index.block_at(line)
+
+    def unbuilt_headings(self) -> list[tuple[int, int]] | None:
+        """Each top-level `#` heading's line and level. None once all blocks have been built."""
+        self._index.refresh()
+        return self._index.lazy.hash_headings() if self._index.lazy else None
+
+    def refresh(self) -> None:
+        """Tells the cache of the blocks that edits have replaced."""
+        self._index.refresh()
 
     def nodes_at(self, line: int) -> list[Node]:
         """The nodes around `line`, outermost first, with lines counted in the document."""

@@ -88,16 +88,21 @@ def is_preamble(line: str) -> bool:
     return _PREAMBLE.fullmatch(line) is not None
 
 
+def after_hashes(line: str, level: int) -> tuple[int, str]:
+    """The column and the source of a `#` heading's text."""
+    opened = 0 if line.startswith("#") else len(container_prefix(line))
+    column = len(line) - len(line[opened + level :].lstrip(" \t"))
+    source = line[column:].rstrip(" \t")
+    unclosed = source.rstrip("#")
+    if not unclosed or unclosed[-1] in " \t":
+        source = unclosed.rstrip(" \t")
+    return column, source
+
+
 def _markdown_heading(block: Block, node: Node) -> HeadingSource:
     lines, start = block.lines, node.start
     if node.end - start == 1:
-        line = lines[start]
-        opened = 0 if line.startswith("#") else len(container_prefix(line))
-        column = len(line) - len(line[opened + node.level :].lstrip(" \t"))
-        source = line[column:].rstrip(" \t")
-        unclosed = source.rstrip("#")
-        if not unclosed or unclosed[-1] in " \t":
-            source = unclosed.rstrip(" \t")
+        column, source = after_hashes(lines[start], node.level)
         text = Span.on_line(start, column, column + len(source))
     else:
         last = node.end - 2

@@ -18,16 +18,11 @@ from marktidy.flavors.routing.routes import (
     Route,
     is_markdown,
 )
+from marktidy.headings.usual_anchors import usual_anchors
 from marktidy.links.addresses import Address
 from marktidy.links.mentions import Mention
 from marktidy.links.parts import BroughtIn, brought_in
-from marktidy.links.targets import (
-    Targets,
-    detached_targets,
-    heading_names,
-    needs_no_anchor,
-    targets,
-)
+from marktidy.links.targets import Targets, detached_targets, needs_no_anchor, targets
 from marktidy.workspace.snapshot import Snapshot
 
 Result = TypeVar("Result")
@@ -105,7 +100,7 @@ class LinkResolver(PathResolver):
     def __init__(self, document: Document, snapshot: Snapshot | None) -> None:
         page = document.path.as_posix() if document.path else ""
         self.document, self.snapshot = document, snapshot if page else None
-        self._heading_names: dict[tuple[str, str], frozenset[str] | None] = {}
+        self._usual_anchors: dict[tuple[str, str], frozenset[str] | None] = {}
         self._parts: dict[Targets, BroughtIn] = {}
         # Where letter case does not count, a page can be opened by a name that no folder lists.
         super().__init__(
@@ -127,12 +122,12 @@ class LinkResolver(PathResolver):
 
     def verdict(self, route: Route, fragment: str) -> Verdict:
         """Whether the fragment leads anywhere in the page at the route's end, with its parts."""
+        if (shown := (route.page, route.host)) not in self._usual_anchors:
+            self._usual_anchors[shown] = self._summary(route, usual_anchors, usual_anchors)
+        if fragment in (self._usual_anchors[shown] or ()):
+            return _LIVE
         rule = self._flavor_at(route).anchors
         if needs_no_anchor(rule, fragment):
-            return _LIVE
-        if (shown := (route.page, route.host)) not in self._heading_names:
-            self._heading_names[shown] = self._summary(route, heading_names, heading_names)
-        if fragment in (self._heading_names[shown] or ()):
             return _LIVE
         if (known := self.targets_of(route)) is None:
             return Verdict(doubt="it leads to no Markdown page that can be read")

@@ -169,12 +169,6 @@ def detached_targets(document: Document) -> Targets:
     return targets(document).detached()
 
 
-def heading_names(document: Document) -> frozenset[str]:
-    """The anchors of the headings and terms: most of the `targets`, and the quickest to find."""
-    found = headings(document)
-    return frozenset((*found.by_name, *found.terms))
-
-
 def needs_no_anchor(rule: Anchors, name: str) -> bool:
     return bool(
         _NEEDS_NO_ANCHOR.fullmatch(name) or (rule.generated and re.fullmatch(rule.generated, name))

@@ -7,7 +7,7 @@ Both keep one result, for the latest arguments, and nobody may change it afterwa
 without being replaced, so a result counts its lines from its block.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Concatenate, Generic, NamedTuple, ParamSpec, TypeVar
 
 from marktidy.document.blocks import Block, Trigger
@@ -47,10 +47,13 @@ class per_block(Generic[Arguments, Result]):
 
         The list is the same object until such a block comes or goes.
         """
-        blocks, cache = document.blocks, document.cache
+        document.refresh()
+        cache = document.cache
         results = cache.block_results.get(self)
         if results is None or results.arguments != arguments:
-            likely = cache.blocks_with(self.triggers, blocks) if self.triggers else blocks
+            likely = (
+                cache.blocks_with(self.triggers, document) if self.triggers else document.blocks
+            )
             results = cache.block_results[self] = BlockResults(
                 self._read, self.triggers, arguments, likely
             )
@@ -136,13 +139,10 @@ class Cache:
         self.asked: list[_Answer] | None = None
         self._search: BlockSearch | None = None
 
-    def blocks_with(self, triggers: Iterable[Trigger], blocks: list[Block]) -> list[Block]:
+    def blocks_with(self, triggers: tuple[Trigger, ...], document: "Document") -> list[Block]:
         if self._search is None:
-            self._search = BlockSearch(blocks)
-        found = []
-        for trigger in triggers:
-            found += self._search[trigger]
-        return found
+            self._search = BlockSearch(document.lines)
+        return self._search.blocks_with(triggers, document.block_at)
 
     def take_block_results_of(self, other: "Cache", copies: dict[Block, Block]) -> None:
         for key, results in other.block_results.items():

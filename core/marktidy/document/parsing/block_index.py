@@ -6,6 +6,7 @@ from operator import attrgetter
 
 from marktidy.document.blocks import Block
 from marktidy.document.limits import check_line_count
+from marktidy.document.parsing.lazy_blocks import LazyBlocks
 from marktidy.document.parsing.plain_edits import keeps_structure
 from marktidy.document.parsing.structure import front_matter, front_matter_closer, parse_window
 from marktidy.flavors import Flavor
@@ -29,17 +30,35 @@ class BlockIndex:
         self._on_replace = on_replace
         self._blocks = [Block(0, [], [], flavor)]
         self._stale = set(self._blocks)
+        self._is_unedited = True
+        # Stands for `_blocks` until all of them are needed.
+        self.lazy: LazyBlocks | None = None
         # An edited block is likely to stay one, and is then parsed at once however long it is.
         self._longest_edited = 0
 
     def blocks(self) -> list[Block]:
-        if self._stale:
-            self._notice_new_front_matter()
-            for block in sorted(self._stale, key=_START):
-                if block in self._stale:
-                    self._parse_from(self.position_of(block.start))
-            self._longest_edited = 0
+        self.refresh()
+        if self.lazy:
+            self._blocks, self.lazy = self.lazy.all(), None
         return self._blocks
+
+    def block_at(self, line: int) -> Block:
+        if self._stale:
+            self.refresh()
+        return self.lazy.block_at(line) if self.lazy else self._blocks[self.position_of(line)]
+
+    def refresh(self) -> None:
+        """Parses what is stale, and tells of the blocks that were replaced."""
+        if not self._stale:
+            return
+        if self._is_unedited and len(self._lines) <= _WINDOW_LINES:
+            self.lazy, self._stale = LazyBlocks(self._lines, self._flavor), set()
+            return
+        self._notice_new_front_matter()
+        for block in sorted(self._stale, key=_START):
+            if block in self._stale:
+                self._parse_from(self.position_of(block.start))
+        self._longest_edited = 0
 
     def take_blocks_of(self, other: "BlockIndex") -> dict[Block, Block]:
         """Copies the blocks of an index of the same text, and returns each original's copy."""
@@ -55,6 +74,9 @@ class BlockIndex:
 
     def note_edit(self, first_line: int, last_line: int, added_lines: int) -> None:
         """Notes that the lines `first_line` to `last_line` changed, and grew by `added_lines`."""
+        self._is_unedited = False
+        if self.lazy:
+            self.blocks()
         first = self.position_of(first_line)
         if first_line == last_line and not added_lines and self._swap_line(first, first_line):
             return

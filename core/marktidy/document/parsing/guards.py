@@ -29,8 +29,8 @@ def may_be_refused(text: str, settings: Settings) -> bool:
     return any(map(_TOO_DEEP.match, _LONG_LINE.findall("\n" + text.replace("\r", "\n"))))
 
 
-def check_window(lines: list[str], source: str, first_line: int) -> None:
-    """Refuses lines that nest too deeply or hold too large a table. `source` is them joined."""
+def check_window(lines: list[str], first_line: int) -> None:
+    """Refuses lines that nest too deeply or hold too large a table."""
     longest = max(map(len, lines), default=0)
     if longest > MAX_NESTING:
         for number, line in enumerate(lines, first_line + 1):
@@ -39,7 +39,7 @@ def check_window(lines: list[str], source: str, first_line: int) -> None:
                     f"line {number} nests quotes or lists more than {MAX_NESTING} deep"
                 )
     if longest * len(lines) > MAX_TABLE_CELLS:
-        for delimiter, body in _TABLE.findall(source):
+        for delimiter, body in _TABLE.findall("\n".join(lines)):
             check_table_area(body.count("\n") + 1, delimiter.strip(" \t>|").count("|") + 1)
 
 

@@ -7,6 +7,7 @@ pass for the parser's own markup, as it could in comrak's HTML.
 """
 
 import re
+import sys
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import count
@@ -25,6 +26,8 @@ _STRUCTURE_TAG = regex(
     r'|footnote_definition|link|image) sourcepos="(\d+):\d+-(\d+):\d+"'
     r'(?: (?:level|destination)="([^"]*+))?'
 )
+_OUTERMOST_TAG = regex(r'\n  <[a-z_]++ sourcepos="(\d++)')
+_HASH_HEADING = regex(r'\n  <heading sourcepos="(\d++):\d++-\1:\d++" level="(\d)')
 _CODE = regex(r'.*? xml:space="preserve">([^<]*)')
 _INLINE_TAG = regex(r'<(link|image|code|html_inline) sourcepos="(\d+):(\d+)-\d+:(\d+)"')
 _EVENT = regex(r"""(?sx)
@@ -61,17 +64,31 @@ _GITHUB = comrak.ExtensionOptions(
 )
 
 
-def structure_tags(source: str) -> Iterator[re.Match[str]]:
-    """The block-level elements, links and images, in order and from one pass.
+class Structure:
+    """The block-level elements, links and images of a source, from one pass of the parser."""
 
-    The groups are the indent, the name, the first and the last line, and a heading's level or a
-    link's address as XML escapes it.
-    """
-    return _STRUCTURE_TAG.finditer(_convert(_for_xml(source), _STRUCTURE))
+    def __init__(self, source: str) -> None:
+        self._xml = _convert(_for_xml(source), _STRUCTURE)
+
+    def outermost(self) -> Iterator[re.Match[str]]:
+        """The tags of the elements that are in no other, each with its first line."""
+        return _OUTERMOST_TAG.finditer(self._xml)
+
+    def hash_headings(self) -> list[tuple[str, str]]:
+        """The line and the level of each `#` heading that is in no other element."""
+        return _HASH_HEADING.findall(self._xml)
+
+    def tags(self, start: int = 0, end: int = sys.maxsize) -> Iterator[re.Match[str]]:
+        """All tags in order, or those from the `start()` of one tag up to that of another.
+
+        The groups are the indent, the name, the first and the last line, and a heading's level or
+        a link's address as XML escapes it.
+        """
+        return _STRUCTURE_TAG.finditer(self._xml, start, end)
 
 
 def code_of(tag: re.Match[str]) -> str:
-    """The escaped content of a `code_block` that `structure_tags` gave."""
+    """The escaped content of a `code_block` that `Structure.tags` gave."""
     return found[1] if (found := _CODE.match(tag.string, tag.end())) else ""
 
 

@@ -14,8 +14,10 @@ from marktidy.patterns import regex, skip
 _CODE_FENCE = regex(r"`{3,}+(?!.*`)|~{3,}+")
 _HEADING = regex(r"#{1,6}(?: |$)")
 _MODULE = regex(r"(?:import|export)[ {]")
-# An empty line, a heading, or prose from its first letter.
-_PLAIN_LINE = rf"(?:(?!{_MODULE.pattern})(?:#{{1,6}} |[^\W\d_]).*+|(?!.))"
+# A letter, or the start of a link, a picture, code, bold text or a table's row.
+_PROSE_START = r"[^\W\d_]|!?\[(?!\^)|`[^`\n]|\*\*[^\W_]|\| "
+# An empty line, a heading, or prose.
+_PLAIN_LINE = rf"(?:(?!{_MODULE.pattern})(?:#{{1,6}} |{_PROSE_START}).*+|(?!.))"
 _PLAIN_LINES = regex(rf"{_PLAIN_LINE}(?:\n{_PLAIN_LINE})*+")
 _SPACES = regex(r" *+")
 

@@ -1,0 +1,24 @@
+"""The anchors that most links name, found without building a block."""
+
+from marktidy.document import Document
+from marktidy.document.verbatim import verbatim
+from marktidy.headings.headings import headings
+from marktidy.headings.sources import after_hashes
+from marktidy.headings.titles import markdown_title
+
+
+def usual_anchors(document: Document) -> frozenset[str]:
+    """Anchors that the page certainly has. It may have more, such as a namesake's numbered one."""
+    rule = document.flavor.anchors
+    found = None if rule.terms or rule.attribute_line else document.unbuilt_headings()
+    if found is None:
+        outline = headings(document)
+        return frozenset((*outline.by_name, *outline.terms))
+    if (hidden := verbatim(document)).regions:
+        found = [(line, level) for line, level in found if not hidden.at(line)]
+    sources = [after_hashes(document.lines[line], level)[1] for line, level in found]
+    # What a bracket shows depends on the page's definitions.
+    titles = [markdown_title(source, rule) for source in sources if "[" not in source]
+    # If another heading takes a slug's first anchor, the page has that anchor all the same.
+    first_of = rule.numbered or (lambda slug, _: slug)
+    return frozenset([title.fixed_anchor or first_of(title.slug, 0) for title in titles])
