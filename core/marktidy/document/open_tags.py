@@ -21,7 +21,9 @@ from marktidy.patterns import regex
 # Whichever starts first hides the others. All generators' openers count in every flavor, since a
 # page may pass through a template engine that no configuration shows.
 _NO_OPENER = rf"{ESCAPE}|{CODE_SPAN}|<!--.*?-->"
-_OPENER = regex(rf"(?P<opener>\{{\{{[<%]?|\{{%|\{{#(?![\w])|<%)|{_NO_OPENER}")
+# Between two words, a bare `<%` is prose about it.
+_CODE_OPENER = r"(?<!\w )<%|<%(?![ ,.]+\w|[,.]\n)"
+_OPENER = regex(rf"(?P<opener>\{{\{{[<%]?|\{{%|\{{#(?![\w])|{_CODE_OPENER})|{_NO_OPENER}")
 _MDX_OPENER = regex(rf"(?P<opener>\{{|<[A-Za-z])|{_NO_OPENER}")
 # Liquid's and Jinja's tags, Jinja's comments, and Templater's, EJS's and ERB's code.
 _CLOSERS = {"{%": "%}", "{#": "#}", "<%": "%>"}

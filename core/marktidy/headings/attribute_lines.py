@@ -1,32 +1,44 @@
-"""kramdown's `{: #id}` on a line of its own, which sets the id of the heading that it touches."""
+"""kramdown's `{: #id .class}` on its own line, which applies to the heading that it touches."""
 
 import re
 
 from marktidy.document import Block, Document
 from marktidy.document.caching.queries import only_blocks_with, per_block
 from marktidy.document.lines import is_blank
-from marktidy.headings.titles import ids_in_attribute_lists
+from marktidy.headings.titles import Title, ids_in_attribute_lists
+from marktidy.patterns import regex
+
+_NO_TOC = regex(r"\.no_toc(?![\w-])")
 
 
-def ids_by_line(document: Document) -> dict[int, str]:
-    """The id that each such line sets, by the number of the line of the block that it applies to.
+def with_attributes(title: Title, attributes: str) -> Title:
+    """The title with the last id that these lines set. kramdown's own TOC omits `.no_toc`."""
+    for name, _, _ in ids_in_attribute_lists(attributes):
+        title = title._replace(fixed_anchor=name)
+    return title._replace(omitted=True) if _NO_TOC.search(attributes) else title
+
+
+def attributes_by_line(document: Document) -> dict[int, str]:
+    """The text of such lines, by the number of the line of the block that they apply to.
 
     That is the line above it or, if that one is blank, the line below.
     """
-    found = _ids_in.everywhere(document)
+    found = _attribute_lines_in.everywhere(document)
     if found:
         # Whether two blocks touch can change while both stay as they are.
         _ends_in_blank_line.everywhere(document)
-    ids, lines = {}, document.lines
+    attributes: dict[int, str] = {}
+    lines = document.lines
     # The last run of such lines, which all apply to one block.
     run = range(0)
     for block, own in found:
-        for offset, name in own:
+        for offset, text in own:
             if block.start + offset not in run:
                 run = _run_around(block.start + offset, block, lines)
             is_attached = run.start and not is_blank(lines[run.start - 1])
-            ids[run.start - 1 if is_attached else run.stop] = name
-    return ids
+            line = run.start - 1 if is_attached else run.stop
+            attributes[line] = attributes.get(line, "") + text
+    return attributes
 
 
 def _run_around(line: int, block: Block, lines: list[str]) -> range:
@@ -40,12 +52,11 @@ def _run_around(line: int, block: Block, lines: list[str]) -> range:
 
 @only_blocks_with("{:")
 @per_block
-def _ids_in(block: Block) -> list[tuple[int, str]]:
+def _attribute_lines_in(block: Block) -> list[tuple[int, str]]:
     return [
-        (node.start, name)
+        (node.start, block.lines[node.start])
         for node in block.nodes
         if node.kind == "site_code" and _is_attribute_line(block, block.lines[node.start])
-        for name, _, _ in ids_in_attribute_lists(block.lines[node.start])
     ]
 
 

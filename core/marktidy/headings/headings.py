@@ -15,7 +15,7 @@ from marktidy.document.lines import is_blank
 from marktidy.document.source_map import span_in
 from marktidy.document.verbatim import Place, verbatim
 from marktidy.flavors.flavor import Numbering
-from marktidy.headings.attribute_lines import ids_by_line
+from marktidy.headings.attribute_lines import attributes_by_line, with_attributes
 from marktidy.headings.sources import HeadingSource, headings_in, title_of
 from marktidy.headings.terms import terms
 from marktidy.headings.titles import Title
@@ -155,9 +155,9 @@ def headings(document: Document) -> Headings:
     """Every heading that a reader sees."""
     found = list(_visible(document))
     anchors = document.flavor.anchors
-    if anchors.attribute_line and (ids := ids_by_line(document)):
+    if anchors.attribute_line and (by_line := attributes_by_line(document)):
         found = [
-            (block, written, _with_id(title, block, written, ids))
+            (block, written, _attributed(title, block, written, by_line))
             for block, written, title in found
         ]
     numbering = Numbering(
@@ -187,10 +187,13 @@ def headings(document: Document) -> Headings:
     return Headings(all_headings, term_anchors, numbering.contested)
 
 
-def _with_id(title: Title, block: Block, written: HeadingSource, ids: dict[int, str]) -> Title:
-    """The title with the id that the line directly below it sets, or else the one above."""
-    name = ids.get(block.start + written.end - 1) or ids.get(block.start + written.start)
-    return title._replace(fixed_anchor=name) if name and not written.is_html else title
+def _attributed(
+    title: Title, block: Block, written: HeadingSource, by_line: dict[int, str]
+) -> Title:
+    """The title with what the lines directly above and below it set."""
+    lines = (block.start + written.start, block.start + written.end - 1)
+    attributes = "".join(by_line.get(line, "") for line in lines)
+    return with_attributes(title, attributes) if attributes and not written.is_html else title
 
 
 def _visible(document: Document) -> Iterator[tuple[Block, HeadingSource, Title]]:
