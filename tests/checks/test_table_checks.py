@@ -104,3 +104,9 @@ def test_check_prints_places(tmp_path):
     assert result.returncode == 1
     assert result.stdout.startswith(b"a.md:3:7: bare-pipe GitHub ends the cell")
     assert marktidy("check", "--flavor", "mkdocs", ".", cwd=tmp_path).returncode == 0
+
+
+def test_kramdown_shows_extra_cells_and_no_table_that_prose_touches():
+    result = marktidy("check", "--flavor", "jekyll", "-", input=HEAD + "| a | b | c |\nprose\n")
+    (finding,) = result.stdout.splitlines()
+    assert finding.endswith(b"Jekyll shows no table when this line touches it")

@@ -17,6 +17,9 @@ _TIGHT_PIPE = regex(r"(?<=\S)\|(?=\S)|(?<=\|)\||\|(?=\|)")
 
 
 def dropped_cells(document: Document, settings: Settings) -> Iterator[Finding]:
+    # kramdown gives a table as many columns as its longest row has cells.
+    if document.flavor.syntax.table_parser == "kramdown":
+        return
     for block, row in faulty_rows(document):
         if not row.dropped:
             continue

@@ -19,6 +19,9 @@ _NOT_PROSE = regex(r"\{|<%|:::|///|\^\^\^|--8<--|\^$")
 
 
 def swallowed_line(document: Document, settings: Settings) -> Iterator[Finding]:
+    fault = "shows this line as a row of the table above"
+    if document.flavor.syntax.table_parser == "kramdown":
+        fault = "shows no table when this line touches it"
     for block, offsets in _swallowed_lines.everywhere(document):
         for offset in offsets:
             line, text = block.start + offset, block.lines[offset]
@@ -26,7 +29,7 @@ def swallowed_line(document: Document, settings: Settings) -> Iterator[Finding]:
                 yield Finding(
                     Span.on_line(line, len(row_prefix(text)), len(text)),
                     "swallowed-line",
-                    f"{document.flavor.title} shows this line as a row of the table above",
+                    f"{document.flavor.title} {fault}",
                     (Fix("Add a blank line after the table", partial(_part, document, line)),),
                 )
 
