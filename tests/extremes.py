@@ -15,7 +15,7 @@ EXTREMES = {
     "A 1 MB cell over 20,000 rows": lambda: f"a|b\n-|-\n{'x' * 10**6}|y\n" + "1|2\n" * 20_000,
     "A paragraph of 3,000,000 emphases": lambda: "*a* " * 3_000_000,
     "Huge spans": lambda: "<table>" + '<tr><td colspan="99999" rowspan="99999">x' * 2000,
-    "90 MB of text": lambda: "Some words here.\n\n" * 5_000_000,
+    "90 MB of text": lambda: ("Some words here. " * 53 + "\n\n") * 100_000,
     "NUL and surrogates": lambda: "# \0\ud800\n\n\0|\ud800\n-|-\n<b>\0\udc00</b>\n",
 }
 COMMANDS = [
