@@ -1,10 +1,11 @@
-"""`check` with dead links, `--fix` and `--since`, on a large project with a long history."""
+"""`check`, `--fix`, `--since` and the editor, on a large project with a long history."""
 
 import random
 import resource
 import statistics
 import subprocess
 
+from tests.bench.large_project import times_in_editor
 from tests.bench.measure import figure, print_table, timed
 from tests.bench.servers import workspace
 from tests.bench.trees import write_chinese_tree
@@ -30,6 +31,7 @@ def run(pages=_PAGES, commits=_COMMITS, turns=1):
             for label, arguments in commands.items():
                 figures[label].append(_measure(folder, arguments))
             git("checkout", "--", ".", cwd=folder)
+        in_editor = list(times_in_editor(folder))
     medians = {
         label: [statistics.median(column) for column in zip(*each, strict=True)]
         for label, each in figures.items()
@@ -40,7 +42,9 @@ def run(pages=_PAGES, commits=_COMMITS, turns=1):
         for label, (wall, cpu, findings) in medians.items()
     ]
     header = ["Command", "Time", "CPU time", "Of `check`", "Findings"]
-    print_table(f"{pages:,} pages and {commits:,} commits: median, ms", header, rows)
+    project = f"{pages:,} pages and {commits:,} commits"
+    print_table(f"Commands on {project}: ms", header, rows)
+    print_table(f"The editor on {project}: ms", ["Request", "Time", "CPU time"], in_editor)
 
 
 def _measure(folder, arguments):
