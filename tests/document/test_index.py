@@ -9,7 +9,7 @@ from marktidy.document.inline.definitions import definitions
 from marktidy.document.parsing import block_index as index
 from marktidy.document.parsing import mdx, structure
 from marktidy.flavors import FLAVOR_NAMES, for_mdx_file
-from marktidy.links.mentions import anchors
+from marktidy.links.written_anchors import anchors
 from marktidy.settings import flavor_of, with_options
 from tests.document.strategies import LINES, SITE_LINES, random_edit, random_text
 

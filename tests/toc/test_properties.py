@@ -11,8 +11,9 @@ from marktidy.checks.links.link_inquiry import LinkInquiry
 from marktidy.document import Document, Edit, Position, Span
 from marktidy.folding import folds
 from marktidy.headings.headings import headings
-from marktidy.links.mentions import anchors, links
+from marktidy.links.mentions import links
 from marktidy.links.targets import targets
+from marktidy.links.written_anchors import anchors
 from marktidy.settings import DEFAULTS, with_options
 from marktidy.toc import planning
 from marktidy.toc.markers import tocs

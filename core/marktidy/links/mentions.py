@@ -1,56 +1,31 @@
-"""A document's links into its project, and the anchors that its writer set by hand.
+"""A document's links into its project.
 
 Each kind of link is one row of `_LINK_KINDS`. `links_in` gives all of a block's links with their
 places. `mentions` gives the same links without places, and takes the commonest kind from the
 parser's pass over the whole page.
 """
 
-import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import partial
-from html import unescape
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from marktidy.document import Block, Document, Span
-from marktidy.document.blocks import PROSE, Trigger, find
+from marktidy.document.blocks import Trigger, find
 from marktidy.document.caching.queries import only_blocks_with, per_block, query
-from marktidy.document.inline.inlines import Inline, defined_in, inlines, masked
+from marktidy.document.inline.inlines import Inline, defined_in, inlines
 from marktidy.document.inline.syntax import PLAIN_LINK_TAIL, unescaped
 from marktidy.document.source_map import source_map, span_of
 from marktidy.document.verbatim import verbatim
 from marktidy.flavors import Flavor
 from marktidy.flavors.routing import full_addresses
-from marktidy.headings.titles import ids_in_attribute_lists
-from marktidy.html.tokens import attribute_places
-from marktidy.links import site_mentions
+from marktidy.links import site_mentions, tag_mentions
 from marktidy.links.addresses import Address, parse_address, parse_full_address
 from marktidy.links.quoting import QUOTINGS
 from marktidy.patterns import regex
 
-# The attributes that hold each tag's addresses.
-_ADDRESS_ATTRIBUTES = {
-    **dict.fromkeys(("a", "area"), ("href",)),
-    **dict.fromkeys(("audio", "track", "embed", "iframe"), ("src",)),
-    **dict.fromkeys(("img", "source"), ("src", "srcset")),
-    "video": ("src", "poster"),
-}
-# A component, as `<LinkCard href="…">` or `<Link to="…">`, hands its address on to a link.
-_COMPONENT_ATTRIBUTES = ("href", "to")
-_ATTRIBUTE_KINDS = {"href": "href", "to": "link", "src": "src", "srcset": "src", "poster": "src"}
-# One picture, with its size. What a template fills in is passed over.
-_IN_SRCSET = regex(r"\S*\{.*|(?P<address>(?!,)\S*[^\s,])(?:,|[^,]*+)", re.DOTALL)
-_TRIGGER_OF_TAGS = regex(rf"<(?:[A-Z]|(?i:{'|'.join(_ADDRESS_ATTRIBUTES)})[\s/])")
-# For text in lower case. The `>` is that of a quote, where the `=` stands on the next line.
-_ADDRESS_ATTRIBUTE = regex(rf"(?:{'|'.join(_ATTRIBUTE_KINDS)})[\s>]*+=")
 _TRIGGER_OF_IMPORTS = regex(r"""['"`](?<=[\s(mt].)[.@~/!]""")
 _LIKE_A_PATH = regex(r"\w\.\w|/")
-_TRIGGERS_OF_ANCHORS = (
-    regex(r"=(?:(?<=[iI][dD]=)|(?<=(?i:name)=))"),
-    regex(r"<[a-zA-Z][^<>]*?\s(?i:id|name)\s"),
-    regex(r"\{:? *[#.]"),
-    "^",
-)
 
 
 class _LinkKind(NamedTuple):
@@ -138,21 +113,6 @@ class Link(NamedTuple):
         return Label(span, text, bool(inset))
 
 
-class Anchor(NamedTuple):
-    """An `id`, an `<a name>` or an `{#id}`."""
-
-    block: Block
-    inline: Inline
-
-    @property
-    def name(self) -> str:
-        return self.inline.label
-
-    @property
-    def span(self) -> Span:
-        return span_of(self.block, self.inline.start, self.inline.end)
-
-
 @query
 def links(document: Document) -> list[Link]:
     """The document's links, in order. A reference is listed only as its definition."""
@@ -198,12 +158,6 @@ def _as_chapter(link: Link) -> Link:
     return Link(link.block, link.inline._replace(kind="chapter"), address)
 
 
-@query
-def anchors(document: Document) -> list[Anchor]:
-    found = [Anchor(block, each) for block, own in _anchors_in.everywhere(document) for each in own]
-    return [each for each in found if not verbatim(document).at(each.span.start.line)]
-
-
 def _markdown_links(block: Block) -> list[Inline]:
     return [inline for inline in inlines(block) if inline.kind in ("link", "image")]
 
@@ -231,31 +185,6 @@ def _in_quotes(link: Inline, text: str) -> Inline:
     return link._replace(address=QUOTINGS[quoting].read(link.address), quoting=quoting)
 
 
-def _addresses_in_tags(block: Block) -> Iterator[Inline]:
-    text = block.source
-    for inline in inlines(block) if "=" in text and _ADDRESS_ATTRIBUTE.search(text.lower()) else ():
-        if inline.token and inline.token.attributes:
-            yield from _addresses_in_tag(block, inline)
-
-
-def _addresses_in_tag(block: Block, tag: Inline) -> Iterator[Inline]:
-    assert tag.token
-    text, names = masked(block), _ADDRESS_ATTRIBUTES.get(tag.token.name, ())
-    if block.flavor.syntax.mdx and text[tag.start + 1].isupper():
-        names = _COMPONENT_ATTRIBUTES
-    for place in attribute_places(text, tag.token) if names else ():
-        if place.name not in names:
-            continue
-        address, kind = tag.token.attributes[place.name], _ATTRIBUTE_KINDS[place.name]
-        if place.name == "srcset":
-            for found in _IN_SRCSET.finditer(text, place.value_start, place.value_end):
-                if found["address"]:
-                    address = unescape(found["address"])
-                    yield Inline(kind, tag.start, tag.end, *found.span("address"), address)
-        else:
-            yield Inline(kind, tag.start, tag.end, place.value_start, place.value_end, address)
-
-
 # Few links to the web are of interest here, and most blocks have no other.
 _MARKDOWN_LINKS = _LinkKind(
     _markdown_links, (regex(r"\]\((?!https?://)"), *full_addresses.TRIGGERS)
@@ -266,7 +195,7 @@ _LINK_KINDS = (
     _LinkKind(_autolinks, full_addresses.TRIGGERS),
     _LinkKind(_wiki_links, ("[[",), lambda flavor: flavor.syntax.wiki_links),
     _LinkKind(site_mentions.in_site_code, ("{{", "{%"), lambda flavor: flavor.mentions.forms),
-    _LinkKind(_addresses_in_tags, (_TRIGGER_OF_TAGS,)),
+    _LinkKind(tag_mentions.in_tags, (tag_mentions.TRIGGER,)),
     _LinkKind(
         site_mentions.includes,
         ("{{", "{%", "{!", "@include", "<<< ", "8<-"),
@@ -339,30 +268,3 @@ def _parsed_links(block: Block) -> list[tuple[str, str]] | None:
     found = [(kind, address) for kind, address in block.parsed_links if address in written]
     is_same = sorted(tails) == sorted([address for _, address in found])
     return found if is_same and len(found) == text.count("](") else None
-
-
-@only_blocks_with(*_TRIGGERS_OF_ANCHORS)
-@per_block
-def _anchors_in(block: Block) -> list[Inline]:
-    found = [
-        inline._replace(label=name, token=None)
-        for inline in inlines(block)
-        if inline.token
-        for name in inline.token.anchor_names
-        if "{{" not in name
-    ]
-    rule, source = block.flavor.anchors, source_map(block)
-    for node in block.nodes if rule.explicit_ids or rule.in_prose else ():
-        # A fence may have attributes too, in its first line.
-        is_fence = node.kind == "code_block" and rule.inline_attributes
-        if not (is_fence or node.kind in PROSE or node.kind in ("site_code", "container_fence")):
-            continue
-        at = source.starts[node.start]
-        text = source.text[at : source.starts[node.start + 1 if is_fence else node.end]]
-        names = list(ids_in_attribute_lists(text)) if rule.explicit_ids else []
-        if rule.in_prose:
-            names += [(each[1], *each.span(1)) for each in re.finditer(rule.in_prose, text)]
-        found += [
-            Inline("attributes", at + start, at + end, label=name) for name, start, end in names
-        ]
-    return found

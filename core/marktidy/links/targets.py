@@ -14,7 +14,7 @@ from marktidy.flavors.flavor import Anchors
 from marktidy.flavors.parts import ANY, Id, Instruction, PossibleIds, Source
 from marktidy.headings.headings import Headings, headings
 from marktidy.links.instructions import WrittenInstruction, instructions
-from marktidy.links.mentions import anchors
+from marktidy.links.written_anchors import anchors
 from marktidy.patterns import regex
 
 # The top of the page, a route of a single-page site, or a text to find.
