@@ -6,17 +6,19 @@ from marktidy.checks.finding import Finding
 from marktidy.checks.links.link_findings import LinkFindings
 from marktidy.checks.links.link_inquiry import LinkInquiry
 from marktidy.checks.links.link_verdicts import LIVE, verdict_on
-from marktidy.document import Document
+from marktidy.document import Block, Document
+from marktidy.document.caching.queries import only_blocks_with, per_block
 from marktidy.document.inline.definitions import used_labels
 from marktidy.document.source_map import source_map
 from marktidy.links.mentions import Link, links_of, mentions
-from marktidy.links.resolving import LinkResolver
+from marktidy.links.resolving import LinkResolver, Verdict
 from marktidy.patterns import regex
 from marktidy.settings import Settings
 from marktidy.toc.refresh import stale_tocs
 from marktidy.workspace.snapshot import Snapshot
 
 _FRAME = regex(r"<(?i:iframe|embed)")
+_CONTRIBUTORS_MARK = regex(r"ALL-CONTRIBUTORS-LIST:(START|END)")
 _LIKE_A_PATH = regex(r"\w[./]\w|\A[./]+\w|#\w")
 
 
@@ -40,6 +42,8 @@ def broken_links(
                 continue
             if verdict.is_dead and _is_excused(resolver, settings, link):
                 verdict = LIVE
+            elif verdict.is_dead and _is_placeholder(document, link):
+                verdict = Verdict(doubt="all-contributors writes it as a placeholder")
             if finding := report.finding_on(link.written, verdict):
                 yield finding
 
@@ -58,3 +62,23 @@ def _is_excused(resolver: LinkResolver, settings: Settings, link: Link) -> bool:
         return resolver.route(link.address, inline.kind).kind == "folder"
     # A stale TOC's own finding and fix cover its entries.
     return any(stale.mends(line) for stale in stale_tocs(resolver.document, settings))
+
+
+def _is_placeholder(document: Document, link: Link) -> bool:
+    """Whether it is a link such as `#design-ann`, in the table that all-contributors writes."""
+    if link.address.path:
+        return False
+    above = [
+        mark
+        for block, marks in _contributors_marks.everywhere(document)
+        for offset, mark in marks
+        if block.start + offset <= link.span.start.line
+    ]
+    return above[-1:] == ["START"]
+
+
+@only_blocks_with("ALL-CONTRIBUTORS-LIST:")
+@per_block
+def _contributors_marks(block: Block) -> list[tuple[int, str]]:
+    found = enumerate(map(_CONTRIBUTORS_MARK.search, block.lines))
+    return [(offset, mark[1]) for offset, mark in found if mark]

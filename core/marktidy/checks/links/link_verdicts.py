@@ -44,12 +44,14 @@ def _why_unknown(resolver: LinkResolver, route: Route) -> str:
 
 def _is_built(resolver: LinkResolver, route: Route) -> bool:
     """Whether the site's build writes the file, as is likely of one that Git would ignore."""
-    snapshot = resolver.snapshot
+    snapshot, path = resolver.snapshot, route.path
+    # The URL of a missing page is also that of a folder's own page.
+    paths = [path, path.removesuffix(".md") + "/index.md"] if path.endswith(".md") else [path]
     return bool(
         snapshot
         and resolver.flavor.configuration
         and not route.reason
-        and snapshot.is_ignored(route.path)
+        and any(map(snapshot.is_ignored, paths))
         # An ignored page comes from that build, which would have written the file by now.
         and not snapshot.is_ignored(resolver.page)
     )
