@@ -12,7 +12,7 @@ from marktidy.flavors.display import SHIKI_COMMENT, TITLE_IN_BRACKETS
 from marktidy.flavors.exclusions import as_globs
 from marktidy.flavors.flavor import Anchors, Flavor, Spelling, Syntax
 from marktidy.flavors.mentions.vitepress import MENTIONS, mentions_of
-from marktidy.flavors.parts import Part, Source, files_of
+from marktidy.flavors.parts import Part, PossibleIds, Source, files_of, made_of
 from marktidy.flavors.patterns import COLON_FENCE, SCRIPT_SCHEMES, TEMPLATE_VALUE, line_of
 from marktidy.flavors.publishers import mdx
 from marktidy.flavors.publishers.unmodelled import UnmodelledRoutes
@@ -59,6 +59,9 @@ def _brought_in(source: Source, site: str = "") -> Iterator[Part]:
     for instruction in source.instructions:
         if instruction.text.startswith("<!--"):
             yield from files_of(instruction)
+        elif instruction.text.startswith("#"):
+            # The anchor is made before Vue fills in the expression.
+            yield PossibleIds("an expression stands in a heading", made_of(instruction.text))
         elif instruction.text.startswith("layout:"):
             components.append(instruction._replace(text=f"<{instruction.text[7:].strip()}"))
         else:
@@ -100,7 +103,11 @@ class _Routes(SiteRoutes):
         if path.startswith(("@", "~")):
             return BUNDLERS_ALIAS
         starts = (*self.static, self.folder) if path[0] == "/" else (posixpath.dirname(page),)
-        return first_file([joined(start, path) for start in starts], files)
+        route = first_file([joined(start, path) for start in starts], files)
+        if route.kind == "file" and "'" in path:
+            # Vue writes the decoded path into an import, between such quotes and unescaped.
+            return Route("unknown", route.path, reason="its apostrophe may stop the build")
+        return route
 
     def by_url(self, page: str, path: str, kind: str, files: Files) -> Route:
         if kind != "href":
