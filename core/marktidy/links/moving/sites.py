@@ -66,9 +66,11 @@ def parted_translations(
     together = defaultdict(list)
     for page, entry in entries.items():
         if (untranslated := entry.flavor.mentions.untranslated) and not entry.is_configuration:
-            path = untranslated(page)
-            is_site_moved = future.takes_along_site_of(entry.flavor)
-            leaves = not is_site_moved and untranslated(future.moved(page)) != path
+            path, old = untranslated(page), future.moved_with(page) or page
+            # Such a folder is the whole site's or a whole language's.
+            is_above = page[len(old) :].count("/") > path.count("/")
+            is_whole = is_above or future.takes_along_site_of(entry.flavor)
+            leaves = not is_whole and untranslated(future.moved(page)) != path
             together[entry.flavor.configuration, path].append((leaves, page))
     for pages in together.values():
         if leaving := next((page for leaves, page in pages if leaves), None):
