@@ -68,10 +68,13 @@ class OldUrls:
                 yield found
 
     def _is_host_of(self, site: Flavor, host: str) -> bool:
-        """Whether the configuration has the host's own address, and not just a link to a page."""
-        base = (site.routes.base or "/") if isinstance(site.routes, SiteRoutes) else "/"
-        address = re.compile(rf"//{re.escape(host)}(?:{re.escape(base[:-1])})?/?(?![\w/.-])")
-        return any(address.search(self._snapshot.text(file)) for file in site.configuration)
+        """Whether the configuration has the host's own address, or GitHub Pages is told of it."""
+        assert isinstance(site.routes, SiteRoutes)
+        text, base = self._snapshot.text, (site.routes.base or "").rstrip("/")
+        address = re.compile(rf"//{re.escape(host)}(?:{re.escape(base)})?/?(?![\w/.-])")
+        is_configured = any(address.search(text(file)) for file in site.configuration)
+        domains = (text(f"{folder}/CNAME").strip() for folder in site.routes.static)
+        return is_configured or host in domains
 
     def _is_in_another_site(self, file: str, site: Flavor) -> bool:
         """There, the same URL is another page's."""
