@@ -9,6 +9,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
+from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from marktidy.flavors.routing.routes import is_markdown, is_within, joined, relative
@@ -22,6 +23,14 @@ _IN_A_NAME = regex(r"[A-Za-z0-9_.-]")
 _PATH_AFTER = regex(r"(?:/[\w.@~%+-]*+)*+")
 # What may stand before a whole path: steps, an alias such as `@site/`, or a variable's name.
 _ANY_ROOT = regex(r"(?:[./]*+|[@~]\w*+/|[A-Z_]++/)")
+
+
+class _Written(NamedTuple):
+    """A path in a text, in three parts. `own` is the longest end of a moved path that it spells."""
+
+    before: str
+    own: str
+    rest: str
 
 
 class OldPaths:
@@ -43,31 +52,34 @@ class OldPaths:
                     yield Hit(found.start(), f"still names {shown}")
 
     def _is_stale(self, file: str, old: str, found: re.Match[str]) -> bool:
-        text, is_folder = found.string, self._snapshot.kind(old) == "folder"
-        before, own = _written_path(found, old)
-        if before and not before.endswith("/"):
-            if _IN_A_NAME.match(before[-1]):
+        if (path := _written(found, old)) is None:
+            return False
+        name = posixpath.basename(old)
+        if self._snapshot.kind(old) == "folder":
+            if not self._is_folders_path(file, old, path, found):
                 return False
-            before = ""
-        below = _PATH_AFTER.match(text, found.end())
-        rest = unquote(below[0].rstrip(".")) if below else ""
-        path, name = before + own, posixpath.basename(old)
-        if not is_folder and rest.strip("/"):
+        elif path.rest.strip("/"):
             return False
-        if "/" not in path + rest and (is_folder or not is_file_name(name)):
-            return False
-        if is_folder and own == name and not has_stem(self._snapshot, old + rest.rstrip("/")):
-            return False
-        if is_folder and path + rest == f"/{name}" and not starts_a_value(text, found.start() - 1):
-            return False
-        if "//" in before:
-            return self._is_own_address(before, own, old)
-        if path == name and not is_folder:
-            return self._is_stale_name(file, old)
-        return self._is_stale_path(file, old, before, own, rest)
+        elif path.before + path.own == name:
+            return is_file_name(name) and self._is_stale_name(file, old)
+        if "//" in path.before:
+            return self._is_own_address(path, old)
+        return self._is_stale_path(file, old, path)
 
-    def _is_stale_path(self, file: str, old: str, before: str, own: str, rest: str) -> bool:
+    def _is_folders_path(self, file: str, old: str, path: _Written, found: re.Match[str]) -> bool:
+        """A folder's name is often a mere word, as in `input/output`."""
+        name, whole = posixpath.basename(old), "".join(path)
+        if whole == f"/{name}":
+            return starts_a_value(found.string, found.start() - 1)
+        if whole == f"{name}/":
+            return posixpath.dirname(old) in (posixpath.dirname(file), self._root)
+        if path.own == name:
+            return whole != name and has_stem(self._snapshot, old + path.rest.rstrip("/"))
+        return True
+
+    def _is_stale_path(self, file: str, old: str, path: _Written) -> bool:
         """A path may count from the file's folder or any above it. The nearest that has it wins."""
+        before, own, rest = path
         folder = posixpath.dirname(file)
         while True:
             place = joined(folder, before + own)
@@ -101,7 +113,9 @@ class OldPaths:
         """Whether a path that counts from an unknown folder fits the new place as well."""
         return not before and self._future.moved(old).endswith(f"/{own}")
 
-    def _is_own_address(self, before: str, own: str, old: str) -> bool:
+    def _is_own_address(self, path: _Written, old: str) -> bool:
+        """Whether it is the full address of the file on a branch of the project's repository."""
+        before, own, _ = path
         remotes = self._snapshot.remotes_of(old)
         is_ours = any(f"/{remote.path}/".lower() in before.lower() for remote in remotes)
         return is_ours and own == relative(old, self._root) and not PINNED.search(before)
@@ -117,8 +131,8 @@ class OldPaths:
         return ends
 
 
-def _written_path(found: re.Match[str], old: str) -> tuple[str, str]:
-    """What stands before, and the longest end of `old` that is spelled up to the found name."""
+def _written(found: re.Match[str], old: str) -> _Written | None:
+    """The path around the last name of `old`, or None if what was found ends a longer name."""
     names, start = old.split("/"), found.start()
     count = 1
     for name in reversed(names[1:-1]):
@@ -128,7 +142,13 @@ def _written_path(found: re.Match[str], old: str) -> tuple[str, str]:
         if not spelled or is_cut:
             break
         start, count = start - len(spelled), count + 1
-    return path_before(found.string, start).replace("\\", "/"), "/".join(names[-count:])
+    before = path_before(found.string, start).replace("\\", "/")
+    if _IN_A_NAME.match(before[-1:]):
+        return None
+    below = _PATH_AFTER.match(found.string, found.end())
+    rest = unquote(below[0].rstrip(".")) if below else ""
+    # Chinese and Japanese put no space between prose and a path.
+    return _Written(before if before.endswith("/") else "", "/".join(names[-count:]), rest)
 
 
 def _spellings(name: str) -> set[str]:
