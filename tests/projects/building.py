@@ -2,8 +2,9 @@
 
     python -m tests.projects.building [--modules FOLDER] [--moves N] [--seed S] [NAME ...]
 
-The generators are those of `tests/sites/compare.py`. A move that names something to mend is taken
-back. After all the others the site must build, with no dead link and with every `IS…` word.
+The generators are those of `tests/sites/compare.py`, and Docusaurus also needs raw-loader. A move
+that names something to mend is taken back. After all the others the site must build, with no dead
+link and with every `IS…` word.
 """
 
 import argparse
@@ -36,7 +37,9 @@ def main():
     parser.add_argument("--seed", default="0")
     options, has_failed = parser.parse_args(), False
     for name in options.names:
-        with tempfile.TemporaryDirectory() as temporary:
+        # Astro builds only a site that shares a folder with its modules.
+        beside = options.modules.parent if SITES[name]["generator"] == "starlight" else None
+        with tempfile.TemporaryDirectory(dir=beside) as temporary:
             folder = Path(temporary).resolve()
             git("init", cwd=folder)
             write_project(folder, SITES[name]["files"])

@@ -18,7 +18,7 @@ def lost_to_sites(
     snapshot: Snapshot, future: MovedFiles, entries: Mapping[str, Entry]
 ) -> Iterator[Unmended]:
     """The pages that lose their URL or must share it, and configuration parted from its pages."""
-    sites = {entry.flavor.configuration: entry.flavor for entry in entries.values()}
+    sites = {entry.flavor.routes: entry.flavor for entry in entries.values()}
     for site in sites.values():
         yield from _parted_configuration(snapshot, future, site)
     by_url = defaultdict(list)
@@ -106,7 +106,8 @@ def _parted_configuration(
     for folder in (*(root.folder for root in site.routes.roots), *site.routes.static):
         old = next((each for each in future.moves if is_within(folder, each)), None)
         if old and not is_within(main, old):
-            word = re.search(rf"\b{re.escape(posixpath.basename(old))}\b", snapshot.text(main))
+            name = re.escape(posixpath.basename(old))
+            word = re.search(rf"(?<![\w.-]){name}(?![\w.-])", snapshot.text(main))
             line = word.string.count("\n", 0, word.start()) if word else 0
             yield Unmended(main, line, f"still expects its pages in {shown(old)}")
     for file in site.configuration if future.moved(home) == home else ():
