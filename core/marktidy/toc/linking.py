@@ -28,7 +28,8 @@ def find_entries(document: Document, found: Headings, lists: list[Item], body: r
     by_label = _sharing_anchors(found, body)
     groups = Groups()
 
-    def is_entry(item: Item, link: Link) -> bool:
+    def take_as_entry(item: Item, link: Link) -> bool:
+        """Notes on the item what its link leads to. False where that makes it no entry."""
         target = names.get(link.fragment)
         if link.fragment in found.contested:
             target = by_label.get((link.fragment, None), target)
@@ -49,7 +50,7 @@ def find_entries(document: Document, found: Headings, lists: list[Item], body: r
 
     def visit(item: Item, group: Item, parent: Item | None) -> None:
         for child in item.children:
-            if child.links and is_entry(child, child.links[0]):
+            if child.links and take_as_entry(child, child.links[0]):
                 child.parent, child.depth = parent, parent.depth + 1 if parent else 0
                 groups.setdefault(group, []).append(child)
                 visit(child, group, child)

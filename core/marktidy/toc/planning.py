@@ -33,8 +33,9 @@ class Change(NamedTuple):
 def plan_change(
     document: Document, toc: Toc, found: Headings, settings: TocSettings
 ) -> Change | None:
-    old = document.lines[toc.body.start : toc.body.stop]
+    """The new lines between the markers, or None where those are right or not ours to redraw."""
     lines = toc.body
+    old = document.lines[lines.start : lines.stop]
     lists = read_lists(document, found, lines, toc.prefix)
     items = [item for each in lists for item in each.descendants()]
     has_links = any(item.links for item in items)
@@ -43,10 +44,9 @@ def plan_change(
         return None
     if not has_links and _lists_in_another_form(document, found, lines, items):
         return None
-    linked = toc.options.linked is not False
-    if not has_links and not toc.options.linked and (not linked or toc.tool.name == "Sublime"):
+    if not has_links and _may_list_bare_titles(toc):
         _link_titles(items, found)
-        linked = linked and not any(item.links for item in items)
+    is_bare = not has_links and (toc.options.linked is False or any(i.links for i in items))
     groups = find_entries(document, found, lists, lines)
     entries = entries_in(groups)
     chosen = _pair_and_choose(groups, found, toc, settings)
@@ -54,7 +54,7 @@ def plan_change(
     missing -= _in_wrapped_links(document, items, found)
 
     bullet = "1." if toc.options.ordered else toc.tool.bullet or settings.bullet
-    usual = ListStyle(document.flavor, [bullet], toc.tool.indent, linked=linked or has_links)
+    usual = ListStyle(document.flavor, [bullet], toc.tool.indent, linked=not is_bare)
     style = style_of(lists, entries, usual)
     body, blank = old.copy(), toc.prefix.rstrip()
     if missing and not groups:
@@ -65,13 +65,28 @@ def plan_change(
     for whole in reversed(lists):
         start, end = whole.line - lines.start, whole.end - lines.start
         _replace_list(body, start, end, draw_list(whole, groups, style), blank)
-    mended = [entry for entry in entries if entry.heading or not entry.holds_writing]
-    offsets = frozenset(e.line - lines.start for e in mended if e.is_generated or e.is_relinked)
+    if body == old:
+        return None
+    mended = frozenset(entry.line - lines.start for entry in entries if _is_mended(entry))
+    return Change(body, mended, _is_ambiguous(entries, found, style))
+
+
+def _may_list_bare_titles(toc: Toc) -> bool:
+    """Whether the marker says that entries are no links. Sublime's say so by saying nothing."""
+    return toc.tool.name == "Sublime" if toc.options.linked is None else not toc.options.linked
+
+
+def _is_mended(entry: Item) -> bool:
+    """Whether the refresh gives the entry a right link, or removes it."""
+    is_ours = entry.is_generated or entry.is_relinked
+    return is_ours and (entry.heading is not None or not entry.holds_writing)
+
+
+def _is_ambiguous(entries: list[Item], found: Headings, style: ListStyle) -> bool:
     has_writing = not all(entry.is_generated for entry in entries)
-    is_ambiguous = found.share_an_anchor or (has_writing and bool(found.contested))
     # A list of markdown-toc's that becomes flat passes for ours.
-    is_ambiguous |= is_cycle(style.bullets) and any(entry.depth for entry in entries)
-    return None if body == old else Change(body, offsets, is_ambiguous)
+    may_lose_its_look = is_cycle(style.bullets) and any(entry.depth for entry in entries)
+    return found.share_an_anchor or (has_writing and bool(found.contested)) or may_lose_its_look
 
 
 def _pair_and_choose(

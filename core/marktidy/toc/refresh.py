@@ -70,10 +70,10 @@ def _is_left_alone(document: Document, toc: Toc, outline: "Headings") -> bool:
         return True
     if is_in_code_of_site(document, toc.lines[:1]):
         return True
-    around = next((lines for lines in lines_of_others(document) if toc.lines.start in lines), ())
+    generated = next((each for each in lines_of_others(document) if toc.lines.start in each), ())
     own = {*toc.lines, *(line for each in block_comments(document) for line in each.lines)}
     # Where a TOC is all that comments call generated, refreshing it is what they expect.
-    return any(line not in own and not is_blank(document.lines[line]) for line in around)
+    return any(line not in own and not is_blank(document.lines[line]) for line in generated)
 
 
 @dataclass(frozen=True)

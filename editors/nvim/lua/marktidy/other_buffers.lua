@@ -58,10 +58,11 @@ end
 local function announce(edit)
   local count = 0
   for _, change in ipairs(edit and edit.documentChanges or {}) do
-    if change.kind then
+    if change.kind == "rename" then
       return
+    elseif change.textDocument and change.textDocument.uri ~= vim.uri_from_bufnr(0) then
+      count = count + 1
     end
-    count = count + (change.textDocument.uri == vim.uri_from_bufnr(0) and 0 or 1)
   end
   if count > 0 then
     local files = count == 1 and "1 other file" or count .. " other files"
