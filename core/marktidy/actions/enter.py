@@ -9,13 +9,14 @@ from marktidy.document import Document, Edit, Position, Span
 from marktidy.document.blocks import CONTAINERS
 from marktidy.document.editing import edit_within_line, lines_after
 from marktidy.document.lines import common_ends
+from marktidy.document.prefixes import has_text
 
 
 def after_enter(context: Context, replaced: str) -> Outcome | None:
     """Takes the editor's line break back in a draft, and answers for the line as it was."""
     document, cursor = context.document, context.cursor
     indent = document.lines[cursor.line][: cursor.column]
-    if not cursor.line or indent.strip(" \t>"):
+    if not cursor.line or has_text(indent):
         return None
     place = Position(cursor.line - 1, len(document.lines[cursor.line - 1]))
     is_contained = any(node.kind in CONTAINERS for node in document.nodes_at(place.line))

@@ -22,3 +22,13 @@ def continuation_prefix(prefix: str) -> str:
     return _OPENING_MARKER.sub(
         lambda marker: " " * (4 if marker["footnote"] else len(marker[0])), prefix.removeprefix(BOM)
     )
+
+
+def has_text(line: str) -> bool:
+    """Whether the line holds more than indentation and quote markers."""
+    return bool(line.strip(QUOTES_AND_INDENT))
+
+
+def width(prefix: str) -> int:
+    """The columns that the start of a line takes up, with a tab stop at every fourth."""
+    return len(prefix.removeprefix(BOM).expandtabs(4))

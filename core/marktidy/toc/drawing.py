@@ -4,12 +4,13 @@ import re
 from typing import NamedTuple
 
 from marktidy.document.inline.reading import read_prose
+from marktidy.document.prefixes import width
 from marktidy.flavors import Flavor
 from marktidy.headings.headings import Heading
 from marktidy.headings.outline import depths
 from marktidy.html.addresses import as_fragment
 from marktidy.patterns import regex
-from marktidy.toc.entries import BULLET_CYCLE, Groups, Item, bullets_by_depth, is_cycle, width
+from marktidy.toc.entries import BULLET_CYCLE, Groups, Item, bullets_by_depth, is_cycle
 from marktidy.toc.linking import says
 
 _BARE_IN_MDX = regex(r"\\.|[{}<]")

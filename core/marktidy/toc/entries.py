@@ -11,6 +11,7 @@ from marktidy.document.inline.definitions import addresses_by_label
 from marktidy.document.inline.inlines import inlines
 from marktidy.document.inline.reading import Inline, read_prose
 from marktidy.document.lines import BOM
+from marktidy.document.prefixes import width
 from marktidy.document.source_map import span_of
 from marktidy.headings.headings import Heading, Headings
 from marktidy.headings.titles import label_text
@@ -180,14 +181,6 @@ def bullets_by_depth(entries: list[Item]) -> list[str]:
 def is_cycle(bullets: list[str]) -> bool:
     """Whether these are the bullets of markdown-toc, whose markers are the same as ours."""
     return bullets[:3] in (BULLET_CYCLE[:2], BULLET_CYCLE)
-
-
-def width(text: str) -> int:
-    return len(text.expandtabs(4)) if "\t" in text else len(text)
-
-
-def is_empty_line(line: str) -> bool:
-    return not line.strip(" \t>")
 
 
 def _read_links(document: Document, found: Headings, items: list[Item]) -> None:

@@ -3,6 +3,7 @@
 from marktidy.document import Document, Edit, Position, Span
 from marktidy.document.editing import replace_lines
 from marktidy.document.lines import BOM, is_blank
+from marktidy.document.prefixes import has_text
 from marktidy.document.verbatim import verbatim
 from marktidy.errors import MarktidyError
 from marktidy.headings.headings import Heading, headings
@@ -119,7 +120,7 @@ def closing_edits(document: Document, toc: Toc) -> list[Edit]:
             end = linked[-1].end if linked else end
         if "DON'T EDIT THIS SECTION" in text or "Table of Contents**" in text:
             end = line + 1
-        elif text.strip(" \t>"):
+        elif has_text(text):
             break
     last = Position(end - 1, len(document.lines[end - 1]))
     lines = ["", toc.prefix.rstrip(), toc.prefix + toc.end_marker]

@@ -9,13 +9,14 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from marktidy.document import Document
+from marktidy.document.prefixes import has_text
 from marktidy.document.source_map import source_map, span_of
 from marktidy.headings.headings import Heading, Headings
 from marktidy.headings.titles import label_text
 from marktidy.links.mentions import links_in
 from marktidy.settings import TocSettings
 from marktidy.toc.drawing import ListStyle, draw_list, new_list, style_of
-from marktidy.toc.entries import Groups, Item, Link, entries_in, is_cycle, is_empty_line, read_lists
+from marktidy.toc.entries import Groups, Item, Link, entries_in, is_cycle, read_lists
 from marktidy.toc.linking import find_entries, says
 from marktidy.toc.markers import Toc
 from marktidy.toc.pairing import pair_up
@@ -168,7 +169,7 @@ def _add_list(body: list[str], new: list[str], blank: str) -> None:
     place = len(body)
     while place and body[place - 1].strip(" \t>").lower() in ("", "</details", "</div", "</nav"):
         place -= 1
-    blanks = len(list(takewhile(is_empty_line, body[place : place + 2])))
+    blanks = len(list(takewhile(lambda line: not has_text(line), body[place : place + 2])))
     if blanks == 2:
         body[place + 1 : place + 1] = new
     else:
@@ -177,9 +178,9 @@ def _add_list(body: list[str], new: list[str], blank: str) -> None:
 
 def _replace_list(body: list[str], start: int, end: int, new: list[str], blank: str) -> None:
     """Replaces a list, and leaves one blank line if it is emptied or could take in later text."""
-    if new and new[-1] != body[end - 1] and end < len(body) and not is_empty_line(body[end]):
+    if new and new[-1] != body[end - 1] and end < len(body) and has_text(body[end]):
         new = [*new, blank]
     elif not new and start and end < len(body):
-        blanks = is_empty_line(body[start - 1]) + is_empty_line(body[end])
+        blanks = 2 - has_text(body[start - 1]) - has_text(body[end])
         new, end = [blank] * (blanks == 0), end + (blanks == 2)
     body[start:end] = new

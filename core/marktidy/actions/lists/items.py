@@ -11,7 +11,12 @@ from marktidy.document import Block, Document, Edit, Node, Position, Span
 from marktidy.document.blocks import CONTAINERS
 from marktidy.document.caching.queries import per_block
 from marktidy.document.editing import edit_within_line
-from marktidy.document.prefixes import CONTAINER_MARKER, container_prefix, continuation_prefix
+from marktidy.document.prefixes import (
+    CONTAINER_MARKER,
+    container_prefix,
+    continuation_prefix,
+    has_text,
+)
 from marktidy.document.verbatim import verbatim
 from marktidy.patterns import LIST_MARKER, regex
 
@@ -129,13 +134,13 @@ def outer_item(document: Document, item: Item) -> Item | None:
 def last_subitem(document: Document, item: Item) -> Item | None:
     """The last item of the sublist that the item ends with."""
     lines = range(item.end - 1, item.line - 1, -1)
-    around = items_around(document, next(at for at in lines if document.lines[at].strip(" \t>")))
+    around = items_around(document, next(at for at in lines if has_text(document.lines[at])))
     inner = around[around.index(item) + 1 :] if item in around else []
     return inner[0] if inner and outer_item(document, inner[0]) else None
 
 
 def are_blank(lines: list[str]) -> bool:
-    return not any(line.strip(" \t>") for line in lines)
+    return not any(map(has_text, lines))
 
 
 def line_edits(document: Document, new_lines: dict[int, str]) -> list[Edit]:
@@ -150,7 +155,7 @@ def line_edits(document: Document, new_lines: dict[int, str]) -> list[Edit]:
 def nodes_around(document: Document, lines: range) -> list[tuple[str, int, int]]:
     """The kind, start and end of each node on these lines, and down to the next text after them."""
     below = range(lines.stop, len(document.lines))
-    end = next((line for line in below if document.lines[line].strip(" \t>")), lines[-1])
+    end = next((line for line in below if has_text(document.lines[line])), lines[-1])
     first, last = document.block_index_at(lines.start), document.block_index_at(end)
     return [
         (node.kind, block.start + node.start, block.start + node.end)

@@ -6,7 +6,7 @@ from itertools import islice
 
 from marktidy.actions.lists.items import Item, items_after, items_before, line_edits, nodes_around
 from marktidy.document import Document, Edit
-from marktidy.document.lines import BOM
+from marktidy.document.prefixes import has_text, width
 from marktidy.errors import MarktidyError
 
 # A tenth digit would make plain text of the item.
@@ -110,7 +110,7 @@ def _would_take_in_next_line(document: Document, item: Item, start: str) -> bool
     if len(start) >= item.content_column:
         return False
     below = (document.lines[line] for line in range(item.end, len(document.lines)))
-    text = next((text for text in below if text.strip(" \t>")), "")
+    text = next((text for text in below if has_text(text)), "")
     lead = lead_in(item).match(text)
     return lead is not None and width(lead[0]) - width(lead[1]) >= _indent_under(start, item)
 
@@ -137,7 +137,3 @@ def _indent_under(start: str, item: Item | None) -> int:
     if item and (is_code or not item.opens_with):
         start = marker + " "
     return width(start) - width(start[: start.rfind(">") + 1])
-
-
-def width(text: str) -> int:
-    return len(text.removeprefix(BOM).expandtabs(_TAB))

@@ -1,8 +1,9 @@
 """How far a sublist is indented, and the edits that take an item to another indentation."""
 
 from marktidy.actions.lists.items import Item, items_starting_on, line_edits, outer_item
-from marktidy.actions.lists.numbers import lead_in, moved_content, width
+from marktidy.actions.lists.numbers import lead_in, moved_content
 from marktidy.document import Document, Edit
+from marktidy.document.prefixes import width
 from marktidy.document.verbatim import is_literal
 
 _TAB = 4

@@ -21,7 +21,7 @@ from marktidy.actions.offer import Context, Offer, Outcome
 from marktidy.actions.tables.unselected_rows import has_empty_corner, prefix_of, rows_around
 from marktidy.document import Document, Position, Span
 from marktidy.document.editing import replace_lines
-from marktidy.document.prefixes import continuation_prefix
+from marktidy.document.prefixes import continuation_prefix, has_text
 from marktidy.document.verbatim import verbatim
 from marktidy.tables.rows import read_alignments
 from marktidy.tables.table import row_prefix
@@ -38,7 +38,7 @@ def make_table(context: Context) -> Offer | None:
         return None
     if context.selection.is_empty:
         # A paste that ends with a line end leaves the cursor below it.
-        is_below = lines[0] > 0 and not line.strip(" \t>")
+        is_below = lines[0] > 0 and not has_text(line)
         if not _may_be_row(document, lines[0] - is_below):
             return None
         lines = rows_around(document, lines[0] - is_below)
@@ -71,7 +71,7 @@ def make_table(context: Context) -> Offer | None:
         if not prefix and len(above) > 1 and above[-1].start < lines[0]:
             new.insert(0, "")
         # A line right under a table would become one more row.
-        if lines.stop < len(document.lines) and document.lines[lines.stop].strip(" \t>"):
+        if lines.stop < len(document.lines) and has_text(document.lines[lines.stop]):
             new.append(further.rstrip(" "))
         edit = replace_lines(document, lines.start, lines.stop, new)
         return Outcome([edit], _first_cell(new, lines.start), message=note)
