@@ -131,10 +131,14 @@ def test_strict_mode_shows_harmless_html_as_text_too():
     assert markdown_to_html("<b>", raw_html="escape") == "<p>&lt;b&gt;</p>\n"
 
 
-@pytest.mark.parametrize("flavor", ["docusaurus", "hugo", "mkdocs", "obsidian", "vitepress"])
+@pytest.mark.parametrize(
+    "flavor", ["docusaurus", "hugo", "jekyll", "mkdocs", "obsidian", "vitepress"]
+)
 def test_nothing_gets_through_a_sites_syntax(flavor):
     arounds = ["::: tip @", "<Card title='@' href='@' />", "<Card>\n@\n</Card>", "{{< x @ >}}"]
     arounds += ["[[@]] ![[a.png|@]]", "> [!tip]- @", '??? tip "@"', "a {@} {{ @ }}"]
+    arounds += ["<button>@</button>", "    {{< x title='@' >}}", "a | b\n-|-\n`{{</*|@*/>}}` | @"]
+    arounds += ["``` @ title='@'\n{% raw %}@\n```", "a\n: @"]
     for sample in unsafe():
         text = "\n\n".join(around.replace("@", sample) for around in arounds)
         assert_safe(markdown_to_html(text, flavor=flavor))

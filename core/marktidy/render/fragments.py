@@ -11,6 +11,10 @@ _DEEPEST_END_TAG = 512
 
 # A start and an end in a block's text, and the Markdown that is rendered in place of that.
 Replacement = tuple[int, int, str]
+# A line that starts with this is a block of HTML that ends with the line.
+LINE_OF_HTML = "<!---->"
+# A line that starts with this is prose, even if a tag or nothing follows.
+EMPTY_SPAN = "<span></span>"
 
 
 class Section(NamedTuple):

@@ -76,19 +76,22 @@ function offsetOf(line) {
   return interpolate(rest, above[0], below[0], above[1], below[1]);
 }
 
+/** The mark that shows a line of a section, if there is one. */
+const markAt = (section, line) =>
+  marksOf(section).findLast(([at, element]) => at <= line && line < at + linesOf(element));
+
 /** Opens what hides the line on which the writer has just typed. */
 function uncover(line) {
   const [section, rest] = sectionAt(line);
   if (!section.html.includes("<details")) return;
-  const mark = marksOf(section).findLast(([at, element]) => at <= rest && rest < at + linesOf(element));
+  const mark = markAt(section, rest);
   if (mark) openAround(mark[1]);
 }
 
 /** The offset on the page of a line in a footnote, which is shown at the end of the document. */
 function offsetInFootnotes(line) {
-  const markAt = (wanted) =>
-    marksOf(sections.at(-1)).findLast(([at, element]) => at <= wanted && wanted < at + linesOf(element));
-  const mark = markAt(line) ?? (markAt(line - 1) && markAt(line + 1));
+  const notes = sections.at(-1);
+  const mark = markAt(notes, line) ?? (markAt(notes, line - 1) && markAt(notes, line + 1));
   return mark && topOf(mark[1]);
 }
 

@@ -14,6 +14,7 @@ from marktidy.document.source_map import source_map
 from marktidy.flavors.flavor import Syntax
 from marktidy.html.tokens import Token
 from marktidy.patterns import regex
+from marktidy.render.fragments import EMPTY_SPAN
 from marktidy.render.options import Options
 from marktidy.render.sanitizing.embedded_html import OWN_CLASS
 from marktidy.render.sanitizing.policy import TAGS
@@ -119,7 +120,7 @@ def picture_html(given: dict[str, str]) -> str:
     """An `img` for `given["src"]`. An empty element before it keeps its line a paragraph."""
     names = ["src", "alt", *filter(given.get, _PICTURE_ATTRIBUTES)]
     attributes = "".join(f' {name}="{as_text(given.get(name, ""))}"' for name in names)
-    return f"<span></span><img{attributes}>"
+    return f"{EMPTY_SPAN}<img{attributes}>"
 
 
 def attributes_in(arguments: str) -> dict[str, str]:

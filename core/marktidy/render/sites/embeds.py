@@ -107,13 +107,12 @@ def _standing_alone(note: Document, lines: range) -> str:
 
 
 def _state_of(path: Path | None, linked_files: LinkedFiles) -> object:
-    opened = (
-        path
-        and linked_files.snapshot
-        and linked_files.snapshot.workspace.open_pages.get(path.as_posix())
-    )
+    """A value that differs once the note has changed, in the editor or on disk."""
+    if not (path and linked_files.snapshot):
+        return None
+    opened = linked_files.snapshot.workspace.open_pages.get(path.as_posix())
     try:
-        return (opened(), opened().revision) if opened else (path, path and version_of(path))
+        return (opened(), opened().revision) if opened else (path, version_of(path))
     except MarktidyError:
         return None
 

@@ -1,7 +1,6 @@
 """Rewrites a block, line for line, as Markdown that comrak renders as the block's site would."""
 
 from marktidy.document import Block
-from marktidy.document.blocks import Node
 from marktidy.document.inline.inlines import inlines
 from marktidy.document.lines import BOM
 from marktidy.document.prefixes import container_prefix, continuation_prefix
@@ -10,6 +9,7 @@ from marktidy.patterns import regex
 from marktidy.render.fragments import Replacement
 from marktidy.render.placement import Placement
 from marktidy.render.sites.callouts import Callout
+from marktidy.render.sites.mdx_indentation import without_free_indentation
 
 # MkDocs: `!!! note "Title"`, `??? note` or `=== "Title"`.
 _ADMONITION = regex(r'(.*?)(!!!|\?\?\?\+?|===)[+!]* *([\w-]*)[^"]*(?:"(.*)")?')
@@ -33,30 +33,8 @@ def markdown_of(block: Block, placement: Placement, strict: bool) -> tuple[str, 
     text = _replaced(text, replacements)
     lines = (text.removeprefix(BOM) if block.start == 0 else text).split("\n")
     if flavor.syntax.mdx:
-        lines = site_markup.without_free_indentation(lines, block.nodes, strict)
-    callouts: dict[int, Callout] = {}
-    # Where several quotes start on a line, the innermost has the line's text.
-    for node in {node.start: node for node in block.nodes if node.kind == "block_quote"}.values():
-        lines[node.start] = _alert(lines[node.start], node, block, placement, callouts)
-        below = node.start + 1
-        if (
-            node.start in callouts
-            and below < node.end
-            and ">" not in container_prefix(lines[below])
-        ):
-            # A line may continue a quote without its mark, but not what comrak takes for an alert.
-            prefix = continuation_prefix(container_prefix(lines[node.start]))
-            lines[below] = prefix + lines[below].lstrip()
-    for node in block.nodes:
-        if node.kind == "admonition" and (
-            opener := _ADMONITION.match(block.lines[node.start].removeprefix(BOM))
-        ):
-            prefix, marks, name, title = opener.groups()
-            name = "tab" if marks == "===" else name
-            callouts[node.start] = Callout.named(name, title, _FOLDS.get(marks, ""))
-            # A footnote holds the same lines as an admonition does: those indented by four.
-            prefix = prefix.replace(":", "-")  # A definition is shown as an item.
-            lines[node.start] = f"{prefix}[^\ufffd]: ___"
+        lines = without_free_indentation(lines, block.nodes, strict)
+    callouts = _rewrite_alerts(lines, block, placement) | _rewrite_admonitions(lines, block)
     return "\n".join(lines), callouts
 
 
@@ -75,20 +53,40 @@ def _replaced(text: str, replacements: list[Replacement]) -> str:
     return "".join(parts) + text[done:]
 
 
-def _alert(
-    line: str, quote: Node, block: Block, placement: Placement, callouts: dict[int, Callout]
-) -> str:
-    """The quote's first line, such that comrak finds an alert just where the site draws one."""
-    prefix, syntax = container_prefix(line), block.flavor.syntax
-    if not (marker := _ALERT.match(line, len(prefix))):
-        return line
-    name, fold, title = marker.groups()
-    # GitHub draws none that is inside something, has a title or is empty. Some are less strict.
-    is_plain = quote.top_level and not (placement.is_in_html or fold or title.strip())
-    if not (
-        syntax.loose_alerts
-        or (is_plain and name.lower() in _GITHUB_ALERTS and quote.end > quote.start + 1)
-    ):
-        return f"{prefix}\\{marker[0]}"
-    callouts[quote.start] = Callout.named(name, title.strip() or None, fold)
-    return f"{prefix.rstrip()} [!NOTE]"
+def _rewrite_alerts(lines: list[str], block: Block, placement: Placement) -> dict[int, Callout]:
+    """Changes `lines` so that comrak finds an alert just where the site draws one."""
+    callouts = {}
+    # Where several quotes start on a line, the innermost has the line's text.
+    quotes = {node.start: node for node in block.nodes if node.kind == "block_quote"}
+    for first, quote in quotes.items():
+        prefix, below = container_prefix(lines[first]), first + 1
+        if not (marker := _ALERT.match(lines[first], len(prefix))):
+            continue
+        name, fold, title = marker.groups()
+        # GitHub draws none that is inside something, has a title or is empty. Some are less strict.
+        is_plain = quote.top_level and not (placement.is_in_html or fold or title.strip())
+        is_on_github = is_plain and name.lower() in _GITHUB_ALERTS and below < quote.end
+        if not (is_on_github or block.flavor.syntax.loose_alerts):
+            lines[first] = f"{prefix}\\{marker[0]}"
+            continue
+        callouts[first] = Callout.named(name, title.strip() or None, fold)
+        lines[first] = f"{prefix.rstrip()} [!NOTE]"
+        if below < quote.end and ">" not in container_prefix(lines[below]):
+            # A line may continue a quote without its mark, but not what comrak takes for an alert.
+            lines[below] = (
+                continuation_prefix(container_prefix(lines[first])) + lines[below].lstrip()
+            )
+    return callouts
+
+
+def _rewrite_admonitions(lines: list[str], block: Block) -> dict[int, Callout]:
+    """Changes each admonition in `lines` to a footnote, which also holds lines indented by four."""
+    callouts = {}
+    for first in (node.start for node in block.nodes if node.kind == "admonition"):
+        if opener := _ADMONITION.match(block.lines[first].removeprefix(BOM)):
+            prefix, marks, name, title = opener.groups()
+            name = "tab" if marks == "===" else name
+            callouts[first] = Callout.named(name, title, _FOLDS.get(marks, ""))
+            prefix = prefix.replace(":", "-")  # A definition is shown as an item.
+            lines[first] = f"{prefix}[^\ufffd]: ___"
+    return callouts

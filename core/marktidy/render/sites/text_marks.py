@@ -10,7 +10,7 @@ from functools import cache
 from marktidy.document.inline.inlines import Inline
 from marktidy.flavors import Flavor
 from marktidy.patterns import regex
-from marktidy.render.fragments import Replacement
+from marktidy.render.fragments import EMPTY_SPAN, Replacement
 from marktidy.render.sanitizing.embedded_html import OWN_CLASS
 from marktidy.render.sites.components import as_text
 
@@ -156,4 +156,4 @@ def _attribute_lists(prose: str) -> Iterator[Replacement]:
         is_placed = before in _ENDS_OF_ELEMENTS or (before.isspace() and ends_line)
         if before == _MASK or (is_placed and not _MAY_BE_TEXT.match(found[0])):
             # An empty line would end the paragraph.
-            yield start, end, "<span></span>" if before.isspace() else ""
+            yield start, end, EMPTY_SPAN if before.isspace() else ""
