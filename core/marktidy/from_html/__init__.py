@@ -15,6 +15,7 @@ from marktidy.from_html.emitter.writer import Writer
 from marktidy.from_html.page import Page
 from marktidy.from_html.reading import read_page, remove_controls
 from marktidy.from_html.sources import CLEAN_UPS, layout_tables
+from marktidy.from_html.templates import escape_templates_in_code
 from marktidy.settings import Settings, flavor_of, with_options
 
 __all__ = ["Conversion", "convert", "first_table", "html_to_markdown", "text_to_cell"]
@@ -58,9 +59,17 @@ def first_table(html: str | bytes, settings: Settings) -> tuple[list[list[str]],
 
 
 def plain_page(
-    html: str | bytes, settings: Settings, base_url: str | None = None, *, keep_layout: bool = False
+    html: str | bytes,
+    settings: Settings,
+    base_url: str | None = None,
+    *,
+    keep_layout: bool = False,
+    is_own: bool = False,
 ) -> Page:
-    """The page as the plain HTML that the emitter knows."""
+    """The page as the plain HTML that the emitter knows.
+
+    `is_own` is for HTML from the writer's page, whose templates are meant to run.
+    """
     page = read_page(html, settings, base_url)
     with _refusing_deep_nesting():
         for clean_up in CLEAN_UPS:
@@ -69,6 +78,8 @@ def plain_page(
             layout_tables.unwrap_layout_tables(page)
     page.body.normalize()
     remove_controls(page)
+    if not is_own:
+        escape_templates_in_code(page, flavor_of(settings).spelling)
     return page
 
 

@@ -134,7 +134,7 @@ class HtmlInMarkdown:
         ]
         for styled in (True, False):
             own = PreparedHtml(stretch, markdown, self._text, source, styled=styled)
-            page = plain_page(own.html, settings)
+            page = plain_page(own.html, settings, is_own=True)
             text, _ = fit(
                 page, self._document, span, settings, as_block=as_block, markdown=own.kept
             )

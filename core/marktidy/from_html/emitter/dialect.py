@@ -41,8 +41,8 @@ class Dialect:
             takes_backslash = character in self.spelling.backslash_escapes
         else:
             takes_backslash = not character.isalpha()
-        # Templates read a pair of braces in the page, where only an entity still stands.
-        opens_template = not self.is_mdx and found.string.startswith("{{", found.start())
+        # Templates read `{{` and `{%` in the page, where only an entity still stands.
+        opens_template = not self.is_mdx and found.string.startswith(("{{", "{%"), found.start())
         if takes_backslash and not opens_template:
             return "\\" + character
         return _ENTITIES.get(character) or f"&#{ord(character)};"

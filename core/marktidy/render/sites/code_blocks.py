@@ -43,9 +43,17 @@ def title_of(info: str, syntax: Syntax) -> str:
     return escape(found[found.lastindex or 0], quote=False) if found else ""
 
 
+def without_escapes(escaped: str, syntax: Syntax) -> str:
+    """The HTML of code without the marks that keep the site from running it."""
+    if not (syntax.code_escape and "{" in escaped):
+        return escaped
+    return escape(syntax.code_escape.sub("", unescape(escaped)), quote=False)
+
+
 def site_code_html(escaped: str, info: str, options: Options) -> str:
     """The `code` element of a block, with its lines marked and without the comments that do so."""
     syntax = options.syntax
+    escaped = without_escapes(escaped, syntax)
     if options.strict or not (syntax.code_title or syntax.code_comment or syntax.hidden_code):
         return code_html(escaped, info, options)
     lines = list(_lines(unescape(escaped), language_of(info), syntax))

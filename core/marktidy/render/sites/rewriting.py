@@ -73,9 +73,8 @@ def _rewrite_alerts(lines: list[str], block: Block, placement: Placement) -> dic
         lines[first] = f"{prefix.rstrip()} [!NOTE]"
         if below < quote.end and ">" not in container_prefix(lines[below]):
             # A line may continue a quote without its mark, but not what comrak takes for an alert.
-            lines[below] = (
-                continuation_prefix(container_prefix(lines[first])) + lines[below].lstrip()
-            )
+            quoted = continuation_prefix(container_prefix(lines[first]))
+            lines[below] = quoted + lines[below].lstrip()
     return callouts
 
 

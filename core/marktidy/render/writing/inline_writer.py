@@ -18,6 +18,7 @@ from marktidy.render.fragments import Fragment
 from marktidy.render.options import Options
 from marktidy.render.placement import Placement
 from marktidy.render.sanitizing.policy import BLOCK_TAGS
+from marktidy.render.sites.code_blocks import without_escapes
 from marktidy.render.writing.emoji import LITERAL_TAGS
 from marktidy.render.writing.footnotes import reference_html
 from marktidy.render.writing.images import attributes_html, image_html
@@ -79,6 +80,7 @@ class InlineWriter:
         self._parts.append(reference_html(number, seen, self._options))
 
     def code(self, _position: str, _attributes: str, text: str) -> None:
+        text = without_escapes(text, self._options.syntax)
         if self._options.syntax.code_span_languages and (found := _WITH_LANGUAGE.fullmatch(text)):
             text = found[2] if self._options.strict else highlighted(unescape(found[2]), found[1])
         self._parts.append(f"<code>{text}</code>")
