@@ -81,11 +81,19 @@ def _rewrite_alerts(lines: list[str], block: Block, placement: Placement) -> dic
 def _rewrite_admonitions(lines: list[str], block: Block) -> dict[int, Callout]:
     """Changes each admonition in `lines` to a footnote, which also holds lines indented by four."""
     callouts = {}
-    for first in (node.start for node in block.nodes if node.kind == "admonition"):
-        if opener := _ADMONITION.match(block.lines[first].removeprefix(BOM)):
+    for node in block.nodes:
+        first = node.start
+        if node.kind == "admonition" and (
+            opener := _ADMONITION.match(block.lines[first].removeprefix(BOM))
+        ):
             prefix, marks, name, title = opener.groups()
             name = "tab" if marks == "===" else name
             callouts[first] = Callout.named(name, title, _FOLDS.get(marks, ""))
             prefix = prefix.replace(":", "-")  # A definition is shown as an item.
             lines[first] = f"{prefix}[^\ufffd]: ___"
+            # comrak ends a footnote at a blank line with fewer spaces, unless it is quite empty.
+            indent = continuation_prefix(prefix) + "    "
+            for number in range(first + 1, node.end):
+                if lines[number] and lines[number].split() == indent.split():
+                    lines[number] = indent
     return callouts
