@@ -226,6 +226,8 @@ class Spelling(NamedTuple):
     # Whether Markdown inside HTML is read at all, and a fence inside a list, a quote or a note.
     markdown_in_html: bool = True
     nested_fences: bool = True
+    # Whether the site leaves out every tag, and the text in a block of HTML.
+    drops_html: bool = False
 
 
 class Flavor(NamedTuple):

@@ -111,9 +111,11 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
     )
     syntax = with_goldmark(FLAVOR.syntax, table_at(options, "markup", "goldmark"))
     syntax = syntax._replace(emoji=flag_at(options, "enableemoji"))
+    allows_html = flag_at(options, "markup", "goldmark", "renderer", "unsafe")
     flavor = FLAVOR._replace(
         anchors=anchors,
         syntax=syntax,
+        spelling=FLAVOR.spelling._replace(drops_html=not allows_html),
         routes=routes,
         mentions=mentions_of(routes, configuration.folder),
     )
