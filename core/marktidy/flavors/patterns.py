@@ -1,4 +1,4 @@
-"""Syntax that several generators share."""
+"""The patterns that several generators share."""
 
 import re
 
@@ -13,6 +13,9 @@ MEDIA = r"(?i:[\w-]*(?:youtube|vimeo|video|audio|image|img|figure|svg|icon|badge
 # Liquid, Jinja and their like.
 TEMPLATE_TAG = r"\{%(?:(?!\{%)[^%]|%(?!\}))*+%\}"
 TEMPLATE_VALUE = r"\{\{(?:[^{}]|\{[^{}]*+\})*+\}\}"
+# `{#id .class key=value}` at the end of a heading, in Goldmark and in markdown-it.
+HEADING_ATTRIBUTES = r" *(?<!\{)\{ *+((?:[#.]|[\w-]++=)[^{}\n]*+)\}\Z"
+_MOST_PIECES = 3
 
 
 def fence(marks: str, rest: str) -> re.Pattern[str]:
@@ -37,3 +40,10 @@ DESCRIPTION = regex(rf"{PREFIX}:(?= ++(?!{LIST_MARKER} |[#>]|```|~~~)[^|\n]++$)"
 def with_dashes(text: str) -> str:
     """Smart punctuation, as far as it changes a slug."""
     return re.sub("--+", "–", text)
+
+
+def with_gaps(pieces: list[str]) -> str:
+    """A pattern for the fixed pieces of a name, with anything between them."""
+    # Each gap multiplies the time that a match can take, so the later ones become one.
+    kept = pieces if len(pieces) <= _MOST_PIECES else [*pieces[: _MOST_PIECES - 1], pieces[-1]]
+    return ".*".join(map(re.escape, kept))

@@ -18,6 +18,7 @@ from marktidy.flavors.routing.routes import (
     joined,
     relative,
     route_to,
+    unknown,
 )
 from marktidy.flavors.routing.site_routes import is_file_name
 from marktidy.patterns import regex
@@ -47,7 +48,7 @@ class WikiRoutes(NamedTuple):
             return UNKNOWN
         name = _within_wiki(path, page, top, files)
         if name is None or _NO_PAGE.match(name):
-            return Route("unknown", reason="it leads to a page of GitHub's own")
+            return unknown("it leads to a page of GitHub's own")
         # A page is served at the wiki's top, but an editor looks for its pictures beside it.
         named = [route_to(joined(start, name), files) for start in (top, posixpath.dirname(page))]
         if file := next((each for each in named if each.kind in ("file", "unknown")), None):

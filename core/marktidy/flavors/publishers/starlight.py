@@ -11,6 +11,7 @@ from marktidy.flavors.flavor import Anchors, Flavor, Spelling, Syntax
 from marktidy.flavors.mentions.starlight import MENTIONS, mentions_of
 from marktidy.flavors.patterns import COLON_FENCE, SCRIPT_SCHEMES, with_dashes
 from marktidy.flavors.publishers import github, mdx
+from marktidy.flavors.routing.host_redirects import redirected
 from marktidy.flavors.routing.routes import Files, Route, first_file, is_markdown, joined, relative
 from marktidy.flavors.routing.site_routes import (
     BUNDLERS_ALIAS,
@@ -215,7 +216,7 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
         static=(configuration.path(public),),
         base=base_in(options, "base"),
         elsewhere=elsewhere(
-            *configuration.redirected(public),
+            *redirected(configuration, public),
             *map(_url_pattern, moved),
             *_made_urls(source, literals, folders),
         ),

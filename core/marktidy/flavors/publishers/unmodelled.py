@@ -25,6 +25,7 @@ from marktidy.flavors.routing.routes import (
     is_markdown,
     is_within,
     joined,
+    unknown,
 )
 from marktidy.patterns import regex
 
@@ -45,7 +46,7 @@ _PAGE_FOLDERS = {
 }
 # The kinds of file that only a writer makes. A build may write any other kind.
 _SOURCE_FILE = regex(r"\.(?i:mdx?|markdown|rst|ipynb|png|jpe?g|gif|svg|webp|avif|pdf|mp4)\Z")
-_NOT_MODELLED = Route("unknown", reason="the URLs of the site's generator are not known")
+_NOT_MODELLED = unknown("the URLs of the site's generator are not known")
 
 
 class UnmodelledRoutes(NamedTuple):

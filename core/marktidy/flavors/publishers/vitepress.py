@@ -13,9 +13,16 @@ from marktidy.flavors.exclusions import as_globs
 from marktidy.flavors.flavor import Anchors, Flavor, Spelling, Syntax
 from marktidy.flavors.mentions.vitepress import MENTIONS, mentions_of
 from marktidy.flavors.parts import Part, PossibleIds, Source, files_of, made_of
-from marktidy.flavors.patterns import COLON_FENCE, SCRIPT_SCHEMES, TEMPLATE_VALUE, line_of
+from marktidy.flavors.patterns import (
+    COLON_FENCE,
+    HEADING_ATTRIBUTES,
+    SCRIPT_SCHEMES,
+    TEMPLATE_VALUE,
+    line_of,
+)
 from marktidy.flavors.publishers import mdx
 from marktidy.flavors.publishers.unmodelled import UnmodelledRoutes
+from marktidy.flavors.routing.host_redirects import redirected
 from marktidy.flavors.routing.routes import Files, Route, first_file, is_markdown, joined
 from marktidy.flavors.routing.site_routes import BUNDLERS_ALIAS, Root, SiteRoutes
 from marktidy.flavors.routing.urls import base_in, elsewhere
@@ -140,7 +147,7 @@ FLAVOR = Flavor(
         pieces=frozenset({"text", "code"}),
         line_break="",
         explicit_ids=True,
-        id_suffix=r" *(?<!\{)\{ *+((?:[#.]|[\w-]++=)[^{}\n]*+)\}\Z",
+        id_suffix=HEADING_ATTRIBUTES,
         ids_displace="those below",
         decodes_entities=False,
         html_headings=False,
@@ -187,7 +194,7 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
         roots=(Root(folder),),
         static=(configuration.path(static),),
         base=base_in(options, "base"),
-        elsewhere=elsewhere(*configuration.redirected(static), *_ignored_links(script, options)),
+        elsewhere=elsewhere(*redirected(configuration, static), *_ignored_links(script, options)),
         renames=bool(rewrites),
         extended_by="" if isinstance(public, str) else "a script computes publicDir",
         unmodelled="a script rewrites the URLs" if rewrites is None else "",

@@ -50,10 +50,6 @@ class FullAddressRoutes(NamedTuple):
     """The link rule for one address. Another file's address starts as this one does."""
 
     address: str
-    folder: str = ""
-
-    def publishes(self, page: str, files: Files) -> bool:
-        return True
 
     def resolve(self, page: str, path: str, kind: str, files: Files) -> Route:
         parts, top = _parts_of(path, files.remotes_of(page)), files.repository_of(page)
@@ -98,8 +94,9 @@ def host_flavor_name(address: str) -> str:
 def _parts_of(address: str, remotes: tuple[Remote, ...]) -> _Parts | None:
     """None for another repository, for another branch, and for what is no file."""
     found = _ADDRESS.fullmatch(address)
-    for remote in remotes if found else ():
-        assert found
+    if not found:
+        return None
+    for remote in remotes:
         is_raw = found["host"].lower() == _RAW_HOST
         name = remote.path.removesuffix(".wiki")
         is_same_host = remote.host == ("github.com" if is_raw else found["host"].lower())

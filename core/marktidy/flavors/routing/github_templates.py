@@ -12,12 +12,13 @@ from marktidy.flavors.routing.routes import (
     is_markdown,
     is_within,
     relative,
+    unknown,
 )
 from marktidy.patterns import regex
 
 # A template's path in its repository.
 _TEMPLATE = regex(r"(?i)(?:\.github/|docs/)?(?:issue|pull_request)_template(?:\.md|/[^/]+)")
-_NO_FILE = Route("unknown", reason="it counts from the page of an issue or a pull request")
+_NO_FILE = unknown("it counts from the page of an issue or a pull request")
 
 
 def is_template(page: str, files: Files) -> bool:

@@ -157,13 +157,12 @@ def route_in_repository(path: str, files: Files) -> Route:
 
 
 def files_by_name(
-    files: Files, folder: str, key: Callable[[str], str] = str, with_hidden: bool = True
+    files: Files, folder: str, key: Callable[[str], str] = str
 ) -> dict[str, list[str]]:
     """The files below the folder, by the `key` of their names. Ask for it through `derived`."""
     found: dict[str, list[str]] = {}
     for path in files.under(folder):
-        if with_hidden or "/." not in path[len(folder) :]:
-            found.setdefault(key(posixpath.basename(path)), []).append(path)
+        found.setdefault(key(posixpath.basename(path)), []).append(path)
     return found
 
 

@@ -11,6 +11,7 @@ from marktidy.flavors.publishers import github, mdx
 from marktidy.flavors.publishers.docusaurus.contents import Content, are_literal, contents_of
 from marktidy.flavors.publishers.docusaurus.mentions import mentions_of
 from marktidy.flavors.publishers.docusaurus.routes import DocusaurusRoutes
+from marktidy.flavors.routing.host_redirects import redirected
 from marktidy.flavors.routing.routes import relative
 from marktidy.flavors.routing.site_routes import Root
 from marktidy.flavors.routing.urls import base_in, elsewhere
@@ -58,16 +59,14 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
     flavor = _tuned(source, table_at(options, "markdown"), configuration.folder)
     static = texts_at(options, "staticDirectories") or ["static"]
     made = elsewhere(
-        *configuration.redirected(*static), *_made_urls(configuration, literals, originals)
+        *redirected(configuration, *static), *_made_urls(configuration, literals, originals)
     )
     found: dict[str, Flavor] = {}
     unmodelled = ""
     if not are_literal(source, literals):
         # Any folder may hold pages.
-        found[configuration.folder], unmodelled = (
-            flavor,
-            "a script computes where pages are published",
-        )
+        found[configuration.folder] = flavor
+        unmodelled = "a script computes where pages are published"
     elif at(options, "markdown", "parseFrontMatter") and re.search(r"\.(?:slug|id)\b", source):
         unmodelled = "parseFrontMatter may change the URLs of pages"
     writer, slash = _WRITES_PAGES.search(source), options.get("trailingSlash")
@@ -75,15 +74,8 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
     hook = at(options, "markdown", "hooks", "onBrokenMarkdownLinks") or ""
     i18n = text_at(options, "i18n", "path", default="i18n")
     for locale in (*configuration.names_in(i18n), None) if originals else ():
-        translated = [
-            each._replace(
-                root=each.root._replace(
-                    folder=configuration.path(f"{i18n}/{locale}/{each.translation}")
-                )
-            )
-            for each in originals
-            if locale
-        ]
+        folder = configuration.path(f"{i18n}/{locale}")
+        translated = [each.translated_in(folder) for each in originals] if locale else []
         routes = DocusaurusRoutes(
             roots=tuple(each.root for each in translated + originals),
             static=tuple(map(configuration.path, static)),

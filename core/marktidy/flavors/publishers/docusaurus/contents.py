@@ -37,6 +37,9 @@ class Content(NamedTuple):
     # A pattern for the URLs below the root of the lists that the plugin makes.
     listings: str
 
+    def translated_in(self, language_folder: str) -> "Content":
+        return self._replace(root=Root(f"{language_folder}/{self.translation}", self.root.url))
+
 
 def contents_of(configuration: Configuration, literals: Literals) -> list[Content]:
     return [

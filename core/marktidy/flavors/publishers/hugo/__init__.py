@@ -2,6 +2,7 @@
 
 `options` and `modules` read the configuration. `content` says which files are pages, `permalinks`
 where they are published and `references` how `ref` finds them, and `routes` is the link rule.
+`assembly` puts that rule together, and `unseen` and `themes` know what the project does not show.
 `templates` reads Go templates, for `hooks`, `shortcodes` and `layouts`.
 """
 
@@ -15,7 +16,13 @@ from marktidy.flavors.configuration import Configuration, at, flag_at, table_at,
 from marktidy.flavors.display import with_goldmark
 from marktidy.flavors.flavor import Anchors, Flavor, Spelling, Syntax
 from marktidy.flavors.parts import Part, Source
-from marktidy.flavors.patterns import DESCRIPTION, SCRIPT_SCHEMES, line_of, with_dashes
+from marktidy.flavors.patterns import (
+    DESCRIPTION,
+    HEADING_ATTRIBUTES,
+    SCRIPT_SCHEMES,
+    line_of,
+    with_dashes,
+)
 from marktidy.flavors.publishers.hugo.assembly import routes_of
 from marktidy.flavors.publishers.hugo.hooks import changes_heading_ids
 from marktidy.flavors.publishers.hugo.layouts import layout_parts
@@ -60,7 +67,7 @@ FLAVOR = Flavor(
         _slug,
         pieces=frozenset({"text", "code", "math", "description"}),
         explicit_ids=True,
-        id_suffix=r" *(?<!\{)\{ *+((?:[#.]|[\w-]++=)[^{}\n]*+)\}\Z",
+        id_suffix=HEADING_ATTRIBUTES,
         ids_displace="those below",
         typography=with_dashes,
         html_headings=False,

@@ -4,16 +4,25 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from marktidy.flavors.configuration import Configuration, at, flag_at, table_at, text_at, texts_at
+from marktidy.flavors.configuration import (
+    Configuration,
+    at,
+    flag_at,
+    merged,
+    table_at,
+    text_at,
+    texts_at,
+)
 from marktidy.flavors.publishers.hugo.content import Content
 from marktidy.flavors.publishers.hugo.hooks import Hooks
 from marktidy.flavors.publishers.hugo.modules import Modules, Mount
-from marktidy.flavors.publishers.hugo.options import Options, merged, takes_from_themes
+from marktidy.flavors.publishers.hugo.options import Options, takes_from_themes
 from marktidy.flavors.publishers.hugo.permalinks import Permalinks
 from marktidy.flavors.publishers.hugo.routes import HugoRoutes
 from marktidy.flavors.publishers.hugo.templates import ACTION, Templates
 from marktidy.flavors.publishers.hugo.themes import known_theme
 from marktidy.flavors.publishers.hugo.unseen import Unseen
+from marktidy.flavors.routing.host_redirects import redirected
 from marktidy.flavors.routing.routes import relative
 from marktidy.flavors.routing.site_routes import Root
 from marktidy.flavors.routing.urls import base_of, elsewhere, with_slashes
@@ -117,7 +126,7 @@ def _redirected(
         if "redir" in name
     ]
     folders = (relative(each, configuration.folder) for each in static)
-    return configuration.redirected(*folders, written=re.sub(ACTION, "*", "\n".join(texts)))
+    return redirected(configuration, *folders, written=re.sub(ACTION, "*", "\n".join(texts)))
 
 
 def _other_outputs(options: Options) -> Iterator[str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache, reduce
 from typing import Any
 
-from marktidy.flavors.configuration import Configuration, at
+from marktidy.flavors.configuration import Configuration, at, merged
 from marktidy.patterns import regex
 
 Options = dict[str, Any]
@@ -48,16 +48,6 @@ def with_theme(options: Options, of_theme: Options) -> Options:
 
 def takes_from_themes(options: Options, key: str) -> bool:
     return (at(options, key, "_merge") or options.get("_merge")) in ("deep", "shallow")
-
-
-def merged(earlier: Options, later: Options) -> Options:
-    """Tables are merged at every depth. Of any other two values, the later wins."""
-    both = {
-        key: merged(earlier[key], value)
-        for key, value in later.items()
-        if isinstance(value, dict) and isinstance(earlier.get(key), dict)
-    }
-    return earlier | later | both
 
 
 def in_lower_case(values: Any, depth: int = 7) -> Any:

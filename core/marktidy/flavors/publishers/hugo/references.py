@@ -4,7 +4,15 @@ import posixpath
 import re
 
 from marktidy.flavors.publishers.hugo.content import CONTENT_FILE, Content, Place
-from marktidy.flavors.routing.routes import Files, Route, dotted, joined, relative, route_to
+from marktidy.flavors.routing.routes import (
+    Files,
+    Route,
+    dotted,
+    joined,
+    relative,
+    route_to,
+    unknown,
+)
 
 # Pages by their language, and by their path from the top or their last name alone.
 _Table = dict[tuple[str, str], list[str]]
@@ -34,9 +42,9 @@ def page_named(
     folder = posixpath.dirname(page)
     older = table.get((language, _key(joined(f"/{posixpath.dirname(own.stem)}", stem))))
     if older and not path.startswith("/"):
-        return Route("unknown", older[0], reason="only older versions of Hugo find that page")
+        return unknown("only older versions of Hugo find that page", older[0])
     if any((other, key) in table for other in content.languages for key in keys):
-        return Route("unknown", reason="the page is there only in another language")
+        return unknown("the page is there only in another language")
     top = (content.mounts_of(page) or content.mounts)[0].source
     first = path.split("/")[0]
     is_from_top = not first.startswith(".") and files.kind(joined(top, first)) == "folder"

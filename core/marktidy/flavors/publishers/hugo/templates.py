@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
+from marktidy.flavors.patterns import with_gaps
 from marktidy.flavors.publishers.hugo.modules import Mount
 from marktidy.flavors.publishers.hugo.themes import Theme
 from marktidy.patterns import regex
@@ -25,7 +26,6 @@ _ID = regex(
 _HEADING = regex(r"(?m)(?:^|\}\}|[\"`]|\\n) {0,3}#{1,6} ++([^\n]++)")
 # What a template fills in: an action, or a verb of `printf`.
 _FILLED_IN = regex(rf"(?:{ACTION}|%[sqvd])++")
-_MOST_GAPS = 3
 
 
 class Disk(Protocol):
@@ -104,8 +104,7 @@ def written_ids(text: str, slug: Callable[[str], str] | None = None) -> WrittenI
         if len(pieces) == 1:
             found.names.add(pieces[0])
         elif len(re.sub(r"[\W_]", "", "".join(pieces))) > 1 and not _has_condition(value):
-            kept = pieces if len(pieces) <= _MOST_GAPS else [*pieces[: _MOST_GAPS - 1], pieces[-1]]
-            found.patterns.add(".*".join(map(re.escape, kept)))
+            found.patterns.add(with_gaps(pieces))
         else:
             found.computed.append(value)
     return found

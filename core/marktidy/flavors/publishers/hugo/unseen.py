@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from marktidy.flavors.configuration import list_at, text_at
+from marktidy.flavors.patterns import with_gaps
 from marktidy.flavors.publishers.hugo.content import CONTENT_FILE, Content
 from marktidy.flavors.publishers.hugo.modules import Mount
 from marktidy.flavors.routing.routes import Files, is_within, joined, relative
@@ -15,7 +16,6 @@ from marktidy.patterns import regex
 _ADAPTED_PATH = regex(r'"path"\s++(?:\(\s*+printf\s++)?(?:"([^"]++)")?')
 _VERB = regex(r"(?:%[-+.\d]*\w)+")
 _PAGE_ENDING = regex(r"(?:/_?index)?\.md\Z")
-_MOST_VERBS = 4
 _UrlOf = Callable[[str, Files], str | None]
 
 
@@ -90,7 +90,5 @@ def _adapted_paths(folder: str, files: Files) -> list[str]:
                 [] if re.search(r'"(?:url|slug|aliases)"', text) else _ADAPTED_PATH.findall(text)
             )
             for path in paths or [""]:
-                pieces = _VERB.split(path.strip("/"))
-                is_known = path and len(pieces) <= _MOST_VERBS
-                patterns.append("(?i)" + ".*".join(map(re.escape, pieces)) if is_known else ".*")
+                patterns.append("(?i)" + with_gaps(_VERB.split(path.strip("/"))) if path else ".*")
     return patterns

@@ -1,4 +1,9 @@
-"""Jekyll, which GitHub Pages runs. Liquid reads a page first, and then kramdown."""
+"""Jekyll, which GitHub Pages runs. Liquid reads a page first, and then kramdown.
+
+`build` knows the theme and the plugins. `source` says what becomes of each file, `permalinks` at
+which URL, and `site_map` the reverse. `routes` is the link rule, with `tags` for Liquid's links.
+`parts` reads includes and layouts for their ids.
+"""
 
 import re
 from typing import Any
@@ -6,13 +11,7 @@ from typing import Any
 from marktidy.flavors.configuration import Configuration, flag_at, table_at, text_at
 from marktidy.flavors.display import LIQUID_ESCAPE
 from marktidy.flavors.flavor import Anchors, Flavor, Spelling, Syntax
-from marktidy.flavors.patterns import (
-    DESCRIPTION,
-    SCRIPT_SCHEMES,
-    TAG_LINE,
-    TEMPLATE_TAG,
-    line_of,
-)
+from marktidy.flavors.patterns import DESCRIPTION, SCRIPT_SCHEMES, TAG_LINE, TEMPLATE_TAG, line_of
 from marktidy.flavors.publishers import github
 from marktidy.flavors.publishers.jekyll import liquid
 from marktidy.flavors.publishers.jekyll.build import Build, made_elsewhere, read_build
@@ -22,6 +21,7 @@ from marktidy.flavors.publishers.jekyll.permalinks import set_text
 from marktidy.flavors.publishers.jekyll.routes import JekyllRoutes
 from marktidy.flavors.publishers.jekyll.source import SourceFolder
 from marktidy.flavors.publishers.unmodelled import UnmodelledRoutes, is_hexo
+from marktidy.flavors.routing.host_redirects import redirected
 from marktidy.flavors.routing.site_routes import Root
 from marktidy.flavors.routing.urls import base_of, elsewhere
 from marktidy.patterns import regex
@@ -130,7 +130,7 @@ def _routes(configuration: Configuration, values: dict[str, Any], build: Build) 
 
     may_convert_paths = any(re.search(r"\.md\b", text) for text in build.own_plugins)
     has_site_files = any(name.startswith(("index.", "_posts", "_layouts")) for name in names)
-    made = [*configuration.redirected(source), *made_elsewhere(values, build)]
+    made = [*redirected(configuration, source), *made_elsewhere(values, build)]
     return JekyllRoutes(
         roots=(Root(folder),),
         static=(folder,),

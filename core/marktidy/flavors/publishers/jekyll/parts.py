@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from marktidy.flavors.configuration import text_at
 from marktidy.flavors.parts import ANY, Id, Included, Part, PossibleIds, Source, made_of, quoted
-from marktidy.flavors.patterns import MEDIA, TEMPLATE_TAG, TEMPLATE_VALUE
+from marktidy.flavors.patterns import MEDIA, TEMPLATE_TAG, TEMPLATE_VALUE, with_gaps
+from marktidy.flavors.publishers.jekyll.permalinks import GAP
 from marktidy.flavors.publishers.jekyll.source import SourceFolder
 from marktidy.flavors.routing.routes import Files, is_markdown, joined
 from marktidy.patterns import regex
@@ -49,6 +50,8 @@ _THEME_IDS = (
     r"|disqus_thread|back-to-top"
 )
 _MAX_TEMPLATES = 200
+# The mark after a value that one of Liquid's filters may change.
+_FILTERED = "\1"
 
 
 class Templates(NamedTuple):
@@ -70,10 +73,11 @@ class Templates(NamedTuple):
         for text, _ in asking.instructions:
             if not text.startswith("<h"):
                 yield from reader.parts_in(text, "the page", {}, is_in_markdown=True)
-            elif has_script:
+                continue
+            yield from _ids_in(text, "the page", {}, values)
+            if has_script:
                 words = made_of(re.sub("<[^<>]*>", "", text))
                 yield PossibleIds("the theme's script may give a heading in HTML an id", words)
-            yield from _ids_in(text, "the page", {}, values) if text.startswith("<h") else ()
         if asking.file != asking.page:
             return
         for layout in layouts:
@@ -188,20 +192,22 @@ def _ids_in(
     text: str, name: str, given: Mapping[str, str], values: Mapping[str, object]
 ) -> Iterator[Part]:
     def filled(found: re.Match[str]) -> str:
-        """The value of a variable that the page sets, with `\\1` if a filter may change it."""
+        """The value of a variable that the page sets, marked if a filter may change it."""
         variable = _VARIABLE.fullmatch(found[0])
         known = variable and (given if variable["owner"] == "include" else values).get(
             variable["key"], ""
         )
         if not isinstance(known, str) or "{{" in known:
-            return "\0"
-        return known.replace('"', "") + "\1" * ("|" in found[0])
+            return GAP
+        return known.replace('"', "") + _FILTERED * ("|" in found[0])
 
     for found in _ID.finditer(_LIQUID.sub(filled, text)):
         written = found["id"] or found["listed"] or ""
-        if "\0" in written:
-            yield PossibleIds(f"{name} computes ids", _with_gaps(written.replace("\1", "\0")))
-        elif "\1" in written:
+        if GAP in written:
+            yield PossibleIds(
+                f"{name} computes ids", with_gaps(re.split(f"[{GAP}{_FILTERED}]", written))
+            )
+        elif _FILTERED in written:
             yield PossibleIds(f"{name} computes an id", made_of(written))
         elif written:
             yield Id(written)
@@ -214,13 +220,8 @@ def _ids_in_plugin(source: str) -> Iterator[Part]:
 
 
 def _heading_pattern(heading: str) -> str:
-    words = re.sub(r"[^\w\0]+|_", " ", _LIQUID.sub("\0", heading)).lower()
+    words = re.sub(rf"[^\w{GAP}]+|_", " ", _LIQUID.sub(GAP, heading)).lower()
     if "{#" in heading:
         return ANY
-    return rf"[\W_]*{_with_gaps(words)}[\W_]*\d*".replace(r"\ ", r"[\W_]*")
-
-
-def _with_gaps(text: str) -> str:
-    """A pattern for the text with anything in place of each NUL. Only its ends are compared."""
-    pieces = text.split("\0")
-    return ANY.join(map(re.escape, pieces if len(pieces) < 3 else (pieces[0], pieces[-1])))
+    pattern = with_gaps(words.split(GAP)).replace(r"\ ", r"[\W_]*")
+    return rf"[\W_]*{pattern}[\W_]*\d*"

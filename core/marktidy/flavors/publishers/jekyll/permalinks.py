@@ -11,7 +11,7 @@ from marktidy.flavors.configuration import table_at, text_at, texts_at
 from marktidy.patterns import regex
 
 POST_NAME = regex(r"(?P<date>\d{2,4}-\d\d?-\d\d?)-(?P<slug>.*)")
-# What stands in a URL for a placeholder whose value is not known.
+# What stands in a URL or an id for a value that is not known.
 GAP = "\0"
 _STYLES = {
     "date": "/:categories/:year/:month/:day/:title:output_ext",

@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from marktidy.flavors.configuration import flag_at, list_at, table_at, text_at, texts_at
+from marktidy.flavors.patterns import with_gaps
 from marktidy.flavors.publishers.jekyll.permalinks import GAP, POST_NAME, Permalinks, Place, tidied
 from marktidy.flavors.routing.routes import Files, is_markdown, is_within, joined, relative
 from marktidy.patterns import regex
@@ -116,7 +117,7 @@ class SourceFolder:
         if GAP not in urls[0]:
             return Output(urls, True, withheld, redirects)
         pieces = urls[0].removesuffix(".html").rstrip("/").split(GAP)
-        possible = re.escape(pieces[0]) + ".*" + re.escape(pieces[-1]) + r"(?:/|\.html)?"
+        possible = with_gaps([pieces[0], pieces[-1]]) + r"(?:/|\.html)?"
         return Output((), True, withheld, redirects, possible)
 
     @cached_property

@@ -1,4 +1,8 @@
-"""MkDocs, whose parser is Python-Markdown, and Zensical, ProperDocs and TechDocs after it."""
+"""MkDocs, whose parser is Python-Markdown, and Zensical, ProperDocs and TechDocs after it.
+
+`options` reads the configuration. `anchors` gives a page's ids, and `routes` is the link rule,
+which `assembly` puts together.
+"""
 
 import posixpath
 import re

@@ -11,6 +11,7 @@ from marktidy.flavors.exclusions import as_gitignore
 from marktidy.flavors.publishers.mkdocs.languages import languages_of
 from marktidy.flavors.publishers.mkdocs.options import Options
 from marktidy.flavors.publishers.mkdocs.routes import MkDocsRoutes
+from marktidy.flavors.routing.host_redirects import redirected
 from marktidy.flavors.routing.routes import joined
 from marktidy.flavors.routing.site_routes import Root
 from marktidy.flavors.routing.urls import base_of, elsewhere
@@ -83,7 +84,7 @@ def as_translation(routes: MkDocsRoutes, folder: str) -> MkDocsRoutes:
 
 
 def _made_urls(configuration: Configuration, options: Options, blog: str | None) -> Iterator[str]:
-    yield from configuration.redirected(options.docs_dir)
+    yield from redirected(configuration, options.docs_dir)
     for old in table_at(options.plugins, "redirects", "redirect_maps"):
         yield re.escape(re.sub(r"(?:/(?:index|README))?\.md\Z", "", f"/{old}")) + r"(?:\.html)?"
     if blog is not None:

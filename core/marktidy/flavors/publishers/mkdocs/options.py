@@ -4,7 +4,15 @@ import posixpath
 import re
 from typing import Any, NamedTuple
 
-from marktidy.flavors.configuration import Configuration, at, flag_at, table_at, text_at, texts_at
+from marktidy.flavors.configuration import (
+    Configuration,
+    at,
+    flag_at,
+    merged,
+    table_at,
+    text_at,
+    texts_at,
+)
 from marktidy.patterns import regex
 
 _VARIANT = regex(r"mkdocs[._-][\w-]+\.ya?ml")
@@ -119,12 +127,7 @@ def inherited_values(configuration: Configuration, name: str, depth: int = 0) ->
     if depth > _MAX_INHERITED or not (parent := text_at(values, "INHERIT")):
         return values
     parent = posixpath.join(posixpath.dirname(name), parent)
-    return _merged(inherited_values(configuration, parent, depth + 1), values)
-
-
-def _merged(parent: dict[str, Any], child: dict[str, Any]) -> dict[str, Any]:
-    tables = [key for key in child if table_at(child, key) and table_at(parent, key)]
-    return parent | child | {key: _merged(parent[key], child[key]) for key in tables}
+    return merged(inherited_values(configuration, parent, depth + 1), values)
 
 
 def _named(listed: object, depth: int = 0) -> dict[str, Any]:
