@@ -2,7 +2,6 @@
 
 import random
 import resource
-import statistics
 import subprocess
 
 from tests.bench.large_project import times_in_editor
@@ -16,35 +15,31 @@ _PAGES, _COMMITS = 10_000, 20_000
 _MOVES, _REWORDINGS = 20, 20
 
 
-def run(pages=_PAGES, commits=_COMMITS, turns=1):
+def run(pages=_PAGES, commits=_COMMITS):
+    project = f"{pages:,} pages and {commits:,} commits"
     with workspace() as folder:
         _make_repository(folder, pages, commits)
-        last_rename = git("log", "-1", "--format=%H", "--grep=Move", cwd=folder).strip()
-        commands = {
-            "`check`": ["check"],
-            "`check --since`": ["check", "--since", f"{last_rename}^"],
-            "`check --fix`": ["check", "--fix"],
-            "`check` after the fixes": ["check"],
-        }
-        figures = {label: [] for label in commands}
-        for _ in range(turns):
-            for label, arguments in commands.items():
-                figures[label].append(_measure(folder, arguments))
-            git("checkout", "--", ".", cwd=folder)
-        in_editor = list(times_in_editor(folder))
-    medians = {
-        label: [statistics.median(column) for column in zip(*each, strict=True)]
-        for label, each in figures.items()
+        header = ["Command", "Time", "CPU time", "Of `check`", "Findings"]
+        print_table(f"Commands on {project}: ms", header, _times_of_commands(folder))
+        git("checkout", "--", ".", cwd=folder)
+        header = ["Request", "Time", "CPU time"]
+        print_table(f"The editor on {project}: ms", header, times_in_editor(folder))
+
+
+def _times_of_commands(folder):
+    last_move = git("log", "-1", "--format=%H", "--grep=Move", cwd=folder).strip()
+    commands = {
+        "`check`": ["check"],
+        "`check --since`": ["check", "--since", f"{last_move}^"],
+        "`check --fix`": ["check", "--fix"],
+        "`check` after the fixes": ["check"],
     }
-    plain = medians["`check`"][1]
-    rows = [
-        [label, wall, cpu, f"{figure(cpu / plain)}x", f"{findings:,.0f}"]
-        for label, (wall, cpu, findings) in medians.items()
+    figures = {label: _measure(folder, arguments) for label, arguments in commands.items()}
+    plain = figures["`check`"][1]
+    return [
+        [label, wall, cpu, f"{figure(cpu / plain)}x", f"{findings:,}"]
+        for label, (wall, cpu, findings) in figures.items()
     ]
-    header = ["Command", "Time", "CPU time", "Of `check`", "Findings"]
-    project = f"{pages:,} pages and {commits:,} commits"
-    print_table(f"Commands on {project}: ms", header, rows)
-    print_table(f"The editor on {project}: ms", ["Request", "Time", "CPU time"], in_editor)
 
 
 def _measure(folder, arguments):

@@ -18,7 +18,7 @@ def times_in_editor(folder):
             stream.write("\nSee [beds](../page.md#raised-beds).\n")
     (folder / "page.md").write_text(_TEXT, encoding="utf-8")
     steps = {
-        "Open a page, until all pages are read": _open_and_rest,
+        "Open a page, until the first symbols": _open_and_find_symbol,
         "Workspace symbols": _find_symbol,
         "Complete a page by its name": _complete,
         "Retype a heading, until its warning": _retype_heading,
@@ -37,13 +37,15 @@ def _cpu_time(server):
     return sum(server.server_process.cpu_times()[:2]) * 1000
 
 
-def _open_and_rest(server):
+def _open_and_find_symbol(server):
     server.open(_TEXT, server.uri)
-    server.rest(1)
+    _find_symbol(server)
 
 
 def _find_symbol(server):
-    assert len(server.request("workspace/symbol", {"query": "Raised beds"})) == 1
+    server.send({"id": "symbols", "method": "workspace/symbol", "params": {"query": "Raised beds"}})
+    answer = server.wait_for(lambda message: message.get("id") == "symbols", _PATIENCE_SECONDS)
+    assert len(answer["result"]) == 1
 
 
 def _complete(server):
