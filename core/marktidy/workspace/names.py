@@ -3,8 +3,13 @@
 import os
 import stat
 import sys
+import unicodedata
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import TypeVar
+
+Value = TypeVar("Value")
 
 
 def as_on_disk(path: Path) -> Path:
@@ -52,3 +57,13 @@ def listed_name(folder: str, name: str) -> str:
             if name not in (names := os.listdir(folder)):
                 return next((each for each in names if each.lower() == name.lower()), name)
     return name
+
+
+def however_composed(names: Mapping[str, Value], name: str) -> Value | None:
+    """The entry of a name that macOS may store with its accents apart from their letters."""
+    return None if name.isascii() else names.get(unicodedata.normalize("NFD", name))
+
+
+def folded(name: str) -> str:
+    """The form in which names are compared where neither case nor composition counts."""
+    return unicodedata.normalize("NFC", name).casefold()

@@ -1,7 +1,6 @@
 """A project as one request sees it: open pages first, and each file asked of the disk once."""
 
 import posixpath
-import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import cached_property
@@ -18,7 +17,7 @@ from marktidy.workspace.front_matter import read_front_matter
 from marktidy.workspace.git import checkouts
 from marktidy.workspace.git.folders import index_file
 from marktidy.workspace.git.ignores import is_ignored_by_git
-from marktidy.workspace.names import folder_path
+from marktidy.workspace.names import folded, folder_path, however_composed
 from marktidy.workspace.project import Project, Tree
 from marktidy.workspace.recent_pages import RecentPages
 from marktidy.workspace.roots import is_home, project_root
@@ -197,7 +196,7 @@ class Snapshot:
         parent, name = posixpath.split(path)
         if (folder := self.as_listed(parent)) is None:
             return None
-        names = [each for each in self.names_in(folder) if _folded(each) == _folded(name)]
+        names = [each for each in self.names_in(folder) if folded(each) == folded(name)]
         return posixpath.join(folder, names[0]) if len(names) == 1 else None
 
     def _ask(self, method: Callable[..., Result], *arguments: object) -> Result:
@@ -231,7 +230,7 @@ class Snapshot:
             if (names := self._ask(Snapshot._listing, folder)) is None:
                 return "unknown"
             parent, folder = folder, posixpath.join(folder, name)
-            kind = names.get(name) or _however_composed(names, name)
+            kind = names.get(name) or however_composed(names, name) or "missing"
             if kind == "missing" and self._is_not_checked_out(path, parent):
                 return "unknown"
             if kind == "folder":
@@ -316,14 +315,3 @@ def _absent_around(folder: str, snapshot: Snapshot) -> tuple[frozenset[str], tup
         *left_out.whole_folders,
         *(f"{each}/" for each in snapshot.submodules(top)),
     )
-
-
-def _however_composed(names: Mapping[str, FileKind], name: str) -> FileKind:
-    """The kind of a name that macOS may store with its accents apart from their letters."""
-    if name.isascii():
-        return "missing"
-    return names.get(unicodedata.normalize("NFD", name), "missing")
-
-
-def _folded(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold()
