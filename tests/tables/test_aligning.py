@@ -54,8 +54,8 @@ def test_random_documents_lose_nothing():
     changed = 0
     for seed in range(4000):
         text = random_text(random.Random(seed)).replace("toc", "note")
-        # cmark-gfm knows no front matter, and would take a fence in it for the start of code.
-        text = "\n" + text if text.startswith("---") else text
+        # cmark-gfm knows no front matter, and would let a fence or a table run on from it.
+        text = "\n" + text if text.startswith(("---", "+++")) else text
         changed += assert_nothing_lost(text) != text
     assert changed > 300
 

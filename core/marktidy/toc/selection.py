@@ -37,7 +37,8 @@ def scope_of(
     above = found.all[: found.count_above(body.start)]
     above = [each for each in above if each.level in wanted and not each.is_omitted]
     below = listable(found.all[found.count_above(body.stop) :], _ALL_LEVELS)
-    is_new = tool.lists_headings_above and not any(entry.target for entry in entries)
+    keeps_an_entry = any(entry.target and not entry.target.is_omitted for entry in entries)
+    is_new = tool.lists_headings_above and not keeps_an_entry
     if not (above and (is_new or _lists_any_of(above, found, entries, below, tool))):
         return Scope(found, levels, listable(below, wanted), [], below, set(above))
     left_out = set() if is_new else found.title_and_caption(body.stop)
