@@ -5,7 +5,7 @@ A half-typed link is not one yet, so this is where its text is read by hand.
 
 import re
 from collections.abc import Callable, Iterator
-from itertools import islice
+from itertools import islice, product
 from typing import NamedTuple
 
 from marktidy.document import Document, Position, Span
@@ -63,6 +63,15 @@ class Completions(NamedTuple):
     is_search: bool
 
 
+class _OpenAddress(NamedTuple):
+    """An address that is being typed."""
+
+    typed: str
+    kind: str
+    # A name in `links/quoting.py`.
+    quoting: str
+
+
 def completions_at(
     resolver: LinkResolver, cursor: Position, before_search: Callable[[], object] = lambda: None
 ) -> Completions | None:
@@ -72,68 +81,66 @@ def completions_at(
     """
     document, line = resolver.document, resolver.document.lines[cursor.line]
     before = line[max(0, cursor.column - _REACH) : cursor.column]
-    if mention := _open_site_mention(resolver, cursor, before):
-        return _in_address(resolver, cursor, before_search, *mention)
-    if document.flavor.syntax.wiki_links and (opened := _OPEN_WIKI_LINK.search(before)):
-        address = opened[2], "embed" if opened[1] else "wiki", "wiki"
-    elif opened := _OPEN_LABEL.search(before):
-        if _is_in_code(document, cursor, in_html=False):
+    opened = _in_instruction(document, before) or _in_site_mention(document, cursor)
+    if opened is None:
+        opened = _in_markdown_or_html(document, before)
+        label = None if opened else _OPEN_LABEL.search(before)
+        is_html = opened is not None and opened.quoting == "html"
+        if not (opened or label) or _is_in_code(document, cursor, in_html=is_html):
             return None
-        labels = _labels(document, footnotes=opened[1].startswith("^"))
-        return _completions(line, cursor, opened[1], labels, is_search=False)
-    elif (opened := _OPEN_ADDRESS.search(before)) and not _OPEN_FOOTNOTE_DEFINITION.search(before):
-        quoting = opened.lastgroup or ""
-        kind = opened["attribute"] or ("image" if _OPEN_IMAGE.search(before) else "link")
-        address = opened[quoting], kind, quoting
-    else:
-        return None
-    if _is_in_code(document, cursor, in_html=address[2] == "html"):
-        return None
-    return _in_address(resolver, cursor, before_search, *address)
-
-
-def _open_site_mention(
-    resolver: LinkResolver, cursor: Position, before: str
-) -> tuple[str, str, str] | None:
-    """The typed text, kind and quoting in an include, an import, a shortcode or front matter."""
-    link = link_at(resolver.document, cursor)
-    if link and link.inline.quoting and link.inline.kind not in WIKI_KINDS:
-        start, end = link.address_span
-        if start <= cursor <= end and start.line == cursor.line:
-            typed = resolver.document.lines[cursor.line][start.column : cursor.column]
-            return typed, link.inline.kind, link.inline.quoting
-    if "{" not in before:
-        return None
-    # An instruction that is unfinished is read as it would be with a letter more, and an end.
-    for form in resolver.flavor.mentions.forms:
-        for closer in _CLOSERS if form.stands == "address" else ():
-            for found in form.pattern.finditer(f"{before}x{closer}"):
-                if found.start("path") <= len(before) < found.end():
-                    quoting = found.groupdict().get("quote") or form.quoting
-                    is_quoted = closer[0] in "'\"" or not found.groupdict().get("quote")
-                    typed = before[found.start("path") :]
-                    if is_quoted and not re.search(r"""["'}]""", typed):
-                        return typed, form.kind, quoting
-    return None
-
-
-def _in_address(
-    resolver: LinkResolver,
-    cursor: Position,
-    before_search: Callable[[], object],
-    typed: str,
-    kind: str,
-    quoting: str,
-) -> Completions | None:
-    address, line = parse_address(typed, kind), resolver.document.lines[cursor.line]
-    if address is None:
+        if label:
+            labels = _labels(document, footnotes=label[1].startswith("^"))
+            return _completions(line, cursor, label[1], labels, is_search=False)
+    if opened is None or (address := parse_address(opened.typed, opened.kind)) is None:
         return None
     if address.fragment is not None:
-        anchors = _anchors(resolver, address, kind)
-        return _completions(line, cursor, typed.partition("#")[2], anchors, is_search=False)
+        anchors = _anchors(resolver, address, opened.kind)
+        return _completions(line, cursor, opened.typed.partition("#")[2], anchors, is_search=False)
     before_search()
-    files = list(islice(_files(resolver, address.path, kind, quoting), _MOST_FILES_OFFERED))
-    return _completions(line, cursor, typed, files, is_search=True)
+    files = islice(_files(resolver, address.path, opened.kind, opened.quoting), _MOST_FILES_OFFERED)
+    return _completions(line, cursor, opened.typed, list(files), is_search=True)
+
+
+def _in_markdown_or_html(document: Document, before: str) -> _OpenAddress | None:
+    if document.flavor.syntax.wiki_links and (found := _OPEN_WIKI_LINK.search(before)):
+        return _OpenAddress(found[2], "embed" if found[1] else "wiki", "wiki")
+    if _OPEN_LABEL.search(before) or _OPEN_FOOTNOTE_DEFINITION.search(before):
+        return None
+    if (found := _OPEN_ADDRESS.search(before)) is None:
+        return None
+    quoting = found.lastgroup or ""
+    kind = found["attribute"] or ("image" if _OPEN_IMAGE.search(before) else "link")
+    return _OpenAddress(found[quoting], kind, quoting)
+
+
+def _in_site_mention(document: Document, cursor: Position) -> _OpenAddress | None:
+    """The address in an include, an import or front matter."""
+    link = link_at(document, cursor)
+    if not (link and link.inline.quoting) or link.inline.kind in WIKI_KINDS:
+        return None
+    start, end = link.address_span
+    if not (start <= cursor <= end and start.line == cursor.line):
+        return None
+    typed = document.lines[cursor.line][start.column : cursor.column]
+    return _OpenAddress(typed, link.inline.kind, link.inline.quoting)
+
+
+def _in_instruction(document: Document, before: str) -> _OpenAddress | None:
+    """The address in a tag or a shortcode, read as it would be with a letter more, and an end."""
+    forms = [form for form in document.flavor.mentions.forms if form.stands == "address"]
+    for form, closer in product(forms, _CLOSERS) if "{" in before else ():
+        for found in form.pattern.finditer(f"{before}x{closer}"):
+            quote, typed = found.groupdict().get("quote"), before[found.start("path") :]
+            is_at_cursor = found.start("path") <= len(before) < found.end()
+            if not is_at_cursor or (quote and closer[0] not in "'\""):
+                continue
+            if not re.search(r"""["'}]""", typed):
+                return _OpenAddress(typed, form.kind, quote or form.quoting)
+            if found.groupdict().get("fragment"):
+                # It stands after the tag's end, as in `{% link a.md %}#b`.
+                fragment = before[found.start("fragment") :]
+                return _OpenAddress(found["path"] + fragment, form.kind, form.quoting)
+    return None
 
 
 def _completions(
