@@ -105,11 +105,12 @@ class Server(LanguageServer):
             self.tell(outcome.message, kind)
 
     def folder_of(self, opened: OpenDocument) -> Path | None:
-        """The innermost workspace folder around the document."""
-        if opened.path is None:
-            return next(iter(self.folders), None)
-        around = (folder for folder in self.folders if opened.path.is_relative_to(folder))
-        return max(around, default=None)
+        """The document's workspace folder. An untitled one belongs to the first."""
+        return self.folder_around(opened.path) if opened.path else next(iter(self.folders), None)
+
+    def folder_around(self, path: Path) -> Path | None:
+        """The innermost workspace folder that holds the path."""
+        return max(filter(path.is_relative_to, self.folders), default=None)
 
     def load_settings(self, opened: OpenDocument) -> None:
         """Brings the document's settings up to date with the editor's and the files on disk."""

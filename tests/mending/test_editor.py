@@ -115,6 +115,16 @@ def test_a_heading_that_is_retyped_again_after_the_fix(client, start):
         apply_and_save(client, edit_of(client, fix))
 
 
+def test_one_fix_mends_the_links_to_several_headings(client, start, tmp_path):
+    uri = start(LINKING | {"docs/build.md": BUILD})
+    retype(client, uri, 2, "## 1. Build target")
+    retype(client, uri, 6, "## 2. Other")
+    fix = fixes(client, uri, 6)["Update the links to all 2 renamed headings"]
+    apply_and_save(client, edit_of(client, fix))
+    mended = LINKING["docs/a.md"].replace("#build", "#1-build").replace("#other", "#2-other")
+    assert read_project(tmp_path)["docs/a.md"] == mended
+
+
 def test_the_warning_outlasts_closing_the_page(client, start, tmp_path):
     uri = start(LINKING | {"docs/build.md": BUILD})
     retype(client, uri, 2, "## Browsers")

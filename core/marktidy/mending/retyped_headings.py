@@ -43,6 +43,8 @@ class Retyped(NamedTuple):
 
 @dataclass(eq=False)
 class _Version:
+    """The page as it was before a change to its headings."""
+
     document: Document
     is_brief: bool
     # For each heading, its place and all sections, in the last text that was seen to have it.
@@ -100,29 +102,36 @@ class HeadingTrail:
             return []
         self._refresh_index(resolver)
         links = stranded_links(resolver, settings, to_mend=to_mend)
-        by_heading: defaultdict[int, list[StrandedLink]] = defaultdict(list)
-        in_use = set()
-        # The latest first. A brief one counts only for a heading that no other link leads to.
-        versions = self._versions[::-1]
-        versions.sort(key=lambda version: version.is_brief)
-        sections = sections_of(document) if links else []
-        for version in versions:
-            taken = set(by_heading) if version.is_brief else set()
-            left = []
-            for old, alike in _by_old_heading(version, links).items():
-                new = None if old is None else version.successor_of(old, sections)
-                if old is None or new in taken:
-                    left += alike
-                    continue
-                in_use.add(version)
-                if new is not None:
-                    by_heading[new] += alike
-            links = left
+        by_heading, in_use = self._by_new_heading(document, links)
         self._keep(in_use)
         self.linking_pages.update(link.page for found in by_heading.values() for link in found)
         return list(_as_retyped(document, by_heading))
 
+    def _by_new_heading(
+        self, document: Document, links: list[StrandedLink]
+    ) -> tuple[dict[int, list[StrandedLink]], set[_Version]]:
+        """The links by the heading that continues their old one, and the versions they led to."""
+        by_heading: defaultdict[int, list[StrandedLink]] = defaultdict(list)
+        in_use = set()
+        sections = sections_of(document) if links else []
+        latest_first = self._versions[::-1]
+        for version in sorted(latest_first, key=lambda version: version.is_brief):
+            # A brief version counts only for a heading that no other link leads to.
+            taken = set(by_heading) if version.is_brief else set()
+            unexplained = []
+            for old, alike in _by_old_heading(version, links).items():
+                new = None if old is None else version.successor_of(old, sections)
+                if old is None or new in taken:
+                    unexplained += alike
+                    continue
+                in_use.add(version)
+                if new is not None:
+                    by_heading[new] += alike
+            links = unexplained
+        return by_heading, in_use
+
     def _advance(self, document: Document) -> None:
+        """Notes the present text, and keeps the last one as a version if its headings differ."""
         wording = headings(document).wording
         if self._lines is not None and wording != self._wording and self._lines != document.lines:
             before = _with_lines(document, self._lines)
@@ -145,6 +154,7 @@ class HeadingTrail:
             self._stamps = stamps
 
     def _keep(self, in_use: set[_Version]) -> None:
+        """Drops all other versions, but for the latest few that lasted a while."""
         idle = [each for each in self._versions if not (each in in_use or each.is_brief)]
         kept = in_use.union(idle[-_MOST_IDLE_VERSIONS:])
         self._versions = [each for each in self._versions if each in kept]

@@ -79,14 +79,15 @@ class _Publisher:
     def check(self, opened: OpenDocument) -> None:
         """Publishes the findings, and then again if history adds to them."""
         shown = self._diagnostics(opened)
-        if page_findings.known_findings(opened) is None or not page_findings.lacks_history(opened):
-            send(self._server, opened.uri, shown, opened.version)
-        elif 1 in opened.document.edited:
-            send(self._server, opened.uri, shown, opened.version)
-            self._await_history(opened, _HISTORY_DELAY, shown)
-        else:
-            # Nobody is typing here, so no guess is shown that history may overturn.
+        awaits_history = page_findings.lacks_history(opened)
+        was_typed_in = 1 in opened.document.edited
+        if awaits_history and not was_typed_in:
+            # There is no hurry, so no guess is shown that history may overturn.
             self._await_history(opened, 0, None)
+            return
+        send(self._server, opened.uri, shown, opened.version)
+        if awaits_history:
+            self._await_history(opened, _HISTORY_DELAY, shown)
 
     def follow_targets(self, _changed: object = None) -> None:
         """Checks again each page for which something has changed in other files."""

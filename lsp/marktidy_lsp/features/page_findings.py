@@ -46,8 +46,10 @@ def current_findings(server: Server, opened: OpenDocument) -> list[Finding]:
     if (found := known_findings(opened)) is not None:
         return found
     wording, last = headings(opened.document).wording, _latest.get(opened)
-    holds = last and last.recollection.has_answers and last.wording == wording and _is_fresh(last)
-    recollection = last.recollection if last and holds else Recollection()
+    recollection = Recollection()
+    # History's answers hold until the page's headings change, or a file that its links reach.
+    if last and last.recollection.has_answers and last.wording == wording and _is_fresh(last):
+        recollection = last.recollection
     recollection.is_incomplete = False
     snapshot, inquiry = server.snapshot(opened), LinkInquiry(recollection=recollection)
     if opened.excluded:
@@ -65,6 +67,8 @@ def are_outdated(opened: OpenDocument) -> bool:
 
 def lacks_history(opened: OpenDocument) -> bool:
     """Whether history may have more to say about the `current_findings`."""
+    if known_findings(opened) is None:
+        return False
     checked = _latest[opened]
     if not (checked.recollection.is_incomplete and checked.snapshot and opened.page):
         return False

@@ -122,7 +122,7 @@ class _ProjectCheck:
         while self._queue:
             pause_point()
             file = self._queue[0]
-            stamp, found = stamp_of(file), self._diagnostics(self._snapshot, file)
+            stamp, found = stamp_of(file), self._diagnostics(file)
             self._queue.popleft()
             self._publish(file, found)
             if found or file in self._followed:
@@ -139,35 +139,40 @@ class _ProjectCheck:
             self._snapshot = self._snapshot.again()
             self._followed = dict.fromkeys(self._followed, _UNSEEN)
 
-    def _diagnostics(self, snapshot: Snapshot, file: str) -> list[Json]:
-        from marktidy.checks.whole_project import findings_in_file, navigation_of
+    def _diagnostics(self, file: str) -> list[Json]:
+        from marktidy.checks.whole_project import findings_in_file
         from marktidy.mending.recollection import Recollection
 
-        server, site = self._server, self._files.get(file)
+        server, snapshot, site = self._server, self._snapshot, self._files.get(file)
         try:
             if snapshot.kind(file) != "file" or file in self._vendored:
                 return []
-            around = (each for each in server.folders if Path(file).is_relative_to(each))
-            found = settings_for(Path(file), server.editor_settings, max(around, default=None))
+            path = Path(file)
+            found = settings_for(path, server.editor_settings, server.folder_around(path))
             if found.excluded:
                 return []
-            if not site and (flavor := snapshot.flavor_of(file)) not in self._sites:
-                listed = dict(navigation_of(snapshot, flavor))
-                self._queue.extend(listed.keys() - self._files.keys())
-                self._files |= listed
-                self._sites.add(flavor)
+            if not site:
+                self._add_navigation(snapshot.flavor_of(file))
             check = partial(findings_in_file, file=file, site=site, settings=found.settings)
             recollection = Recollection()
-            inquiry = LinkInquiry(recollection=recollection)
-            document, findings = check(snapshot, inquiry=inquiry)
+            document, findings = check(snapshot, inquiry=LinkInquiry(recollection=recollection))
             if recollection.is_incomplete:
-                document, findings = check(
-                    self._with_history, inquiry=LinkInquiry(reads_history=True)
-                )
+                inquiry = LinkInquiry(reads_history=True)
+                document, findings = check(self._with_history, inquiry=inquiry)
         except MarktidyError as error:
             return [diagnostics.about_the_file("refused", str(error))]
         positions = Positions(document.lines, server.client.position_encoding)
         return diagnostics.as_diagnostics(positions, findings)
+
+    def _add_navigation(self, site: Flavor) -> None:
+        """Queues the files in which a site lists its pages, when the site is first met."""
+        from marktidy.checks.whole_project import navigation_of
+
+        if site not in self._sites:
+            listed = dict(navigation_of(self._snapshot, site))
+            self._queue.extend(listed.keys() - self._files.keys())
+            self._files |= listed
+            self._sites.add(site)
 
     def _publish(self, file: str, found: list[Json]) -> None:
         if file in self._server.project_files.open_pages:

@@ -37,14 +37,13 @@ def register(server: Server) -> None:
 
 def current_warnings(server: Server, opened: OpenDocument) -> list[Finding]:
     from marktidy.checks.links.renamed_heading import renamed_heading
-    from marktidy.mending.retyped_headings import HeadingTrail
 
     known, document = _known.get(opened), opened.document
     if opened.excluded or opened.settings.checks.get("renamed-heading") == "off":
         _known.pop(opened, None)
         return []
     if known is None or known.revision != opened.revision:
-        trail = _trails.setdefault(opened.page or opened.uri, HeadingTrail())
+        trail = _trail_of(opened)
         if opened.first_text is not None:
             trail.note_opened(opened.first_text)
             opened.first_text = None
@@ -72,16 +71,25 @@ def fixes_at(server: Server, opened: OpenDocument, lines: range) -> list[tuple[F
     known = _known.get(opened)
     if not (known and known.warnings and known.revision == opened.revision):
         return []
-    from marktidy.actions.fixes.old_anchor import fixes_for
+    from marktidy.actions.fixes.old_anchor import fix_for_all, fixes_for
 
     context = server.context(opened, Span.on_line(lines.start, 0, 0))
-    trail = _trails.get(opened.page or opened.uri)
-    return [
+    trail = _trail_of(opened)
+    fixes = [
         (finding, offer)
         for finding, retyped in known.warnings
-        if trail and finding.span.start.line < lines.stop and lines.start <= finding.span.end.line
+        if finding.span.start.line < lines.stop and lines.start <= finding.span.end.line
         for offer in fixes_for(context, trail, retyped)
     ]
+    if fixes and (offer := fix_for_all(context, trail, [each for _, each in known.warnings])):
+        fixes.append((fixes[0][0], offer))
+    return fixes
+
+
+def _trail_of(opened: OpenDocument) -> "HeadingTrail":
+    from marktidy.mending.retyped_headings import HeadingTrail
+
+    return _trails.setdefault(opened.page or opened.uri, HeadingTrail())
 
 
 def _states(server: Server, pages: set[str]) -> dict[str, int | Stamp]:

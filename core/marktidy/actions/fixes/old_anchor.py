@@ -22,18 +22,28 @@ def fixes_for(context: Context, trail: HeadingTrail, retyped: Retyped) -> Iterat
     heading = headings(context.document)[retyped.heading]
     if heading.anchor:
         title = f"Update {counted(len(retyped.links), 'link')} to #{heading.anchor}"
-        yield Offer(title, partial(_relink, context, trail, retyped.heading))
+        yield Offer(title, partial(_relink, context, trail, {retyped.heading}))
     can_have_id = context.document.flavor.anchors.explicit_ids and not heading.is_html
     if can_have_id and heading.text and not heading.title.fixed_anchor:
         old = retyped.old_anchors[0]
         yield Offer(f"Keep the anchor #{old}", partial(_keep, context, heading, old))
 
 
-def _relink(context: Context, trail: HeadingTrail, index: int) -> Outcome:
+def fix_for_all(context: Context, trail: HeadingTrail, all_retyped: list[Retyped]) -> Offer | None:
+    """One fix for a page in which several headings have left links behind."""
+    found = headings(context.document)
+    indexes = {each.heading for each in all_retyped if found[each.heading].anchor}
+    title = f"Update the links to all {len(indexes)} renamed headings"
+    return Offer(title, partial(_relink, context, trail, indexes)) if len(indexes) > 1 else None
+
+
+def _relink(context: Context, trail: HeadingTrail, indexes: set[int]) -> Outcome:
     resolver = LinkResolver(context.document, context.snapshot())
     found = trail.retyped(resolver, context.settings, to_mend=True)
-    links = [link for each in found if each.heading == index for link in each.links]
-    return _outcome(context, resolver, context.document.draft(), index, links)
+    links = [
+        (link, each.heading) for each in found if each.heading in indexes for link in each.links
+    ]
+    return _outcome(context, resolver, context.document.draft(), links)
 
 
 def _keep(context: Context, heading: Heading, anchor: str) -> Outcome:
@@ -42,27 +52,27 @@ def _keep(context: Context, heading: Heading, anchor: str) -> Outcome:
     resolver = LinkResolver(document, context.snapshot())
     draft = _with_id(document, heading, anchor)
     links = [
-        link
+        (link, heading.index)
         for link in links_to_anchors(resolver, context.settings, to_mend=True)
         if (target := targets(document.in_flavor(link.flavor)).find(link.fragment))
         and target.span.start.line in heading.lines
         and not targets(draft.in_flavor(link.flavor)).has(link.fragment)
     ]
-    return _outcome(context, resolver, draft, heading.index, links)
+    return _outcome(context, resolver, draft, links)
 
 
 def _outcome(
-    context: Context, resolver: LinkResolver, draft: Document, index: int, links: list[StrandedLink]
+    context: Context, resolver: LinkResolver, draft: Document, links: list[tuple[StrandedLink, int]]
 ) -> Outcome:
-    """The edits that make the draft, and lead the links to its heading of that index."""
+    """The edits that make the draft, and lead each link to the draft's heading of that index."""
     by_page: dict[str, list[Edit]] = {}
-    for link in links:
+    for link, index in links:
         if not (anchor := anchor_of(draft, index, link.flavor)):
             raise MarktidyError(f"no anchor leads to this heading on {link.flavor.title}")
         by_page.setdefault(link.page, []).extend(address_edits(link.written, fragment=anchor))
     draft.apply(by_page.pop(resolver.page, ()))
     draft.apply(refresh_edits(draft, context.settings))
-    entries, snapshot = {link.page: link.entry for link in links}, resolver.snapshot
+    entries, snapshot = {link.page: link.entry for link, _ in links}, resolver.snapshot
     elsewhere = [
         page_edits(snapshot, page, entry, edits)
         for page, edits in by_page.items()
