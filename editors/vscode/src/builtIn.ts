@@ -2,6 +2,7 @@
 
 import * as vscode from "vscode";
 import type { Middleware } from "vscode-languageclient/node";
+import { isWithin } from "./documents";
 import { setContext } from "./place";
 
 type Place = vscode.Location | vscode.LocationLink;
@@ -57,12 +58,6 @@ export function besideBuiltIn(context: vscode.ExtensionContext): Middleware {
       } catch {
         return new vscode.WorkspaceEdit();
       }
-    },
-    workspace: {
-      willRenameFiles: async (event, next) => {
-        const edit = await next(event);
-        return edit && withoutPagesOfBuiltIn(edit, event.files);
-      },
     },
   };
 }
@@ -136,17 +131,9 @@ function reportOnce(context: vscode.ExtensionContext): Middleware["handleDiagnos
   };
 }
 
-/**
- * A move's edit, without the pages that VS Code mends itself.
- *
- * With `markdown.updateLinksOnFileMove.enabled`, VS Code rewrites a moved page's own links after
- * the move, as if nobody had. The links to the page it finds mended.
- */
-async function withoutPagesOfBuiltIn(
-  edit: vscode.WorkspaceEdit,
-  moves: vscode.FileWillRenameEvent["files"],
-): Promise<vscode.WorkspaceEdit> {
-  const taken: string[] = [];
+/** The old paths of the moves that `markdown.updateLinksOnFileMove` makes VS Code follow too. */
+export async function builtInMends(moves: vscode.FileRenameEvent["files"]): Promise<vscode.Uri[]> {
+  const taken = [];
   for (const { oldUri, newUri } of moves) {
     const settings = vscode.workspace.getConfiguration("markdown.updateLinksOnFileMove", newUri);
     if (settings.get("enabled", "never") === "never") continue;
@@ -154,11 +141,19 @@ async function withoutPagesOfBuiltIn(
     const moved = { uri: newUri, languageId: "markdown" } as vscode.TextDocument;
     const patterns = settings.get<string[]>("include", []).map((pattern) => ({ pattern }));
     const isIncluded = vscode.languages.match(patterns, moved) > 0;
-    if (isIncluded || (isFolder && settings.get("enableForDirectories"))) taken.push(`${oldUri}/`);
+    if (isIncluded || (isFolder && settings.get("enableForDirectories"))) taken.push(oldUri);
   }
+  return taken;
+}
+
+/** A move's edit without the moved pages, whose own links VS Code rewrites as if nobody had. */
+export function withoutPagesOfBuiltIn(
+  edit: vscode.WorkspaceEdit,
+  taken: vscode.Uri[],
+): vscode.WorkspaceEdit {
   const own = new vscode.WorkspaceEdit();
   for (const [uri, edits] of edit.entries()) {
-    const isTaken = builtInReads(uri) && taken.some((moved) => `${uri}/`.startsWith(moved));
+    const isTaken = builtInReads(uri) && taken.some((moved) => isWithin(uri, moved));
     if (!isTaken) own.set(uri, edits);
   }
   return own;

@@ -67,8 +67,21 @@ export const actionMiddleware: Middleware = {
     }
     return actions;
   },
-  // A command has nothing to resolve, and keys typed meanwhile would overtake it.
-  resolveCodeAction: (action, token, next) => (action.command ? action : next(action, token)),
+  async resolveCodeAction(action, token, next) {
+    // A command has nothing to resolve, and keys typed meanwhile would overtake it.
+    if (action.command) return action;
+    const resolved = await next(action, token);
+    const page = vscode.window.activeTextEditor?.document.uri;
+    const [edited] = resolved?.edit?.entries()[0] ?? [];
+    if (!(resolved?.edit && page && edited) || resolved.edit.has(page)) return resolved;
+    if (action.title.startsWith("Create ")) {
+      resolved.command = { title: "Open", command: "vscode.open", arguments: [edited] };
+    } else {
+      // Undo in this page takes back a fix to other pages only if this one had a part in it.
+      resolved.edit.insert(page, new vscode.Position(0, 0), "");
+    }
+    return resolved;
+  },
 };
 
 async function runAtCursor(server: Server, command: string, fromMenu = false): Promise<void> {

@@ -22,3 +22,16 @@ export function activeEditor(): vscode.TextEditor {
 export function identify(document: vscode.TextDocument): { uri: string } {
   return { uri: document.uri.toString() };
 }
+
+export function openDocument(uri: vscode.Uri): vscode.TextDocument | undefined {
+  return vscode.workspace.textDocuments.find((document) => `${document.uri}` === `${uri}`);
+}
+
+export function documentsWithin(path: vscode.Uri): vscode.TextDocument[] {
+  return vscode.workspace.textDocuments.filter(({ uri }) => isWithin(uri, path));
+}
+
+/** Whether `uri` is the file or folder at `path`, or lies in that folder. */
+export function isWithin(uri: vscode.Uri, path: vscode.Uri): boolean {
+  return `${uri}/`.startsWith(`${path}/`);
+}

@@ -4,15 +4,19 @@ import * as vscode from "vscode";
 import { besideBuiltIn } from "./builtIn";
 import { actionMiddleware, registerCommands } from "./commands";
 import { followEdits } from "./cursors";
+import { isServed } from "./documents";
 import { showFlavor } from "./flavor";
 import { formattingMiddleware } from "./formatting";
 import { configuredPath } from "./install";
 import { followKeys, keyCommands, onTypeMiddleware } from "./keys";
-import { moveMiddleware } from "./moves";
+import { followLeftovers } from "./leftovers";
+import { hideMovedAway } from "./movedAway";
+import { followMoves } from "./moves";
 import { registerPaste } from "./paste";
 import { trackPlace } from "./place";
 import { registerPreview } from "./preview";
 import { Server } from "./server";
+import { unsavedMiddleware } from "./unsaved";
 
 let server: Server | undefined;
 
@@ -24,14 +28,21 @@ export function activate(context: vscode.ExtensionContext): void {
     ...formattingMiddleware(server),
     ...onTypeMiddleware,
     ...actionMiddleware,
-    ...moveMiddleware,
+    ...unsavedMiddleware,
   }));
   server = running;
+  // A folder with Markdown in it is enough to activate the extension, which must hear of moves.
+  const startFor = (document: vscode.TextDocument) => {
+    if (isServed(document)) void running.startOnce();
+  };
   let path = configuredPath();
   context.subscriptions.push(
     log,
     ...followKeys(running),
     ...followEdits(),
+    ...hideMovedAway(running),
+    ...followMoves(running),
+    ...followLeftovers(),
     ...trackPlace(running),
     ...showFlavor(running),
     ...registerPaste(running),
@@ -47,8 +58,9 @@ export function activate(context: vscode.ExtensionContext): void {
       // The client is about to tell the old server of this very change.
       setImmediate(() => running.restart());
     }),
+    vscode.workspace.onDidOpenTextDocument(startFor),
   );
-  void running.restart();
+  vscode.workspace.textDocuments.forEach(startFor);
 }
 
 export async function deactivate(): Promise<void> {

@@ -1,76 +1,130 @@
 /**
- * Keeps a move from losing what another program wrote.
+ * Mends links when files move in the Explorer, and again when that is undone or redone.
  *
- * VS Code carries a changed document's text to the new name, and saves it there without the check
- * that it makes for a newer file.
+ * The edits are planned before the move and made after it, so a move that fails changes nothing.
+ * They stay out of VS Code's own undo of the move, which skips a page that was edited since.
  */
 
 import * as vscode from "vscode";
-import {
-  LSPErrorCodes,
-  type Middleware,
-  RenameFile,
-  type RenameFilesParams,
-  RenameRequest,
-  ResponseError,
-  TextDocumentEdit,
-  WillRenameFilesRequest,
-  type WorkspaceEdit,
-} from "vscode-languageclient/node";
-import { warn } from "./messages";
+import { TextDocumentEdit, WillRenameFilesRequest } from "vscode-languageclient/node";
+import { builtInMends, withoutPagesOfBuiltIn } from "./builtIn";
+import { isWithin, openDocument } from "./documents";
+import { type Leftover, showLeftovers, takeBackLeftovers } from "./leftovers";
+import { reason, warn } from "./messages";
+import { Rewrite } from "./rewrites";
+import type { Server } from "./server";
+import { fitToUnsavedFiles, isStale } from "./unsaved";
 
-export const moveMiddleware: Middleware = {
-  async sendRequest(type, params, token, next) {
-    const method = typeof type === "string" ? type : type.method;
-    const answer = await next(type, params, token);
-    const edit = answer as WorkspaceEdit | null;
-    if (method === WillRenameFilesRequest.method && edit) {
-      await leaveOutStale(edit, documentsIn((params as RenameFilesParams).files));
-    } else if (method === RenameRequest.method) {
-      const moved = documentsIn(edit?.documentChanges?.filter(RenameFile.is) ?? []);
-      const wasUnsaved = moved.some((document) => document.isDirty);
-      for (const document of moved) await levelWithDisk(document);
-      // Saving may have formatted the text that the edits were made for.
-      if (wasUnsaved) return next(type, params, token);
+type Moves = vscode.FileRenameEvent["files"];
+
+/** What to do once these files have moved. */
+interface Plan {
+  moves: Moves;
+  rewrites: Rewrite[];
+  /** What takes back the edits that were made before the move. */
+  inverses: Rewrite[];
+  left: Leftover[];
+}
+
+const MOST_UNDOS = 20;
+
+export function followMoves(server: Server): vscode.Disposable[] {
+  // The move that has been announced. An undo or a redo is not.
+  let announced: Plan | undefined;
+  let isPlanning = false;
+  // The plans that take back earlier moves, the latest first.
+  let undos: Plan[] = [];
+  let mending = Promise.resolve();
+
+  async function planFor({ files: moves, token }: vscode.FileWillRenameEvent) {
+    const plan: Plan = { moves, rewrites: [], inverses: [], left: [] };
+    announced = plan;
+    if (!vscode.workspace.getConfiguration("marktidy").get("editor.mend-links-on-move")) return;
+    await mending;
+    const client = await server.ready();
+    const files = moves.map(({ oldUri, newUri }) => ({ oldUri: `${oldUri}`, newUri: `${newUri}` }));
+    isPlanning = true;
+    // The server shows its refusal itself.
+    const edit = await client.sendRequest(WillRenameFilesRequest.type, { files }).catch(() => null);
+    isPlanning = false;
+    if (token.isCancellationRequested) throw new Error("no link was mended: the move went ahead");
+    const taken = await builtInMends(moves);
+    if (edit && taken.length) {
+      // VS Code's own mending starts right after the move, so ours must be done by then.
+      await fitToUnsavedFiles(edit);
+      const own = await client.protocol2CodeConverter.asWorkspaceEdit(edit);
+      return withoutPagesOfBuiltIn(own, taken);
     }
-    return answer;
-  },
-};
+    const changes = edit?.documentChanges?.filter(TextDocumentEdit.is) ?? [];
+    for (const rewrite of await Promise.all(changes.map(Rewrite.of))) {
+      if (await mustGoFirst(rewrite.uri, moves)) plan.inverses.push(await rewrite.make(plan.left));
+      else plan.rewrites.push(rewrite);
+    }
+  }
 
-function documentsIn(moves: { oldUri: string }[]): vscode.TextDocument[] {
-  const starts = moves.map(({ oldUri }) => `${vscode.Uri.parse(oldUri)}/`);
-  return vscode.workspace.textDocuments.filter(({ uri }) =>
-    starts.some((start) => `${uri}/`.startsWith(start)),
+  async function mendAfter(moves: Moves, expected?: Plan): Promise<void> {
+    const plan = [expected, ...undos].find((each) => each && keyOf(each.moves) === keyOf(moves));
+    if (!plan) return;
+    if (plan === undos[0]) plan.left.push(...takeBackLeftovers());
+    const undo = await carryOut(plan);
+    undos = [undo, ...undos.filter((each) => each !== plan)].slice(0, MOST_UNDOS);
+  }
+
+  return [
+    server.onDidStart((client) =>
+      client.onNotification("marktidy/unmended", ({ places }) => {
+        if (isPlanning) announced?.left.push(...places);
+        else showLeftovers(places);
+      }),
+    ),
+    vscode.workspace.onWillRenameFiles((event) => event.waitUntil(planFor(event).catch(warn))),
+    vscode.workspace.onDidRenameFiles(({ files }) => {
+      const expected = announced;
+      announced = undefined;
+      mending = mending.then(() => mendAfter(files, expected)).catch(warn);
+    }),
+  ];
+}
+
+/** Whether it is an open page that moves. An edit at its new name would block the move's undo. */
+async function mustGoFirst(uri: vscode.Uri, moves: Moves): Promise<boolean> {
+  const document = openDocument(uri);
+  const move = moves.find(({ oldUri }) => `${oldUri}` === `${uri}`);
+  if (!document || !move || (await isStale(document))) return false;
+  // Where the name is taken, the user may yet call the move off.
+  return vscode.workspace.fs.stat(move.newUri).then(
+    () => false,
+    () => true,
   );
 }
 
-async function levelWithDisk(document: vscode.TextDocument): Promise<void> {
-  const name = vscode.workspace.asRelativePath(document.uri);
-  const refusal = (why: string) =>
-    new ResponseError(LSPErrorCodes.RequestFailed, `nothing was moved, as ${name} ${why}`);
-  if (document.isDirty && !(await document.save())) throw refusal("could not be saved");
-  if (await isStale(document)) throw refusal("has changed on disk; open it, and rename again");
-}
-
-/** Drops the edits to stale documents, which VS Code then reads afresh after it moves them. */
-async function leaveOutStale(edit: WorkspaceEdit, moved: vscode.TextDocument[]): Promise<void> {
-  for (const document of moved) {
-    const others = edit.documentChanges?.filter(
-      (change) => !TextDocumentEdit.is(change) || change.textDocument.uri !== `${document.uri}`,
-    );
-    if (others?.length !== edit.documentChanges?.length && (await isStale(document))) {
-      edit.documentChanges = others;
-      const name = vscode.workspace.asRelativePath(document.uri);
-      warn(`the links in ${name} were not mended, as it has changed on disk`);
+/** Makes the plan's edits, and gives the plan for the way back. */
+async function carryOut({ moves, rewrites, inverses, left }: Plan): Promise<Plan> {
+  const all = inverses.map((inverse) => inverse.movedTo(moved(inverse.uri, moves)));
+  for (const rewrite of rewrites) {
+    const uri = moved(rewrite.uri, moves);
+    try {
+      all.push(await rewrite.movedTo(uri).make(left));
+    } catch (error) {
+      if (error instanceof vscode.FileSystemError && error.code === "FileNotFound") continue;
+      left.push({ uri: `${uri}`, line: 0, reason: `no link was mended here: ${reason(error)}` });
     }
   }
+  if (all.length) {
+    const count = all.length === 1 ? "1 file" : `${all.length} files`;
+    vscode.window.setStatusBarMessage(`Marktidy: mended links in ${count}`, 8000);
+  }
+  showLeftovers(left);
+  const back = moves.map(({ oldUri, newUri }) => ({ oldUri: newUri, newUri: oldUri }));
+  return { moves: back, rewrites: all, inverses: [], left: [] };
 }
 
-/** Whether VS Code has missed a change, as it does in a folder that it does not watch. */
-async function isStale(document: vscode.TextDocument): Promise<boolean> {
-  if (document.isDirty) return false;
-  const saved = new TextDecoder().decode(await vscode.workspace.fs.readFile(document.uri));
-  const lines = (text: string) => text.replace(/\r\n?/g, "\n");
-  // Only UTF-8 can be compared.
-  return !saved.includes("\ufffd") && lines(saved) !== lines(document.getText());
+function moved(uri: vscode.Uri, moves: Moves): vscode.Uri {
+  const move = moves.find(({ oldUri }) => isWithin(uri, oldUri));
+  return move ? vscode.Uri.parse(`${move.newUri}${`${uri}`.slice(`${move.oldUri}`.length)}`) : uri;
+}
+
+function keyOf(moves: Moves): string {
+  const pairs = moves.map(({ oldUri, newUri }) => `${oldUri} ${newUri}`);
+  return pairs.sort().join("\n");
 }

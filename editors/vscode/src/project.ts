@@ -2,6 +2,7 @@
 
 import * as vscode from "vscode";
 import { ExecuteCommandRequest } from "vscode-languageclient/node";
+import { showProblems } from "./leftovers";
 import type { Server } from "./server";
 
 export async function checkProject(server: Server): Promise<void> {
@@ -11,5 +12,5 @@ export async function checkProject(server: Server): Promise<void> {
   const uri = vscode.workspace.workspaceFolders?.length ? undefined : file?.toString();
   const params = { command: "marktidy.checkProject", arguments: [{ uri }] };
   await client.sendRequest(ExecuteCommandRequest.type, params);
-  await vscode.commands.executeCommand("workbench.panel.markers.view.focus");
+  await showProblems();
 }

@@ -17,11 +17,14 @@ import {
   ShowMessageRequest,
   State,
   type StaticFeature,
+  WillRenameFilesRequest,
 } from "vscode-languageclient/node";
 import { SELECTOR } from "./documents";
 import { BadServerPath, findServer } from "./install";
 import { asText, inform, reason, warn } from "./messages";
 
+// The extension sends these itself: commands to add the cursor, and moves to start the server.
+const OWN_FEATURES: unknown[] = [ExecuteCommandRequest.method, WillRenameFilesRequest.method];
 const ASKED_FOR = /^(codeAction\/resolve|textDocument\/rename)$/;
 
 export class Server {
@@ -29,7 +32,7 @@ export class Server {
   /** Fires when the server has started, and again when it comes back after a crash. */
   readonly onDidStart = this.started.event;
   private client: LanguageClient | undefined;
-  private starting: Promise<void> = Promise.resolve();
+  private starting: Promise<void> | undefined;
   private takeBackError = () => {};
 
   constructor(
@@ -45,13 +48,17 @@ export class Server {
 
   /** The client once the server has started, for a command, which may wait for an installation. */
   async ready(): Promise<LanguageClient> {
-    await this.starting;
+    await this.startOnce();
     if (!this.running) throw new Error('the server is not running; try "Marktidy: Restart Server"');
     return this.running;
   }
 
+  startOnce(): Promise<void> {
+    return this.starting ?? this.restart();
+  }
+
   restart(): Promise<void> {
-    this.starting = this.starting
+    this.starting = Promise.resolve(this.starting)
       .then(() => this.takeBackError())
       .then(() => this.stop())
       .then(() => this.start())
@@ -119,13 +126,12 @@ export class Server {
 class Client extends LanguageClient {
   protected override fillInitializeParams(params: InitializeParams): void {
     super.fillInitializeParams(params);
-    params.capabilities.experimental = { marktidyCommands: true };
+    params.capabilities.experimental = { marktidyCommands: true, marktidyUnmended: true };
   }
 
-  /** Skips the server's commands: the extension registers them itself, to add the cursor. */
   override registerFeature(feature: StaticFeature | DynamicFeature<unknown>): void {
     const method = "registrationType" in feature && feature.registrationType.method;
-    if (method !== ExecuteCommandRequest.method) super.registerFeature(feature);
+    if (!OWN_FEATURES.includes(method)) super.registerFeature(feature);
   }
 
   /** Shows the refusal of something that the user asked for, which VS Code would only log. */

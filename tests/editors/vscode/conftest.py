@@ -18,7 +18,9 @@ def shared_window(tmp_path_factory):
 
 
 @pytest.fixture
-def window(shared_window, tmp_path):
+def window(shared_window, tmp_path, request):
+    failures = request.session.testsfailed
     yield shared_window
-    shared_window.page.screenshot(path=tmp_path / "last-seen.png")
+    if request.session.testsfailed > failures:
+        shared_window.page.screenshot(path=tmp_path / "last-seen.png")
     shared_window.tidy_up()

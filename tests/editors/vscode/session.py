@@ -18,6 +18,8 @@ from tests.support import PYTHON_BIN, ROOT, TOOLS, required
 
 EXTENSION = ROOT / "editors/vscode"
 PATIENCE = 30
+REVERT_AND_CLOSE = "Control+Alt+3"
+CLEAR_NOTIFICATIONS = "Control+Alt+4"
 SETTINGS = {
     "workbench.startupEditor": "none",
     "workbench.tips.enabled": False,
@@ -130,11 +132,17 @@ class Window:
         self.notifications = page.locator(".notification-list-item-message")
         self.preview = page.frame_locator("iframe.webview").frame_locator("#active-frame")
         self.editor = page.locator(".editor-instance .monaco-editor[data-uri]").first
+        self.unsaved_tabs = page.locator(".tabs-container .tab.dirty")
+
+    def write(self, files):
+        for name, text in files.items():
+            (self.workspace / name).parent.mkdir(parents=True, exist_ok=True)
+            (self.workspace / name).write_bytes(text.encode())
 
     def open(self, name, text=None):
         path = self.workspace / name
         if text is not None:
-            path.write_bytes(text.encode())
+            self.write({name: text})
         self.pick("Control+p", str(path), path.name)
         expect(self.editor).to_have_attribute("data-uri", re.compile(re.escape(name) + "$"))
         return path
@@ -190,6 +198,22 @@ class Window:
 
         eventually(open_menu)
         until(lambda: title in focused.inner_text() or self.press("ArrowDown"))
+        self.press("Enter")
+
+    def in_explorer(self, key, name=""):
+        """Presses a key on the active file's entry in the Explorer."""
+        self.run("File: Reveal Active File in Explorer View")
+        focused = self.page.locator(".explorer-folders-view .monaco-list:focus .focused")
+        expect(focused).to_contain_text(name, timeout=3000 if name else PATIENCE * 1000)
+        self.press(key)
+
+    def move_in_explorer(self, name, new_name):
+        def ask():
+            """An editor that is still opening takes the keyboard, which shuts the box."""
+            self.in_explorer("F2", name)
+            self.page.locator(".explorer-item input").fill(new_name, timeout=3000)
+
+        eventually(ask)
         self.press("Enter")
 
     def wait_for_table(self):
@@ -265,14 +289,15 @@ class Window:
     def tidy_up(self):
         self.press("Escape", "Escape")
         tabs = self.page.locator(".tabs-container .tab")
-        # A webview takes the keyboard a moment after it becomes active, which shuts the palette.
+        # A webview takes the keyboard a moment after it becomes active, and would swallow keys.
         if (preview := tabs.filter(has_text="Preview ")).count():
             preview.click(button="middle")
             expect(self.page.locator("iframe.webview")).to_have_count(0)
+        # These keys, which the neighbour extension binds, are far quicker than the palette.
         while count := tabs.count():
-            self.run("View: Revert and Close Editor")
+            self.press(REVERT_AND_CLOSE)
             expect(tabs).to_have_count(count - 1)
         if self.notifications.count():
-            self.run("Notifications: Clear All Notifications")
+            self.press(CLEAR_NOTIFICATIONS)
         if self.configured:
             self.configure({})

@@ -5,15 +5,9 @@ from playwright.sync_api import expect
 from tests.editors.vscode.session import until
 
 
-def write(window, files):
-    for name, text in files.items():
-        (window.workspace / name).parent.mkdir(parents=True, exist_ok=True)
-        (window.workspace / name).write_text(text)
-
-
 def test_a_site_has_one_live_completion_for_each_target(window):
     target = "---\ntitle: Oolong leaves\n---\n\n## Café & tea\n"
-    write(window, {"site/mkdocs.yml": "site_name: x\n", "site/docs/sub/kinds.md": target})
+    window.write({"site/mkdocs.yml": "site_name: x\n", "site/docs/sub/kinds.md": target})
     window.open("site/docs/completing.md", "[a]")
     window.go_to(1, 4)
     offered = window.page.locator(".suggest-widget .label-name")
@@ -28,7 +22,7 @@ def test_a_site_has_one_live_completion_for_each_target(window):
 
 
 def test_a_retyped_heading_is_listed_and_mended(window):
-    write(window, {"retyped/from.md": "[a](to.md#pots)\n", "retyped/dead.md": "[a](new.md)\n"})
+    window.write({"retyped/from.md": "[a](to.md#pots)\n", "retyped/dead.md": "[a](new.md)\n"})
     window.open("retyped/to.md", "## Pots\n")
     window.go_to(1, 8)
     window.type("herd")
@@ -40,12 +34,15 @@ def test_a_retyped_heading_is_listed_and_mended(window):
     window.open("retyped/to.md")
     window.choose_action("Update 1 link to #potsherd")
     expect(problems).to_have_count(1)
-    window.open("retyped/from.md")
-    window.expect_text("[a](to.md#potsherd)\n")
+    until(lambda: (window.workspace / "retyped/from.md").read_text() == "[a](to.md#potsherd)\n")
+    window.press("Control+z")
+    expect(problems.filter(has_text="still leads to #pots")).to_have_count(1)
+    window.expect_text("## Potsherd\n")
+    window.choose_action("Update 1 link to #potsherd")
     window.open("retyped/dead.md")
     window.go_to(1, 6)
     window.choose_action("Create retyped/new.md")
-    until((window.workspace / "retyped/new.md").exists)
+    window.expect_text("# a\n")
     expect(problems).to_have_count(0)
     # The findings of closed pages would be in the way of other tests.
     window.page.get_by_placeholder("Filter (e.g. text").fill("")

@@ -1,5 +1,7 @@
 """Keys land where the writer meant them around a save."""
 
+from itertools import count
+
 import pytest
 from playwright.sync_api import expect
 
@@ -38,11 +40,20 @@ def test_a_save_keeps_several_cursors(window, settings):
 
 def test_a_save_on_a_change_of_tab_keeps_the_cursor(window):
     window.configure({"files.autoSave": "onFocusChange"})
-    path = window.open("left.md", "<!-- toc -->\n<!-- tocstop -->\n\n## A\n\n|a|b|\n|-|-|\n||1|")
-    window.go_to(8, 2)
-    window.type("sen")
-    window.open("other.md", "text\n")
-    until(lambda: "| sen | 1   |" in path.read_text())
-    window.open("left.md")
+    names = (f"left-{number}.md" for number in count())
+
+    def leave_a_page():
+        """On a busy machine VS Code may stop waiting, and save the page before it is formatted."""
+        path = window.open(
+            next(names), "<!-- toc -->\n<!-- tocstop -->\n\n## A\n\n|a|b|\n|-|-|\n||1|"
+        )
+        window.go_to(8, 2)
+        window.type("sen")
+        window.open("elsewhere.md", "text\n")
+        until(lambda: "sen" in path.read_text())
+        assert "| sen | 1   |" in path.read_text()
+        return path.name
+
+    window.open(eventually(leave_a_page))
     window.type("cha")
     expect(window.editor).to_contain_text("| sencha | 1   |")
