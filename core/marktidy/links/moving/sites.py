@@ -28,6 +28,8 @@ def lost_to_sites(
         if entry.is_configuration or future.takes_along_site_of(before):
             continue
         after = future.flavor_after(page, before)
+        if new != page and _is_lost_home(before, page, snapshot, future):
+            yield Unmended(page, 0, "was the site's home page, and nothing takes its place")
         if reason := _why_unpublished(after, new, future):
             if _is_published(before, page, snapshot):
                 yield Unmended(page, 0, f"is no longer published: {before.title} {reason}")
@@ -46,6 +48,13 @@ def _sharing_a_url(
     for page in others:
         if _url(entries[page].flavor, page, snapshot) != url:
             yield Unmended(page, 0, f"now has the same URL as {snapshot.project.shown(first)}")
+
+
+def _is_lost_home(flavor: Flavor, page: str, snapshot: Snapshot, future: MovedFiles) -> bool:
+    routes = flavor.routes
+    if not isinstance(routes, SiteRoutes) or snapshot.once(routes.at, "/").path != page:
+        return False
+    return routes.at("/", future).kind == "missing"
 
 
 def _url(flavor: Flavor, page: str, files: Files) -> str | None:

@@ -112,4 +112,5 @@ def _lost_urls(snapshot: Snapshot, future: MovedFiles, file: str, site: Flavor) 
     # A sidebar may name a page by the URL's part below its root, or with the base.
     below = plain.removeprefix(root.url) if root else plain
     forms = (plain, below, (routes.base or "").rstrip("/") + plain)
-    return [form.strip("/") for form in forms if form.strip("/")]
+    # The home page's URL is also the site's own.
+    return [form.strip("/") for form in forms if plain and form.strip("/")]
