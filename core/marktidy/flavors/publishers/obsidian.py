@@ -14,6 +14,7 @@ from marktidy.flavors.routing.routes import (
     Files,
     RepositoryRoutes,
     Route,
+    first_file,
     is_markdown,
     is_within,
     joined,
@@ -56,9 +57,8 @@ class _Routes(NamedTuple):
         # A Markdown link is read as on any other site first.
         starts = starts if kind in ("wiki", "embed") or path[0] == "/" else starts[::-1]
         exact = [joined(start, name) for start in starts for name in names]
-        for each in exact:
-            if files.kind(each) in ("file", "unknown"):
-                return route_to(each, files)
+        if (as_written := first_file(exact, files)).kind != "missing":
+            return as_written
         if route := _by_name(files, vault, page, path):
             return route
         if found := _by_alias(files, vault, path):
@@ -90,7 +90,8 @@ def _by_name(files: Files, vault: str, page: str, path: str) -> Route | None:
     """The file whose path ends in `path`, in any letter case: the nearest, or else the top one."""
     beside = posixpath.dirname(page)
     if path.startswith(("./", "../")):
-        path = relative(joined(beside, path), vault)
+        # At the top of the vault, a `..` too many does nothing.
+        path = re.sub(r"\A(?:\.\./)+", "", relative(joined(beside, path), vault))
     for name in (f"{path}.md", path):
         ending = _folded(name).lstrip("/")
         if ending in files.derived(_files_by_ending, vault):

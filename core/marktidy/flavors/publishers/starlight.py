@@ -35,6 +35,7 @@ _FOLDERS_OF_PLUGINS = {
     "starlight-versions": "",
     "injectRoute": "",
 }
+_ANY_LANGUAGE = r"(?:/[\w-]+)?"
 _BLOG_LISTINGS = r"(?:/\d+|/(?:tags|authors)/.*)?"
 # A plugin that may turn a link to a Markdown file into one to its page: by its name, or by what
 # the site's own does with a link's address.
@@ -47,6 +48,8 @@ _PARAMETER = regex(r"(/?\[\.\.\.[^\]]*\]|\[[^\]]*\])")
 _BADGE = regex(r" *:badge\[[^\]]*\](?:\{[^{}]*\})?")
 _READS_IDS = regex(r"(?i)(?:heading|custom|header)-?id(?!s\b|Compat)|headingAttributes: *true")
 _SPREAD_REDIRECTS = regex(r"\bredirects: *\{[^{}]*\.\.\.")
+# The old URL that a function makes redirects of, as in `...inEachLanguage("/old", "/new")`.
+_REDIRECTED_BY_CALL = regex(r"""\.\.\.\w+\(\s*+["'](/[^"']*+)""")
 _LANGUAGE = regex(r"[a-z]{2}(?:-[a-zA-Z]{2,4})?")
 
 
@@ -202,13 +205,7 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
     # The folder of such a plugin is known only if the configuration spells it.
     plugin = next((name for name in plugins if not (folders and _FOLDERS_OF_PLUGINS[name])), "")
     folders += [_FOLDERS_OF_PLUGINS[name] for name in plugins]
-    is_computed = not isinstance(options.get("redirects", {}), dict) or _SPREAD_REDIRECTS.search(
-        source
-    )
-    own_redirects = table_at(options, "redirects")
-    # What is spread into them is mostly a table in a file of its own.
-    tables = [own_redirects, *(literals.objects if is_computed else ())]
-    moved = {url for table in tables for url in table if url.startswith("/")}
+    moved, has_unread_redirects = _redirects(source, literals)
     ending = "" if options.get("trailingSlash") == "never" else "/"
     has_own_ids = "generateId" in collections
     routes = _Routes(
@@ -217,7 +214,7 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
         base=base_in(options, "base"),
         elsewhere=elsewhere(
             *redirected(configuration, public),
-            *map(_url_pattern, moved),
+            *moved,
             *_made_urls(source, literals, folders),
         ),
         renames=True,
@@ -225,7 +222,7 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
         unmodelled="generateId gives the pages their URLs" if has_own_ids else "",
         pages=configuration.path(f"{sources}/pages"),
         ending=".html" if at(options, "build", "format") in ("file", "preserve") else ending,
-        has_unread_redirects=bool(is_computed) and moved <= own_redirects.keys(),
+        has_unread_redirects=has_unread_redirects,
         follows_files=bool(_LINK_PLUGINS.search(source)),
         languages=frozenset(languages),
         default_language="" if default == "root" else default,
@@ -235,6 +232,18 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
     flavor = FLAVOR._replace(anchors=anchors, spelling=spelling, routes=routes)
     mentions = mentions_of(configuration, routes, routes.default_language, routes.languages)
     return {routes.folder: flavor._replace(mentions=mentions)}
+
+
+def _redirects(source: str, literals: Literals) -> tuple[list[str], bool]:
+    """Patterns for the URLs that Astro redirects, and whether a script computes others unseen."""
+    own = literals.outermost.get("redirects", {})
+    if isinstance(own, dict) and not _SPREAD_REDIRECTS.search(source):
+        return [_url_pattern(url) for url in own if url.startswith("/")], False
+    # What is spread into them is mostly a table in a file of its own, or a function's result.
+    listed = {url for table in literals.objects for url in table if url.startswith("/")}
+    called = _REDIRECTED_BY_CALL.findall(source)
+    patterns = [*map(_url_pattern, listed), *(_ANY_LANGUAGE + _url_pattern(url) for url in called)]
+    return patterns, not called and listed <= table_at(own).keys()
 
 
 def _collections(configuration: Configuration, sources: str) -> Iterator[str]:
@@ -255,12 +264,11 @@ def _folders_of_plugins(*scripts: Literals) -> list[str]:
 def _made_urls(source: str, literals: Literals, folders: list[str]) -> Iterator[str]:
     """Patterns for the URLs of the pages that plugins make."""
     yield from map(_url_pattern, literals.texts("pattern") if "injectRoute" in source else ())
-    in_any_language = r"(?:/[\w-]+)?/"
     if "starlight-blog" in source:
         prefix = next(literals.texts("prefix"), "blog")
-        yield in_any_language + re.escape(prefix.strip("/")) + _BLOG_LISTINGS
+        yield f"{_ANY_LANGUAGE}/{re.escape(prefix.strip('/'))}{_BLOG_LISTINGS}"
     for folder in filter(None, (each.strip("/") for each in folders)):
-        yield rf"{in_any_language}{re.escape(folder)}(?:/.*)?"
+        yield rf"{_ANY_LANGUAGE}/{re.escape(folder)}(?:/.*)?"
 
 
 def _anchors(configuration: Configuration, source: str, literals: Literals) -> Anchors:

@@ -24,6 +24,7 @@ _ID = regex(
     | id=(?P<computed>\{(?:[^{}]|\{[^{}]*+\})*+\}|`[^`]*+`|"[^"]*+")
     | (?<=[\w"}]\s)(?P<short>\{id\})(?=[\s/>]) )"""
 )
+_ASSIGNED_ID = regex(r"\.id = ([^;\n]++)")
 # The words at the start of a computed id, as in `tab-${n}` or `"tab-" + n`.
 _FIXED_START = regex(r"""\{?\s*+["'`]([\w.:-]++)""")
 _OWN_PROPERTY = regex(r"\{?\s*+(?:(?:Astro\.)?props\.)?id\s*+\}?")
@@ -31,7 +32,7 @@ _MAKES_ITS_OWN_ID = regex(r"\b(?:const|let|var) id\b|\.map\(|\bv-for=|\{#each")
 # A component that shows other Markdown or fetched HTML, or that answers fragments itself.
 _SHOWS_ANYTHING = regex(
     r"<(?:Content|MDXContent|Markdown|ReactMarkdown)\b|location\.hash|\{ *hash *\} *= *useLocation"
-    r"|\.id = |\bh\(\s*['\"]h[1-6]"
+    r"|\bh\(\s*['\"]h[1-6]"
 )
 _RAW_HTML = regex(r"dangerouslySetInnerHTML|set:html|v-html|@html|innerHTML")
 _GETS_HTML = regex(r"(?i)marked\b|markdown|remark|fetch\(|\?raw|readFile|\.data\b|json")
@@ -86,11 +87,14 @@ def _file_of(name: str, imported_from: str, importer: str, site: str, files: Fil
     if not imported_from:
         found = files.derived(_components_by_name, site).get(name.replace("-", "").lower(), [])
         return found[0] if len(found) == 1 else None
-    # An alias, such as `@site/src/A`, `~/A`, `@components/A` or `@theme/A`.
+    # A path from the site's folder, or an alias such as `@site/src/A`,
+    # `~/A`, `@components/A` or `@theme/A`.
     alias, _, rest = imported_from.partition("/")
     folders = (".", "src", f"src/{alias.lstrip('@~#$')}", ".vitepress", ".vitepress/theme")
     paths = (_module_at(joined(site, f"{folder}/{rest}"), files) for folder in folders)
-    is_alias = alias in ("@", "~", "@site", "@theme") or alias[1:] in files.names_in(f"{site}/src")
+    is_alias = alias in ("", "@", "~", "@site", "@theme") or alias[1:] in files.names_in(
+        f"{site}/src"
+    )
     return next(filter(None, paths), None) if is_alias and rest else None
 
 
@@ -142,11 +146,13 @@ def _ids_in(source: str, name: str) -> Iterator[Part]:
     reason = f"the component {name} makes ids"
     if _SHOWS_ANYTHING.search(source) or (_RAW_HTML.search(source) and _GETS_HTML.search(source)):
         yield PossibleIds(reason)
+    computed = _ASSIGNED_ID.findall(source)
     for found in _ID.finditer(source):
         if found["literal"] is not None:
             yield Id(found["literal"])
-            continue
-        value = found["bound"] or found["computed"] or found["short"] or ""
+        else:
+            computed.append(found["bound"] or found["computed"] or found["short"] or "")
+    for value in computed:
         if start := _FIXED_START.match(value):
             yield PossibleIds(reason, re.escape(start[1]) + ANY)
         elif not _OWN_PROPERTY.fullmatch(value) or _MAKES_ITS_OWN_ID.search(source):

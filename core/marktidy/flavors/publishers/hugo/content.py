@@ -24,8 +24,8 @@ from marktidy.patterns import regex
 
 CONTENT_FILE = regex(r"(?i)\.(?:md|mdown|markdown|html?|adoc|asciidoc|ad|org|rst|pdc|pandoc)\Z")
 _LEAF_INDEX = regex(rf"(?i)index(?:\.[\w-]+)?{CONTENT_FILE.pattern.removeprefix('(?i)')}")
-# Hugo alone lets blank lines stand before it.
-_LATE_FRONT_MATTER = regex(r"(?s)\s++(?P<mark>---|\+\+\+)(?P<text>.*?)\n(?P=mark)")
+# Hugo alone lets blank lines stand before it, and a value on the line of its mark.
+_LOOSE_FRONT_MATTER = regex(r"(?s)\s*+(?P<mark>---|\+\+\+)(?P<text>.*?)\n(?P=mark)")
 _REPETITION = regex(r"[*+{]")
 _REPEATED_GROUP = regex(r"\)[*+{]")
 _MOST_REPETITIONS = 4
@@ -240,7 +240,7 @@ def _content_files(source: str, files: Files) -> list[str]:
 
 def _front_matter(page: str, files: Files) -> Mapping[str, object]:
     if (values := files.front_matter(page)) or not (
-        found := _LATE_FRONT_MATTER.match(files.text(page))
+        found := _LOOSE_FRONT_MATTER.match(files.text(page))
     ):
         return values
     return table_at(parse_values(found["text"], ".toml" if "+" in found["mark"] else ".yaml"))

@@ -18,10 +18,19 @@ from marktidy.flavors.routing.routes import (
     route_to,
     unknown,
 )
-from marktidy.flavors.routing.site_routes import Root, SiteRoutes, is_file_name, outside, why_draft
+from marktidy.flavors.routing.site_routes import (
+    MADE_BY_THE_SITE,
+    Root,
+    SiteRoutes,
+    is_file_name,
+    outside,
+    why_draft,
+)
 from marktidy.patterns import regex
 
 _PART = regex(r"/(?:\.|_?(?:snippet|include|partial)s/)")
+# The icons of the usual themes, which a link may name as if they were among the pages.
+_THEME_FILES = ("img/favicon.ico", "assets/images/favicon.png")
 _OUTSIDE = "publishes no file outside docs_dir"
 _BY_NAME = unknown("a plugin picks one of the files with that name")
 
@@ -90,6 +99,8 @@ class MkDocsRoutes(SiteRoutes):
         if not is_within(target, self.folder):
             return self._beyond(page, path, target, files)
         route = first_file(self._candidates(page, target), files)
+        if route.kind == "missing" and self._below(target) in _THEME_FILES:
+            return MADE_BY_THE_SITE
         if route.kind == "missing" and self.finds_by_name:
             by_name = files.derived(files_by_name, self.folder, _loosely)
             if namesakes := by_name.get(_loosely(posixpath.basename(path))):
