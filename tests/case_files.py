@@ -2,6 +2,7 @@
 
 import shutil
 
+from marktidy.workspace.history.repository import library
 from tests.links.projects import read_project, write_project
 from tests.support import git
 
@@ -11,18 +12,28 @@ FILE_EXPECTATIONS = {"after", "has", "lacks", "unchanged"}
 def lay_out(case, folder):
     """The case's `files`, uncommitted, over a commit for each tree of its `history`."""
     if case.keys() & {"history", "remote", "tracked"}:
-        git("init", "--initial-branch=main", cwd=folder)
+        repository = library().init_repository(folder, initial_head="main")
     if "remote" in case:
-        git("remote", "add", "origin", case["remote"], cwd=folder)
+        repository.remotes.create("origin", case["remote"])
     for tree in case.get("history", ()):
         write_project(folder, tree)
-        git("add", "--all", cwd=folder)
-        git("commit", "--allow-empty", "--message=Change", cwd=folder)
+        commit(folder)
         _empty(folder)
     write_project(folder, case.get("files", {}))
     if "tracked" in case:
         git("add", "--force", *case["tracked"], cwd=folder)
     return folder
+
+
+def commit(folder):
+    """Commits the folder's files without the `git` program, which Wine lacks. Gives the id."""
+    repository = library().init_repository(folder, initial_head="main")
+    repository.index.add_all()
+    repository.index.write()
+    author = library().Signature("Test", "t@test")
+    parents = [] if repository.head_is_unborn else [repository.head.target]
+    tree = repository.index.write_tree()
+    return str(repository.create_commit("HEAD", author, author, "Change", tree, parents))
 
 
 def assert_files(case, folder):

@@ -7,7 +7,8 @@ import sys
 
 import pytest
 
-from tests.support import PYTHON_BIN, git, marktidy, symlink, write
+from tests import case_files
+from tests.support import PYTHON_BIN, git, marktidy, program, symlink, write
 
 
 def prose(topic):
@@ -16,13 +17,8 @@ def prose(topic):
 
 
 def commit(folder, files=None):
-    if not (folder / ".git").exists():
-        folder.mkdir(exist_ok=True)
-        git("init", "--initial-branch=main", cwd=folder)
     write(folder, files or {})
-    git("add", "--all", cwd=folder)
-    git("commit", "--allow-empty", "--message=Change", cwd=folder)
-    return git("rev-parse", "HEAD", cwd=folder).strip()
+    return case_files.commit(folder)
 
 
 def check(folder, *arguments):
@@ -35,7 +31,7 @@ def renamed(tmp_path):
     """A repository whose last commit but one broke the link in a.md."""
     folder = tmp_path / "project"
     commit(folder, {"a.md": "[x](beds.md)\n", "beds.md": prose("bed")})
-    git("mv", "beds.md", "plots.md", cwd=folder)
+    (folder / "beds.md").rename(folder / "plots.md")
     commit(folder)
     commit(folder, {"c.md": "# C\n"})
     return folder
@@ -57,7 +53,7 @@ def test_a_diff_changes_nothing_and_applies(renamed):
     status, diff, told = check(renamed, "--fix", "--diff")
     assert (status, "none.md" in told, "beds.md" in told) == (1, True, False)
     assert b"beds.md" in (renamed / "a.md").read_bytes()
-    subprocess.run(["git", "apply", "-p0"], input=diff.encode(), cwd=renamed, check=True)
+    subprocess.run([program("git"), "apply", "-p0"], input=diff.encode(), cwd=renamed, check=True)
     assert (renamed / "a.md").read_bytes().decode() == "\ufeff[x](plots.md) [y](none.md)\r\nend"
 
 
@@ -114,9 +110,9 @@ def test_since_refuses_a_partial_clone_that_lacks_a_page(renamed):
 
 
 def test_nothing_in_the_configuration_runs(renamed, tmp_path):
-    program = f"touch {tmp_path.as_posix()}/ran"
+    command = f"touch {tmp_path.as_posix()}/ran"
     for key in ("core.fsmonitor", "filter.x.smudge", "filter.x.clean", "diff.x.textconv"):
-        git("config", key, program, cwd=renamed)
+        git("config", key, command, cwd=renamed)
     write(renamed, {".gitattributes": "* filter=x diff=x\n"})
     assert check(renamed, "--fix", "--since", "HEAD~2")[0] == 0
     assert (renamed / "a.md").read_text() == "[x](plots.md)\n"

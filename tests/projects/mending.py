@@ -125,11 +125,13 @@ def _judge(workspace, page, sample):
     snapshot = workspace.snapshot(page)
     document = snapshot.document(page.as_posix())
     place = (sample.line, sample.column)
-    link = next((each for each in links(document) if each.address_span.start == place), None)
-    if link is None:
+    starts = [each.address_span.start for each in links(document)]
+    if place not in starts:
         return None
-    edit = (link.address_span, sample.new)
-    theirs = _destination(document, snapshot, place, [edit])
+    # A fix may respell the link's text too, which shifts the address.
+    index = starts.index(place)
+    edit = (list(links(document))[index].address_span, sample.new)
+    theirs = _destination(document, snapshot, index, [edit])
     if theirs is None:
         return None
     settings = snapshot.project.settings_of(page.as_posix())
@@ -138,15 +140,15 @@ def _judge(workspace, page, sample):
     if finding is None or not finding.fixes:
         return finding and ("none", finding.message)
     fix = finding.fixes[0]
-    ours = _destination(document, snapshot, place, fix.edits())
+    ours = _destination(document, snapshot, index, fix.edits())
     outcome = "same" if ours == theirs else "different"
     return outcome + (" fix" if fix.is_certain else " suggestion"), finding.message
 
 
-def _destination(document, snapshot, place, edits):
+def _destination(document, snapshot, index, edits):
     """The file and the heading that the link leads to after the edits, if it is live."""
     draft = document.draft([Edit(*edit) for edit in edits])
-    link = next((each for each in links(draft) if each.address_span.start == place), None)
+    link = next(islice(links(draft), index, None), None)
     resolver = LinkResolver(draft, snapshot)
     if link is None or verdict_on(resolver, link.address, link.inline.kind) != LIVE:
         return None
