@@ -154,6 +154,13 @@ def test_before_the_first_commit_everything_is_new(tmp_path):
     assert check(tmp_path, "--since", "HEAD")[0] == 1
 
 
+def test_since_passes_over_an_old_page_in_another_encoding(tmp_path):
+    commit(tmp_path, {"docs/old.md": "café\n".encode("latin-1")})
+    assert (check(tmp_path)[0], check(tmp_path, "--since", "HEAD")[0]) == (2, 0)
+    write(tmp_path, {"docs/old.md": "thé\n".encode("latin-1")})
+    assert check(tmp_path, "--since", "HEAD")[0] == 2
+
+
 def test_since_works_from_a_subfolder(tmp_path):
     commit(tmp_path, {"docs/a.md": "[x](none.md) [y](../b.md)\n", "b.md": ""})
     (tmp_path / "b.md").unlink()

@@ -38,6 +38,15 @@ class Advice(NamedTuple):
     # Whether the edits rest on evidence, and not on likeness alone.
     is_certain: bool = False
 
+    def address_of(self, link: WrittenLink) -> str:
+        """The link's whole address, as it is written after the edits."""
+        text, (start, end) = link.text, link.span
+        for span, new in sorted(self.edits, reverse=True):
+            if start <= span.start <= end:
+                first, last = (place.column - start.column for place in span)
+                text = text[:first] + new + text[last:]
+        return text
+
 
 class Adviser:
     """Finds what one dead link means."""

@@ -50,7 +50,7 @@ def moved_from_another_base(history: LinkHistory) -> Lead | None:
     found = [path for path in paths if past.exists(age, path)]
     if len(found) != 1:
         return None
-    path, changed = past.fate(found[0], age)
+    path, changed, _ = past.fate(found[0], age)
     if path is None or changed is None:
         return None
     return Lead(path, f"It was renamed {past.when(changed)}.")
@@ -58,7 +58,7 @@ def moved_from_another_base(history: LinkHistory) -> Lead | None:
 
 def _followed(history: LinkHistory, file: str, age: int, page_then: str) -> Lead | None:
     past, fragment = history.past, history.link.address.fragment
-    path, changed = past.fate(file, age)
+    path, changed, is_split = past.fate(file, age)
     if path is None:
         assert changed is not None
         # One section may have outlived its page.
@@ -66,6 +66,8 @@ def _followed(history: LinkHistory, file: str, age: int, page_then: str) -> Lead
         if section and section.file:
             return section
         return Lead(None, f"It was deleted {past.when(changed)}.")
+    if changed is not None and is_split and not fragment:
+        return Lead(path, f"It was split, and renamed {past.when(changed)}.", is_certain=False)
     if changed is not None:
         return Lead(path, f"It was renamed {past.when(changed)}.")
     if page_then == history.resolver.page:

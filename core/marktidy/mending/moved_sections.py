@@ -120,7 +120,8 @@ def _in_another_page(
     *_, page, anchor = ranked[-1]
     # A section that became a page may have had its text divided under new headings.
     first = _sections_gained(history, page, age)[0]
-    return page, "" if first.anchor is None and have_like_titles(old, first) else anchor
+    is_whole_page = first.anchor is None and have_like_titles(old, first)
+    return page, "" if is_whole_page and anchor not in old.names else anchor
 
 
 def _sections_gained(history: LinkHistory, page: str, age: int) -> list[Section]:

@@ -19,11 +19,9 @@ _MOST_NAMESAKES = 100
 def file_in_the_same_place(snapshot: Snapshot, route: Route) -> Lead | None:
     """The file whose path differs only in letter case, or in how a page is stored."""
     path = route.path.replace("\\", "/")
-    if listed := path and snapshot.as_listed(path):
-        if listed != path:
-            return Lead(listed, "Letter case counts.")
-        if snapshot.kind(listed) == "file" or not page_names(path):
-            return Lead(listed, "")
+    listed = path and snapshot.as_listed(path)
+    if listed and (listed != path or snapshot.kind(listed) == "file" or not page_names(path)):
+        return Lead(listed, "")
     pages = {snapshot.as_listed(name) for name in page_names(path)} if path else set()
     found = [page for page in pages if page and snapshot.kind(page) == "file"]
     if len(found) != 1:
@@ -64,7 +62,8 @@ def file_from_another_base(resolver: LinkResolver, link: WrittenLink) -> Lead | 
     if len(anywhere) == 1:
         if not nearby and _is_in_parallel_tree(resolver, anywhere[0], tail):
             return None
-        return Lead(anywhere[0], "It is the only file with such a path.")
+        is_certain = bool(nearby) or "/" in tail or _shares_a_folder(resolver, anywhere[0])
+        return Lead(anywhere[0], "It is the only file with such a path.", is_certain)
     if len(nearby) == 1:
         # A bare name that several files have says too little.
         is_certain = "/" in tail.rstrip("/") or link.address.path.startswith(("../", "/"))
@@ -152,6 +151,13 @@ def _one_in_own_copy(page: str, files: list[str]) -> str | None:
     return next(
         (file for file, (own, _, _) in pairs if page.startswith(f"{file[:start]}{own}/")), None
     )
+
+
+def _shares_a_folder(resolver: LinkResolver, file: str) -> bool:
+    """Whether the file is below the page's folder, or in the same top folder of the project."""
+    assert resolver.snapshot
+    top, slash, _ = resolver.snapshot.project.shown(resolver.page).partition("/")
+    return not slash or resolver.snapshot.project.shown(file).startswith(top + slash)
 
 
 def _is_in_parallel_tree(resolver: LinkResolver, file: str, tail: str) -> bool:

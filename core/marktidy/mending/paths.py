@@ -55,5 +55,5 @@ def _path_edits(link: WrittenLink, path: str | None) -> list[Edit]:
 
 def _traits_of(path: str) -> tuple[object, ...]:
     """What a writer would notice about a path's form, the most striking first."""
-    extension = posixpath.splitext(path)[1].replace(".mdx", ".md")
+    extension = posixpath.splitext(path.rstrip("/"))[1].replace(".mdx", ".md")
     return path.startswith("/"), extension, path.startswith("./"), path.endswith("/")

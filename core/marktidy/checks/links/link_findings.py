@@ -61,7 +61,8 @@ class LinkFindings:
             return found._replace(message=message)
         is_certain = advice.is_certain and self._is_the_writers(link)
         meant = shown(advice.meant)
-        account = f"changed {shown(link.text)} to {meant}. {shown(advice.why)}".rstrip()
+        mended = shown(advice.address_of(link))
+        account = f"changed {shown(link.text)} to {mended}. {shown(advice.why)}".rstrip()
         fix = Fix(f"Link to {meant}", lambda: advice.edits, is_certain, account)
         return found._replace(message=f"{message} Did you mean {meant}?", fixes=(fix,))
 

@@ -47,6 +47,7 @@ def command(
     # A check leaves no cycles to speak of, and keeps many objects to look through.
     gc.disable()
     run = Run(console.opened_folders(paths), encoding, stdin_filename, hints, flavor, fix or diff)
+    run = run._replace(since=since)
     printer = output.Printer(output_format, to_stderr=diff)
     if since is None and not run.fixes:
         return printer.finish(check_paths(run, paths, printer.show))

@@ -40,6 +40,8 @@ class Run(NamedTuple):
     fixes: bool
     # Whether the files are an earlier commit's, whose findings are only compared with.
     is_baseline: bool = False
+    # The commit of `--since`, as the user named it.
+    since: str | None = None
 
 
 class Row(NamedTuple):
@@ -124,7 +126,12 @@ def _report_on(run: Run, file: str) -> Report | None:
         return None
     settings = with_options(project.settings, flavor=run.flavor)
     content = console.read_bytes(file, settings)
-    text = files.decode(content, run.encoding).removeprefix(BOM)
+    try:
+        text = files.decode(content, run.encoding).removeprefix(BOM)
+    except MarktidyError:
+        if _is_as_old(run, name, content):
+            return None
+        raise
     path = None if name == console.STDIN else Path(console.absolute(name))
     snapshot = _snapshot(run, os.path.split(name)[0]) if path else None
     document = Document(text, settings, path)
@@ -143,6 +150,20 @@ def _report_on(run: Run, file: str) -> Report | None:
     report = Report(name, rows, inquiry.checked, inquiry.unjudged, content if has_edits else b"")
     flavor = document.flavor
     return report._replace(site=flavor.routes.folder) if flavor.mentions.listings else report
+
+
+def _is_as_old(run: Run, file: str, content: bytes) -> bool:
+    """Whether the file had these bytes at the commit of `--since`."""
+    if run.since is None or file == console.STDIN:
+        return False
+    # Imported here because a plain check is spared it.
+    from marktidy.workspace.history.repository import Repository, blob_id
+
+    repository = Repository(_project_of(run, file).root)
+    commit = repository.commit_named(run.since)
+    path = Path(console.absolute(file)).relative_to(repository.top).as_posix()
+    entry = commit and repository.entry(commit.tree, path)
+    return entry is not None and entry.id == blob_id(content)
 
 
 def _site_listed_in(file: Path) -> Flavor | None:

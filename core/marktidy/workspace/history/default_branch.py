@@ -2,7 +2,7 @@
 
 from marktidy.flavors.routing.routes import relative
 from marktidy.workspace.history.past import past_of
-from marktidy.workspace.history.repository import Commit, Entry, HistoryError, Repository
+from marktidy.workspace.history.repository import HistoryError
 from marktidy.workspace.snapshot import Snapshot
 
 
@@ -13,20 +13,13 @@ def is_newer_on_default_branch(snapshot: Snapshot, page: str, file: str) -> bool
     """
     try:
         repository = past_of(snapshot, page).timeline.repository
-        names = relative(file, repository.top).split("/")
+        path = relative(file, repository.top)
         for remote in snapshot.remotes_of(page):
             tip = repository.commit_named(f"refs/remotes/{remote.name}/{remote.default_branch}")
-            if tip and (there := _entry_at(repository, tip, names)):
+            if tip and (there := repository.entry(tip.tree, path)):
                 fork = repository.common_ancestor(tip)
-                if fork is None or there != _entry_at(repository, fork, names):
+                if fork is None or there != repository.entry(fork.tree, path):
                     return True
     except HistoryError:
         return False
     return False
-
-
-def _entry_at(repository: Repository, commit: Commit, names: list[str]) -> Entry | None:
-    entry: Entry | None = Entry(commit.tree, "folder")
-    for name in names:
-        entry = repository.entry(entry.id, name) if entry and entry.kind == "folder" else None
-    return entry

@@ -37,6 +37,8 @@ class Fate(NamedTuple):
     path: str | None
     # The age of the last change to its place, or None if it has stayed.
     age: int | None
+    # Whether a part of its text went to another new page on the way.
+    is_split: bool = False
 
 
 def past_of(snapshot: Snapshot, page: str) -> "Past":
@@ -102,15 +104,16 @@ class Past:
 
     def fate(self, path: str, age: int) -> Fate:
         """Follows what was at the path at that age through its moves, to the present."""
-        changed = None
+        changed, is_split = None, False
         for _ in range(_MOST_MOVES):
             # A file that is there now may be another, which took the name after this one left.
             since = (NOW, *self.timeline.ages(growth=0.15, oldest=age)) if age != NOW else (NOW,)
             if (gap := next(filter(self._lacks(path), since), None)) is None:
-                return Fate(path, changed)
+                return Fate(path, changed, is_split)
             age = age_of_change(self._has(path), gap, age)
             if (moved := self.new_place(path, age)) is None:
                 return Fate(path, changed) if self.exists(NOW, path) else Fate(None, age)
+            is_split = is_split or self._renames(age).is_split(path)
             path, changed = moved, age
         return Fate(None, changed)
 

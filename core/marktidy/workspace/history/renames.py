@@ -12,6 +12,8 @@ MOST_FILES_COMPARED = 500
 # How much of a file must be left after a move, if it gets a new name, and if it keeps its name.
 _LEAST_LIKENESS = 0.5
 _LEAST_LIKENESS_OF_NAMESAKES = 0.25
+# How much of a new page must come from a renamed one, for that one to count as split.
+_LEAST_TAKEN = 0.25
 # The names of the page that stands for its folder.
 _INDEX_NAMES = ("index", "_index", "readme")
 
@@ -29,6 +31,17 @@ class Renames:
 
     def old_path(self, new: str) -> str | None:
         return self._counterpart(new, self._added, self._removed)
+
+    def is_split(self, old: str) -> bool:
+        """Whether a renamed page also gave some of its text to another new page."""
+        new, pages = self.new_path(old), self._added.by_kind[True]
+        if new is None or not is_markdown(old) or len(pages) > MOST_FILES_COMPARED:
+            return False
+        before, after = map(self._wording_of, (self._removed.ids[old], self._added.ids[new]))
+        if not (before and after and (lost := before - after)):
+            return False
+        others = (self._wording_of(page.id) for page in pages if page.path != new)
+        return any(each and len(each & lost) >= _LEAST_TAKEN * len(each) for each in others)
 
     def _counterpart(self, path: str, own: "_Side", other: "_Side") -> str | None:
         """The same file on the other side. Each must be the other's best match."""

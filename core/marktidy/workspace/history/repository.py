@@ -78,9 +78,10 @@ class Repository:
             return None
         return self.commit(str(found)) if found else None
 
-    def entry(self, tree: str, name: str) -> Entry | None:
+    def entry(self, tree: str, path: str) -> Entry | None:
+        """What a tree holds under a name, or at a path below it."""
         try:
-            return _as_entry(self._tree(tree)[name])
+            return _as_entry(self._tree(tree)[path])
         except (KeyError, ValueError):
             return None
 
@@ -144,6 +145,8 @@ def library() -> ModuleType:
     # Git distrusts another user's repository, as a container in CI has, for what its
     # configuration could run. Here it can run nothing.
     pygit2.option(pygit2.enums.Option.SET_OWNER_VALIDATION, False)
+    # Hashing each object again takes as long as reading it, and zlib has a checksum of its own.
+    pygit2.option(pygit2.enums.Option.ENABLE_STRICT_HASH_VERIFICATION, False)
     return pygit2
 
 
