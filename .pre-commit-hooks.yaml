@@ -15,7 +15,7 @@
 - id: marktidy-check-new
   name: marktidy check --since HEAD
   description: Report only the findings that this commit brings, in any page.
-  entry: marktidy check
+  entry: marktidy check --tracked
   args: [--since, HEAD, .]
   language: python
   pass_filenames: false

@@ -65,9 +65,9 @@ def place(request, tmp_path):
     root = Path(os.environ[variable])
     assert list(root.iterdir()) == []
     yield root
-    # A file cannot be removed just while the server reads it.
+    # A file cannot be removed while the server reads it, and a removed folder may still be listed.
     while left := list(root.iterdir()):
-        with suppress(PermissionError):
+        with suppress(PermissionError, FileNotFoundError):
             shutil.rmtree(left[0]) if left[0].is_dir() else left[0].unlink()
 
 
@@ -227,7 +227,7 @@ def test_names_are_completed_and_followed_from_the_top(client, place):
     write_project(place, FILES)
     uri = client.open("[x]() [y](docs/b.md#pots)", as_vs_code(place / "new.md"))
     offered = client.ask("textDocument/completion", uri, position=at(0, 4))
-    assert {"a.md", "docs/", "文档/"} <= {item["label"] for item in offered}
+    assert {"a.md", "docs/", "文档/"} <= {item["label"] for item in offered["items"]}
     found = client.ask("textDocument/definition", uri, position=at(0, 12))
     assert unquote(found["uri"]) == unquote((place / "docs/b.md").as_uri())
 

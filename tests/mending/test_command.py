@@ -81,6 +81,19 @@ def test_nothing_is_fixed_through_a_symbolic_link(tmp_path):
     assert (tmp_path / "docs/index.md").read_text() == "[x](beds.md)\n"
 
 
+def test_a_page_is_checked_under_its_own_name_and_not_a_symbolic_links(tmp_path):
+    commit(tmp_path, {"docs/index.md": "[x](beds.md) [y](none.md)\n", "docs/beds.md": "# B\n"})
+    symlink(tmp_path / "README.md", "docs/index.md")
+    assert check(tmp_path)[1] == "docs/index.md:1:18: broken-link There is no file at none.md.\n"
+
+
+def test_tracked_passes_over_a_draft(tmp_path):
+    commit(tmp_path, {"docs/a.md": "[x](none.md)\n"})
+    write(tmp_path, {"docs/a.md": "[x](none.md) [y](gone.md)\n", "draft.md": "[x](later.md)\n"})
+    printed = check(tmp_path, "--tracked", "--since", "HEAD")[1]
+    assert printed == "docs/a.md:1:18: broken-link There is no file at gone.md.\n"
+
+
 def test_fix_refuses_stdin():
     result = marktidy("check", "--fix", "-", input="[x](#a)\n")
     assert (result.returncode, b"--diff" in result.stderr) == (2, True)

@@ -1,5 +1,6 @@
 """Turns the paths on the command line into the files that they stand for."""
 
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 
@@ -12,12 +13,17 @@ def named_files(
 ) -> Iterator[str]:
     """The files, each once. One named outright counts whatever its name or Git's ignores."""
     seen = set()
+    # A file that is found under its own name too goes by that, since its links start from there.
+    symbolic_links: dict[str, str] = {}
     for path in _expanded(paths):
         found = files_at(path, on_error, with_tracked=with_tracked)
         for real, name in [(path, path)] if path == STDIN else found:
-            if real not in seen:
+            if os.path.islink(name):
+                symbolic_links.setdefault(real, name)
+            elif real not in seen:
                 seen.add(real)
                 yield name
+    yield from (name for real, name in symbolic_links.items() if real not in seen)
 
 
 def _expanded(paths: Iterable[str]) -> Iterator[str]:

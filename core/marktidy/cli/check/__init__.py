@@ -17,6 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--since", metavar="REF", help="Report only what the project did not have at that commit."
     )
+    options.add_flag(parser, "--tracked", "Pass over the pages that were never added to Git.")
     options.add_flag(parser, "--hints", "Also print hints, and the links that were not judged.")
     parser.add_argument(
         "--output-format",
@@ -33,6 +34,7 @@ def command(
     fix: bool,
     diff: bool,
     since: str | None,
+    tracked: bool,
     hints: bool,
     output_format: str,
     flavor: str | None,
@@ -47,7 +49,7 @@ def command(
     # A check leaves no cycles to speak of, and keeps many objects to look through.
     gc.disable()
     run = Run(console.opened_folders(paths), encoding, stdin_filename, hints, flavor, fix or diff)
-    run = run._replace(since=since)
+    run = run._replace(since=since, only_tracked=tracked)
     printer = output.Printer(output_format, to_stderr=diff)
     if since is None and not run.fixes:
         return printer.finish(check_paths(run, paths, printer.show))

@@ -20,7 +20,8 @@ from marktidy.flavors.routing.routes import is_markdown, is_within
 from marktidy.links.listings import listing_files, listing_of
 from marktidy.settings import with_options
 from marktidy.workspace import files
-from marktidy.workspace.names import folder_path
+from marktidy.workspace.git.tracked import TrackedPages
+from marktidy.workspace.names import folder_path, system_path
 from marktidy.workspace.project import Project
 from marktidy.workspace.recent_pages import RecentPages
 from marktidy.workspace.sites import sites_around
@@ -42,6 +43,7 @@ class Run(NamedTuple):
     is_baseline: bool = False
     # The commit of `--since`, as the user named it.
     since: str | None = None
+    only_tracked: bool = False
 
 
 class Row(NamedTuple):
@@ -122,7 +124,7 @@ def _check(run: Run, file: str) -> Result:
 def _report_on(run: Run, file: str) -> Report | None:
     name = run.stdin_filename if file == console.STDIN else file
     project = console.project_settings(name)
-    if project.excluded:
+    if project.excluded or (run.only_tracked and _is_untracked(run, file)):
         return None
     settings = with_options(project.settings, flavor=run.flavor)
     content = console.read_bytes(file, settings)
@@ -150,6 +152,16 @@ def _report_on(run: Run, file: str) -> Report | None:
     report = Report(name, rows, inquiry.checked, inquiry.unjudged, content if has_edits else b"")
     flavor = document.flavor
     return report._replace(site=flavor.routes.folder) if flavor.mentions.listings else report
+
+
+def _is_untracked(run: Run, file: str) -> bool:
+    if not is_markdown(file):
+        return False
+    top = system_path(_project_of(run, file).root).rstrip(os.sep) + os.sep
+    return not _tracked_pages(top).include(console.absolute(file))
+
+
+_tracked_pages = cache(TrackedPages)
 
 
 def _is_as_old(run: Run, file: str, content: bytes) -> bool:

@@ -98,7 +98,9 @@ class Baseline(ExitStack):
         copy = self._copy
         assert copy
         found = {page: str(copy / page) for page in sorted(pages) if (copy / page).is_file()}
-        run = self._run._replace(folders=(copy,), hints=True, fixes=False, is_baseline=True)
+        run = self._run._replace(
+            folders=(copy,), hints=True, fixes=False, is_baseline=True, only_tracked=False
+        )
         reports: list[Report] = []
         unchecked = [file for file in found.values() if file not in self._rows_then]
         check_paths(run, unchecked, reports.append)
