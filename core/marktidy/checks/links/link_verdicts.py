@@ -45,8 +45,9 @@ def _why_unknown(resolver: LinkResolver, route: Route) -> str:
 def _is_built(resolver: LinkResolver, route: Route) -> bool:
     """Whether the site's build writes the file, as is likely of one that Git would ignore."""
     snapshot, path = resolver.snapshot, route.path
-    # The URL of a missing page is also that of a folder's own page.
-    paths = [path, path.removesuffix(".md") + "/index.md"] if path.endswith(".md") else [path]
+    # The URL of a missing page is also that of one in MDX, and of a folder's own page.
+    endings = (".md", ".mdx", "/index.md", "/index.mdx")
+    paths = [path.removesuffix(".md") + end for end in endings] if path.endswith(".md") else [path]
     return bool(
         snapshot
         and resolver.flavor.configuration
