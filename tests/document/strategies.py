@@ -19,6 +19,7 @@ SITE_LINES = [
     "{{#include a.rs}}", "<<< @/a.js", "import A from 'a'", "export const a = {", "}", "{", "<A",
     "<A>", "    <A b={c > d}>", "</A>", ">", "/>", "  b='c'", "{/* a", "*/}", "{a | b}", "<A/> a",
     "      - deep", "        more", "    ## In", "     ```", "2. two", "- <A", "> <A>", "> {", '"',
+    "<div>", "</div>",
 ]  # fmt: skip
 FRAGMENTS = ["", "", "x", "|", " ", "\n", "\n\n", "`", "😀", "#", "> ", "- ", "\r\n", "中", "$$"]
 

@@ -24,6 +24,12 @@ STAND_INS = frozenset({"item", "thematic_break", "html_block"})
 # The last line of a long shortcode starts no quote.
 _END_OF_SHORTCODE = regex(r"^([ \t]*+)>(?=\}\})", re.MULTILINE)
 _TIGHT_HEADING = regex(r"^(#{1,6}+)(?=[^\s#])", re.MULTILINE)
+# From a tag that opens a block of HTML, up to a blank line or a fence.
+_LINES_OF_HTML = regex(
+    r"\n</?(?:div|table|details|section|figure|p|ul|ol|dl|blockquote)[ >].*+"
+    r"(?:\n(?![ \t]*+(?:```|~~~))[ \t]*+\S.*+)*+(?P<fence>(?=\n(?:```|~~~)))?"
+)
+_ENDS_IN_CLOSING_TAG = regex(r"</\w++>[ \t]*+\Z")
 
 
 def as_commonmark(source: str, syntax: Syntax) -> str:
@@ -45,7 +51,21 @@ def as_commonmark(source: str, syntax: Syntax) -> str:
     ):
         if pattern:
             source = _after_line_feed(pattern.pattern).sub("\n" + shown, source)
+    if syntax.tag_line:
+        source = _LINES_OF_HTML.sub(_ended_at_fence, source)
     return source[1:]
+
+
+def _ended_at_fence(html: re.Match[str]) -> str:
+    """HTML that ends in a closing tag directly above a fence, as a block that ends there too.
+
+    In CommonMark it would take in the fence, and code and prose would change places below.
+    """
+    lines = html[0].removesuffix("<??>")
+    is_closed = lines != html[0] or _ENDS_IN_CLOSING_TAG.search(lines)
+    if html["fence"] is None or "?>" in lines or not is_closed:
+        return html[0]
+    return f"\n<?{html[0][1:]}?>"
 
 
 @cache
