@@ -26,6 +26,8 @@ _BEFORE_AN_INDEX = regex(r"[A-Za-z0-9_\])\\]")
 _NO_WORDS = regex(r"(?:[a-zA-Z0-9]-[a-zA-Z0-9]|\\\w|[\W\d_])++")
 # A type, as in `[string, number][]` and `[Map<K>][]`.
 _ARRAY_TYPE = regex(r"\[[^\[\]]*?(?:, |<)[^\[\]]*+\]\[\]")
+# A key and an index, as in `["root key"][100]`.
+_KEY_AND_INDEX = regex(r"""\[(["'])[^\[\]]*\1\]\[\d++\]""")
 _POSSIBLE_LABEL = regex(r"\[(?:(?<=\]\[)([^\[\]]++)|([^\[\]]++(?=\]\[\])|\^[^\[\]]++))")
 _FOOTNOTE_NAME = regex(r"\^(?!(?:\w-\w)+\Z)[\w-]+")
 
@@ -106,4 +108,5 @@ def _is_certain(text: str, inline: Inline) -> bool:
         and not _NO_WORDS.fullmatch(text, inline.start, inline.end)
         and not text.startswith("[", inline.end)
         and not _ARRAY_TYPE.fullmatch(text, inline.start, inline.end)
+        and not _KEY_AND_INDEX.fullmatch(text, inline.start, inline.end)
     )

@@ -229,7 +229,7 @@ def _with_brackets(
             elif syntax.wiki_text_first and found[3] and "\0" not in found[3]:
                 group = 3
             first, last, left, right = (start + at for at in (*found.span(), *found.span(group)))
-            links.append(Inline(kind, first, last, left, right, found[group]))
+            links.append(Inline(kind, first, last, left, right, text[left:right]))
         inlines = _outside(inlines, links) + links
     return inlines + list(_references(text, start, _without(text, start, end, inlines)))
 

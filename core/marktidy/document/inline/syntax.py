@@ -38,8 +38,9 @@ DEFINITION = regex(
     rf"(?s)[ \t]*+(?P<whole>\[(?P<label>{LABEL})\]:{_GAP}(?=\S){_ADDRESS}"
     rf"(?:(?=[ \t\n]){_GAP}{_TITLE})?)[ \t]*+(?:\n|\Z)"
 )
-# In a table the pipe before the text is escaped.
-WIKI_LINK = regex(r"(!?)\[\[([^\[\]|\0]+?)(?:\\?\|([^\[\]]*+))?\]\]")
+# In a table the pipe before the text is escaped. A heading's name may hold code, as NUL.
+_WIKI_ADDRESS = r"(?![\]|])[^\[\]|\0#]*?(?:#[^\[\]|]*?)?"
+WIKI_LINK = regex(rf"(!?)\[\[({_WIKI_ADDRESS})(?:\\?\|([^\[\]]*+))?\]\]")
 
 _ESCAPE_OR_ENTITY = regex(rf"{ESCAPE}|&(?:#([0-9]{{1,7}})|#[xX]([0-9a-fA-F]{{1,6}})|(\w+));")
 
