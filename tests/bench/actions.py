@@ -5,4 +5,6 @@ from tests.bench.measure import print_table
 
 
 def run():
-    print_table("Keystroke to actions: median, ms", HEADER, with_pauses("actions", keystrokes=11))
+    print_table(
+        "Code actions after a key: median, ms", HEADER, with_pauses("actions", keystrokes=11)
+    )

@@ -40,7 +40,7 @@ def _ragged_files():
         ours, *rust, prettier = map(statistics.median, times.values())
         ratios = [f"{figure(ours / min(rust))}x", f"{figure(prettier / ours)}x"]
         rows.append([label, ours, *rust, prettier, *ratios])
-    header = ["Case", *_COMMANDS, "Of the fastest peer", "Lead on Prettier"]
+    header = ["Case", *_COMMANDS, "÷ the fastest peer", "Lead on Prettier"]
     print_table("Format ragged files in place: median, ms", header, rows)
 
 
@@ -57,7 +57,7 @@ def _one_small_file():
         }
         times = side_by_side(commands, runs=21)
     rows = [[name, time, f"{figure(time / times['Bare Python'])}x"] for name, time in times.items()]
-    print_table("One small file: median, ms", ["Case", "Time", "Of bare"], rows)
+    print_table("One small file: median, ms", ["Case", "Time", "÷ bare Python"], rows)
 
 
 def _time(command, pages):

@@ -19,7 +19,7 @@ def run(pages=_PAGES, commits=_COMMITS):
     project = f"{pages:,} pages and {commits:,} commits"
     with workspace() as folder:
         _make_repository(folder, pages, commits)
-        header = ["Command", "Time", "CPU time", "Of `check`", "Findings"]
+        header = ["Command", "Time", "CPU time", "÷ `check`", "Findings"]
         print_table(f"Commands on {project}: ms", header, _times_of_commands(folder))
         git("checkout", "--", ".", cwd=folder)
         header = ["Request", "Time", "CPU time"]

@@ -1,5 +1,6 @@
 """The editor's requests that read a whole project, for the section `history`."""
 
+import time
 from functools import partial
 
 from tests.bench.measure import timed
@@ -17,8 +18,9 @@ def times_in_editor(folder):
         with page.open("a", encoding="utf-8") as stream:
             stream.write("\nSee [beds](../page.md#raised-beds).\n")
     (folder / "page.md").write_text(_TEXT, encoding="utf-8")
+    (folder / "zoo.md").write_text("# Last words\n", encoding="utf-8")
     steps = {
-        "Open a page, until the first symbols": _open_and_find_symbol,
+        "Open a page, until all symbols are known": _open_and_find_symbol,
         "Workspace symbols": _find_symbol,
         "Complete a page by its name": _complete,
         "Retype a heading, until its warning": _retype_heading,
@@ -39,13 +41,20 @@ def _cpu_time(server):
 
 def _open_and_find_symbol(server):
     server.open(_TEXT, server.uri)
-    _find_symbol(server)
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    while not _symbols(server):
+        assert time.monotonic() < deadline, "the heading of the last page was not found"
+        server.listen(0.1)
 
 
 def _find_symbol(server):
-    server.send({"id": "symbols", "method": "workspace/symbol", "params": {"query": "Raised beds"}})
+    assert _symbols(server)
+
+
+def _symbols(server):
+    server.send({"id": "symbols", "method": "workspace/symbol", "params": {"query": "Last words"}})
     answer = server.wait_for(lambda message: message.get("id") == "symbols", _PATIENCE_SECONDS)
-    assert len(answer["result"]) == 1
+    return answer["result"]
 
 
 def _complete(server):

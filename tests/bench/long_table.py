@@ -17,4 +17,4 @@ def run():
                 for server in running.values()
             ]
             rows.append(row_with_lead(label, times))
-    print_table("Keystroke to save in a 10,000-row table: median, ms", HEADER, rows)
+    print_table("Save after a key in a 10,000-row table: median, ms", HEADER, rows)

@@ -55,7 +55,7 @@ def run():
     with chromium() as browser:
         print_table(
             "A keystroke with the preview open in Chromium, pause for further typing included",
-            ["Page", "Opening (ms)", "To the page (ms)", "Server CPU (ms)", "Sent (bytes)"],
+            ["Page", "Opening (ms)", "Key to updated page (ms)", "Server CPU (ms)", "Sent (bytes)"],
             [[name, *_keystrokes(browser, text)] for name, text in (pages | shapes).items()],
         )
 

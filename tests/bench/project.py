@@ -71,7 +71,7 @@ def _measure(folder, names, spawns):
             with Server(name, folder) as server:
                 _wait_for_references(server)
                 starts.append((time.perf_counter() - start) * 1000)
-        figures[name]["Spawn to references"] = statistics.median(starts)
+        figures[name]["From start to references"] = statistics.median(starts)
     with ExitStack() as stack:
         running = {name: stack.enter_context(Server(name, folder)) for name in names}
         for server in running.values():

@@ -40,7 +40,7 @@ def _real_trees():
                 }
                 ours, theirs = side_by_side(commands, runs=5 if copies == 1 else 1).values()
                 rows.append([f"{label}, {tree}", ours, theirs, f"{figure(ours / theirs)}x"])
-    print_table("Real sites: median, ms", ["Case", "marktidy", "rumdl", "Of rumdl"], rows)
+    print_table("Real sites: median, ms", ["Case", "marktidy", "rumdl", "÷ rumdl"], rows)
 
 
 def _beside_a_build():

@@ -24,8 +24,8 @@ def run():
     medians = {name: statistics.median(taken) for name, taken in times.items()}
     ratio = f"{figure(medians['marktidy'] / medians['bare pygls'])}x"
     print_table(
-        "Spawn to the answer to `initialize`: median, ms",
-        ["Case", *commands, "Of bare pygls"],
+        "From start to the answer to `initialize`: median, ms",
+        ["Case", *commands, "÷ bare pygls"],
         [["Start", *medians.values(), ratio]],
     )
 
@@ -34,7 +34,7 @@ def run():
     ours, *peers = map(statistics.median, zip(*runs, strict=True))
     print_table(
         "Open a ragged page and format it: median, ms",
-        ["Case", *COMMANDS, "Of the fastest peer"],
+        ["Case", *COMMANDS, "÷ the fastest peer"],
         [["1 MB", ours, *peers, f"{figure(ours / min(peers))}x"]],
     )
 
