@@ -112,6 +112,14 @@ def test_a_page_that_is_too_deep_is_refused():
         findings(Document(">" * 501), with_options())
 
 
+def test_a_page_with_too_many_marks_is_refused_until_they_are_deleted():
+    document = Document("*a* " * 600_000)
+    with pytest.raises(MarktidyError, match="too large"):
+        findings(document, with_options())
+    document.replace(document.span, "[a](#b)")
+    assert [each.code for each in findings(document, with_options())] == ["broken-fragment"]
+
+
 def test_live_links_are_judged_without_their_places(tmp_path, monkeypatch):
     text = "# Pots\n\n[Tea](b.md#tea) and [up](#pots)\n\n![A pot](pot.png)\n\n[more]: ./b.md\n"
     write_project(tmp_path, {"a.md": text, "b.md": "# Tea\n", "pot.png": ""})

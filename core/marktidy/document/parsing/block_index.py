@@ -5,7 +5,7 @@ from collections.abc import Callable
 from operator import attrgetter
 
 from marktidy.document.blocks import Block
-from marktidy.document.limits import check_line_count
+from marktidy.document.limits import MAX_BLOCK_MARKS, check_line_count
 from marktidy.document.parsing.lazy_blocks import LazyBlocks
 from marktidy.document.parsing.plain_edits import keeps_structure
 from marktidy.document.parsing.structure import front_matter, front_matter_closer, parse_window
@@ -51,7 +51,7 @@ class BlockIndex:
         """Parses what is stale, and tells of the blocks that were replaced."""
         if not self._stale:
             return
-        if self._is_unedited and len(self._lines) <= _WINDOW_LINES:
+        if self._is_unedited and self._is_short():
             self.lazy, self._stale = LazyBlocks(self._lines, self._flavor), set()
             return
         self._notice_new_front_matter()
@@ -59,6 +59,11 @@ class BlockIndex:
             if block in self._stale:
                 self._parse_from(self.position_of(block.start))
         self._longest_edited = 0
+
+    def _is_short(self) -> bool:
+        """Whether the text is one window, whose parse may wait since no limit can refuse it."""
+        lines = self._lines
+        return len(lines) <= _WINDOW_LINES and sum(map(len, lines)) < MAX_BLOCK_MARKS // 2
 
     def take_blocks_of(self, other: "BlockIndex") -> dict[Block, Block]:
         """Copies the blocks of an index of the same text, and returns each original's copy."""
