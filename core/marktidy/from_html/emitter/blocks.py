@@ -132,7 +132,7 @@ def details(writer: Writer, element: Element) -> None:
         writer.blocks += writer.blocks_of(element)
         return
     spelling = writer.dialect.spelling
-    if not spelling.markdown_in_html:
+    if spelling.drops_html or not spelling.markdown_in_html:
         writer.walk(element)
         writer.end_run()
         return

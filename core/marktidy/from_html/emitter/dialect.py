@@ -19,6 +19,9 @@ class Dialect:
         self.is_mdx = flavor.syntax.mdx
         self.has_pipes_in_code = flavor.syntax.pipes_in_code
         self.break_tag = "<br />" if self.is_mdx else "<br>"
+        if spelling.drops_html:
+            # Without the tag, the words on either side of it would be one.
+            self.break_tag += " "
         self.hard_break = spelling.hard_break.replace("<br>", self.break_tag) + "\n"
         patterns = {
             _MDX: self.is_mdx,
