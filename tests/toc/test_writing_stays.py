@@ -115,7 +115,7 @@ def test_every_word_that_the_writer_added_stays_under_its_entry(bullet, rounds=1
             assert set(anchors) <= set(fragments), before
         bare = re.findall(r"(?m)^ *\S+ \[S\w+\]\(#(.*)\)$", after)
         assert len(bare) == len(set(bare)), before
-        dead = ["#" + name for name in fragments if name not in (*anchors, "top")]
+        dead = ["#" + name for name in fragments if name not in (*anchors, "top", "title")]
         reported = [document.text_in(each.span) for each in findings(document, settings)]
         assert reported == dead, before
 

@@ -41,6 +41,19 @@ def attributes_by_line(document: Document) -> dict[int, str]:
     return attributes
 
 
+def top_with_attributes(document: Document, line: int) -> int:
+    """The nearest line up from `line` above which a cut parts no block from its attributes."""
+    if not 0 < line < len(document.lines):
+        return line
+    block, lines = document.block_at(line), document.lines
+    is_own = _is_attribute_line(block, lines[line])
+    top = _run_around(line, block, lines).start
+    is_attached_above = top > 0 and not is_blank(lines[top - 1])
+    if not is_attached_above:
+        return top
+    return top - 1 if is_own else line
+
+
 def _run_around(line: int, block: Block, lines: list[str]) -> range:
     start, stop = line, line + 1
     while start and _is_attribute_line(block, lines[start - 1]):

@@ -6,6 +6,7 @@ from marktidy.document.lines import BOM, is_blank
 from marktidy.document.prefixes import has_text
 from marktidy.document.verbatim import verbatim
 from marktidy.errors import MarktidyError
+from marktidy.headings.attribute_lines import top_with_attributes
 from marktidy.headings.headings import Heading, headings
 from marktidy.headings.sources import is_preamble
 from marktidy.settings import Settings
@@ -48,7 +49,8 @@ def line_for_toc(document: Document, cursor: Position) -> int:
     is_at_line_start = not document.lines[line][: cursor.column].removeprefix(BOM)
     while line < len(document.lines) and (around := _element_at(document, line)):
         is_at_start = line == around.start and (line > cursor.line or is_at_line_start)
-        if is_at_start and not _is_front_matter(document, line):
+        keeps_attributes = top_with_attributes(document, line) == line
+        if is_at_start and keeps_attributes and not _is_front_matter(document, line):
             break
         line = around.stop
     if line >= len(document.lines) - 1 and (unclosed := _unclosed_element(document)):
@@ -64,7 +66,7 @@ def line_below_title(document: Document, settings: Settings) -> int:
     if not found or not _chosen_below(document, settings, found[0].lines.start):
         raise MarktidyError("there are no headings to list")
     line = document.nodes_at(found[0].lines.start)[0].start
-    return _above_preamble(document, line)
+    return _above_preamble(document, top_with_attributes(document, line))
 
 
 def unmarked_list(document: Document, line: int) -> Item | None:

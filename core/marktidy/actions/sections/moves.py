@@ -29,6 +29,7 @@ from marktidy.document.lines import BOM, is_blank
 from marktidy.document.source_map import span_of
 from marktidy.document.wrappers import wrappers
 from marktidy.errors import MarktidyError
+from marktidy.headings.attribute_lines import top_with_attributes
 from marktidy.headings.headings import headings
 from marktidy.headings.outline import Section, sections, without_blank_lines
 from marktidy.headings.sources import is_preamble
@@ -75,7 +76,7 @@ def _neighbour(outline: list[Section], selected: list[Section], *, is_up: bool) 
 
 def _lines_of(document: Document, first: Section, last_line: int) -> range:
     """A section's lines, with the anchors and comments above its heading but not the next one."""
-    lines, start = document.lines, first.first_line
+    lines, start = document.lines, top_with_attributes(document, first.first_line)
     while start and is_preamble(lines[start - 1]):
         start -= 1
     while is_blank(lines[start]):
@@ -84,6 +85,8 @@ def _lines_of(document: Document, first: Section, last_line: int) -> range:
     around = (each.lines for each in wrappers(document) if each.lines.start < first.first_line)
     closers = [each[-1] for each in around if each[-1] >= first.heading.lines.stop]
     end = limit = min([last_line + 1, *closers])
+    if headings(document).at(end):
+        end = top_with_attributes(document, end)
     while is_preamble(lines[end - 1]):
         end -= 1
     if not any(map(str.strip, lines[limit:])):
