@@ -164,7 +164,10 @@ class Adviser:
             or past
             or only_target.file_behind_a_mark(self._resolver, self._link)
         )
-        return lead or (misspelt_anchor(known, page, fragment) if self._guesses else None)
+        if lead or not self._guesses:
+            return lead
+        slip = misspelt_anchor(known, page, fragment)
+        return slip or only_target.heading_named_by_text(self._resolver, self._link, known, page)
 
     def _from_history(self, find: Callable[..., Lead | None], *arguments: object) -> Lead | None:
         """The result of `find(history, *arguments)`, as far as history is or may be read."""

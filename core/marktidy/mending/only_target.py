@@ -4,16 +4,20 @@ import posixpath
 from collections.abc import Iterator
 from functools import lru_cache
 
-from marktidy.flavors.routing.routes import Route, files_by_name, is_markdown, joined
+from marktidy.document.source_map import source_map
+from marktidy.flavors.routing.routes import Route, files_by_name, is_markdown, is_within, joined
 from marktidy.links.addresses import Address
 from marktidy.links.mentions import WrittenLink
+from marktidy.links.navigation import link_at
 from marktidy.links.resolving import LinkResolver
 from marktidy.links.targets import Targets
 from marktidy.mending.lead import Lead, letters_of, page_names, without_base
 from marktidy.mending.paths import path_to
+from marktidy.patterns import regex
 from marktidy.workspace.snapshot import Snapshot
 
 _MOST_NAMESAKES = 100
+_WORD = regex(r"[^\W_]+")
 
 
 def file_in_the_same_place(snapshot: Snapshot, route: Route) -> Lead | None:
@@ -60,9 +64,11 @@ def file_from_another_base(resolver: LinkResolver, link: WrittenLink) -> Lead | 
     nearby = _likeliest(resolver, link, set(_from_folders_above(resolver, link, tail)))
     anywhere = _likeliest(resolver, link, {*nearby, *_ending_in(resolver.snapshot, tail)})
     if len(anywhere) == 1:
+        is_certain = bool(nearby) or "/" in tail or _is_close(resolver.page, anywhere[0])
         if not nearby and _is_in_parallel_tree(resolver, anywhere[0], tail):
             return None
-        is_certain = bool(nearby) or "/" in tail or _shares_a_folder(resolver, anywhere[0])
+        if not is_certain and _has_longer_name_in_place(resolver, link):
+            return None
         return Lead(anywhere[0], "It is the only file with such a path.", is_certain)
     if len(nearby) == 1:
         # A bare name that several files have says too little.
@@ -90,6 +96,18 @@ def anchor_with_the_same_words(known: Targets, page: str, fragment: str) -> Lead
     """The one anchor that differs only in letter case, spaces and punctuation."""
     anchors = _anchors_by_letters(known).get(letters_of(fragment), ())
     return Lead(page, "", anchor=next(iter(anchors))) if len(anchors) == 1 else None
+
+
+def heading_named_by_text(
+    resolver: LinkResolver, link: WrittenLink, known: Targets, page: str
+) -> Lead | None:
+    """The one heading that the link's text spells, as in `[build.minify](#minify)`."""
+    found = link_at(resolver.document, link.span.start)
+    if found is None or not found.inline.text_end:
+        return None
+    text = source_map(found.block).text[found.inline.start : found.inline.text_end]
+    lead = anchor_with_the_same_words(known, page, text)
+    return lead and lead._replace(why="The link's text names a heading.", is_certain=False)
 
 
 def page_with_that_title(snapshot: Snapshot, page: str, fragment: str) -> Lead | None:
@@ -153,11 +171,19 @@ def _one_in_own_copy(page: str, files: list[str]) -> str | None:
     )
 
 
-def _shares_a_folder(resolver: LinkResolver, file: str) -> bool:
-    """Whether the file is below the page's folder, or in the same top folder of the project."""
+def _is_close(page: str, file: str) -> bool:
+    """Whether the file is below the page's folder, or in a folder beside that."""
+    folder = posixpath.dirname(page)
+    above = posixpath.dirname(posixpath.dirname(file))
+    return is_within(file, folder) or above == posixpath.dirname(folder)
+
+
+def _has_longer_name_in_place(resolver: LinkResolver, link: WrittenLink) -> bool:
+    """Whether the folder that the link names has a file such as `tea-pots.md` for `pots.md`."""
     assert resolver.snapshot
-    top, slash, _ = resolver.snapshot.project.shown(resolver.page).partition("/")
-    return not slash or resolver.snapshot.project.shown(file).startswith(top + slash)
+    folder, name = posixpath.split(resolver.route(link.address, link.kind).path)
+    words = set(_WORD.findall(name))
+    return any(words < set(_WORD.findall(each)) for each in resolver.snapshot.names_in(folder))
 
 
 def _is_in_parallel_tree(resolver: LinkResolver, file: str, tail: str) -> bool:

@@ -77,17 +77,23 @@ def successor(old: Section, before: list[Section], after: list[Section]) -> Sect
     gone = arrivals(after, before)
     if max(len(fresh), len(gone)) > _MOST_SECTIONS_COMPARED:
         return None
-    best = likest(old, fresh)
-    if best and is_continued_by(old, best) and likest(best, gone) is old:
-        return best
-    new = _in_place_of(old, before, after)
-    if new is None or new not in fresh:
-        return None
+    new = likest(old, fresh)
+    if not (new and is_continued_by(old, new) and likest(new, gone) is old):
+        new = _in_place_of(old, before, after)
+        if new is None or new not in fresh or not _may_replace(old, new, gone):
+            return None
+    # Where one new heading has the old one's text and another its words, either may be meant.
+    is_divided = len(fresh) > len(gone) and any(have_like_titles(old, each) for each in fresh)
+    return None if is_divided and not have_like_titles(old, new) else new
+
+
+def _may_replace(old: Section, new: Section, gone: list[Section]) -> bool:
+    """Whether a section that stands in the old one's place has enough of its text."""
     # Where headings were reworded and reordered at once, the text says which is which.
     if any(body_likeness(each, new) > body_likeness(old, new) for each in gone):
-        return None
+        return False
     least = _LEAST_UNDER_LIKE_HEADING if have_like_titles(old, new) else _LEAST_IN_PLACE
-    return new if old.body == new.body or body_likeness(old, new) >= least else None
+    return old.body == new.body or body_likeness(old, new) >= least
 
 
 def arrivals(before: list[Section], after: list[Section]) -> list[Section]:

@@ -58,18 +58,12 @@ def slip_of(written: str, names: Iterable[str]) -> str | None:
             for name in near
             if max(len(name), len(written)) >= shortest
             and is_within_slips(slips, written, name.casefold())
-            and not _are_opposites(written, name.casefold())
+            # Another beginning makes another word: `import` and `export`, `tcp` and `http`.
+            and (slips == 1 or name.casefold()[0] == written[0])
         ]
         if found:
             return found[0] if len(found) == 1 else None
     return None
-
-
-def _are_opposites(one: str, other: str) -> bool:
-    """Whether a prefix makes another word: `install` and `uninstall`, `import` and `export`."""
-    if one[2:] == other[2:]:
-        return set(one[:2]).isdisjoint(other[:2])
-    return one[2:] == other or other[2:] == one
 
 
 def _with_an_ending(fragment: str, anchors: set[str]) -> str | None:
