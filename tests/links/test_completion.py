@@ -6,9 +6,8 @@ import pytest
 
 from marktidy.checks import findings
 from marktidy.document import Document, Edit, Position
-from marktidy.links.catalog import update_cards
+from marktidy.links.catalog import read_titles
 from marktidy.links.completion import completions_at
-from marktidy.links.index import index_of
 from marktidy.links.resolving import LinkResolver
 from marktidy.workspace.snapshot import Workspace
 from tests.links.projects import name_of, open_page, write_project
@@ -55,8 +54,7 @@ def completed(page, workspace, before, after):
     """For each choice, the page's line with it, and what a check finds there."""
     snapshot = workspace.snapshot(page)
     settings = snapshot.project.settings_of(page.as_posix())
-    index_of(snapshot).refresh(snapshot)
-    update_cards(snapshot)
+    read_titles(snapshot)
     document = Document(before + after, settings, page)
     found = completions_at(LinkResolver(document, snapshot), Position(0, len(before)))
     for choice in found.choices if found else ():

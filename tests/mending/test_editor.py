@@ -125,6 +125,15 @@ def test_one_fix_mends_the_links_to_several_headings(client, start, tmp_path):
     assert read_project(tmp_path)["docs/a.md"] == mended
 
 
+def test_a_heading_that_is_cut_and_pasted_and_then_retyped(client, start):
+    section, rest = "## Build target\n\nShort.\n\n", "## Other\n\nMore.\n\n"
+    uri = start(LINKING | {"docs/build.md": section + rest})
+    for text in (rest, rest + section, rest + section.replace("Build target", "Browsers")):
+        client.change(between((0, 0), (99, 0)), text, uri)
+        shown = messages(client, uri)
+    assert shown == [WARNING]
+
+
 def test_the_warning_outlasts_closing_the_page(client, start, tmp_path):
     uri = start(LINKING | {"docs/build.md": BUILD})
     retype(client, uri, 2, "## Browsers")

@@ -31,6 +31,12 @@ def cards_of(snapshot: Snapshot) -> dict[str, Card]:
     return _CARDS.setdefault(index_of(snapshot), {})
 
 
+def read_titles(snapshot: Snapshot) -> None:
+    """Brings the index and the cards up to date with the disk. A paused reading can go on."""
+    index_of(snapshot).refresh(snapshot)
+    update_cards(snapshot)
+
+
 def update_cards(snapshot: Snapshot) -> None:
     """Makes a card for each page that the index has read anew. A paused update can go on."""
     cards, entries = cards_of(snapshot), index_of(snapshot).current(snapshot)

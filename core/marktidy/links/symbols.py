@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from marktidy.document import Position, Span
-from marktidy.links.catalog import Card, cards_of, update_cards
+from marktidy.links.catalog import Card, cards_of
 from marktidy.links.index import Entry, Place, index_of
 from marktidy.workspace.snapshot import Snapshot
 
@@ -20,9 +20,10 @@ class Symbol(NamedTuple):
 
 
 def headings_matching(snapshot: Snapshot, query: str) -> list[Symbol]:
-    """The headings that hold each word of the query or, if none does, its letters in order."""
-    index_of(snapshot).refresh(snapshot)
-    update_cards(snapshot)
+    """The headings that hold each word of the query or, if none does, its letters in order.
+
+    They are looked for in the pages that `read_titles` has reached.
+    """
     cards = cards_of(snapshot)
     entries, words = index_of(snapshot).current(snapshot), query[:_LONGEST_QUERY].lower().split()
     longest = max(words, key=len, default="")

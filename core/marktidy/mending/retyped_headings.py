@@ -121,12 +121,12 @@ class HeadingTrail:
             unexplained = []
             for old, alike in _by_old_heading(version, links).items():
                 new = None if old is None else version.successor_of(old, sections)
-                if old is None or new in taken:
+                if new is None or new in taken:
                     unexplained += alike
-                    continue
-                in_use.add(version)
-                if new is not None:
+                else:
                     by_heading[new] += alike
+                if old is not None and new not in taken:
+                    in_use.add(version)
             links = unexplained
         return by_heading, in_use
 

@@ -16,7 +16,7 @@ from marktidy_lsp.server import Server
 
 # Titles in front matter are told from headings, which some editors list themselves.
 _TITLE_KIND = types.SymbolKind.File.value
-# A completion waits for the titles of so many pages, and at most so long.
+# A project of more pages is read mostly in the background, and a request waits at most so long.
 _FEW_PAGES = 500
 _AWAITED_SECONDS = 1.0
 
@@ -65,6 +65,7 @@ def register(server: Server) -> None:
         locations = server.locations()
         for snapshot in snapshots.values():
             try:
+                _await_titles(server, snapshot)
                 matching = headings_matching(snapshot, params.query)
             except MarktidyError as error:
                 server.warn_once(str(error))
@@ -80,22 +81,37 @@ def register(server: Server) -> None:
 
 
 def update_titles(server: Server, opened: OpenDocument) -> None:
-    """Reads the pages' titles: now if they are few, and else in the background."""
-    from marktidy.links.catalog import update_cards
-    from marktidy.links.index import index_of
+    """Reads the pages' titles for a completion: now if they are few, and else in the background."""
+    from marktidy.links.catalog import read_titles
 
-    def update(snapshot: Snapshot) -> None:
-        with suppress(MarktidyError):
-            index_of(snapshot).refresh(snapshot.again())
-            update_cards(snapshot.again())
-
-    with suppress(MarktidyError):
-        if (snapshot := server.snapshot(opened)) is None:
-            return
-        server.background.schedule((update_cards, snapshot.scope), 1, partial(update, snapshot))
+    if (snapshot := server.snapshot(opened)) is None:
+        return
+    _read_titles_later(server, snapshot)
+    with suppress(MarktidyError), for_at_most(_AWAITED_SECONDS):
         if len(snapshot.tree.pages) <= _FEW_PAGES:
-            with for_at_most(_AWAITED_SECONDS):
-                update(snapshot)
+            read_titles(snapshot)
+
+
+def _await_titles(server: Server, snapshot: Snapshot) -> None:
+    """Reads a few pages to the end. Saves wait meanwhile, so many are left to the background."""
+    from marktidy.links.catalog import read_titles
+
+    if len(snapshot.tree.pages) <= _FEW_PAGES:
+        read_titles(snapshot)
+        return
+    _read_titles_later(server, snapshot)
+    with for_at_most(_AWAITED_SECONDS):
+        read_titles(snapshot)
+
+
+def _read_titles_later(server: Server, snapshot: Snapshot) -> None:
+    from marktidy.links.catalog import read_titles
+
+    def read() -> None:
+        with suppress(MarktidyError):
+            read_titles(snapshot.again())
+
+    server.background.schedule((read_titles, snapshot.scope), 1, read)
 
 
 def _build(snapshot: Snapshot, progress: Progress) -> None:

@@ -26,7 +26,8 @@ def fixes_for(context: Context, trail: HeadingTrail, retyped: Retyped) -> Iterat
     can_have_id = context.document.flavor.anchors.explicit_ids and not heading.is_html
     if can_have_id and heading.text and not heading.title.fixed_anchor:
         old = retyped.old_anchors[0]
-        yield Offer(f"Keep the anchor #{old}", partial(_keep, context, heading, old))
+        if draft := _with_id(context.document, heading, old):
+            yield Offer(f"Keep the anchor #{old}", partial(_keep, context, heading, draft))
 
 
 def fix_for_all(context: Context, trail: HeadingTrail, all_retyped: list[Retyped]) -> Offer | None:
@@ -46,11 +47,10 @@ def _relink(context: Context, trail: HeadingTrail, indexes: set[int]) -> Outcome
     return _outcome(context, resolver, context.document.draft(), links)
 
 
-def _keep(context: Context, heading: Heading, anchor: str) -> Outcome:
-    """Sets the id. The links that lead to the heading's new anchor by now go back to the old."""
+def _keep(context: Context, heading: Heading, draft: Document) -> Outcome:
+    """Takes on the draft's id. Links that lead to the heading's new anchor go back to the old."""
     document = context.document
     resolver = LinkResolver(document, context.snapshot())
-    draft = _with_id(document, heading, anchor)
     links = [
         (link, heading.index)
         for link in links_to_anchors(resolver, context.settings, to_mend=True)
@@ -81,14 +81,14 @@ def _outcome(
     return Outcome(edits_to(context.document, draft), elsewhere=elsewhere)
 
 
-def _with_id(document: Document, heading: Heading, anchor: str) -> Document:
-    """A draft in which the heading reads the same, and has that id."""
+def _with_id(document: Document, heading: Heading, anchor: str) -> Document | None:
+    """A draft in which the heading reads the same and has that id, if the site can spell it."""
     for edit in _ways_to_set_id(document, heading, anchor):
         draft = document.draft([edit])
         new = headings(draft).at(heading.lines.start)
         if new and (new.anchor, new.text) == (anchor, heading.text):
             return draft
-    raise MarktidyError(f"{document.flavor.title} cannot give a heading the id {anchor}")
+    return None
 
 
 def _ways_to_set_id(document: Document, heading: Heading, anchor: str) -> Iterator[Edit]:
