@@ -31,6 +31,8 @@ export function hideMovedAway(server: Server): vscode.Disposable[] {
   return [
     vscode.workspace.onDidRenameFiles(({ files }) => {
       for (const { oldUri, newUri } of files) {
+        // Where letter case does not count, VS Code goes on showing the page by its old name.
+        if (`${oldUri}`.toLowerCase() === `${newUri}`.toLowerCase()) continue;
         documentsWithin(oldUri).forEach(hide);
         documentsWithin(newUri).forEach(bringBack);
       }

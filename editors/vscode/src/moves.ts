@@ -57,7 +57,9 @@ export function followMoves(server: Server): vscode.Disposable[] {
     }
     const changes = edit?.documentChanges?.filter(TextDocumentEdit.is) ?? [];
     for (const rewrite of await Promise.all(changes.map(Rewrite.of))) {
-      if (await mustGoFirst(rewrite.uri, moves)) plan.inverses.push(await rewrite.make(plan.left));
+      const isFirst = await mustGoFirst(rewrite.uri, moves);
+      const inverse = isFirst && (await rewrite.make(plan.left).catch(() => undefined));
+      if (inverse) plan.inverses.push(inverse);
       else plan.rewrites.push(rewrite);
     }
   }

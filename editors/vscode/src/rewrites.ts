@@ -76,10 +76,11 @@ export class Rewrite {
 
   /** Changes the file, which is saved unless it was unsaved before. Gives what takes that back. */
   async make(left: Leftover[]): Promise<Rewrite> {
-    // Read even if it is open: a save would bring back a file that has been deleted.
-    const { bom, text } = await read(this.uri);
+    // This fails for a file that has been deleted, which a save would bring back.
+    await vscode.workspace.fs.stat(this.uri);
     const document = openDocument(this.uri);
-    const carried = this.carriedTo(document?.getText() ?? text, left);
+    const { bom, text } = document ? { bom: "", text: document.getText() } : await read(this.uri);
+    const carried = this.carriedTo(text, left);
     const inverse = carried.inverse();
     if (!carried.replacements.length) return inverse;
     if (document) await carried.makeIn(document);
