@@ -190,36 +190,40 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
     if "starlight" not in source.lower():
         return {}
     literals = Literals(source)
+    routes = _routes(configuration, source, literals)
+    flavor = FLAVOR._replace(
+        anchors=_anchors(configuration, source, literals),
+        spelling=FLAVOR.spelling._replace(mdx_math="remark-math" in source),
+        routes=routes,
+        mentions=mentions_of(configuration, routes, routes.default_language, routes.languages),
+    )
+    return {routes.folder: flavor}
+
+
+def _routes(configuration: Configuration, source: str, literals: Literals) -> _Routes:
     options, theme = literals.outermost, literals.arguments.get("starlight")
     sources = text_at(options, "srcDir", default="src")
     public = text_at(options, "publicDir", default="public")
     languages = set(table_at(theme, "locales"))
     if at(theme, "locales") is not None and not languages:
-        languages = set(
-            filter(_LANGUAGE.fullmatch, configuration.names_in(f"{sources}/content/docs"))
-        )
+        # A script computes them, so the folders must tell.
+        names = configuration.names_in(f"{sources}/content/docs")
+        languages = set(filter(_LANGUAGE.fullmatch, names))
     default = text_at(theme, "defaultLocale")
     collections = "".join(map(configuration.text, _collections(configuration, sources)))
-    plugins = [name for name in _FOLDERS_OF_PLUGINS if name in source]
-    folders = _folders_of_plugins(literals, Literals(collections)) if plugins else []
-    # The folder of such a plugin is known only if the configuration spells it.
-    plugin = next((name for name in plugins if not (folders and _FOLDERS_OF_PLUGINS[name])), "")
-    folders += [_FOLDERS_OF_PLUGINS[name] for name in plugins]
+    folders, roaming = _plugins_that_make_pages(source, literals, collections)
     moved, has_unread_redirects = _redirects(source, literals)
     ending = "" if options.get("trailingSlash") == "never" else "/"
-    has_own_ids = "generateId" in collections
-    routes = _Routes(
+    return _Routes(
         roots=(Root(configuration.path(f"{sources}/content/docs")),),
         static=(configuration.path(public),),
         base=base_in(options, "base"),
         elsewhere=elsewhere(
-            *redirected(configuration, public),
-            *moved,
-            *_made_urls(source, literals, folders),
+            *redirected(configuration, public), *moved, *_made_urls(source, literals, folders)
         ),
         renames=True,
-        extended_by=f"{plugin} makes pages" if plugin else "",
-        unmodelled="generateId gives the pages their URLs" if has_own_ids else "",
+        extended_by=f"{roaming} makes pages" if roaming else "",
+        unmodelled="generateId gives the pages their URLs" if "generateId" in collections else "",
         pages=configuration.path(f"{sources}/pages"),
         ending=".html" if at(options, "build", "format") in ("file", "preserve") else ending,
         has_unread_redirects=has_unread_redirects,
@@ -227,11 +231,6 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
         languages=frozenset(languages),
         default_language="" if default == "root" else default,
     )
-    anchors = _anchors(configuration, source, literals)
-    spelling = FLAVOR.spelling._replace(mdx_math="remark-math" in source)
-    flavor = FLAVOR._replace(anchors=anchors, spelling=spelling, routes=routes)
-    mentions = mentions_of(configuration, routes, routes.default_language, routes.languages)
-    return {routes.folder: flavor._replace(mentions=mentions)}
 
 
 def _redirects(source: str, literals: Literals) -> tuple[list[str], bool]:
@@ -253,12 +252,21 @@ def _collections(configuration: Configuration, sources: str) -> Iterator[str]:
         yield from (f"{folder}/{name}" for name in names if name.startswith(start))
 
 
-def _folders_of_plugins(*scripts: Literals) -> list[str]:
-    """The folders that the options of plugins name. Astro's own `base` is none of them."""
-    options = (each for script in scripts for each in script.objects if "integrations" not in each)
-    return [
+def _plugins_that_make_pages(
+    source: str, literals: Literals, collections: str
+) -> tuple[list[str], str]:
+    """The folders that such plugins fill, and the name of one whose folder is not known."""
+    plugins = [name for name in _FOLDERS_OF_PLUGINS if name in source]
+    if not plugins:
+        return [], ""
+    # Astro's own `base`, beside its `integrations`, is no plugin's.
+    objects = (*literals.objects, *Literals(collections).objects)
+    options = [each for each in objects if "integrations" not in each]
+    named = [
         each[key] for each in options for key in ("base", "output", "route") if text_at(each, key)
     ]
+    roaming = next((name for name in plugins if not (named and _FOLDERS_OF_PLUGINS[name])), "")
+    return [*named, *(_FOLDERS_OF_PLUGINS[name] for name in plugins)], roaming
 
 
 def _made_urls(source: str, literals: Literals, folders: list[str]) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from marktidy.flavors.configuration import Configuration, at, table_at, text_at, texts_at
 from marktidy.flavors.display import HIGHLIGHT_COMMENT, TITLE_ATTRIBUTE
@@ -57,53 +58,66 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
     literals = Literals(source)
     options, originals = literals.outermost, contents_of(configuration, literals)
     flavor = _tuned(source, table_at(options, "markdown"), configuration.folder)
+    # Where a script computes the folders, any may hold pages.
+    found = {} if are_literal(source, literals) else {configuration.folder: flavor}
+    if not originals:
+        return found
+    routes = _routes(configuration, source, literals, originals)
+
+    def with_routes(own: DocusaurusRoutes) -> Flavor:
+        mentions = mentions_of(configuration, own, source)._replace(has_imports=flavor.syntax.mdx)
+        return flavor._replace(routes=own, mentions=mentions)
+
+    untranslated = with_routes(routes)
+    of_parts = untranslated._replace(takes=_is_written_for_the_site)
+    found |= dict.fromkeys(map(configuration.path, _FOLDERS_OF_PARTS), of_parts)
+    i18n = text_at(options, "i18n", "path", default="i18n")
+    for locale in configuration.names_in(i18n):
+        folder = configuration.path(f"{i18n}/{locale}")
+        translated = [each.translated_in(folder) for each in originals]
+        contents = {each.root.folder: each for each in translated + originals}
+        roots = tuple(each.root for each in translated + originals)
+        own = with_routes(replace(routes, roots=roots, contents=contents))
+        found |= {each.root.folder: own for each in translated}
+    return found | {each.root.folder: untranslated for each in originals}
+
+
+def _routes(
+    configuration: Configuration, source: str, literals: Literals, contents: list[Content]
+) -> DocusaurusRoutes:
+    options = literals.outermost
     static = texts_at(options, "staticDirectories") or ["static"]
-    made = elsewhere(
-        *redirected(configuration, *static), *_made_urls(configuration, literals, originals)
-    )
-    found: dict[str, Flavor] = {}
-    unmodelled = ""
-    if not are_literal(source, literals):
-        # Any folder may hold pages.
-        found[configuration.folder] = flavor
-        unmodelled = "a script computes where pages are published"
-    elif at(options, "markdown", "parseFrontMatter") and re.search(r"\.(?:slug|id)\b", source):
-        unmodelled = "parseFrontMatter may change the URLs of pages"
     writer, slash = _WRITES_PAGES.search(source), options.get("trailingSlash")
     plugin = writer or _ADDS_URLS.search(source)
+    names = frozenset({"api", *re.findall(r"[\w-]+", source)})
     hook = at(options, "markdown", "hooks", "onBrokenMarkdownLinks") or ""
-    i18n = text_at(options, "i18n", "path", default="i18n")
-    for locale in (*configuration.names_in(i18n), None) if originals else ():
-        folder = configuration.path(f"{i18n}/{locale}")
-        translated = [each.translated_in(folder) for each in originals] if locale else []
-        routes = DocusaurusRoutes(
-            roots=tuple(each.root for each in translated + originals),
-            static=tuple(map(configuration.path, static)),
-            base=base_in(options, "baseUrl"),
-            elsewhere=made,
-            renames=True,
-            extended_by=f"a plugin makes pages ({plugin[0]})" if plugin else "",
-            unmodelled=unmodelled,
-            site=configuration.folder,
-            absent=tuple(_absent_versions(configuration, originals)),
-            has_written_pages=bool(writer),
-            plugin_names=None if _ADDS_ANY_PAGE.search(source) else _plugin_names(source),
-            contents={each.root.folder: each for each in translated + originals},
-            trailing_slash=slash if isinstance(slash, bool) else None,
-            may_rewrite_links=bool(_REWRITES_LINKS.search(source)) or not isinstance(hook, str),
-        )
-        mentions = mentions_of(configuration, routes, source)
-        mentions = mentions._replace(has_imports=flavor.syntax.mdx)
-        own = flavor._replace(routes=routes, mentions=mentions)
-        found |= {each.root.folder: own for each in translated or originals}
-        if locale is None:
-            of_parts = own._replace(takes=_is_written_for_the_site)
-            found = dict.fromkeys(map(configuration.path, _FOLDERS_OF_PARTS), of_parts) | found
-    return found
+    return DocusaurusRoutes(
+        roots=tuple(each.root for each in contents),
+        static=tuple(map(configuration.path, static)),
+        base=base_in(options, "baseUrl"),
+        elsewhere=elsewhere(
+            *redirected(configuration, *static), *_made_urls(configuration, literals, contents)
+        ),
+        renames=True,
+        extended_by=f"a plugin makes pages ({plugin[0]})" if plugin else "",
+        unmodelled=_why_other_urls(source, literals),
+        site=configuration.folder,
+        absent=tuple(_absent_versions(configuration, contents)),
+        has_written_pages=bool(writer),
+        plugin_names=None if _ADDS_ANY_PAGE.search(source) else names,
+        contents={each.root.folder: each for each in contents},
+        trailing_slash=slash if isinstance(slash, bool) else None,
+        may_rewrite_links=bool(_REWRITES_LINKS.search(source)) or not isinstance(hook, str),
+    )
 
 
-def _plugin_names(source: str) -> frozenset[str]:
-    return frozenset({"api", *re.findall(r"[\w-]+", source)})
+def _why_other_urls(source: str, literals: Literals) -> str:
+    if not are_literal(source, literals):
+        return "a script computes where pages are published"
+    has_hook = at(literals.outermost, "markdown", "parseFrontMatter")
+    if has_hook and re.search(r"\.(?:slug|id)\b", source):
+        return "parseFrontMatter may change the URLs of pages"
+    return ""
 
 
 def _is_written_for_the_site(page: str, text: str) -> bool:

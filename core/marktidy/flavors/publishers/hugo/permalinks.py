@@ -5,7 +5,6 @@ import re
 import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from datetime import date
 
 from marktidy.flavors.configuration import at, flag_at, list_at, table_at, text_at, texts_at
 from marktidy.flavors.publishers.hugo.content import Content, Place
@@ -15,13 +14,12 @@ from marktidy.flavors.routing.urls import with_slashes
 from marktidy.patterns import regex
 
 _TOKEN = regex(r"(?<!\\):(\w+(?:\[[^\]]+\])?)")
-# `sections`, `sections[1:]` or `sectionslugs[last]`.
-_SECTIONS = regex(r"section(?P<slugs>slug)?s(?:\[(?P<low>\d*|last)(?P<to>:(?P<high>\d*|last))?\])?")
+# `sections`, `sections[1:]` or `sections[last]`.
+_SECTIONS = regex(r"sections(?:\[(?P<low>\d*|last)(?P<to>:(?P<high>\d*|last))?\])?")
 _PLAIN_NAME = regex(r"[A-Za-z0-9_.-]*")
 _DATE = regex(r"(\d{4})-(\d\d)-(\d\d)")
 _DATED_NAME = regex(r"(?P<date>\d{4}-\d\d-\d\d)(?:.\d\d-\d\d-\d\d)?[ _-]*(?P<slug>.*?)[ _-]*")
 _DATE_KEYS = ("date", "publishdate", "pubdate", "published", "lastmod", "modified")
-_MONTHS = "January February March April May June July August September October November December"
 # Stands for any term of a taxonomy. No site has it, and a URL keeps it as it is.
 _ANY_TERM = "0any0term0"
 
@@ -178,6 +176,7 @@ class _Tokens:
         return "".join(parts).replace("\\:", ":")
 
     def _value_of(self, token: str) -> str | None:
+        """None for a rare token, which leaves the site's missing URLs unjudged."""
         slug, title = text_at(self.values, "slug"), text_at(self.values, "title")
         title = title if self.is_old else title.replace("/", "-")
         name = posixpath.basename(self.place.path)
@@ -192,10 +191,8 @@ class _Tokens:
         }
         if token in plain:
             return plain[token]
-        if token in ("section", "sectionslug"):
-            token += "s[0]"
-        if wanted := _SECTIONS.fullmatch(token):
-            names = self._section_names(as_slugs=bool(wanted["slugs"]))
+        if wanted := _SECTIONS.fullmatch("sections[0]" if token == "section" else token):
+            names = self._section_names()
             low, high = (
                 -1 if text == "last" else int(text[:9]) if text else None
                 for text in (wanted["low"], wanted["high"])
@@ -204,15 +201,12 @@ class _Tokens:
             return "/".join(names[low:][:1] if is_single else names[low:high])
         return _date_tokens(str(self.values.get("date"))).get(token)
 
-    def _section_names(self, *, as_slugs: bool) -> list[str]:
-        """The names down to the page's own section, or the slug of each section among them."""
-        names, slugs, depth = self.place.path.split("/"), [], 0
-        for count, values in enumerate(self._sections()):
-            # A folder at the top is a section even without a page.
-            if values is not None or not count:
-                slugs.append(text_at(values, "slug") or text_at(values, "title") or names[count])
-                depth = count + 1
-        return slugs if as_slugs else names[:depth]
+    def _section_names(self) -> list[str]:
+        """The names of the folders down to the page's own section."""
+        # A folder at the top is a section even without a page.
+        are_sections = [values is not None for values in self._sections()]
+        depths = (depth for depth, is_one in enumerate(are_sections, 1) if is_one or depth == 1)
+        return self.place.path.split("/")[: max(depths, default=0)]
 
     def _sections(self) -> tuple[Options | None, ...]:
         """The values of each folder from the top down to the page. None for one with no page."""
@@ -235,21 +229,6 @@ def _sections_down_to(
 
 
 def _date_tokens(text: str) -> dict[str, str]:
-    """Hugo's names for the parts of a date, and Go's."""
-    found = _DATE.match(text)
-    try:
-        day = date.fromisoformat(found[0] if found else "")
-    except ValueError:
+    if not (found := _DATE.match(text)):
         return {}
-    month = _MONTHS.split()[day.month - 1]
-    return {
-        **dict.fromkeys(("year", "2006"), str(day.year)),
-        **dict.fromkeys(("month", "01"), f"{day.month:02}"),
-        **dict.fromkeys(("day", "02"), f"{day.day:02}"),
-        **dict.fromkeys(("monthname", "January"), month),
-        "06": f"{day.year % 100:02}",
-        "1": str(day.month),
-        "2": str(day.day),
-        "Jan": month[:3],
-        "yearday": str(day.timetuple().tm_yday),
-    }
+    return dict(zip(("year", "month", "day"), found.groups(), strict=True))

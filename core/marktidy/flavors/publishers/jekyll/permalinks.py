@@ -68,9 +68,6 @@ class Permalinks(NamedTuple):
             "title": _slugified(slug, kept="._~!$&'()+,;=@"),
             "slug": _slugified(slug).lower(),
             "categories": "/".join(dict.fromkeys(each.lower() for each in categories)),
-            "slugified_categories": "/".join(
-                dict.fromkeys(_slugified(each).lower() for each in categories)
-            ),
             "output_ext": self.extension,
         }
         template = set_text(values, "permalink") or self._template(place)
