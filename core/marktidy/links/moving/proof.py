@@ -147,6 +147,8 @@ class PageMove:
         is_relative = link.kind in COMMON_KINDS and link.address.path[0] != "/"
         if before == after or self._site_moves or not is_relative or old == ELSEWHERE:
             return ""
+        if link.address.path.startswith("../") and self._future.keeps("..", before, after):
+            return ""
         return "counts from the page's old place, and where it led is not known"
 
     def _why_not(self, reached: Route) -> str:
