@@ -65,9 +65,9 @@ def place(request, tmp_path):
     root = Path(os.environ[variable])
     assert list(root.iterdir()) == []
     yield root
-    # A file cannot be removed while the server reads it, and a removed folder may still be listed.
+    # A file cannot be removed while the server reads it, and a removed one may still be listed.
     while left := list(root.iterdir()):
-        with suppress(PermissionError, FileNotFoundError):
+        with suppress(OSError):
             shutil.rmtree(left[0]) if left[0].is_dir() else left[0].unlink()
 
 

@@ -91,7 +91,7 @@ def test_tracked_passes_over_a_draft(tmp_path):
     commit(tmp_path, {"docs/a.md": "[x](none.md)\n"})
     write(tmp_path, {"docs/a.md": "[x](none.md) [y](gone.md)\n", "draft.md": "[x](later.md)\n"})
     printed = check(tmp_path, "--tracked", "--since", "HEAD")[1]
-    assert printed == "docs/a.md:1:18: broken-link There is no file at gone.md.\n"
+    assert printed == f"docs{os.sep}a.md:1:18: broken-link There is no file at gone.md.\n"
 
 
 def test_fix_refuses_stdin():

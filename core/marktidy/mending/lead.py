@@ -1,4 +1,4 @@
-"""What each source of evidence gives, and the spellings that count as one name."""
+"""`Lead`, the answer of each source of evidence, and the ways in which one name may be spelled."""
 
 import posixpath
 import re

@@ -19,6 +19,8 @@ _IN_ADDRESS = re.compile(rb"[\w./-]")
 
 
 class LinkHistory:
+    """One link's past. An age counts commits back from the working tree, whose age is `NOW`."""
+
     def __init__(self, past: Past, resolver: LinkResolver, link: WrittenLink) -> None:
         self.past, self.resolver, self.link = past, resolver, link
         self._named_from: dict[str, list[str]] = {}

@@ -48,8 +48,8 @@ def command(
         raise MarktidyError("--diff prints a diff, and takes no --output-format")
     # A check leaves no cycles to speak of, and keeps many objects to look through.
     gc.disable()
-    run = Run(console.opened_folders(paths), encoding, stdin_filename, hints, flavor, fix or diff)
-    run = run._replace(since=since, only_tracked=tracked)
+    folders = console.opened_folders(paths)
+    run = Run(folders, encoding, stdin_filename, hints, flavor, fix or diff, since, tracked)
     printer = output.Printer(output_format, to_stderr=diff)
     if since is None and not run.fixes:
         return printer.finish(check_paths(run, paths, printer.show))

@@ -9,6 +9,8 @@ from marktidy.errors import counted
 
 
 class Printer:
+    """Prints each file's findings as they come, or all at the end if they are JSON."""
+
     def __init__(self, output_format: str, *, to_stderr: bool) -> None:
         self._format, self._to_stderr = output_format, to_stderr
         self._reports: list[Report] = []

@@ -33,17 +33,19 @@ _LONGEST_LINE_KEPT = 1000
 
 
 class Run(NamedTuple):
+    """The options of one check, as they pass to its worker processes."""
+
     folders: tuple[Path, ...]
     encoding: str
     stdin_filename: str
     hints: bool
     flavor: str | None
     fixes: bool
+    # The commit of `--since`, as the user named it.
+    since: str | None
+    only_tracked: bool
     # Whether the files are an earlier commit's, whose findings are only compared with.
     is_baseline: bool = False
-    # The commit of `--since`, as the user named it.
-    since: str | None = None
-    only_tracked: bool = False
 
 
 class Row(NamedTuple):

@@ -19,7 +19,10 @@ _INDEX_NAMES = ("index", "_index", "readme")
 
 
 class Renames:
-    """`wording_of` takes a file's id, and gives None for one that is no text or cannot be read."""
+    """The files that one change moved, told by their names and by how much of their text is alike.
+
+    `wording_of` takes a file's id, and gives None for one that is no text or cannot be read.
+    """
 
     def __init__(self, changes: Changes, wording_of: Callable[[str], Wording | None]) -> None:
         self._removed, self._added = _Side(changes.removed), _Side(changes.added)
