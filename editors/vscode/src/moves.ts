@@ -1,7 +1,7 @@
 /**
  * Mends links when files move in the Explorer, and again when that is undone or redone.
  *
- * The edits are planned before the move and made after it, so a move that fails changes nothing.
+ * The edits are planned before the move and made after it, in case it fails or is called off.
  * They stay out of VS Code's own undo of the move, which skips a page that was edited since.
  */
 
@@ -25,8 +25,6 @@ interface Plan {
   inverses: Rewrite[];
   left: Leftover[];
 }
-
-const MOST_UNDOS = 20;
 
 export function followMoves(server: Server): vscode.Disposable[] {
   // The move that has been announced. An undo or a redo is not.
@@ -69,7 +67,7 @@ export function followMoves(server: Server): vscode.Disposable[] {
     if (!plan) return;
     if (plan === undos[0]) plan.left.push(...takeBackLeftovers());
     const undo = await carryOut(plan);
-    undos = [undo, ...undos.filter((each) => each !== plan)].slice(0, MOST_UNDOS);
+    undos = [undo, ...undos.filter((each) => each !== plan)];
   }
 
   return [
