@@ -47,7 +47,7 @@ _LINK_PLUGINS = regex(
 _PARAMETER = regex(r"(/?\[\.\.\.[^\]]*\]|\[[^\]]*\])")
 _BADGE = regex(r" *:badge\[[^\]]*\](?:\{[^{}]*\})?")
 _READS_IDS = regex(r"(?i)(?:heading|custom|header)-?id(?!s\b|Compat)|headingAttributes: *true")
-_SPREAD_REDIRECTS = regex(r"\bredirects: *\{[^{}]*\.\.\.")
+_SPREAD_REDIRECTS = regex(r"\bredirects: *\{[^{}]*(?<!\[)\.\.\.")
 # The old URL that a function makes redirects of, as in `...inEachLanguage("/old", "/new")`.
 _REDIRECTED_BY_CALL = regex(r"""\.\.\.\w+\(\s*+["'](/[^"']*+)""")
 _LANGUAGE = regex(r"[a-z]{2}(?:-[a-zA-Z]{2,4})?")
@@ -69,7 +69,7 @@ class _Routes(SiteRoutes):
     default_language: str
 
     def publishes(self, page: str, files: Files) -> bool:
-        return "/_" not in self.plain_url(page)
+        return bool(self.root_of(page)) and "/_" not in self.plain_url(page)
 
     def why_unpublished(self, page: str, files: Files) -> str:
         if not (is_markdown(page) and self.root_of(page)):
@@ -79,6 +79,8 @@ class _Routes(SiteRoutes):
         return why_draft(page, files)
 
     def url_of(self, page: str, files: Files) -> str | None:
+        if not self.root_of(page):
+            return None
         names = posixpath.splitext(relative(page, self.folder))[0].split("/")
         slug = text_at(files.front_matter(page), "slug") or "/".join(map(github.slug, names))
         url = with_slashes(re.sub(r"(?<![^/])index\Z", "", slug))
@@ -100,18 +102,23 @@ class _Routes(SiteRoutes):
 
     def at(self, url: str, files: Files) -> Route:
         route = self._in_any_language(url, files)
+        others = files.derived(_other_urls, self).items()
+        reaches = {reach for pattern, reach in others if re.fullmatch(pattern, url.rstrip("/"))}
         if route.kind != "missing":
-            return route
+            # Astro prefers a page of its own, whose anchors are not known.
+            return route._replace(page="") if reaches - {"everywhere"} else route
+        if "fixed" in reaches:
+            return MADE_BY_THE_SITE
         if self.has_unread_redirects and not is_file_name(url):
             return self.doubted(route, "a script computes the redirects", files)
-        for pattern, reach in files.derived(_other_urls, self).items():
-            if not re.fullmatch(pattern, url.rstrip("/")):
-                continue
-            if reach == "fixed":
-                return MADE_BY_THE_SITE
-            if reach == "dynamic" or not self.is_in_our_folder(route, files):
-                return self.doubted(route, "a dynamic route may make that page", files)
+        if "dynamic" in reaches or (reaches and not self.is_in_our_folder(route, files)):
+            return self.doubted(route, "a dynamic route may make that page", files)
         return route
+
+    def why_uncertain(self, page: str, path: str, missing: Route, files: Files) -> str:
+        # In a part too, the path to a picture counts from the part.
+        is_picture = is_file_name(path) and not is_markdown(path)
+        return super().why_uncertain(page, "/" if is_picture else path, missing, files)
 
     def _in_any_language(self, url: str, files: Files) -> Route:
         """The page at the URL, or else the untranslated one that stands in for it."""
@@ -197,7 +204,8 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
         routes=routes,
         mentions=mentions_of(configuration, routes, routes.default_language, routes.languages),
     )
-    return {routes.folder: flavor}
+    # The Markdown in the other folders of `src` is shown somewhere on the same site.
+    return {routes.folder: flavor, posixpath.dirname(routes.pages): flavor}
 
 
 def _routes(configuration: Configuration, source: str, literals: Literals) -> _Routes:
