@@ -12,7 +12,15 @@ from marktidy.flavors.mentions.starlight import MENTIONS, mentions_of
 from marktidy.flavors.patterns import COLON_FENCE, SCRIPT_SCHEMES, with_dashes
 from marktidy.flavors.publishers import github, mdx
 from marktidy.flavors.routing.host_redirects import redirected
-from marktidy.flavors.routing.routes import Files, Route, first_file, is_markdown, joined, relative
+from marktidy.flavors.routing.routes import (
+    Files,
+    Route,
+    first_file,
+    is_markdown,
+    joined,
+    relative,
+    route_to,
+)
 from marktidy.flavors.routing.site_routes import (
     BUNDLERS_ALIAS,
     MADE_BY_THE_SITE,
@@ -86,6 +94,12 @@ class _Routes(SiteRoutes):
         url = with_slashes(re.sub(r"(?<![^/])index\Z", "", slug))
         return url if url == "/" else url[:-1] + self.ending
 
+    def resolve(self, page: str, path: str, kind: str, files: Files) -> Route:
+        if kind == "image" and path.startswith(".") and not self.root_of(page):
+            # It is imported from beside the file, whichever page shows that.
+            return route_to(joined(posixpath.dirname(page), path), files)
+        return super().resolve(page, path, kind, files)
+
     def by_source(self, page: str, path: str, kind: str, files: Files) -> Route | None:
         if path.startswith(("@", "~")):
             return BUNDLERS_ALIAS
@@ -114,11 +128,6 @@ class _Routes(SiteRoutes):
         if "dynamic" in reaches or (reaches and not self.is_in_our_folder(route, files)):
             return self.doubted(route, "a dynamic route may make that page", files)
         return route
-
-    def why_uncertain(self, page: str, path: str, missing: Route, files: Files) -> str:
-        # In a part too, the path to a picture counts from the part.
-        is_picture = is_file_name(path) and not is_markdown(path)
-        return super().why_uncertain(page, "/" if is_picture else path, missing, files)
 
     def _in_any_language(self, url: str, files: Files) -> Route:
         """The page at the URL, or else the untranslated one that stands in for it."""

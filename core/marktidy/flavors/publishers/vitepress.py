@@ -117,6 +117,9 @@ class _Routes(SiteRoutes):
         return route
 
     def by_url(self, page: str, path: str, kind: str, files: Files) -> Route:
+        if kind in ("image", "src") and path.startswith(("./", "../")):
+            # It is imported, so no file of the public folder answers it.
+            return Route("missing", joined(posixpath.dirname(page), path))
         if kind != "href":
             path = re.sub(r"(?<![^/])index\Z|\.md\Z", lambda end: end[0] + ".html", path)
             path = path.replace(".md.html", ".html")
