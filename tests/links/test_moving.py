@@ -65,7 +65,13 @@ def test_a_link_from_around_a_submodule_is_named(tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "file"),
-    [("v1.2", "v1.2.md"), ("Node.js", "Node.js.md"), ("b.txt", "b.txt"), ("x/", "x/b.md")],
+    [
+        ("v1.2", "v1.2.md"),
+        ("Node.js", "Node.js.md"),
+        ("b.txt", "b.txt"),
+        ("x/", "x/b.md"),
+        ("x.md.", "x.md"),
+    ],
 )
 def test_a_renamed_page_keeps_its_extension(mover, tmp_path, name, file):
     write_project(tmp_path, {"a.md": "[b](b.md)\n", "b.md": ""})

@@ -100,7 +100,8 @@ def _rename_file(context: Context, old: str, name: str) -> Outcome:
     snapshot, page = context.snapshot(), context.document.path
     assert snapshot and page
     new = joined(snapshot.project.root if name.startswith("/") else page.parent.as_posix(), name)
-    is_folder = name.endswith("/")
+    # Nobody means a final dot, and Windows drops it.
+    new, is_folder = new.rstrip("."), name.endswith("/")
     if snapshot.kind(old) == "file" and not (is_folder or _has_extension(new, old)):
         new += posixpath.splitext(old)[1]
     return planned_move(snapshot, Path(old), Path(new), into=is_folder)
