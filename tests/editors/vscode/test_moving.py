@@ -4,10 +4,10 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.editors.vscode.session import eventually
+from tests.editors.vscode.session import PATIENCE, eventually
 
 
-def expect_files(window, files):
+def expect_files(window, files, seconds=PATIENCE):
     """The files' saved texts. None stands for no file."""
 
     def check():
@@ -15,7 +15,17 @@ def expect_files(window, files):
         found = {name: path.read_bytes().decode() for name, path in paths.items() if path.exists()}
         assert {name: found.get(name) for name in files} == files
 
-    eventually(check)
+    eventually(check, seconds)
+
+
+def expect_after_saving_all(window, files):
+    """Save All skips a changed page until VS Code has given it a tab, so it is repeated."""
+
+    def save():
+        window.run("File: Save All Files")
+        expect_files(window, files, seconds=2)
+
+    eventually(save)
 
 
 def rename_through_link(window, new_name):
@@ -87,8 +97,7 @@ def test_beside_the_built_in_mending_each_link_is_mended_once(window):
     window.page.locator(".monaco-dialog-box .monaco-button", has_text="OK").click()
     expect(window.editor).to_have_attribute("data-uri", re.compile("/moved/"))
     window.expect_text("[b](../to-both.md)\n")
-    window.run("File: Save All Files")
-    expect_files(
+    expect_after_saving_all(
         window, {"to-both.md": "[a](moved/both.md)\n", "moved/both.md": "[b](../to-both.md)\n"}
     )
 
@@ -136,8 +145,9 @@ def test_a_rename_through_a_link_mends_unsaved_configuration_and_is_undone(windo
     window.press("Control+z")
     window.expect_text("[t](tea.md)\n")
     window.move_in_explorer("from.md", "to.md")
-    window.run("File: Save All Files")
-    expect_files(window, {"via/docs/tea.md": "[f](to.md)\n", "via/docs/sub/pot.md": None})
+    expect_after_saving_all(
+        window, {"via/docs/tea.md": "[f](to.md)\n", "via/docs/sub/pot.md": None}
+    )
 
     # VS Code still holds the page under its undone name, and no link may count as leading there.
     window.open("via/docs/dead.md", "[p](sub/pot.md)\n")
