@@ -145,6 +145,8 @@ def test_a_rename_through_a_link_mends_unsaved_configuration_and_is_undone(windo
     window.press("Control+z")
     window.expect_text("[t](tea.md)\n")
     window.move_in_explorer("from.md", "to.md")
+    # A save that is under way while its file moves would fail.
+    expect(window.editor).to_have_attribute("data-uri", re.compile("/to.md$"))
     expect_after_saving_all(
         window, {"via/docs/tea.md": "[f](to.md)\n", "via/docs/sub/pot.md": None}
     )
