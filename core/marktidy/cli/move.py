@@ -8,6 +8,7 @@ from marktidy.actions.links.move_files import planned_move
 from marktidy.cli import console, options
 from marktidy.cli.diffing import unified_diff
 from marktidy.errors import MarktidyError
+from marktidy.links.moving.future import mapped
 from marktidy.workspace.changes import carry_out, saved_texts
 from marktidy.workspace.snapshot import Workspace
 
@@ -26,13 +27,13 @@ def command(old: str, new: str, diff: bool) -> int:
         raise MarktidyError(f"{old} is in no repository; run this in the folder of its project")
     outcome = planned_move(snapshot, source, target, into=new.endswith(("/", os.sep)))
     edited, [(moved, moved_to)] = outcome.elsewhere, outcome.moves.items()
-    names = [_shown(each.page) for each in edited]
     if diff:
-        for name, each in zip(names, edited, strict=True):
-            console.write_output(unified_diff(name, *saved_texts(each), each.edits))
+        for each in edited:
+            console.write_output(unified_diff(_shown(each.page), *saved_texts(each), each.edits))
     else:
         carry_out(edited, outcome.moves)
         console.write_output(f"moved {_shown(moved)} to {_shown(moved_to)}\n")
+        names = (_shown(mapped(each.page, outcome.moves)) for each in edited)
         console.write_output("".join(f"mended links in {name}\n" for name in names))
     for path, line, reason in outcome.unmended:
         console.write_message(f"{_shown(path)}:{line + 1}: {reason}")

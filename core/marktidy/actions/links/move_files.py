@@ -26,9 +26,9 @@ def planned_move(snapshot: Snapshot, old: Path, new: Path, *, into: bool = False
         into and not is_folder
     ):
         new = folder / old.name
-    check_git_stays_whole(snapshot, old.as_posix(), new.as_posix())
     if any(snapshot.kind(folder_path(path.parent)) == "unknown" for path in (old, new)):
         raise MarktidyError(f"a move must stay within its project, {snapshot.project.root}")
+    check_git_stays_whole(snapshot, old.as_posix(), new.as_posix())
     submodules = snapshot.submodules(snapshot.repository_of(old.as_posix()))
     if inside := next((each for each in submodules if is_within(new.as_posix(), each)), None):
         raise MarktidyError(f"{snapshot.project.shown(inside)} is a submodule, another repository")
