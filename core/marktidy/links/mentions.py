@@ -211,6 +211,11 @@ _LINK_KINDS = (
         (site_mentions.TRIGGER_OF_FRONT_MATTER,),
         lambda flavor: flavor.mentions.front_matter,
     ),
+    _LinkKind(
+        site_mentions.in_values,
+        (site_mentions.TRIGGER_OF_FRONT_MATTER,),
+        lambda flavor: flavor.mentions.front_matter,
+    ),
     _LinkKind(site_mentions.with_bare_spaces, (site_mentions.TRIGGER_OF_SPACES,)),
 )
 _TRIGGERS_OF_LINKS = dict.fromkeys(trigger for kind in _LINK_KINDS for trigger in kind.triggers)

@@ -11,13 +11,7 @@ from marktidy.flavors.mentions.table import Rule
 from marktidy.flavors.myst_labels import is_label
 from marktidy.flavors.routing.full_addresses import FullAddressRoutes, host_flavor_name
 from marktidy.flavors.routing.github_templates import TemplateRoutes, is_template
-from marktidy.flavors.routing.routes import (
-    UNKNOWN,
-    Files,
-    RepositoryRoutes,
-    Route,
-    is_markdown,
-)
+from marktidy.flavors.routing.routes import UNKNOWN, Files, RepositoryRoutes, Route, is_markdown
 from marktidy.headings.usual_anchors import usual_anchors
 from marktidy.links.addresses import Address
 from marktidy.links.mentions import Mention
@@ -37,6 +31,7 @@ class Verdict(NamedTuple):
 
 
 _LIVE = Verdict()
+_IN_A_VALUE = Route("unknown", reason="the theme decides where it shows front matter")
 _IS_NEWER = "the default branch has a newer version of that file"
 _IS_LABEL = "Sphinx includes the page, and knows that name"
 
@@ -53,6 +48,8 @@ class PathResolver:
             return Route("file", self.page, self.page)
         if self.files is None:
             return UNKNOWN
+        if kind == "in_value":
+            return _IN_A_VALUE
         route = self._routes.get((address.path, kind))
         if route is None:
             try:

@@ -17,6 +17,7 @@ _SPACED_TAIL = regex(
     r"""\]\((?P<address>[^\s()<>{}"]++(?: ++[^\s()<>{}"'][^\s()<>{}"]*+)++)"""
     r"""(?: ++(?:"[^"\n]*+"|'[^'\n]*+'))? *+\)"""
 )
+_PATH_OF_A_LINK = regex(r"""\]\((?![\w+-]++:|//|#)([^\s()<>{}"'\\]++)[\s)]""")
 _SCRIPT = regex(r"(?s)<script\b[^<>]*+>(.*?)(?:</script>|\Z)")
 # The fence in which Docusaurus runs code, and does not show it.
 _RUN_FENCE = regex(r" *+(?:`{3,}+|~{3,}+)mdx-code-block\b")
@@ -67,6 +68,16 @@ def in_front_matter(block: Block) -> Iterator[Inline]:
     for kind, value in picked(source.text[start:end], extension, table.pick):
         span = start + value.start, start + value.end
         yield Inline(kind, *span, *span, str(value), quoting=value.quoting)
+
+
+def in_values(block: Block) -> Iterator[Inline]:
+    """Each Markdown link within a value of the front matter."""
+    if block.nodes and block.nodes[0].kind == "front_matter":
+        source = source_map(block)
+        for found in _PATH_OF_A_LINK.finditer(
+            source.text, 0, source.starts[block.nodes[0].end - 1]
+        ):
+            yield Inline("in_value", *found.span(1), *found.span(1), found[1])
 
 
 def with_bare_spaces(block: Block) -> Iterator[Inline]:
