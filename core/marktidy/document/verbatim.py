@@ -90,14 +90,20 @@ def _fences_in(block: Block) -> list[_Fence]:
         if code.kind == "code":
             characters[code.start : code.end] = "`" * (code.end - code.start)
     for node in block.nodes:
-        if node.kind not in PROSE and node.kind != "site_code":
+        # A sample of HTML takes the closing tag below it into its block.
+        is_html = node.kind == "html_block"
+        if not (is_html or node.kind in PROSE or node.kind == "site_code"):
             continue
         for offset in range(node.start, node.end):
             line = "".join(characters[starts[offset] : starts[offset + 1] - 1])
             text = line[len(container_prefix(line)) :].rstrip(" \t")
             if tags := [tag.lastgroup for tag in raw_tag.finditer(text)]:
                 fences += [_Fence("highlight", offset, tag != "closes", bool(tag)) for tag in tags]
-            elif text.count("$$") % 2 and (text.startswith("$$") or text.endswith("$$")):
+            elif (
+                not is_html
+                and text.count("$$") % 2
+                and (text.startswith("$$") or text.endswith("$$"))
+            ):
                 closes = bool(_CLOSES_MATH.search(text))
                 fences.append(_Fence("math", offset, text.startswith("$$"), closes))
     math = [fence for fence in fences if fence.kind == "math"]

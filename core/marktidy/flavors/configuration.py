@@ -35,6 +35,15 @@ class Configuration:
         values = parse_values(self.text(name), posixpath.splitext(name)[1], self.path(name))
         return values if isinstance(values, dict) else {}
 
+    def version_of(self, package: str) -> str:
+        """The version that the nearest `package.json` asks for, such as "^1.2.0". Or ""."""
+        for folder in (".", "..", "../.."):
+            values = self.values(f"{folder}/package.json")
+            for table in ("dependencies", "devDependencies"):
+                if version := text_at(values, table, package):
+                    return version
+        return ""
+
     def script(self, name: str) -> str:
         """A script's text, after that of the project's own scripts that it imports."""
         text, folder = self.text(name), posixpath.dirname(name)

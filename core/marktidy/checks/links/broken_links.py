@@ -10,6 +10,8 @@ from marktidy.document import Block, Document
 from marktidy.document.caching.queries import only_blocks_with, per_block
 from marktidy.document.inline.definitions import used_labels
 from marktidy.document.source_map import source_map
+from marktidy.document.verbatim import verbatim
+from marktidy.links.instructions import KINDS_OF_PROSE
 from marktidy.links.mentions import Link, links_of, mentions
 from marktidy.links.resolving import LinkResolver, Verdict
 from marktidy.patterns import regex
@@ -49,7 +51,9 @@ def broken_links(
 
 
 def _is_meant_as_link(document: Document, link: Link) -> bool:
-    """Whether it is more than a remark such as `[Note]: later`, to which nothing refers."""
+    """Whether it is neither in a sample of code nor a remark such as `[Note]: later`."""
+    if link.inline.kind in KINDS_OF_PROSE - {"ref"} and verbatim(document).at(link.span.start.line):
+        return False
     if link.inline.kind != "definition" or _LIKE_A_PATH.search(link.inline.address):
         return True
     return link.inline.label in used_labels(document)

@@ -307,11 +307,8 @@ def _anchors(configuration: Configuration, source: str, literals: Literals) -> A
         return with_dashes(text) if has_dashes else text
 
     # Before version 6, Astro took the last hyphen off a slug.
-    values = configuration.values("package.json")
-    astro = text_at(values, "dependencies", "astro") or text_at(values, "devDependencies", "astro")
-    is_trimmed = re.match(r"\D?[1-5]\.", astro) and not re.search(
-        "headingIdCompat|rehype-slug", source
-    )
+    is_old = re.match(r"\D?[1-5]\.", configuration.version_of("astro"))
+    is_trimmed = is_old and not re.search("headingIdCompat|rehype-slug", source)
     return FLAVOR.anchors._replace(
         slug=(lambda text: github.slug(text).removesuffix("-")) if is_trimmed else github.slug,
         components=configuration.folder,

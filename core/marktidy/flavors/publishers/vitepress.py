@@ -132,6 +132,11 @@ class _Routes(SiteRoutes):
                 return Route("file", beside, reason="" if is_copied else _NOT_COPIED)
         return route
 
+    def spellings(self, page: str, target: str, kind: str, files: Files) -> dict[str, str]:
+        forms = super().spellings(page, target, kind, files)
+        # In a tag's `src`, a path that starts with a name is imported as a package.
+        return {name: path for name, path in forms.items() if kind != "src" or path[:1] in "./"}
+
     def why_may_be_built(self, missing: Route, files: Files) -> str:
         # A name such as `[package].md` stands for many pages.
         folder = self.folder
@@ -185,7 +190,11 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
     script = ";\n".join(map(configuration.text, _scripts(configuration)))
     literals = Literals(script)
     options = literals.outermost
-    flavor = FLAVOR._replace(anchors=_anchors(script, literals, configuration.folder))
+    anchors = _anchors(script, literals, configuration.folder)
+    # Since version 2, the fragment in a link is slugged as a heading is.
+    if not re.match(r"\D?[01]\.|\Z", configuration.version_of("vitepress")):
+        anchors = anchors._replace(compared_as=anchors.slug)
+    flavor = FLAVOR._replace(anchors=anchors)
     source = text_at(options, "srcDir", default="." if "srcDir" not in options else "")
     if not source:
         # Some folder below holds the pages, and nobody can tell which.

@@ -29,6 +29,8 @@ _FOLDERS_OF_PARTS = ("src", "data", "versioned_docs")
 _REWRITES_LINKS = regex(
     r"(?i)(?:remark|rehype)[\w-]*link|link[\w-]*(?:remark|rehype|plugin)|preprocessor"
 )
+# A plugin that we cannot read may add a page under its own name.
+_PLUGIN_NAME = regex(r"""\bplugin(?:-|s?/)([\w-]++)(?=["'/.])""")
 _SLUG_IN_SIDEBAR = regex(r"""slug["']?: *["']([^"']+)""")
 
 _MARKDOWN = Flavor(
@@ -96,7 +98,9 @@ def _routes(
         static=tuple(map(configuration.path, static)),
         base=base_in(options, "baseUrl"),
         elsewhere=elsewhere(
-            *redirected(configuration, *static), *_made_urls(configuration, literals, contents)
+            *redirected(configuration, *static),
+            *_made_urls(configuration, literals, contents),
+            *(f"/{name}" for name in _PLUGIN_NAME.findall(source)),
         ),
         renames=True,
         extended_by=f"a plugin makes pages ({plugin[0]})" if plugin else "",
