@@ -6,10 +6,9 @@ from marktidy.cli.console import STDIN
 from marktidy.settings import definitions
 
 
-def add_paths(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "paths", nargs="+", metavar="PATH", help="A file, a folder, or - for stdin."
-    )
+def add_paths(parser: ArgumentParser, *, is_required: bool = True) -> None:
+    about = "A file, a folder, or - for stdin." + ("" if is_required else " Default: this folder.")
+    parser.add_argument("paths", nargs="+" if is_required else "*", metavar="PATH", help=about)
     parser.add_argument(
         "--stdin-filename",
         default=STDIN,

@@ -11,7 +11,7 @@ from marktidy.errors import MarktidyError
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    options.add_paths(parser)
+    options.add_paths(parser, is_required=False)
     options.add_flag(parser, "--fix", "Mend the dead links whose target is certain.")
     options.add_flag(parser, "--diff", "Change nothing; print those fixes as a unified diff.")
     parser.add_argument(
@@ -42,6 +42,7 @@ def command(
     stdin_filename: str,
 ) -> int:
     """Report dead links and other faults, as path:line:column: code message."""
+    paths = paths or ["." if stdin_filename == console.STDIN else console.STDIN]
     if console.STDIN in paths and fix and not diff:
         raise MarktidyError("--fix changes files; for stdin, add --diff")
     if diff and output_format != "text":
