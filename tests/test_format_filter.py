@@ -43,7 +43,7 @@ def nearly_aligned(chance):
 
 def test_skipping_never_changes_a_result(monkeypatch):
     chance = random.Random(20)
-    texts = [case.values[0]["input"] for case in cases("tables") + cases("toc")]
+    texts = [case.values[0].get("input", "") for case in cases("tables") + cases("toc")]
     texts += [random_text(chance, 8) for _ in range(1000)]
     texts += [nearly_aligned(chance) for _ in range(4000)]
     texts += [">" * 501, "a\r" + "- " * 501, "a\n" + "[^a]:" * 501, "\n" * 1_000_001]
