@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from marktidy.document import Span
 from marktidy.document.inline.inlines import inlines_at
 from marktidy.document.source_map import SourceMap
+from marktidy.document.verbatim import verbatim
 from marktidy.flavors.routing.routes import is_markdown
 from marktidy.links.index import Entry
 from marktidy.links.moving.future import MovedFiles
@@ -62,7 +63,8 @@ class Search:
             block = document.block_at(position.line)
             node = block.innermost_at(position.line - block.start)
             is_in_span = any(each.kind == "code" for each in inlines_at(document, position))
-            return is_in_span or bool(node and node.kind == "code_block")
+            is_highlighted = verbatim(document).at(position.line) is not None
+            return is_in_span or is_highlighted or bool(node and node.kind == "code_block")
 
         return [hit for hit in hits if not is_sample(hit)]
 
