@@ -80,6 +80,7 @@ def _brought_in(source: Source, site: str = "") -> Iterator[Part]:
 class _Routes(SiteRoutes):
     endings = (".md", "/index.md")
     usual_forms = ("url dotted", "url rooted")
+    omits_html = True
     adds_base = True
 
     # Each pattern for a page's path, and what it becomes.

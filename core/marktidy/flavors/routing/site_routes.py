@@ -50,6 +50,8 @@ class SiteRoutes:
     endings: ClassVar[tuple[str, ...]] = (".md", "/index.md", "/README.md")
     # The forms in which the site's writers usually name a page, the commonest first.
     usual_forms: ClassVar[tuple[str, ...]] = ()
+    # Whether links usually leave out a page's `.html`. Without the site's help, few hosts add it.
+    omits_html: ClassVar[bool] = False
     # Whether the generator puts the base before a Markdown link that starts with a slash.
     adds_base: ClassVar[bool] = False
 

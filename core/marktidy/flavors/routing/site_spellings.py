@@ -45,6 +45,8 @@ def url_spellings(
     if not is_page:
         return forms
     usual, html = ("/", "/index.html") if url.endswith("/") else ("", ".html")
+    if url.endswith(".html") and not site.omits_html:
+        usual = html
     return {
         name + variant: path + end or "/"
         for name, path in forms.items()

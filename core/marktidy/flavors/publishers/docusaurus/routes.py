@@ -37,6 +37,7 @@ _DATED_POST = regex(r"(.*?)(\d{4})[-/](\d\d?)[-/](\d\d?)[-/]?(.*?)(?:/index)?")
 class DocusaurusRoutes(SiteRoutes):
     endings = tuple(f"{name}.{end}" for name in ("", "/index", "/README") for end in ("md", "mdx"))
     usual_forms = ("file dotted",)
+    omits_html = True
     adds_base = True
 
     site: str
