@@ -35,6 +35,14 @@ class Configuration:
         values = parse_values(self.text(name), posixpath.splitext(name)[1], self.path(name))
         return values if isinstance(values, dict) else {}
 
+    def why_unread(self, name: str) -> str:
+        """Why `values` has nothing for the file, as a reason for the user."""
+        try:
+            _parsed(self.text(name), posixpath.splitext(name)[1], self.path(name))
+        except (ValueError, RecursionError) as error:
+            return f"{name} is malformed: {error}"
+        return f"{name} sets nothing, or cannot be read"
+
     def version_of(self, package: str) -> str:
         """The version that the nearest `package.json` asks for, such as "^1.2.0". Or ""."""
         for folder in (".", "..", "../.."):
@@ -64,20 +72,22 @@ def parse_values(text: str, extension: str, source: str = "a configuration") -> 
 
     YAML past the limits is refused, in the name of its `source`.
     """
-    if not text:
-        return None
     try:
-        if extension == ".json":
-            return json.loads(text)
-        if extension == ".toml":
-            import tomllib
-
-            return tomllib.loads(text)
-        from marktidy.flavors.yaml_values import yaml_values
-
-        return yaml_values(text, source)
+        return _parsed(text, extension, source) if text else None
     except (ValueError, RecursionError):
         return None
+
+
+def _parsed(text: str, extension: str, source: str) -> object:
+    if extension == ".json":
+        return json.loads(text)
+    if extension == ".toml":
+        import tomllib
+
+        return tomllib.loads(text)
+    from marktidy.flavors.yaml_values import yaml_values
+
+    return yaml_values(text, source)
 
 
 def at(values: object, *keys: str) -> Any:

@@ -26,7 +26,9 @@ def yaml_values(text: str, source: str) -> object:
         # libyaml reads ahead within a line, and may meet a limit of its own first.
         if "maximum nesting depth" in str(error):
             raise SettingsError(f"{source}: {_TOO_DEEP}") from error
-        raise ValueError(error) from error
+        if isinstance(error, yaml.MarkedYAMLError) and error.problem_mark:
+            raise ValueError(f"{error.problem} (at line {error.problem_mark.line + 1})") from error
+        raise ValueError(str(error).partition("\n")[0]) from error
 
 
 def _check_bounds(events: Iterable[Any], source: str) -> None:

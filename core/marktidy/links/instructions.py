@@ -8,6 +8,7 @@ from marktidy.document import Block, Document
 from marktidy.document.caching.queries import per_block, query
 from marktidy.document.inline.inlines import inlines
 from marktidy.document.source_map import source_map
+from marktidy.document.verbatim import verbatim
 from marktidy.links.mentions import Mention, links_in
 
 # The kinds of mention that a reader follows, and that bring nothing in.
@@ -25,11 +26,25 @@ def instructions(document: Document) -> list[WrittenInstruction]:
     """Those outside code, in order."""
     if not document.flavor.anchors.instructions:
         return []
-    return [each for _, found in _instructions_in.everywhere(document) for each in found]
+    return [
+        instruction
+        for block, found in _instructions_in.everywhere(document)
+        for offset, instruction in found
+        if not _is_in_sample(document, block.start + offset)
+    ]
+
+
+def _is_in_sample(document: Document, line: int) -> bool:
+    """Whether the line is inside `highlight`. Other raw tags, as `code-tabs`, may hold ids."""
+    region = verbatim(document).at(line)
+    if region is None or not region.first.line < line < region.last.line:
+        return False
+    return "highlight" in document.lines[region.first.line]
 
 
 @per_block
-def _instructions_in(block: Block) -> list[WrittenInstruction]:
+def _instructions_in(block: Block) -> list[tuple[int, WrittenInstruction]]:
+    """Each with its line in the block."""
     pattern = re.compile(block.flavor.anchors.instructions or "")
     if not pattern.search("\n".join(block.lines)):
         return []
@@ -45,7 +60,10 @@ def _instructions_in(block: Block) -> list[WrittenInstruction]:
             start, end = inline.start, inline.end
             characters[start:end] = re.sub(r"\W", "`", source.text[start:end])
     return [
-        WrittenInstruction(found[0], _mentions_between(block, *found.span()))
+        (
+            source.position(found.start()).line,
+            WrittenInstruction(found[0], _mentions_between(block, *found.span())),
+        )
         for found in pattern.finditer("".join(characters))
     ]
 

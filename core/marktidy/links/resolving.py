@@ -33,6 +33,7 @@ class Verdict(NamedTuple):
 _LIVE = Verdict()
 _IN_A_VALUE = Route("unknown", reason="the theme decides where it shows front matter")
 _IS_NEWER = "the default branch has a newer version of that file"
+_IS_FOR_GITHUB = "it works only where GitHub shows the README"
 _IS_LABEL = "Sphinx includes the page, and knows that name"
 
 
@@ -132,6 +133,8 @@ class LinkResolver(PathResolver):
             return _LIVE
         if route.page == self.page and self._is_label(fragment):
             return Verdict(doubt=_IS_LABEL)
+        if self._works_on_github(route, fragment):
+            return Verdict(doubt=_IS_FOR_GITHUB)
         doubt = rule.unmodelled or parts.why_unjudged(fragment)
         if route.host and not doubt and self._is_newer_elsewhere(route.page):
             return Verdict(doubt=_IS_NEWER)
@@ -149,6 +152,18 @@ class LinkResolver(PathResolver):
         if address.is_full and route.kind == "missing" and self._is_newer_elsewhere(route.path):
             return Route("unknown", route.path, reason=_IS_NEWER)
         return route
+
+    def _works_on_github(self, route: Route, fragment: str) -> bool:
+        """Whether a site's page is also the repository's README, and has that anchor as such."""
+        if (
+            route.host
+            or route.page != self.page
+            or not (self.snapshot and self.flavor.routes.folder)
+        ):
+            return False
+        is_readme = self.page == f"{self.snapshot.repository_of(self.page)}/README.md"
+        on_github = self.targets_of(route._replace(host="gfm")) if is_readme else None
+        return on_github is not None and on_github.has(fragment)
 
     def _is_newer_elsewhere(self, file: str) -> bool:
         # Imported here because only a dead link needs Git's history.

@@ -23,6 +23,8 @@ from marktidy.patterns import regex
 STAND_INS = frozenset({"item", "thematic_break", "html_block"})
 # The last line of a long shortcode starts no quote.
 _END_OF_SHORTCODE = regex(r"^([ \t]*+)>(?=\}\})", re.MULTILINE)
+# Where HTML runs to its closing tag, as in kramdown, this is the end of a sample in `<pre>`.
+_MARKS_BEFORE_CLOSING_TAG = regex(r"^([ \t]*+)(?:```++|~~~++)(?=</)", re.MULTILINE)
 _TIGHT_HEADING = regex(r"^(#{1,6}+)(?=[^\s#])", re.MULTILINE)
 # From a tag that opens a block of HTML, up to a blank line or a fence.
 _LINES_OF_HTML = regex(
@@ -46,6 +48,7 @@ def as_commonmark(source: str, syntax: Syntax) -> str:
         (syntax.code_line, r"\1___"),
         # Unlike a comment, this closes nothing that a writer is likely to have opened above.
         (syntax.tag_line, r"\1<??>"),
+        (syntax.tag_line and _MARKS_BEFORE_CLOSING_TAG, r"\1x"),
         (syntax.code_span and _END_OF_SHORTCODE, r"\1x"),
         (syntax.tight_headings and _TIGHT_HEADING, r"\1 "),
     ):

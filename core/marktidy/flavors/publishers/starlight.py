@@ -53,6 +53,8 @@ _LINK_PLUGINS = regex(
 )
 # `[name]` for one name of a URL, and `[...name]` for any number of them.
 _PARAMETER = regex(r"(/?\[\.\.\.[^\]]*\]|\[[^\]]*\])")
+_REST_ROUTE = regex(r"\[\.\.\.\w+\]\.astro")
+_LISTS_DOCS = regex(r"""getCollection\(\s*["']docs["']""")
 _BADGE = regex(r" *:badge\[[^\]]*\](?:\{[^{}]*\})?")
 _READS_IDS = regex(r"(?i)(?:heading|custom|header)-?id(?!s\b|Compat)|headingAttributes: *true")
 _SPREAD_REDIRECTS = regex(r"\bredirects: *\{[^{}]*(?<!\[)\.\.\.")
@@ -87,11 +89,11 @@ class _Routes(SiteRoutes):
         return why_draft(page, files)
 
     def url_of(self, page: str, files: Files) -> str | None:
-        if not self.root_of(page):
+        if not (root := self.root_of(page)):
             return None
         names = posixpath.splitext(relative(page, self.folder))[0].split("/")
         slug = text_at(files.front_matter(page), "slug") or "/".join(map(github.slug, names))
-        url = with_slashes(re.sub(r"(?<![^/])index\Z", "", slug))
+        url = with_slashes(root.url, re.sub(r"(?<![^/])index\Z", "", slug))
         return url if url == "/" else url[:-1] + self.ending
 
     def resolve(self, page: str, path: str, kind: str, files: Files) -> Route:
@@ -159,7 +161,7 @@ class _Routes(SiteRoutes):
 def _other_urls(files: Files, routes: _Routes) -> dict[str, str]:
     """Patterns for Astro's own pages and endpoints, and for those written in Markdoc.
 
-    Each is "fixed", "dynamic", or "everywhere" if it has no fixed name and so fits any URL.
+    Each is "fixed", "dynamic", or "everywhere" if it fits any URL that a page may have.
     """
     paths = [relative(path, routes.pages) for path in files.under(routes.pages)]
     paths += [relative(p, routes.folder) for p in files.under(routes.folder) if p.endswith(".mdoc")]
@@ -167,7 +169,8 @@ def _other_urls(files: Files, routes: _Routes) -> dict[str, str]:
     for path in paths:
         url = ("/" + posixpath.splitext(path)[0]).removesuffix("/index")
         if "/_" not in url:
-            kind = "dynamic" if _PARAMETER.sub("", url).strip("/") else "everywhere"
+            fixed_part = with_slashes(_PARAMETER.sub("", url))
+            kind = "everywhere" if fixed_part in ("/", routes.roots[0].url) else "dynamic"
             found[_url_pattern(url)] = kind if "[" in url else "fixed"
     return found
 
@@ -231,8 +234,10 @@ def _routes(configuration: Configuration, source: str, literals: Literals) -> _R
     folders, roaming = _plugins_that_make_pages(source, literals, collections)
     moved, has_unread_redirects = _redirects(source, literals)
     ending = "" if options.get("trailingSlash") == "never" else "/"
+    has_theme = "starlight" in literals.arguments
+    url = "/" if has_theme else _url_of_own_route(configuration, f"{sources}/pages")
     return _Routes(
-        roots=(Root(configuration.path(f"{sources}/content/docs")),),
+        roots=(Root(configuration.path(f"{sources}/content/docs"), url),),
         static=(configuration.path(public),),
         base=base_in(options, "base"),
         elsewhere=elsewhere(
@@ -248,6 +253,16 @@ def _routes(configuration: Configuration, source: str, literals: Literals) -> _R
         languages=frozenset(languages),
         default_language="" if default == "root" else default,
     )
+
+
+def _url_of_own_route(configuration: Configuration, pages: str) -> str:
+    """Where a route such as `docs/[...slug].astro` publishes the pages in Starlight's place."""
+    for folder in configuration.names_in(pages):
+        for name in filter(_REST_ROUTE.fullmatch, configuration.names_in(f"{pages}/{folder}")):
+            source = configuration.text(f"{pages}/{folder}/{name}")
+            if "[" not in folder and _LISTS_DOCS.search(source):
+                return with_slashes(folder)
+    return "/"
 
 
 def _redirects(source: str, literals: Literals) -> tuple[list[str], bool]:

@@ -91,18 +91,28 @@ class Literals:
         value = self._step()
         return value if self._next in _AFTER_A_VALUE or self._next in _STATEMENTS else COMPUTED
 
+    def _take_key(self) -> str | None:
+        """Reads `key:`, or `[constant]:`. None if neither is next."""
+        match self._tokens[self._at : self._at + 4]:
+            case [key, ":", *_]:
+                self._at += 2
+                return key.strip("\"'")
+            case ["[", name, "]", ":"] if isinstance(text := self._constants.get(name), str):
+                self._at += 4
+                return text
+        return None
+
     def _collection(self, opener: str) -> object:
         table: dict[str, Any] = {}
         items = []
         self._depth += 1
         while self._next not in (_CLOSERS[opener], ""):
-            key, following = self._next.strip("\"'"), self._tokens[self._at + 1]
             if opener == "[":
                 items.append(self._value())
-            elif following == ":":
-                self._at += 2
+            elif (key := self._take_key()) is not None:
                 table[key] = self._value()
             else:
+                key = self._next.strip("\"'")
                 self._at += key == "..."
                 value = self._value()
                 table |= value if key == "..." and isinstance(value, dict) else {key: value}

@@ -26,6 +26,8 @@ _ADDS_URLS = regex(r"redoc|scalar|addRoute|createRedirects")
 _ADDS_ANY_PAGE = regex(r"remote-content|addRoute|createRedirects")
 # The site's other folders, whose Markdown a page brings in, or which is no longer built.
 _FOLDERS_OF_PARTS = ("src", "data", "versioned_docs")
+# Versions that were put aside. They have the site's syntax and anchors, and no URLs.
+_ARCHIVE = regex(r"versioned_docs.")
 _REWRITES_LINKS = regex(
     r"(?i)(?:remark|rehype)[\w-]*link|link[\w-]*(?:remark|rehype|plugin)|preprocessor"
 )
@@ -73,6 +75,8 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
     untranslated = with_routes(routes)
     of_parts = untranslated._replace(takes=_is_written_for_the_site)
     found |= dict.fromkeys(map(configuration.path, _FOLDERS_OF_PARTS), of_parts)
+    archives = filter(_ARCHIVE.match, configuration.names_in("."))
+    found |= dict.fromkeys(map(configuration.path, archives), flavor)
     i18n = text_at(options, "i18n", "path", default="i18n")
     for locale in configuration.names_in(i18n):
         folder = configuration.path(f"{i18n}/{locale}")

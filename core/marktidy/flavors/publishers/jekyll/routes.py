@@ -39,7 +39,9 @@ from marktidy.flavors.routing.site_spellings import url_spellings
 from marktidy.patterns import regex
 
 _IN_THEME = "the theme may have that file"
-_JEKYLL_SYNTAX = regex(r"\{%-? *(?:link|post_url|include)|\{\{ *site\.|_url *\}\}|(?m:^\{:)")
+_JEKYLL_SYNTAX = regex(
+    r"\{%-? *(?:link|post_url|include)|\{\{ *site\.|_url *\}\}|(?m:^\{:|^#.* \{#[\w:.-]++\})"
+)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

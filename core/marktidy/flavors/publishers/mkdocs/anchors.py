@@ -58,8 +58,8 @@ def anchors_of(options: Options) -> Anchors:
     extensions, plugins = options.extensions, options.plugins
     slug = _chosen_slug(table_at(extensions, "toc"))
     unmodelled = ""
-    if not options.values:
-        unmodelled = "the site's configuration cannot be read"
+    if options.why_unread:
+        unmodelled = options.why_unread
     elif not slug:
         unmodelled = "the site has a slug function of its own"
     elif any(map(_NUMBERING_PLUGIN.fullmatch, plugins)):

@@ -111,8 +111,8 @@ def _scripted_names(options: Options, configuration: Configuration) -> frozenset
 
 def _why_extended(options: Options) -> str:
     """Why the site may have files that its source lacks."""
-    if not options.values:
-        return "the site's configuration cannot be read"
+    if options.why_unread:
+        return options.why_unread
     if options.is_staged:
         return "a script assembles docs_dir"
     has_mounts = "techdocs-core" in options.plugins and ".yml" in str(options.values.get("nav"))

@@ -56,6 +56,8 @@ class Options(NamedTuple):
     docs_dir: str
     # Whether a script assembles the configured folder for each build, from `docs_dir` and more.
     is_staged: bool
+    # Why there are no values, or "" if there are.
+    why_unread: str
 
     def is_on(self, plugin: str) -> bool:
         return plugin in self.plugins and flag_at(self.plugins, plugin, "enabled", default=True)
@@ -97,9 +99,9 @@ def options_of(configuration: Configuration) -> Options | None:
         and not configuration.names_in(folder)
         and bool(configuration.names_in("docs"))
     )
-    return Options(
-        values, extensions, plugins, source, bool(hooks), "docs" if is_staged else folder, is_staged
-    )
+    folder = "docs" if is_staged else folder
+    why_unread = "" if values else configuration.why_unread(configuration.mark)
+    return Options(values, extensions, plugins, source, bool(hooks), folder, is_staged, why_unread)
 
 
 def _gives_way(configuration: Configuration, values: dict[str, Any]) -> bool:
