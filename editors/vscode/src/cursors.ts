@@ -2,7 +2,7 @@
 
 import * as vscode from "vscode";
 import { Draft } from "./drafts";
-import { askWhenSettled, roundTrip, sessionOf } from "./typeAhead";
+import { roundTrip, Session, sessionOf } from "./typeAhead";
 
 // A tab that is out of sight has no editor, and comes back with its old line and column.
 const lastSelections = new WeakMap<vscode.TextDocument, readonly vscode.Selection[]>();
@@ -26,7 +26,9 @@ export function followEdits(): vscode.Disposable[] {
     const wanted = awaited.get(editor.document);
     if (wanted?.text !== editor.document.getText() || sessionOf(editor.document)) return;
     // The editor's own move of the cursor comes first, and the tab may have been left by then.
-    askWhenSettled(editor, () => roundTrip().then(() => wanted)).then(
+    const session = new Session(editor, Draft.of(editor), true);
+    const placed = session.ask(() => roundTrip().then(() => wanted));
+    placed.then(
       () => vscode.window.visibleTextEditors.includes(editor) && awaited.delete(editor.document),
       () => {},
     );

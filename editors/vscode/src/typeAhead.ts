@@ -54,11 +54,12 @@ export class Session {
   // The draft that the editor is being brought to, and the version that our edit would make.
   private showing: Draft | undefined;
   private ownVersion = 0;
-  private wasOwnChange = false;
 
   constructor(
     private readonly editor: vscode.TextEditor,
     private shown: Draft,
+    // Whether the last change was ours, so that the move which follows it is not the writer's.
+    private wasOwnChange = false,
   ) {
     sessions.set(editor.document, this);
     this.selections = shown.selections;

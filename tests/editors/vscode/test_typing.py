@@ -38,8 +38,10 @@ def test_a_save_keeps_several_cursors(window, settings):
     window.expect_text("| a   | b   |\n| --- | --- |\n| sencha | 1   |\n| sencha | 2   |")
 
 
-def test_a_save_on_a_change_of_tab_keeps_the_cursor(window):
+@pytest.mark.parametrize("stays_in_view", [True, False])
+def test_a_save_on_a_change_of_focus_keeps_the_cursor(window, stays_in_view):
     window.configure({"files.autoSave": "onFocusChange"})
+    window.open("elsewhere.md", "text\n")
     names = (f"left-{number}.md" for number in count())
 
     def leave_a_page():
@@ -49,11 +51,15 @@ def test_a_save_on_a_change_of_tab_keeps_the_cursor(window):
         )
         window.go_to(8, 2)
         window.type("sen")
-        window.open("elsewhere.md", "text\n")
+        if stays_in_view:
+            window.press("Control+p")
+        else:
+            window.page.locator(".tab", has_text="elsewhere.md").click()
         until(lambda: "sen" in path.read_text())
         assert "| sen | 1   |" in path.read_text()
         return path.name
 
     window.open(eventually(leave_a_page))
+    window.expect_cursor("Ln 11, Col 6")
     window.type("cha")
     expect(window.editor).to_contain_text("| sencha | 1   |")
