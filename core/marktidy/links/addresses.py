@@ -7,6 +7,8 @@ from urllib.parse import unquote
 from marktidy.flavors.routing.full_addresses import may_name_a_file
 from marktidy.patterns import regex
 
+# The kinds of `[[Note]]` and `![[Note]]`.
+WIKI_KINDS = ("wiki", "embed")
 # Another site or program, or something that a template fills in.
 _TEMPLATE = r".*(?:\{\{|\{%|\$\{|<%|<\?)"
 _NO_PATH = regex(rf"[a-zA-Z][a-zA-Z0-9+.\-]*:|[/\\]{{2}}|{_TEMPLATE}", re.DOTALL)
@@ -35,7 +37,7 @@ class Address(NamedTuple):
 
 def parse_address(address: str, kind: str) -> Address | None:
     """The address's parts, or None where it names no file or anchor of the project."""
-    if kind in ("wiki", "embed"):
+    if kind in WIKI_KINDS:
         path, mark, fragment = address.partition("#")
         return Address(path.strip(), fragment.strip() if mark else None)
     if kind == "chapter":

@@ -16,9 +16,9 @@ from marktidy.document.verbatim import is_literal, verbatim
 from marktidy.errors import MarktidyError
 from marktidy.flavors.configuration import texts_at
 from marktidy.html.addresses import as_fragment
-from marktidy.links.addresses import Address, is_literal_kind, parse_address
+from marktidy.links.addresses import WIKI_KINDS, Address, is_literal_kind, parse_address
 from marktidy.links.catalog import cards_of
-from marktidy.links.file_search import WIKI_KINDS, matches, path_for
+from marktidy.links.file_search import matches, path_for
 from marktidy.links.navigation import link_at
 from marktidy.links.quoting import QUOTINGS
 from marktidy.links.resolving import LinkResolver

@@ -9,7 +9,7 @@ from marktidy.errors import MarktidyError
 from marktidy.flavors.mentions.rules import FileRule
 from marktidy.flavors.routing.routes import is_markdown, joined
 from marktidy.flavors.routing.site_routes import SiteRoutes
-from marktidy.links.addresses import Address
+from marktidy.links.addresses import WIKI_KINDS, Address
 from marktidy.links.catalog import cards_of
 from marktidy.links.resolving import LinkResolver
 from marktidy.patterns import regex
@@ -20,7 +20,6 @@ _PICTURE_KINDS = ("image", "figure", "picture")
 _WORD = regex(r"[^\W_]+")
 # As in `setup.zh-cn.md`.
 _LANGUAGE = regex(r"\.([a-z]{2}(?:[-_][A-Za-z]+)?)\.\w+\Z")
-WIKI_KINDS = ("wiki", "embed")
 
 
 class Match(NamedTuple):

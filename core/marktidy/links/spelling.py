@@ -9,7 +9,7 @@ from marktidy.document.inline.syntax import unescaped
 from marktidy.document.source_map import SourceMap
 from marktidy.errors import MarktidyError
 from marktidy.html.addresses import as_fragment
-from marktidy.links.addresses import is_literal_kind
+from marktidy.links.addresses import WIKI_KINDS, is_literal_kind
 from marktidy.links.mentions import WrittenLink
 from marktidy.links.quoting import QUOTINGS
 from marktidy.patterns import regex
@@ -21,7 +21,6 @@ _BEFORE_FRAGMENT = regex(r"(?<!&)#")
 _NOT_IN_WIKI_FRAGMENT = regex(r"\s*+(?:[\[\]|]\s*+)++")
 # What is Markdown in a link's text. An underscore within a word is not.
 _SYNTAX_IN_LABEL = regex(r"[\\\[\]*`<|~$&{]|(?<![^\W_])_|_(?![^\W_])")
-_WIKI_KINDS = ("wiki", "embed")
 # A part of a link's text, by its offsets there, and what takes its place.
 _Change = tuple[int, int, str]
 
@@ -59,7 +58,7 @@ def spelled_name(name: str, context: str = "bare", *, ascii_only: bool = False) 
 
 def _path_change(link: WrittenLink, path: str) -> _Change:
     quoting = QUOTINGS[link.quoting]
-    if link.kind in _WIKI_KINDS:
+    if link.kind in WIKI_KINDS:
         if re.search(r"[#|\[\]^]", path):
             raise MarktidyError(f"a wiki link cannot name {path}")
         return 0, len(link.text.partition("#")[0].rstrip()), quoting.spelled(path)
@@ -91,7 +90,7 @@ def _path_change(link: WrittenLink, path: str) -> _Change:
 
 def _fragment_change(link: WrittenLink, anchor: str) -> _Change:
     old, quoting = _written_fragment(link), QUOTINGS[link.quoting]
-    if link.kind in _WIKI_KINDS:
+    if link.kind in WIKI_KINDS:
         anchor = _NOT_IN_WIKI_FRAGMENT.sub(" ", anchor).strip()
     else:
         ascii_only = old.isascii() and not (link.address.fragment or "").isascii()
