@@ -8,7 +8,7 @@ from marktidy.document import Document, Node, Span
 from marktidy.document.blocks import CONTAINERS
 from marktidy.document.inline.definitions import definitions
 from marktidy.document.lines import BOM, is_blank
-from marktidy.document.prefixes import container_prefix, continuation_prefix
+from marktidy.document.prefixes import container_prefix, continuation_prefix, has_text
 from marktidy.from_html import Conversion, write_blocks
 from marktidy.from_html.emitter import joining
 from marktidy.from_html.emitter.destinations import KeepPicture
@@ -166,7 +166,7 @@ def _as_blocks(blocks: list[joining.Block], document: Document, span: Span, pref
         if items := as_items(joining.join_blocks(blocks[:size]), following, document, span):
             return items
     text = joining.join_blocks(blocks)
-    opens_container = bool(head.strip(" \t>"))
+    opens_container = has_text(head)
     if follows_text:
         fills_a_task = _EMPTY_TASK.fullmatch(head) and blocks[0][0] == joining.PARAGRAPH
         text = text if fills_a_task else "\n\n" + text
@@ -193,12 +193,12 @@ def _lead(head: str, prefix: str, has_lines: bool) -> str:
 
 def _is_empty(line: str, head: str) -> bool:
     """Whether the line above is blank, or is outside a quote that opens on this one."""
-    return not line.strip(" \t>") or container_prefix(line).count(">") < head.count(">")
+    return not has_text(line) or container_prefix(line).count(">") < head.count(">")
 
 
 def _would_run_on(line: str, prefix: str, kind: str) -> bool:
     own = container_prefix(line)
-    if not line.strip(" \t>"):
+    if not has_text(line):
         return False
-    is_next_item = bool(own.strip(" \t>")) and len(own) - len(own.lstrip(" \t>")) < len(prefix)
+    is_next_item = has_text(own) and len(own) - len(own.lstrip(" \t>")) < len(prefix)
     return not is_next_item and (kind != joining.CLOSED or own.count(">") >= prefix.count(">"))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from marktidy.document import Document, Span
 from marktidy.document.lines import BOM, is_blank
-from marktidy.document.prefixes import container_prefix, continuation_prefix
+from marktidy.document.prefixes import container_prefix, continuation_prefix, has_text
 from marktidy.from_html.emitter.writer import prefixed
 from marktidy.patterns import LIST_MARKER, regex
 
@@ -51,7 +51,7 @@ def as_items(markdown: str, following: str, document: Document, span: Span) -> s
         text = _with_markers(parts, own, 0, indent) + following + "\n" * bool(following)
         outer = line[: own.column].removeprefix(BOM)
         return outer[len(head) :] + prefixed(text, outer) + "\n" + head
-    above = _marker_above(document, first, start) if not (head + tail).strip(" \t>") else None
+    above = _marker_above(document, first, start) if not has_text(head + tail) else None
     if above and (above.number is None) == (not parts[0][0].isdigit()):
         return prefixed(_with_markers(parts, above, 1, indent) + following, head)
     return None
@@ -81,7 +81,7 @@ def _marker_on(document: Document, number: int) -> _Marker | None:
 def _marker_above(document: Document, line: int, column: int) -> _Marker | None:
     """The marker of the item that ends just above an empty line, unless text follows below."""
     below = document.lines[line + 1] if line + 1 < len(document.lines) else ""
-    if not line or (below.strip(" \t>") and not _marker_on(document, line + 1)):
+    if not line or (has_text(below) and not _marker_on(document, line + 1)):
         return None
     items = [node for node in document.nodes_at(line - 1) if node.kind == "item"]
     markers = (_marker_on(document, item.start) for item in items if item.end == line)

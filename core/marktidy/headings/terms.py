@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from marktidy.document import Block, Document
 from marktidy.document.caching.queries import per_block
 from marktidy.document.inline.definitions import addresses_by_label, context_for
-from marktidy.document.prefixes import container_prefix
+from marktidy.document.prefixes import container_prefix, has_text
 from marktidy.document.verbatim import Place
 from marktidy.headings.titles import markdown_title
 from marktidy.patterns import regex
@@ -20,7 +20,7 @@ def terms(document: Document) -> Iterator[tuple[Place, str]]:
         for start, end in paragraphs:
             first, last = block.start + start, block.start + end
             # A blank line may stand between the terms and their description.
-            is_gap = last < len(lines) and not lines[last].strip(" \t>")
+            is_gap = last < len(lines) and not has_text(lines[last])
             following = range(first, min(last + 1 + is_gap, len(lines)))
             described = next((line for line in following if _DESCRIPTION.match(lines[line])), first)
             for line in range(first, min(described, last)):

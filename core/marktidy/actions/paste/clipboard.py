@@ -8,6 +8,7 @@ from marktidy.actions.paste.pictures import PastedPictures
 from marktidy.actions.paste.plain_text import bare_address, into_code, is_address, link_over
 from marktidy.document import Document, Span
 from marktidy.document.limits import check_size
+from marktidy.document.prefixes import has_text
 from marktidy.from_html import Conversion, copies, plain_page
 from marktidy.from_html.emitter.vocabulary import MARKDOWN_BLOCK
 from marktidy.from_html.fitting import fit, has_text_before
@@ -78,7 +79,7 @@ def _from_text(text: str, document: Document, span: Span) -> str:
     """What to insert for text without HTML, which is taken for Markdown already."""
     if is_address(text):
         return link_over(text.strip(), document, span)
-    has_marker = has_text_before(document, span) or document.lines[span.start.line].strip(" \t>")
+    has_marker = has_text_before(document, span) or has_text(document.lines[span.start.line])
     return (has_marker and as_items(text.strip("\n"), "", document, span)) or ""
 
 

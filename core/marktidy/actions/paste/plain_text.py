@@ -7,7 +7,7 @@ from marktidy.document.blocks import PROSE
 from marktidy.document.inline.inlines import inlines
 from marktidy.document.inline.syntax import PIPE
 from marktidy.document.lines import BOM
-from marktidy.document.prefixes import container_prefix, continuation_prefix
+from marktidy.document.prefixes import container_prefix, continuation_prefix, has_text
 from marktidy.document.source_map import source_map
 from marktidy.from_html.emitter.destinations import destination
 from marktidy.from_html.emitter.writer import prefixed
@@ -39,12 +39,12 @@ def into_code(text: str, document: Document, span: Span, *, may_have_prefix: boo
     head, tail = document.lines[first][:start].removeprefix(BOM), document.lines[last][end:]
     # An editor may have trimmed the prefix off an empty line, or the cursor stands inside it.
     missing = prefix[len(head) :] if prefix.startswith(head) else ""
-    opens_item = bool(container_prefix(tail).strip(" \t>")) and leaf and first == leaf.start
+    opens_item = has_text(container_prefix(tail)) and leaf and first == leaf.start
     if not text or not prefix or (missing and opens_item):
         return text
     # The first line needs the prefix only where the place lacks it.
     lines = text.split("\n")[0 if missing == prefix else 1 :]
-    if may_have_prefix and all(line.startswith(prefix) for line in lines if line.strip(" \t>")):
+    if may_have_prefix and all(line.startswith(prefix) for line in lines if has_text(line)):
         return text
     if text.endswith("\n"):
         own = head if missing and tail.startswith(missing) else prefix
