@@ -2,16 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
 
 from marktidy.actions.offer import Outcome
 from marktidy.errors import MarktidyError
+from marktidy.links.index import Place
 from marktidy_lsp.client import Client, lookup, uri_of
 from marktidy_lsp.documents import OpenDocument
 from marktidy_lsp.positions import Json, Positions
-
-if TYPE_CHECKING:
-    from marktidy.links.index import Place
 
 
 class Locations:
@@ -28,7 +25,7 @@ class Locations:
         opened = self._open.get(page)
         return opened.uri if opened else uri_of(page)
 
-    def location(self, place: "Place") -> Json:
+    def location(self, place: Place) -> Json:
         positions = Positions(defaultdict(str, place.lines), self._client.position_encoding)
         return {"uri": self.uri(place.page), "range": positions.lsp_range(place.span)}
 

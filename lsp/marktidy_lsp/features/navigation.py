@@ -2,6 +2,8 @@
 
 from lsprotocol import types
 
+from marktidy.links.mentions import links
+from marktidy.links.navigation import definition_at, description_at, destination_of, references_at
 from marktidy_lsp.positions import Json
 from marktidy_lsp.server import Server
 
@@ -9,16 +11,12 @@ from marktidy_lsp.server import Server
 def register(server: Server) -> None:
     @server.feature(types.TEXT_DOCUMENT_DEFINITION)
     def definition(params: types.TextDocumentPositionParams) -> Json | None:
-        from marktidy.links.navigation import definition_at
-
         opened = server.document(params.text_document.uri)
         place = definition_at(server.resolver(opened), opened.positions.position(params.position))
         return place and server.locations(opened).location(place)
 
     @server.feature(types.TEXT_DOCUMENT_REFERENCES)
     def references(params: types.ReferenceParams) -> list[Json]:
-        from marktidy.links.navigation import references_at
-
         opened = server.document(params.text_document.uri)
         cursor = opened.positions.position(params.position)
         with_target = params.context.include_declaration
@@ -27,8 +25,6 @@ def register(server: Server) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_HOVER)
     def hover(params: types.TextDocumentPositionParams) -> Json | None:
-        from marktidy.links.navigation import description_at
-
         opened = server.document(params.text_document.uri)
         text = description_at(server.resolver(opened), opened.positions.position(params.position))
         # As Markdown, another page's pictures and links would load in the editor.
@@ -36,9 +32,6 @@ def register(server: Server) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_DOCUMENT_LINK, types.DocumentLinkOptions())
     def document_links(params: types.DocumentLinkParams) -> list[Json]:
-        from marktidy.links.mentions import links
-        from marktidy.links.navigation import destination_of
-
         opened = server.document(params.text_document.uri)
         reader, locations, found = server.resolver(opened), server.locations(opened), []
         for link in links(opened.document):

@@ -1,16 +1,12 @@
 """`textDocument/documentSymbol`: the headings, as a tree or for older clients as a list."""
 
-from typing import TYPE_CHECKING
-
 from lsprotocol import types
 
+from marktidy.headings.outline import Section, sections
 from marktidy_lsp.client import lookup
 from marktidy_lsp.documents import OpenDocument
 from marktidy_lsp.positions import Json
 from marktidy_lsp.server import Server
-
-if TYPE_CHECKING:
-    from marktidy.headings.outline import Section
 
 _TAKES_TREE = "textDocument.documentSymbol.hierarchicalDocumentSymbolSupport"
 # What other Markdown servers call a heading, and so what editors have an icon for.
@@ -20,14 +16,12 @@ HEADING_KIND = types.SymbolKind.String.value
 def register(server: Server) -> None:
     @server.feature(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)
     def outline(params: types.DocumentSymbolParams) -> list[Json]:
-        from marktidy.headings.outline import sections
-
         opened = server.document(params.text_document.uri)
         shape = _tree if lookup(server.client.capabilities, _TAKES_TREE) else _list
         return shape(opened, sections(opened.document))
 
 
-def _tree(opened: OpenDocument, found: list["Section"]) -> list[Json]:
+def _tree(opened: OpenDocument, found: list[Section]) -> list[Json]:
     path: list[Json] = [{"children": []}]
     for section in found:
         symbol = {
@@ -43,7 +37,7 @@ def _tree(opened: OpenDocument, found: list["Section"]) -> list[Json]:
     return roots
 
 
-def _list(opened: OpenDocument, found: list["Section"]) -> list[Json]:
+def _list(opened: OpenDocument, found: list[Section]) -> list[Json]:
     symbols = []
     path: list[str] = []
     for section in found:
@@ -54,6 +48,6 @@ def _list(opened: OpenDocument, found: list["Section"]) -> list[Json]:
     return symbols
 
 
-def _range(opened: OpenDocument, section: "Section") -> Json:
+def _range(opened: OpenDocument, section: Section) -> Json:
     span = opened.document.span_of_lines(section.first_line, section.last_line + 1)
     return opened.positions.lsp_range(span)

@@ -4,18 +4,16 @@ The checks never read history themselves. They use what `read_history` has learn
 """
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from marktidy.checks import findings
 from marktidy.checks.finding import Finding
 from marktidy.checks.links.link_inquiry import MOST_ADVISED, LinkInquiry
+from marktidy.headings.headings import headings
+from marktidy.mending.recollection import Recollection
 from marktidy.workspace.snapshot import Snapshot
 from marktidy_lsp.documents import OpenDocument
 from marktidy_lsp.server import Server
-
-if TYPE_CHECKING:
-    from marktidy.mending.recollection import Recollection
 
 
 @dataclass(slots=True)
@@ -24,7 +22,7 @@ class _Checked:
     found: list[Finding]
     # All that the findings rest on. What history looked at is not in it, as that may be every file.
     snapshot: Snapshot | None
-    recollection: "Recollection"
+    recollection: Recollection
     # The page's headings, on which history's answers about its own anchors depend.
     wording: object
 
@@ -39,10 +37,6 @@ def known_findings(opened: OpenDocument) -> list[Finding] | None:
 
 
 def current_findings(server: Server, opened: OpenDocument) -> list[Finding]:
-    # Imported here because the server's start needs neither.
-    from marktidy.headings.headings import headings
-    from marktidy.mending.recollection import Recollection
-
     if (found := known_findings(opened)) is not None:
         return found
     wording, last = headings(opened.document).wording, _latest.get(opened)

@@ -9,9 +9,11 @@ import attrs
 from lsprotocol import types
 
 from marktidy.checks.links.link_inquiry import LinkInquiry
+from marktidy.checks.whole_project import VendoredPages, findings_in_file, navigation_of
 from marktidy.document.caching.pausing import for_at_most, pause_point
 from marktidy.errors import MarktidyError, counted
 from marktidy.flavors import Flavor
+from marktidy.mending.recollection import Recollection
 from marktidy.workspace.settings_files import settings_for
 from marktidy.workspace.snapshot import Snapshot
 from marktidy.workspace.stamps import Stamp, stamp_of
@@ -81,8 +83,6 @@ class _ProjectCheck:
         self._with_history = snapshot.again()
 
     def start(self, snapshot: Snapshot) -> None:
-        from marktidy.checks.whole_project import VendoredPages
-
         self._files = dict.fromkeys(snapshot.tree.pages)
         for error in snapshot.tree.errors:
             self._server.warn_once(error)
@@ -140,9 +140,6 @@ class _ProjectCheck:
             self._followed = dict.fromkeys(self._followed, _UNSEEN)
 
     def _diagnostics(self, file: str) -> list[Json]:
-        from marktidy.checks.whole_project import findings_in_file
-        from marktidy.mending.recollection import Recollection
-
         server, snapshot, site = self._server, self._snapshot, self._files.get(file)
         try:
             if snapshot.kind(file) != "file" or file in self._vendored:
@@ -166,8 +163,6 @@ class _ProjectCheck:
 
     def _add_navigation(self, site: Flavor) -> None:
         """Queues the files in which a site lists its pages, when the site is first met."""
-        from marktidy.checks.whole_project import navigation_of
-
         if site not in self._sites:
             listed = dict(navigation_of(self._snapshot, site))
             self._queue.extend(listed.keys() - self._files.keys())

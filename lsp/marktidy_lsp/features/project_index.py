@@ -7,6 +7,9 @@ from lsprotocol import types
 
 from marktidy.document.caching.pausing import for_at_most
 from marktidy.errors import MarktidyError
+from marktidy.links.catalog import read_titles, update_cards
+from marktidy.links.index import index_of
+from marktidy.links.symbols import headings_matching
 from marktidy.workspace.snapshot import Snapshot
 from marktidy_lsp.documents import OpenDocument
 from marktidy_lsp.features.outline import HEADING_KIND
@@ -34,15 +37,11 @@ def register(server: Server) -> None:
 
     def distrust(opened: OpenDocument) -> None:
         """Makes the next request read the disk, since a page that is closed may have been saved."""
-        from marktidy.links.index import index_of
-
         if snapshot := server.snapshot(opened):
             index_of(snapshot).distrust()
 
     def keep_trusted() -> None:
         for snapshot in started.values():
-            from marktidy.links.index import index_of
-
             with suppress(MarktidyError):
                 index_of(snapshot).keep_trusted(snapshot.again())
 
@@ -53,8 +52,6 @@ def register(server: Server) -> None:
 
     @server.feature(types.WORKSPACE_SYMBOL)
     def symbols(params: types.WorkspaceSymbolParams) -> list[Json]:
-        from marktidy.links.symbols import headings_matching
-
         pages = [folder / "page" for folder in server.project_files.folders]
         pages += filter(None, (opened.path for opened in server.documents.values()))
         snapshots = {
@@ -82,8 +79,6 @@ def register(server: Server) -> None:
 
 def update_titles(server: Server, opened: OpenDocument) -> None:
     """Reads the pages' titles for a completion: now if they are few, and else in the background."""
-    from marktidy.links.catalog import read_titles
-
     if (snapshot := server.snapshot(opened)) is None:
         return
     _read_titles_later(server, snapshot)
@@ -94,8 +89,6 @@ def update_titles(server: Server, opened: OpenDocument) -> None:
 
 def _await_titles(server: Server, snapshot: Snapshot) -> None:
     """Reads a few pages to the end. Saves wait meanwhile, so many are left to the background."""
-    from marktidy.links.catalog import read_titles
-
     if len(snapshot.tree.pages) <= _FEW_PAGES:
         read_titles(snapshot)
         return
@@ -105,8 +98,6 @@ def _await_titles(server: Server, snapshot: Snapshot) -> None:
 
 
 def _read_titles_later(server: Server, snapshot: Snapshot) -> None:
-    from marktidy.links.catalog import read_titles
-
     def read() -> None:
         with suppress(MarktidyError):
             read_titles(snapshot.again())
@@ -115,9 +106,6 @@ def _read_titles_later(server: Server, snapshot: Snapshot) -> None:
 
 
 def _build(snapshot: Snapshot, progress: Progress) -> None:
-    from marktidy.links.catalog import update_cards
-    from marktidy.links.index import index_of
-
     # A project past the limits says so when a rename is asked for.
     with suppress(MarktidyError):
         index_of(snapshot).update(snapshot.again(), progress.report)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
+from marktidy.actions.fixes.missing_page import missing_page
 from marktidy.actions.offer import Outcome
 from marktidy.checks.finding import Finding, Fix, certain_edits
 from marktidy.document import Span
@@ -71,8 +72,6 @@ def _page_creation(server: Server, opened: OpenDocument, finding: Finding) -> It
         return
     if "create" not in (lookup(server.client.capabilities, _FILE_OPERATIONS) or ()):
         return
-    from marktidy.actions.fixes.missing_page import missing_page
-
     resolver = server.resolver(opened)
     if resolver.snapshot and (page := missing_page(resolver, finding.span.start)):
         uri, top = uri_of(page.path), {"line": 0, "character": 0}

@@ -1,30 +1,30 @@
 """The `renamed-heading` warnings of open pages. Only background work looks for them."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+from marktidy.actions.fixes.old_anchor import fix_for_all, fixes_for
 from marktidy.actions.offer import Offer
 from marktidy.checks import as_configured
 from marktidy.checks.finding import Finding
+from marktidy.checks.links.renamed_heading import renamed_heading
 from marktidy.document import Span
+from marktidy.mending.retyped_headings import HeadingTrail, Retyped
 from marktidy.workspace.stamps import Stamp, stamp_of
 from marktidy_lsp.documents import OpenDocument
 from marktidy_lsp.server import Server
 
-if TYPE_CHECKING:
-    from marktidy.mending.retyped_headings import HeadingTrail, Retyped
-
 
 class _Known(NamedTuple):
     revision: int
-    warnings: list[tuple[Finding, "Retyped"]]
+    warnings: list[tuple[Finding, Retyped]]
     # The state of each page that had links to an old anchor: its version if open, or its stamp.
     watched: dict[str, int | Stamp]
 
 
 _known: WeakKeyDictionary[OpenDocument, _Known] = WeakKeyDictionary()
 # By page. One whose links are not all mended is kept when the page is closed.
-_trails: dict[str, "HeadingTrail"] = {}
+_trails: dict[str, HeadingTrail] = {}
 
 
 def register(server: Server) -> None:
@@ -36,8 +36,6 @@ def register(server: Server) -> None:
 
 
 def current_warnings(server: Server, opened: OpenDocument) -> list[Finding]:
-    from marktidy.checks.links.renamed_heading import renamed_heading
-
     known, document = _known.get(opened), opened.document
     if opened.excluded or opened.settings.checks.get("renamed-heading") == "off":
         _known.pop(opened, None)
@@ -71,8 +69,6 @@ def fixes_at(server: Server, opened: OpenDocument, lines: range) -> list[tuple[F
     known = _known.get(opened)
     if not (known and known.warnings and known.revision == opened.revision):
         return []
-    from marktidy.actions.fixes.old_anchor import fix_for_all, fixes_for
-
     context = server.context(opened, Span.on_line(lines.start, 0, 0))
     trail = _trail_of(opened)
     fixes = [
@@ -86,9 +82,7 @@ def fixes_at(server: Server, opened: OpenDocument, lines: range) -> list[tuple[F
     return fixes
 
 
-def _trail_of(opened: OpenDocument) -> "HeadingTrail":
-    from marktidy.mending.retyped_headings import HeadingTrail
-
+def _trail_of(opened: OpenDocument) -> HeadingTrail:
     return _trails.setdefault(opened.page or opened.uri, HeadingTrail())
 
 

@@ -27,6 +27,7 @@ After:
 
 from marktidy.actions.offer import Context, Offer, Outcome
 from marktidy.document.verbatim import is_literal
+from marktidy.headings.headings import headings
 from marktidy.toc.markers import check_usable, tocs
 from marktidy.toc.refresh import refresh_edits
 
@@ -35,8 +36,6 @@ def insert_toc(context: Context) -> Offer | None:
     document, settings = context.document, context.settings
     if not context.invoked:
         return None
-    from marktidy.headings.headings import headings
-
     if not context.by_name and (
         tocs(document) or not headings(document) or is_literal(document, context.cursor.line)
     ):
