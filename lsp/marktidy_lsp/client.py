@@ -30,6 +30,8 @@ class Client:
     answers_configuration: bool = False
     shows_choices: bool = False
     shows_documents: bool = False
+    creates_files: bool = False
+    moves_files: bool = False
     # Whether a carriage return in the middle of a line stays there, against the protocol.
     keeps_carriage_returns: bool = False
     # Whether it sends the latest keystrokes before it asks for a save's edits.
@@ -46,6 +48,7 @@ class Client:
         name = str(lookup(params, "clientInfo.name") or "")
         offered = lookup(can, "general.positionEncodings") or ()
         resolved = lookup(can, "textDocument.codeAction.resolveSupport.properties") or ()
+        operations = lookup(can, "workspace.workspaceEdit.resourceOperations") or ()
         return cls(
             name=name,
             position_encoding=next((one for one in offered if one in _ENCODINGS), "utf-16"),
@@ -57,6 +60,8 @@ class Client:
             answers_configuration=bool(lookup(can, "workspace.configuration")),
             shows_choices=lookup(can, "window.showMessage") is not None,
             shows_documents=bool(lookup(can, "window.showDocument.support")),
+            creates_files="create" in operations,
+            moves_files="rename" in operations,
             # Older versions of eglot are known only by giving no name.
             keeps_carriage_returns=not name or bool(_SPLITS_ONLY_AT_LINE_FEED.search(name)),
             syncs_before_saving=bool(name),

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from marktidy.actions.offer import Outcome
 from marktidy.errors import MarktidyError
 from marktidy.links.index import Place
-from marktidy_lsp.client import Client, lookup, uri_of
+from marktidy_lsp.client import Client, uri_of
 from marktidy_lsp.documents import OpenDocument
 from marktidy_lsp.positions import Json, Positions
 
@@ -34,8 +34,7 @@ class Locations:
         steps = list(self._text_edits(outcome))
         if not (self._client.versions_edits or outcome.moves):
             return {"changes": {step["textDocument"]["uri"]: step["edits"] for step in steps}}
-        operations = lookup(self._client.capabilities, "workspace.workspaceEdit.resourceOperations")
-        if outcome.moves and "rename" not in (operations or ()):
+        if outcome.moves and not self._client.moves_files:
             raise MarktidyError("this editor cannot be asked to move a file; use marktidy move")
         for old, new in outcome.moves.items():
             steps.append({"kind": "rename", "oldUri": self.uri(old), "newUri": uri_of(new)})

@@ -11,8 +11,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from marktidy.document import Document, Edit, Span
+from marktidy.document import Document, Span
 from marktidy.document.caching.pausing import pause_point
+from marktidy.document.editing import replace_lines
 from marktidy.document.lines import common_ends, split_lines
 from marktidy.errors import MarktidyError
 from marktidy.flavors import Flavor
@@ -195,7 +196,5 @@ def _as_retyped(document: Document, links: dict[int, list[StrandedLink]]) -> Ite
 def _with_lines(document: Document, lines: list[str]) -> Document:
     """A draft with other lines, in which only those that differ are parsed."""
     head, tail = common_ends(lines, document.lines)
-    # A line that both have is taken in at each end, so that neither side is empty.
-    head, tail = max(head - 1, 0), max(tail - 1, 0)
-    span = document.span_of_lines(head, len(document.lines) - tail)
-    return document.draft([Edit(span, "\n".join(lines[head : len(lines) - tail]))])
+    differing = lines[head : len(lines) - tail]
+    return document.draft([replace_lines(document, head, len(document.lines) - tail, differing)])

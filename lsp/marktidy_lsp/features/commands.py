@@ -83,8 +83,7 @@ def _run(server: Server, action: Action, argument: Argument) -> Json:
     outcome = action.run(context)
     result: Json = {"text": outcome.text, "message": outcome.message}
     if not (argument.apply and server.client.applies_edits):
-        cursors = [*map(opened.positions.position, argument.cursors)]
-        result |= edits_and_places(server, opened, outcome, cursors)
+        result |= edits_and_places(server, opened, outcome, context.cursors)
     else:
         result |= places(server, opened, outcome)
         if outcome.edits or outcome.elsewhere:
@@ -96,6 +95,6 @@ def _run(server: Server, action: Action, argument: Argument) -> Json:
 
 def _context(server: Server, argument: Argument) -> tuple[OpenDocument, Context]:
     opened = server.document(argument.uri, argument.version)
-    selection = argument.selection_in(opened)
-    context = server.context(opened, selection, by_name=not argument.from_menu)
-    return opened, context._replace(cursors=[*map(opened.positions.position, argument.cursors)])
+    selection, by_name = argument.selection_in(opened), not argument.from_menu
+    cursors = [*map(opened.positions.position, argument.cursors)]
+    return opened, server.context(opened, selection, by_name=by_name, cursors=cursors)

@@ -33,9 +33,9 @@ def register(server: Server) -> None:
     @server.feature(types.TEXT_DOCUMENT_DOCUMENT_LINK, types.DocumentLinkOptions())
     def document_links(params: types.DocumentLinkParams) -> list[Json]:
         opened = server.document(params.text_document.uri)
-        reader, locations, found = server.resolver(opened), server.locations(opened), []
+        resolver, locations, found = server.resolver(opened), server.locations(opened), []
         for link in links(opened.document):
-            if destination := destination_of(reader, link):
+            if destination := destination_of(resolver, link):
                 line = f"#L{destination.span.start.line + 1}" if destination.target else ""
                 target = locations.uri(destination.file) + line
                 found.append(

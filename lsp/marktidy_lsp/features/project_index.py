@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from functools import partial
+from math import inf
 
 from lsprotocol import types
 
@@ -62,7 +63,8 @@ def register(server: Server) -> None:
         locations = server.locations()
         for snapshot in snapshots.values():
             try:
-                _await_titles(server, snapshot)
+                # Saves wait meanwhile, so only a few pages are read to the end.
+                _await_titles(server, snapshot, if_few=inf, if_many=_AWAITED_SECONDS)
                 matching = headings_matching(snapshot, params.query)
             except MarktidyError as error:
                 server.warn_once(str(error))
@@ -79,30 +81,22 @@ def register(server: Server) -> None:
 
 def update_titles(server: Server, opened: OpenDocument) -> None:
     """Reads the pages' titles for a completion: now if they are few, and else in the background."""
-    if (snapshot := server.snapshot(opened)) is None:
-        return
-    _read_titles_later(server, snapshot)
-    with suppress(MarktidyError), for_at_most(_AWAITED_SECONDS):
-        if len(snapshot.tree.pages) <= _FEW_PAGES:
-            read_titles(snapshot)
+    if snapshot := server.snapshot(opened):
+        with suppress(MarktidyError):
+            _await_titles(server, snapshot, if_few=_AWAITED_SECONDS, if_many=0)
 
 
-def _await_titles(server: Server, snapshot: Snapshot) -> None:
-    """Reads a few pages to the end. Saves wait meanwhile, so many are left to the background."""
-    if len(snapshot.tree.pages) <= _FEW_PAGES:
-        read_titles(snapshot)
-        return
-    _read_titles_later(server, snapshot)
-    with for_at_most(_AWAITED_SECONDS):
-        read_titles(snapshot)
+def _await_titles(server: Server, snapshot: Snapshot, *, if_few: float, if_many: float) -> None:
+    """Reads the pages' titles for so many seconds, and leaves the rest to the background."""
 
-
-def _read_titles_later(server: Server, snapshot: Snapshot) -> None:
-    def read() -> None:
+    def read_the_rest() -> None:
         with suppress(MarktidyError):
             read_titles(snapshot.again())
 
-    server.background.schedule((read_titles, snapshot.scope), 1, read)
+    server.background.schedule((read_titles, snapshot.scope), 1, read_the_rest)
+    if seconds := if_few if len(snapshot.tree.pages) <= _FEW_PAGES else if_many:
+        with for_at_most(seconds):
+            read_titles(snapshot)
 
 
 def _build(snapshot: Snapshot, progress: Progress) -> None:

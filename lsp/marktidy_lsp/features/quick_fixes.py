@@ -8,14 +8,13 @@ from marktidy.actions.fixes.missing_page import missing_page
 from marktidy.actions.offer import Outcome
 from marktidy.checks.finding import Finding, Fix, certain_edits
 from marktidy.document import Span
-from marktidy_lsp.client import lookup, uri_of
+from marktidy_lsp.client import uri_of
 from marktidy_lsp.documents import OpenDocument
 from marktidy_lsp.features import page_findings, renamed_headings
 from marktidy_lsp.positions import Json
 from marktidy_lsp.server import Server
 
 _MAX_FINDINGS = 20
-_FILE_OPERATIONS = "workspace.workspaceEdit.resourceOperations"
 
 
 class QuickFix(NamedTuple):
@@ -43,7 +42,7 @@ def quick_fixes(server: Server, opened: OpenDocument, selection: Span) -> list[Q
 
 
 def findings_in(found: list[Finding], selection: Span) -> list[Finding]:
-    """Those in the selection's lines. The one under the cursor comes first."""
+    """The findings in the selection's lines. The one under the cursor comes first."""
     lines = selection.lines
     here = [
         finding
@@ -68,9 +67,11 @@ def _all_certain(server: Server, opened: OpenDocument) -> Outcome:
 
 def _page_creation(server: Server, opened: OpenDocument, finding: Finding) -> Iterator[QuickFix]:
     # Where it is certain what the link means, its page is not missing.
-    if finding.code != "broken-link" or _has_certain_fix(finding):
-        return
-    if "create" not in (lookup(server.client.capabilities, _FILE_OPERATIONS) or ()):
+    if (
+        finding.code != "broken-link"
+        or _has_certain_fix(finding)
+        or not server.client.creates_files
+    ):
         return
     resolver = server.resolver(opened)
     if resolver.snapshot and (page := missing_page(resolver, finding.span.start)):
