@@ -3,13 +3,13 @@
 import posixpath
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import islice
 from typing import NamedTuple
 
 from marktidy.document.caching.pausing import pause_point
 from marktidy.errors import MarktidyError
-from marktidy.flavors.routing.routes import is_markdown, is_within
+from marktidy.flavors.routing.routes import is_markdown
 from marktidy.workspace.history.likeness import Wording, wording_of
 from marktidy.workspace.history.renames import MOST_FILES_COMPARED, Renames
 from marktidy.workspace.history.repository import HistoryError, Repository, blob_id
@@ -78,8 +78,7 @@ class Past:
     def exists(self, age: int, path: str) -> bool:
         if age == NOW:
             return self.snapshot.kind(path) != "missing"
-        top = self.timeline.repository.top
-        return is_within(path, top) and self.timeline.entry(age, path) is not None
+        return self.timeline.entry(age, path) is not None
 
     def content(self, age: int, path: str) -> bytes | None:
         """A file's bytes, or None if there is no such file or it is very large."""
@@ -107,10 +106,10 @@ class Past:
         changed, is_split = None, False
         for _ in range(_MOST_MOVES):
             # A file that is there now may be another, which took the name after this one left.
-            since = (NOW, *self.timeline.ages(growth=0.15, oldest=age)) if age != NOW else (NOW,)
+            since = (NOW, *self.timeline.ages(growth=0.15, oldest=age))
             if (gap := next(filter(self._lacks(path), since), None)) is None:
                 return Fate(path, changed, is_split)
-            age = age_of_change(self._has(path), gap, age)
+            age = age_of_change(partial(self.exists, path=path), gap, age)
             if (moved := self.new_place(path, age)) is None:
                 return Fate(path, changed) if self.exists(NOW, path) else Fate(None, age)
             is_split = is_split or self._renames(age).is_split(path)
@@ -163,9 +162,6 @@ class Past:
         edited = self._edited_pages if age == NOW else self._changes(age).edited
         pages = [path for path in (*files, *edited) if is_markdown(path)]
         return pages if len(pages) <= MOST_FILES_COMPARED else []
-
-    def _has(self, path: str) -> Callable[[int], bool]:
-        return lambda age: self.exists(age, path)
 
     def _lacks(self, path: str) -> Callable[[int], bool]:
         return lambda age: not self.exists(age, path)

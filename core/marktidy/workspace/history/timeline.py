@@ -28,9 +28,8 @@ class Timeline:
 
     def __init__(self, repository: Repository, head: Commit) -> None:
         self.repository = repository
+        self._top = repository.top.rstrip("/")
         self._commits = [head]
-        self._entries: dict[tuple[str, str], Entry | None] = {}
-        self._trees: dict[tuple[int, str], str | None] = {}
         self._changes: dict[int, Changes] = {}
 
     @property
@@ -55,46 +54,23 @@ class Timeline:
 
     def entry(self, age: int, path: str) -> Entry | None:
         """What a commit has at a path."""
-        folder, _, name = path.rstrip("/").rpartition("/")
-        # Most questions are about the same few folders.
-        if (age, folder) not in self._trees:
-            self._trees[age, folder] = self._tree_of(age, folder)
-        tree = self._trees[age, folder]
-        return self._entry_in(tree, name) if tree else None
-
-    def files_in(self, folder: str, tree: str) -> Iterator[tuple[str, str]]:
-        """The path and id of each file below a folder, whose id is `tree`."""
         pause_point()
-        for name, entry in self.repository.entries(tree).items():
-            if entry.kind == "folder":
-                yield from self.files_in(f"{folder}/{name}", entry.id)
-            elif entry.kind == "file":
-                yield f"{folder}/{name}", entry.id
+        path, start = path.rstrip("/"), f"{self._top}/"
+        if not path.startswith(start):
+            return None
+        return self.repository.entry(self.commit(age).tree, path.removeprefix(start))
+
+    def files(self, age: int) -> Iterator[tuple[str, str]]:
+        """The path and id of each file in a commit."""
+        return self._files_in(self._top, Entry(self.commit(age).tree, "folder"))
 
     def changes(self, age: int) -> Changes:
         """What the commit changed. It must not be the oldest."""
         if age not in self._changes:
             found = Changes({}, {}, {})
-            top = self.repository.top.rstrip("/")
-            self._compare(top, self.commit(age + 1).tree, self.commit(age).tree, found)
+            self._compare(self._top, self.commit(age + 1).tree, self.commit(age).tree, found)
             self._changes[age] = found
         return self._changes[age]
-
-    def _tree_of(self, age: int, folder: str) -> str | None:
-        """The id of a folder in a commit, or None if it has no such folder."""
-        tree, top = self.commit(age).tree, self.repository.top.rstrip("/")
-        for name in folder[len(top) :].split("/")[1:]:
-            entry = self._entry_in(tree, name)
-            if entry is None or entry.kind != "folder":
-                return None
-            tree = entry.id
-        return tree if len(folder) >= len(top) else None
-
-    def _entry_in(self, tree: str, name: str) -> Entry | None:
-        if (tree, name) not in self._entries:
-            pause_point()
-            self._entries[tree, name] = self.repository.entry(tree, name)
-        return self._entries[tree, name]
 
     def _compare(self, folder: str, old_tree: str, new_tree: str, found: Changes) -> None:
         # libgit2's own comparison also enters the folders that are the same in both.
@@ -107,14 +83,17 @@ class Timeline:
             elif old and new and old.kind == new.kind == "file":
                 found.edited[path] = new.id
             else:
-                found.removed.update(self._files_at(path, old))
-                found.added.update(self._files_at(path, new))
+                found.removed.update(self._files_in(path, old))
+                found.added.update(self._files_in(path, new))
 
-    def _files_at(self, path: str, entry: Entry | None) -> Iterator[tuple[str, str]]:
-        if entry and entry.kind == "folder":
-            yield from self.files_in(path, entry.id)
-        elif entry and entry.kind == "file":
+    def _files_in(self, path: str, entry: Entry | None) -> Iterator[tuple[str, str]]:
+        """The path and id of the entry if it is a file, or of each file below it."""
+        if entry and entry.kind == "file":
             yield path, entry.id
+        elif entry and entry.kind == "folder":
+            pause_point()
+            for name, inner in self.repository.entries(entry.id).items():
+                yield from self._files_in(f"{path}/{name}", inner)
 
     def _within_reach(self, age: int) -> int:
         """The age, or that of the oldest commit if there are fewer."""
@@ -128,7 +107,7 @@ class Timeline:
 @lru_cache(maxsize=8)
 def files_at(timeline: Timeline, age: int) -> dict[str, str]:
     """The id of each file in a commit, by its path."""
-    return dict(timeline.files_in(timeline.repository.top.rstrip("/"), timeline.commit(age).tree))
+    return dict(timeline.files(age))
 
 
 def age_of_change(was_so: Callable[[int], object], young: int, old: int) -> int:
