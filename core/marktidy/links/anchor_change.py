@@ -1,20 +1,13 @@
 """What a link's fragment must become when a page's headings are renamed or change places."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from marktidy.document import Document
 from marktidy.errors import MarktidyError
 from marktidy.flavors import Flavor, for_page
 from marktidy.headings.headings import Heading, headings
+from marktidy.links.spelling import Respelling
 from marktidy.links.targets import targets
-
-
-class NewFragment(NamedTuple):
-    # None where the fragment stays.
-    text: str | None = None
-    # Why no fragment can lead to the link's heading any more.
-    fault: str = ""
 
 
 class AnchorChange:
@@ -33,21 +26,21 @@ class AnchorChange:
             for old, index in zip(headings(self._before), self._indexes, strict=True)
         )
 
-    def new_fragment(self, fragment: str, flavor: Flavor) -> NewFragment:
+    def new_fragment(self, fragment: str, flavor: Flavor) -> Respelling:
         """A fragment that is proved to lead to the heading that this one led to."""
         old_page, new_page = self._pages(flavor)
         heading, after = self._heading_after(fragment, old_page, new_page), targets(new_page)
         if heading is None or ((now := after.find(fragment)) and now.heading == heading.index):
-            return NewFragment()
+            return Respelling()
         if not heading.anchor:
             raise MarktidyError(
                 "that name makes no anchor, so the links to the heading would break"
             )
         for name in self._spellings(fragment, heading, old_page, new_page):
             if (found := after.find(name)) and found.heading == heading.index:
-                return NewFragment(name)
+                return Respelling(name)
         fault = f"leads to an earlier #{heading.anchor}, from which no link can tell its own"
-        return NewFragment(None if heading.anchor == fragment else heading.anchor, fault)
+        return Respelling(None if heading.anchor == fragment else heading.anchor, fault)
 
     def _pages(self, flavor: Flavor) -> tuple[Document, Document]:
         if flavor not in self._in_flavor:
@@ -57,14 +50,8 @@ class AnchorChange:
         return self._in_flavor[flavor]
 
     def _heading_after(self, name: str, old_page: Document, new_page: Document) -> Heading | None:
-        old = targets(old_page).find(name)
-        if old is None or old.heading is None:
-            return None
-        # Another flavor may see other headings, so they are told by their lines.
-        own = headings(self._before).at(old.span.start.line)
-        return own and headings(new_page).at(
-            headings(self._after)[self._indexes[own.index]].lines.start
-        )
+        own = heading_reached(name, old_page, self._before)
+        return own and heading_as_read(self._indexes[own.index], new_page, self._after)
 
     def _spellings(
         self, fragment: str, heading: Heading, old_page: Document, new_page: Document
@@ -86,3 +73,17 @@ class AnchorChange:
             if above.level < level and above.anchor:
                 level, name = above.level, f"{above.anchor}#{name}"
                 yield name
+
+
+def heading_reached(fragment: str, page: Document, document: Document) -> Heading | None:
+    """The document's heading that a fragment leads to in `page`, its text in some flavor."""
+    target = targets(page).find(fragment)
+    if target is None or target.heading is None:
+        return None
+    # Another flavor may see other headings, so they are told by their lines.
+    return headings(document).at(target.span.start.line)
+
+
+def heading_as_read(index: int, page: Document, document: Document) -> Heading | None:
+    """One of the document's headings as it is in `page`, its text in some flavor."""
+    return headings(page).at(headings(document)[index].lines.start)

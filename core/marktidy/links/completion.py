@@ -16,13 +16,12 @@ from marktidy.document.verbatim import is_literal, verbatim
 from marktidy.errors import MarktidyError
 from marktidy.flavors.configuration import texts_at
 from marktidy.html.addresses import as_fragment
-from marktidy.links.addresses import WIKI_KINDS, Address, is_literal_kind, parse_address
+from marktidy.links.addresses import WIKI_KINDS, Address, parse_address
 from marktidy.links.catalog import cards_of
 from marktidy.links.file_search import matches, path_for
 from marktidy.links.navigation import link_at
-from marktidy.links.quoting import QUOTINGS
 from marktidy.links.resolving import LinkResolver
-from marktidy.links.spelling import spelled_name
+from marktidy.links.spelling import spelled_path
 from marktidy.patterns import regex
 
 # How far from the cursor a line is searched, however long it is.
@@ -176,7 +175,7 @@ def _files(resolver: LinkResolver, typed: str, kind: str, quoting: str) -> Itera
         try:
             if (path := path_for(resolver, snapshot, match, typed, kind)) is None:
                 continue
-            text = _spelled(path, kind, quoting)
+            text = spelled_path(path, kind, quoting)
         except MarktidyError:
             continue
         # A folder and its page are one target.
@@ -189,20 +188,6 @@ def _files(resolver: LinkResolver, typed: str, kind: str, quoting: str) -> Itera
         yield Completion(label, text, snapshot.kind(match.file), about)
         for alias in texts_at(snapshot.front_matter(target), "aliases") if kind == "wiki" else ():
             yield Completion(f"{text}|{alias}", f"{text}|{alias}", "file", about)
-
-
-def _spelled(path: str, kind: str, quoting: str) -> str:
-    """The path as it is written there. Refuses one that cannot be."""
-    if kind in WIKI_KINDS:
-        if re.search(r"[#|\[\]^]", path):
-            raise MarktidyError(f"a wiki link cannot name {path}")
-        return path
-    if is_literal_kind(kind):
-        if "#" in path or re.search(QUOTINGS[quoting].needs_quotes, path):
-            raise MarktidyError(f"{path} cannot be written in {QUOTINGS[quoting].title}")
-        return QUOTINGS[quoting].spelled(path)
-    # Before the first slash, a colon would make a scheme.
-    return "./" * (":" in path.partition("/")[0]) + spelled_name(path, quoting)
 
 
 def _labels(document: Document, *, footnotes: bool) -> list[Completion]:

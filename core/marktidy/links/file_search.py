@@ -98,12 +98,11 @@ def path_for(
         if not (path and all(word in path.lower() for word in match.missing)):
             continue
         route = resolver.route(Address(path, None), kind)
-        # On a site, a folder's address may lead to its page, which is no picture.
-        is_live = (
-            _fits(route.path, kind)
-            if route.kind == "file"
-            else route.kind == "folder" and _fits_folder(kind)
-        )
+        if route.kind == "folder":
+            is_live = kind not in ("src", *_PICTURE_KINDS)
+        else:
+            # On a site, a folder's address may lead to its page, which is no picture.
+            is_live = route.kind == "file" and _fits(route.path, kind)
         if is_live and not route.reason and (is_folder or match.file in (route.path, route.page)):
             return path
     return None
@@ -153,7 +152,3 @@ def _fits(file: str, kind: str) -> bool:
     if kind in ("wiki", "ref"):
         return is_markdown(file)
     return kind != "src" or not is_markdown(file)
-
-
-def _fits_folder(kind: str) -> bool:
-    return kind != "src" and kind not in _PICTURE_KINDS

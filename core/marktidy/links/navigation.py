@@ -46,9 +46,8 @@ def link_at(document: Document, cursor: Position) -> Link | None:
     offset = source_map(block).offset(cursor.line - block.start, cursor.column)
     around = [link for link in links_in(block) if link.inline.start <= offset <= link.inline.end]
     if around:
-        return Link(
-            block, *max(around, key=lambda link: (offset < link.inline.end, link.inline.start))
-        )
+        innermost = max(around, key=lambda link: (offset < link.inline.end, link.inline.start))
+        return Link(block, *innermost)
     if defined := _definition_of_label_at(document, cursor):
         found = (link for link in links_in(defined.block) if link.inline == defined.inline)
         return next((Link(defined.block, *link) for link in found), None)
@@ -83,11 +82,8 @@ def destination_at(resolver: LinkResolver, cursor: Position) -> Destination | No
 
 def definition_at(resolver: LinkResolver, cursor: Position) -> Place | None:
     link = link_at(resolver.document, cursor)
-    if (
-        link
-        and (found := destination_of(resolver, link))
-        and (found.route.page or found.route.kind == "file")
-    ):
+    found = link and destination_of(resolver, link)
+    if found and (found.route.page or found.route.kind == "file"):
         return _place(resolver, found.file, found.span)
     if defined := _definition_of_label_at(resolver.document, cursor):
         start = span_of(defined.block, defined.inline.start, defined.inline.end).start

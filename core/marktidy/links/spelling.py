@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from marktidy.document import Edit, Span
@@ -23,6 +24,13 @@ _NOT_IN_WIKI_FRAGMENT = regex(r"\s*+(?:[\[\]|]\s*+)++")
 _SYNTAX_IN_LABEL = regex(r"[\\\[\]*`<|~$&{]|(?<![^\W_])_|_(?![^\W_])")
 # A part of a link's text, by its offsets there, and what takes its place.
 _Change = tuple[int, int, str]
+
+
+class Respelling(NamedTuple):
+    """What a path or a fragment must say, or None if it can stay; and what is wrong even so."""
+
+    text: str | None = None
+    fault: str = ""
 
 
 def address_edits(
@@ -51,23 +59,45 @@ def fragment_span(link: WrittenLink) -> Span:
     return _part(link, len(link.text) - len(_written_fragment(link)), len(link.text))
 
 
-def spelled_name(name: str, context: str = "bare", *, ascii_only: bool = False) -> str:
-    unfit = QUOTINGS[context].encoded + r"|[^\x00-\x7f]" * ascii_only
+def spelled_path(path: str, kind: str, quoting: str) -> str:
+    """The decoded path as it is written in a new link. Refuses one that cannot be."""
+    _check_path(path, kind, quoting)
+    if kind in WIKI_KINDS:
+        return path
+    if not is_literal_kind(kind):
+        return _without_scheme(_encoded(path, quoting))
+    if re.search(QUOTINGS[quoting].needs_quotes, path):
+        raise MarktidyError(f"{path} needs quotes in {QUOTINGS[quoting].title}")
+    return QUOTINGS[quoting].spelled(path)
+
+
+def _check_path(path: str, kind: str, quoting: str) -> None:
+    """Refuses a path with a character that has a meaning in its kind of link, and no escape."""
+    if kind in WIKI_KINDS and re.search(r"[#|\[\]^]", path):
+        raise MarktidyError(f"a wiki link cannot name {path}")
+    if is_literal_kind(kind) and "#" in path:
+        raise MarktidyError(f"{path} cannot be written in {QUOTINGS[quoting].title}")
+
+
+def _encoded(name: str, quoting: str, *, ascii_only: bool = False) -> str:
+    unfit = QUOTINGS[quoting].encoded + r"|[^\x00-\x7f]" * ascii_only
     return re.sub(unfit, lambda found: quote(found[0], safe="", errors="surrogateescape"), name)
 
 
+def _without_scheme(path: str) -> str:
+    """The path with `./` before it, where a colon before its first slash would make a scheme."""
+    return f"./{path}" if ":" in path.partition("/")[0] else path
+
+
 def _path_change(link: WrittenLink, path: str) -> _Change:
+    _check_path(path, link.kind, link.quoting)
     quoting = QUOTINGS[link.quoting]
     if link.kind in WIKI_KINDS:
-        if re.search(r"[#|\[\]^]", path):
-            raise MarktidyError(f"a wiki link cannot name {path}")
         return 0, len(link.text.partition("#")[0].rstrip()), quoting.spelled(path)
     if link.kind == "chapter":
         spelled = quoting._replace(unfit="%20").spelled(path)
         return 0, len(link.text), spelled if " " in link.text else spelled.replace(" ", "%20")
     if is_literal_kind(link.kind):
-        if "#" in path:
-            raise MarktidyError(f"{path} cannot be written in {quoting.title}")
         # The end of an instruction may stand between the path and the fragment.
         is_plain = link.text.startswith(link.address.path)
         end = len(link.address.path if is_plain else link.text.partition("#")[0])
@@ -79,13 +109,10 @@ def _path_change(link: WrittenLink, path: str) -> _Change:
     known = {unquote(unescaped(name)): name for name in old.split("/")}
     ascii_only = old.isascii() and not link.address.path.isascii()
     new = "/".join(
-        known.get(name) or spelled_name(name, link.quoting, ascii_only=ascii_only)
+        known.get(name) or _encoded(name, link.quoting, ascii_only=ascii_only)
         for name in path.split("/")
     )
-    # Before the first slash, a colon would make a scheme.
-    if ":" in new.partition("/")[0] and not link.address.is_full:
-        new = "./" + new
-    return 0, len(old), new
+    return 0, len(old), new if link.address.is_full else _without_scheme(new)
 
 
 def _fragment_change(link: WrittenLink, anchor: str) -> _Change:
@@ -120,11 +147,13 @@ def _label_edits(link: WrittenLink, path: str | None, fragment: str | None) -> l
         return []
     old = link.address
     shown, mark, anchor = link.label.text.partition("#")
-    if path is not None and shown != old.path and unquote(shown) != old.path:
-        is_name = shown != old.path.removeprefix("./")
-        shown = posixpath.basename(path) if is_name else path.removeprefix("./")
-    elif path is not None:
-        shown = path
+    if path is not None:
+        if old.path in (shown, unquote(shown)):
+            shown = path
+        elif shown == old.path.removeprefix("./"):
+            shown = path.removeprefix("./")
+        else:
+            shown = posixpath.basename(path)
     new = shown + mark + (fragment if mark and fragment is not None else anchor)
     if new == link.label.text or (link.label.is_code and re.search("[`|]", new)):
         return []

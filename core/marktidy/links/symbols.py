@@ -26,13 +26,11 @@ def headings_matching(snapshot: Snapshot, query: str) -> list[Symbol]:
     """
     cards = cards_of(snapshot)
     entries, words = index_of(snapshot).current(snapshot), query[:_LONGEST_QUERY].lower().split()
-    longest = max(words, key=len, default="")
-    likely = {page: entry for page, entry in entries.items() if longest in entry.titles}
 
     def has_words(text: str) -> bool:
-        return longest in text and all(word in text for word in words)
+        return all(word in text for word in words)
 
-    found = [*_titles(cards, has_words), *_matching(likely, has_words)]
+    found = [*_titles(cards, has_words), *_matching(entries, has_words)]
     if found or not words:
         return found
     letters = map(re.escape, "".join(words))

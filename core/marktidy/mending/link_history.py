@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
-from marktidy.flavors.routing.routes import Route, is_markdown, joined
+from marktidy.flavors.routing.routes import is_markdown, joined
 from marktidy.links.mentions import WrittenLink
 from marktidy.links.resolving import LinkResolver, PathResolver
 from marktidy.mending.lead import page_names
@@ -34,9 +34,10 @@ class LinkHistory:
         found = [(NOW, self.resolver.page)]
         for age, page in self.past.names(self.resolver.page, self.past.timeline.ages(growth=1)):
             if not self._stands_in(age, page):
-                return _committed([*found, self._written_between(*found[-1], age)])
+                found.append(self._written_between(*found[-1], age))
+                break
             found.append((age, page))
-        return _committed(found)
+        return [(age, page) for age, page in dict.fromkeys(found) if age != NOW]
 
     @cached_property
     def origin(self) -> tuple[int, str] | None:
@@ -52,7 +53,8 @@ class LinkHistory:
     def files_named(self, age: int, page: str) -> Iterator[str]:
         """The files and folders of that age which the link may have named, from that page."""
         if page not in self._named_from:
-            named = (each for path in self._paths_from(page) for each in self._stored_as(path))
+            paths = filter(None, self._paths_from(page))
+            named = (each for path in paths for each in self._stored_as(path))
             self._named_from[page] = list(dict.fromkeys(named))
         return (path for path in self._named_from[page] if self.past.exists(age, path))
 
@@ -72,33 +74,18 @@ class LinkHistory:
     def _paths_from(self, page: str) -> list[str]:
         address, kind, resolver = self.link.address, self.link.kind, self.resolver
         if page == resolver.page or address.is_full or address.path.startswith("/"):
-            return _paths_of(resolver.route(address, kind))
+            return [resolver.route(address, kind).path]
         then = PathResolver(page, resolver.flavor, resolver.snapshot).route(address, kind)
-        return [*_paths_of(then), joined(posixpath.dirname(page), address.path)]
+        return [then.path, joined(posixpath.dirname(page), address.path)]
 
     def _stored_as(self, path: str) -> list[str]:
-        """A URL does not say which file held its page."""
+        """The files that may have held the page. A URL does not say which."""
         is_url = self.resolver.flavor.routes.folder and not is_markdown(self.link.address.path)
         return [*page_names(path), path] if is_url and not self.link.address.is_full else [path]
 
     def _stands_in(self, age: int, page: str) -> bool:
-        content, address = self.past.content(age, page) or b"", self._address
-        start = content.find(address)
-        while start >= 0:
-            end = start + len(address)
-            if not _IN_ADDRESS.search(content[max(0, start - 1) : start] + content[end : end + 1]):
-                return True
-            start = content.find(address, end)
-        return False
-
-    @cached_property
-    def _address(self) -> bytes:
-        return self.link.text.encode(errors="replace")
-
-
-def _committed(ages: list[tuple[int, str]]) -> list[tuple[int, str]]:
-    return [(age, page) for age, page in dict.fromkeys(ages) if age != NOW]
-
-
-def _paths_of(route: Route) -> list[str]:
-    return [route.path] if route.path else []
+        content = self.past.content(age, page) or b""
+        address = re.escape(self.link.text.encode(errors="replace"))
+        places = (found.span() for found in re.finditer(address, content))
+        edges = (content[max(0, at - 1) : at] + content[end : end + 1] for at, end in places)
+        return not all(map(_IN_ADDRESS.search, edges))

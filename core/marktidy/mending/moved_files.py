@@ -39,7 +39,7 @@ def moved_within(history: LinkHistory, commits: int) -> Lead | None:
 
 
 def moved_from_another_base(history: LinkHistory) -> Lead | None:
-    """For a link with two faults: it counts from a folder above its page, and its file moved."""
+    """Where the file went, for a link that also counts from a folder above its page."""
     past, link = history.past, history.link
     tail = without_base(link.address.path)
     # Many folders have had a file of any one name.

@@ -54,11 +54,8 @@ def section_followed(
         return None
     for _ in range(_MOST_CHANGES):
         if now := _section_at(history, page, anchor, NOW):
-            return (
-                Lead(page, why, anchor=anchor if anchor in now.names else now.anchor)
-                if why
-                else None
-            )
+            meant = anchor if anchor in now.names else now.anchor
+            return Lead(page, why, anchor=meant) if why else None
         age = _age_of_loss(history, page, anchor, age)
         old, before = _section_at(history, page, anchor, age + 1), _sections(history, page, age + 1)
         assert old
@@ -144,11 +141,11 @@ def _section_at(history: LinkHistory, page: str, anchor: str, age: int) -> Secti
     sections, rule = _sections(history, page, age), history.resolver.flavor.anchors
     if rule.compared_as:
         wanted = rule.compared_as(anchor)
-        return next(
-            (each for each in sections if wanted in map(rule.compared_as, each.names)), None
-        )
-    # A link in the wrong letter case may have been dead all along, but means the section still.
-    found = (each for name in (anchor, anchor.lower()) for each in sections if name in each.names)
+        found = (each for each in sections if wanted in map(rule.compared_as, each.names))
+    else:
+        # A link in the wrong letter case may have been dead all along, but means the section still.
+        names = (anchor, anchor.lower())
+        found = (each for name in names for each in sections if name in each.names)
     return next(found, None)
 
 

@@ -30,14 +30,15 @@ def respelled(link: WrittenLink, new: Address) -> tuple[str, tuple[Edit, ...]]:
     """The new text of the parts that change, and the edits that give the link that address."""
     old = link.address
     path = new.path if new.path != old.path else None
-    written = "" if path is None else path_edit(link, path).text
+    edits = [] if path is None else [path_edit(link, path)]
+    written = edits[0].text if edits else ""
     if new.fragment is None and old.fragment is not None:
         start, end = fragment_span(link)
         removal = Edit(Span(start._replace(column=start.column - 1), end), "")
-        return written or link.text.partition("#")[0], (*_path_edits(link, path), removal)
+        return written or link.text.partition("#")[0], (*edits, removal)
     if new.fragment and old.fragment is None:
         addition = Edit(Span.caret(link.span.end), "#" + as_fragment(new.fragment))
-        return written + addition.text, (*_path_edits(link, path), addition)
+        return written + addition.text, (*edits, addition)
     fragment = new.fragment if new.fragment != old.fragment else None
     is_path_kept = bool(old.path) == bool(new.path)
     # Where a path comes or goes, the fragment is most of the address.
@@ -45,12 +46,7 @@ def respelled(link: WrittenLink, new: Address) -> tuple[str, tuple[Edit, ...]]:
         written += "#" + fragment_edit(link, new.fragment).text
     if is_path_kept:
         return written, tuple(address_edits(link, path, fragment))
-    edits = [fragment_edit(link, fragment)] if fragment else []
-    return written, (*_path_edits(link, path), *edits)
-
-
-def _path_edits(link: WrittenLink, path: str | None) -> list[Edit]:
-    return [] if path is None else [path_edit(link, path)]
+    return written, (*edits, fragment_edit(link, fragment)) if fragment else tuple(edits)
 
 
 def _traits_of(path: str) -> tuple[object, ...]:

@@ -6,7 +6,7 @@ from marktidy.mending.lead import Lead
 
 
 class Recollection:
-    """Holds no places, so it stays true while the page's other text is edited."""
+    """History's answers. They hold no places, and so stay true while other text is edited."""
 
     def __init__(self) -> None:
         self._leads: dict[Hashable, Lead | None] = {}

@@ -18,6 +18,7 @@ from marktidy.document.lines import common_ends, split_lines
 from marktidy.errors import MarktidyError
 from marktidy.flavors import Flavor
 from marktidy.headings.headings import headings
+from marktidy.links.anchor_change import heading_as_read, heading_reached
 from marktidy.links.index import index_of
 from marktidy.links.resolving import LinkResolver
 from marktidy.links.targets import targets
@@ -54,11 +55,9 @@ class _Version:
 
     def heading_for(self, link: StrandedLink) -> int | None:
         """The heading that the link led to."""
-        target = targets(self.document.in_flavor(link.flavor)).find(link.fragment)
-        if target is None or target.heading is None:
-            return None
-        # Another flavor may see other headings, so they are told by their lines.
-        heading = headings(self.document).at(target.span.start.line)
+        heading = heading_reached(
+            link.fragment, self.document.in_flavor(link.flavor), self.document
+        )
         return heading.index if heading else None
 
     def successor_of(self, heading: int, sections: list[Section]) -> int | None:
@@ -166,7 +165,7 @@ class HeadingTrail:
 def anchor_of(document: Document, index: int, flavor: Flavor) -> str | None:
     """The anchor that leads to one of the document's headings when it is read in that flavor."""
     page = document.in_flavor(flavor)
-    heading = headings(page).at(headings(document)[index].lines.start)
+    heading = heading_as_read(index, page, document)
     if heading is None or not heading.anchor:
         return None
     # Where namesakes get no numbers, their anchor leads to the first.

@@ -27,7 +27,7 @@ def misspelt_file(snapshot: Snapshot, route: Route) -> Lead | None:
     beside = list(snapshot.names_in(folder))
     stem = name if slash else posixpath.splitext(name)[0]
     stems = {posixpath.splitext(each)[0] for each in beside} if not slash else set(beside)
-    if (meant := stem if stem in stems else slip_of(stem, stems)) is None:
+    if (meant := stem if stem in stems else _slip_of(stem, stems)) is None:
         return None
     path = f"{folder}/{meant}{name[len(stem) :]}{slash}{below}"
     files = [
@@ -43,11 +43,11 @@ def misspelt_file(snapshot: Snapshot, route: Route) -> Lead | None:
 
 def misspelt_anchor(known: Targets, page: str, fragment: str) -> Lead | None:
     anchors = {target.anchor for target in known.all if target.anchor}
-    meant = slip_of(fragment, anchors) or _with_an_ending(fragment.casefold(), anchors)
+    meant = _slip_of(fragment, anchors) or _with_an_ending(fragment.casefold(), anchors)
     return Lead(page, "", is_certain=False, anchor=meant) if meant else None
 
 
-def slip_of(written: str, names: Iterable[str]) -> str | None:
+def _slip_of(written: str, names: Iterable[str]) -> str | None:
     """The one name that is a letter or two from the written one."""
     pause_point()
     written = written.casefold()

@@ -57,7 +57,7 @@ def links_to_anchors(
 
 
 def _in_the_page(resolver: LinkResolver, settings: Settings) -> Iterator[StrandedLink]:
-    """Without the entries of a TOC, which a save mends."""
+    """The page's links to its own anchors, less the entries of a TOC that a save mends."""
     stale = stale_tocs(resolver.document, settings)
     for link in links(resolver.document):
         pause_point()

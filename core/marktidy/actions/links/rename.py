@@ -16,8 +16,8 @@ from marktidy.errors import MarktidyError
 from marktidy.flavors.routing.routes import is_markdown, joined, relative
 from marktidy.flavors.routing.site_routes import is_file_name
 from marktidy.headings.headings import Heading, headings
+from marktidy.links.moving.search.anchors import old_anchor_in_text
 from marktidy.links.navigation import Destination, destination_at, link_at
-from marktidy.links.old_anchors import old_anchor_in_text
 from marktidy.links.resolving import LinkResolver
 from marktidy.links.spelling import fragment_span
 from marktidy.links.targets import targets

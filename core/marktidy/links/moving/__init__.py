@@ -32,7 +32,7 @@ class MovePlan(NamedTuple):
 
 
 def plan_moves(snapshot: Snapshot, moves: Mapping[str, str]) -> MovePlan:
-    """Changes nothing yet. `moves` has each new path by its old one."""
+    """The plan, with nothing changed yet. `moves` has each new path by its old one."""
     future, entries = MovedFiles(snapshot, moves), _entries(snapshot, moves)
     edited: dict[str, PageEdits] = {}
     left: list[Unmended] = []

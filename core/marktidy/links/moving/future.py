@@ -20,7 +20,6 @@ class MovedFiles:
         self._files, self.moves = files, moves
         self._back = {new: old for old, new in moves.items()}
         self._results: dict[object, Any] = {}
-        self._kinds: dict[str, FileKind] = {}
         # The names that the moves add to each folder, which may be new itself.
         self._arriving: defaultdict[str, set[str]] = defaultdict(set)
         for path in self._back:
@@ -56,9 +55,7 @@ class MovedFiles:
         return after
 
     def kind(self, path: str) -> FileKind:
-        if path not in self._kinds:
-            self._kinds[path] = self._kind(path)
-        return self._kinds[path]
+        return self._kept(self._kind, path)
 
     def names_in(self, folder: str) -> Mapping[str, FileKind]:
         return self._kept(self._listing, folder)

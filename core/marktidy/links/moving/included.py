@@ -15,7 +15,7 @@ _INCLUDED_AS_TEXT = frozenset({"include", "snippet", "insert", "template", "sibl
 def broken_in_included(
     snapshot: Snapshot, future: MovedFiles, entries: Mapping[str, Entry]
 ) -> Iterator[Unmended]:
-    """Those that work in an including page, and will not as the file's own mending leaves them."""
+    """The links that work in an including page, and will not once their own file is mended."""
     for page, entry in entries.items():
         if not any(_includes(link.kind) for link in entry.links):
             continue
@@ -26,7 +26,8 @@ def broken_in_included(
             for link in entries[part].links:
                 if _includes(link.kind):
                     inner = as_part.route_before(link).page
-                    parts += [inner] * (inner in entries and inner not in parts)
+                    if inner in entries and inner not in parts:
+                        parts.append(inner)
                 is_carried = part != page and link.kind in COMMON_KINDS
                 if is_carried and as_page.lost_target(
                     link.address, link.kind, as_part.path_after(link)

@@ -14,7 +14,7 @@ from marktidy.links.index import Entry
 from marktidy.links.mentions import WrittenLink
 from marktidy.links.moving.future import MovedFiles
 from marktidy.links.resolving import PathResolver, flavor_of_link
-from marktidy.links.spelling import address_edits
+from marktidy.links.spelling import Respelling, address_edits
 from marktidy.links.targets import Targets, detached_targets, targets
 from marktidy.workspace.changes import Unmended
 from marktidy.workspace.snapshot import Snapshot
@@ -28,13 +28,6 @@ class Mending(NamedTuple):
     unmended: list[Unmended]
     # The text that is proved or mended, in which a search need not look for an old path.
     settled: list[Span]
-
-
-class _Change(NamedTuple):
-    """What a path or a fragment must say, or None if it can stay; and what is wrong even so."""
-
-    text: str | None = None
-    fault: str = ""
 
 
 class PageMove:
@@ -83,30 +76,31 @@ class PageMove:
         is_reached = now.kind != "missing" and now.path == self._new_place(old.path)
         return "" if is_reached else old.path
 
-    def _new_path(self, link: WrittenLink, old: Route) -> _Change:
+    def _new_path(self, link: WrittenLink, old: Route) -> Respelling:
         address, kind = link.address, link.kind
         if not address.path:
-            return _Change()
+            return Respelling()
         if not old.path:
-            return _Change(fault=self._why_in_doubt(link, old))
+            return Respelling(fault=self._why_in_doubt(link, old))
         now = self._after.route(address, kind)
         if address.fragment and old.kind == "folder" and self._future.moved(old.page) != now.page:
             # The fragment is in the folder's README, which leaves it.
             old = Route("file", old.page) if old.page else old
         target = self._new_place(old.path)
         if self._site_moves and not address.is_full and (target != old.path or now.path == target):
-            return _Change()
+            return Respelling()
         if old.namesakes:
             # Which of them the writer meant is a guess, and no edit rests on that.
             is_safe = now.path == target and now.namesakes >= old.namesakes
-            return _Change(fault="" if is_safe else f"several files are called {address.path}")
+            return Respelling(fault="" if is_safe else f"several files are called {address.path}")
         if old.kind not in ("file", "folder"):
             return self._for_unproved(link, old, now, target)
-        is_read = not self._changes_generator or kind in COMMON_KINDS
-        fault = "" if is_read else f"is {self._before.flavor.title}'s syntax, which the page leaves"
-        return _Change(fault=fault) if fault else self._for_live(link, old, target)
+        if self._changes_generator and kind not in COMMON_KINDS:
+            title = self._before.flavor.title
+            return Respelling(fault=f"is {title}'s syntax, which the page leaves")
+        return self._for_live(link, old, target)
 
-    def _for_live(self, link: WrittenLink, old: Route, target: str) -> _Change:
+    def _for_live(self, link: WrittenLink, old: Route, target: str) -> Respelling:
         """The likeliest spelling that works by the same reading, or else the best that is left."""
         kind, written = link.kind, link.address.path
         was_file_path = _is_file_path(self._before, written, kind)
@@ -115,7 +109,7 @@ class PageMove:
             reached = self._after.route(Address(path, None), kind)
             if reached.path != target or reached.namesakes:
                 continue
-            change = _Change(None if path == written else path)
+            change = Respelling(None if path == written else path)
             if reached.kind != old.kind or (reached.reason and not old.reason):
                 if reached.kind != "missing":
                     unproved = unproved or change._replace(fault=self._why_not(reached))
@@ -123,23 +117,23 @@ class PageMove:
                 return change
             else:
                 other_reading = other_reading or change
-        unreachable = _Change(fault=f"nothing written here can reach {self._shown(target)}")
+        unreachable = Respelling(fault=f"nothing written here can reach {self._shown(target)}")
         return other_reading or unproved or unreachable
 
-    def _for_unproved(self, link: WrittenLink, old: Route, now: Route, target: str) -> _Change:
-        """A dead or unjudged link is the writer's to mend, but goes on naming the same place."""
+    def _for_unproved(self, link: WrittenLink, old: Route, now: Route, target: str) -> Respelling:
+        """The path with which a dead or unjudged link goes on naming the same place."""
         if now.path == target:
-            return _Change()
+            return Respelling()
         is_there = old.kind == "unknown" and self._snapshot.kind(old.path) == "file"
         if is_there and link.address.path not in self._old_forms(link, old).values():
-            return _Change(fault=f"may name {self._shown(old.path)}")
+            return Respelling(fault=f"may name {self._shown(old.path)}")
         stays = self._after.page == self._before.page or now.kind in ("file", "folder")
         if stays and not is_there:
-            return _Change()
+            return Respelling()
         for path in self._candidates(link, old, target):
             if self._after.route(Address(path, None), link.kind).path == target:
-                return _Change(path)
-        return _Change(fault=f"may name {self._shown(old.path)}" * is_there)
+                return Respelling(path)
+        return Respelling(fault=f"may name {self._shown(old.path)}" * is_there)
 
     def _why_in_doubt(self, link: WrittenLink, old: Route) -> str:
         """The fault of a mention whose target is not known, if it counts from a moved page."""
@@ -174,23 +168,23 @@ class PageMove:
         rule = self._before.routes_for(link.address, link.kind)
         return rule.spellings(self._before.page, old.path, link.kind, self._snapshot)
 
-    def _new_fragment(self, link: WrittenLink, old: Route) -> _Change:
-        """Anchors differ between flavors, so they change as a page crosses a site's border."""
+    def _new_fragment(self, link: WrittenLink, old: Route) -> Respelling:
+        """The fragment for a page that crosses a site's border, where anchors may differ."""
         fragment = link.address.fragment
         if not (fragment and old.page):
-            return _Change()
+            return Respelling()
         before = for_page(flavor_of_link(link.address, self._before.flavor), old.page)
         after = flavor_of_link(link.address, self._after.flavor)
         after = for_page(after, self._future.moved(old.page))
         if before.anchors == after.anchors:
-            return _Change()
+            return Respelling()
         try:
             known, future = (
                 self._snapshot.summary(old.page, flavor, targets, detached_targets)
                 for flavor in (before, after)
             )
         except MarktidyError:
-            return _Change()
+            return Respelling()
         return _same_section(fragment, known, future)
 
     def _new_place(self, path: str) -> str:
@@ -204,17 +198,17 @@ class PageMove:
         return self._snapshot.project.shown(path)
 
 
-def _same_section(fragment: str, known: Targets, future: Targets) -> _Change:
+def _same_section(fragment: str, known: Targets, future: Targets) -> Respelling:
     """The fragment for the same line of a page that is read in another flavor."""
     if (old := known.find(fragment)) is None:
-        return _Change()
+        return Respelling()
     line = old.span.start.line
     if (now := future.find(fragment)) and now.span.start.line == line:
-        return _Change()
+        return Respelling()
     new = next((each for each in future.all if each.span.start.line == line and each.anchor), None)
     if new and future.find(new.anchor or "") == new:
-        return _Change(new.anchor)
-    return _Change(fault=f"the anchor #{fragment} does not exist at the new place")
+        return Respelling(new.anchor)
+    return Respelling(fault=f"the anchor #{fragment} does not exist at the new place")
 
 
 def _is_file_path(resolver: PathResolver, path: str, kind: str) -> bool:

@@ -33,7 +33,7 @@ def lost_to_sites(
         if reason := _why_unpublished(after, new, future):
             if _is_published(before, page, snapshot):
                 yield Unmended(page, 0, f"is no longer published: {before.title} {reason}")
-        elif _is_published(after, new, future) and (url := _url(after, new, future)):
+        elif _is_published(after, new, future) and (url := url_in_site(after, new, future)):
             by_url[after.routes, url.rstrip("/")].append(page)
     for pages in (pages for pages in by_url.values() if len(pages) > 1):
         yield from _sharing_a_url(snapshot, entries, pages)
@@ -42,11 +42,11 @@ def lost_to_sites(
 def _sharing_a_url(
     snapshot: Snapshot, entries: Mapping[str, Entry], pages: list[str]
 ) -> Iterator[Unmended]:
-    """Of pages that will have one URL, those that had another than the first one."""
+    """The pages that will have the first one's URL, and had another."""
     first, *others = pages
-    url = _url(entries[first].flavor, first, snapshot)
+    url = url_in_site(entries[first].flavor, first, snapshot)
     for page in others:
-        if _url(entries[page].flavor, page, snapshot) != url:
+        if url_in_site(entries[page].flavor, page, snapshot) != url:
             yield Unmended(page, 0, f"now has the same URL as {snapshot.project.shown(first)}")
 
 
@@ -57,7 +57,8 @@ def _is_lost_home(flavor: Flavor, page: str, snapshot: Snapshot, future: MovedFi
     return routes.at("/", future).kind == "missing"
 
 
-def _url(flavor: Flavor, page: str, files: Files) -> str | None:
+def url_in_site(flavor: Flavor, page: str, files: Files) -> str | None:
+    """The page's URL, or None if its flavor has no site that reads its folder."""
     routes = flavor.routes
     if isinstance(routes, SiteRoutes) and routes.root_of(page):
         return files.once(routes.url_of, page)
@@ -98,7 +99,7 @@ def broken_symbolic_links(snapshot: Snapshot, future: MovedFiles) -> Iterator[Un
 
 
 def _why_unpublished(flavor: Flavor, page: str, files: Files) -> str:
-    """In words that follow the generator's name, or "" for a page of a site."""
+    """The reason, in words that follow the generator's name, or "" for a page of a site."""
     routes = flavor.routes
     if not (isinstance(routes, SiteRoutes) and routes.root_of(page)):
         return "does not read that folder"

@@ -22,7 +22,7 @@ from marktidy.workspace.text_files import (
 def left_out_of_reach(
     snapshot: Snapshot, future: MovedFiles, search: Search, entries: Mapping[str, Entry]
 ) -> Iterator[Unmended]:
-    """Those in pages that Git ignores, outside a sparse checkout, and around a submodule."""
+    """The stale lines in ignored pages, outside a sparse checkout, and around a submodule."""
     for page in ignored_pages(snapshot):
         if page not in entries and search.may_be_linked_in(text_of(page)):
             yield from _with_why(_to_mend_in(snapshot, future, page), "Git ignores this page")

@@ -2,6 +2,7 @@
 
 `paths.py` finds the old paths and `urls.py` the old URLs. `values.py` finds the names that only
 their place shows to be one, and `relative.py` the paths that count from a moved file's old folder.
+`anchors.py` does the same for the old anchor of a renamed heading.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -31,7 +32,7 @@ class Search:
         self._values = OldValues(snapshot, future, entries, self._urls)
 
     def in_project(self, settled: Mapping[str, Sequence[Span]]) -> Iterator[Unmended]:
-        """`settled` has, for each page, the places that are proved or mended."""
+        """The stale lines of all text files. `settled` has each page's proved or mended places."""
         for file, text in text_files(self._snapshot):
             rest = blanked(text, settled.get(file, ()))
             # A sidebar with blanks in it may not parse.
@@ -51,7 +52,7 @@ class Search:
         return self._values.has_old_name(text) or self._urls.may_be_in(text)
 
     def _outside_code(self, page: str, text: str, hits: list[Hit]) -> list[Hit]:
-        """A relative path in a sample counts from wherever its reader is, and not from the page."""
+        """The hits that are in no sample, where a path counts from wherever its reader is."""
         snapshot, source = self._snapshot, SourceMap(text.split("\n"))
         is_open = page in snapshot.workspace.open_pages
         document = (
@@ -60,11 +61,10 @@ class Search:
 
         def is_sample(hit: Hit) -> bool:
             position = source.position(hit.start)
-            block = document.block_at(position.line)
-            node = block.innermost_at(position.line - block.start)
+            leaf = document.leaf_at(position.line)
             is_in_span = any(each.kind == "code" for each in inlines_at(document, position))
             is_highlighted = verbatim(document).at(position.line) is not None
-            return is_in_span or is_highlighted or bool(node and node.kind == "code_block")
+            return is_in_span or is_highlighted or bool(leaf and leaf.kind == "code_block")
 
         return [hit for hit in hits if not is_sample(hit)]
 

@@ -67,7 +67,7 @@ class OldPaths:
         return self._is_stale_path(file, old, path)
 
     def _is_folders_path(self, file: str, old: str, path: _Written, found: re.Match[str]) -> bool:
-        """A folder's name is often a mere word, as in `input/output`."""
+        """Whether the name is the folder's, and no mere word, as in `input/output`."""
         name, whole = posixpath.basename(old), "".join(path)
         if whole == f"/{name}":
             return starts_a_value(found.string, found.start() - 1)
@@ -78,7 +78,7 @@ class OldPaths:
         return True
 
     def _is_stale_path(self, file: str, old: str, path: _Written) -> bool:
-        """A path may count from the file's folder or any above it. The nearest that has it wins."""
+        """Whether it leads to the old place, from the nearest folder above that has it."""
         before, own, rest = path
         folder = posixpath.dirname(file)
         while True:
@@ -95,7 +95,9 @@ class OldPaths:
         is_whole = "/" in own and own == relative(old, self._root)
         is_clear = "/" in own or (is_file_name(own + rest) and before != "./")
         is_stale = is_whole or (is_clear and self._ends[own] == 1)
-        return is_stale and not self._stays_true(old, own, before)
+        # A path that counts from an unknown folder may fit the new place as well.
+        stays_true = not before and self._future.moved(old).endswith(f"/{own}")
+        return is_stale and not stays_true
 
     def _is_stale_name(self, file: str, old: str) -> bool:
         """Whether a file's name, with no folder, is the moved file's and is now wrong."""
@@ -108,10 +110,6 @@ class OldPaths:
             return False
         is_this_one = self._ends[name] <= 1 or joined(folder, name) == old
         return is_this_one and is_within(file, self._root)
-
-    def _stays_true(self, old: str, own: str, before: str) -> bool:
-        """Whether a path that counts from an unknown folder fits the new place as well."""
-        return not before and self._future.moved(old).endswith(f"/{own}")
 
     def _is_own_address(self, path: _Written, old: str) -> bool:
         """Whether it is the full address of the file on a branch of the project's repository."""

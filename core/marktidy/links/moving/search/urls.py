@@ -77,7 +77,7 @@ class OldUrls:
         return is_configured or host in domains
 
     def _is_in_another_site(self, file: str, site: Flavor) -> bool:
-        """There, the same URL is another page's."""
+        """Whether the file is in another site, where the same URL is another page's."""
         entry = self._entries.get(file)
         return bool(entry and entry.flavor.configuration not in ((), site.configuration))
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from itertools import chain
 from urllib.parse import quote
 
-from marktidy.flavors.routing.site_routes import SiteRoutes
 from marktidy.links.index import Entry, index_of
 from marktidy.links.moving.search.hits import PINNED, blanked, path_before
+from marktidy.links.moving.sites import url_in_site
 from marktidy.links.resolving import PathResolver
 from marktidy.patterns import regex
 from marktidy.workspace.changes import Unmended
@@ -42,7 +42,7 @@ def old_anchor_in_text(snapshot: Snapshot, page: str, anchor: str) -> Iterator[U
 
 
 def _less_followed_links(snapshot: Snapshot, page: str, entry: Entry | None, text: str) -> str:
-    """A link whose file is known is mended if it leads to the heading, and else needs nothing."""
+    """The text without the links whose file is known. Those are mended, or need nothing."""
     if entry is None:
         return text
     route = PathResolver(page, entry.flavor, snapshot).route
@@ -54,9 +54,7 @@ def _less_followed_links(snapshot: Snapshot, page: str, entry: Entry | None, tex
 def _may_name(snapshot: Snapshot, path: str, page: str) -> bool:
     written = _plain(path.lstrip("./"))
     own = _plain(snapshot.project.shown(page))
-    routes, url = snapshot.flavor_of(page).routes, ""
-    if isinstance(routes, SiteRoutes) and routes.root_of(page):
-        url = _plain(routes.url_of(page, snapshot) or "")
+    url = _plain(url_in_site(snapshot.flavor_of(page), page, snapshot) or "")
     if "//" not in path:
         is_end = own.endswith(written) or url.endswith(written)
         return is_end if written else path == posixpath.basename(page)
