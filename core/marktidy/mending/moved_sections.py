@@ -17,6 +17,8 @@ from marktidy.mending.sections import (
     sections_in,
     successor,
 )
+from marktidy.mending.translations import differ_in_language
+from marktidy.workspace.history.past import Past
 from marktidy.workspace.history.renames import shared_names
 from marktidy.workspace.history.timeline import NOW, age_of_change
 
@@ -81,8 +83,9 @@ def _age_of_loss(history: LinkHistory, page: str, anchor: str, age: int) -> int:
     section = section_at(age)
     assert section
     # Parsing each version is most of the time, and an anchor mostly goes when its line does.
-    line = re.compile(rb"(?m)^%b\r?$" % re.escape(section.line.encode()))
-    lost = age_of_change(lambda age: line.search(history.past.content(age, page) or b""), NOW, age)
+    line = re.compile(rb"(?m)\n%b\r?$" % re.escape(section.line.encode()))
+    content = partial(history.past.content, path=page)
+    lost = age_of_change(lambda age: line.search(b"\n" + (content(age) or b"")), NOW, age)
     if not section_at(lost + 1):
         return age_of_change(section_at, lost + 1, age)
     return age_of_change(section_at, NOW, lost) if section_at(lost) else lost
@@ -108,7 +111,8 @@ def _in_another_page(
     ranked = sorted(
         (body_likeness(old, new), shared_names(page, origin), page, new.anchor or "")
         for page in history.past.changed_pages(age)
-        if page != origin and any(map((history.past.content(age, page) or b"").__contains__, signs))
+        if page != origin and not differ_in_language(page, origin)
+        if _gained_any(history.past, page, age, signs)
         for new in _sections_gained(history, page, age)
         if is_continued_by(old, new) or _is_namesake_of(old, new)
     )
@@ -119,6 +123,12 @@ def _in_another_page(
     first = _sections_gained(history, page, age)[0]
     is_whole_page = first.anchor is None and have_like_titles(old, first)
     return page, "" if is_whole_page and anchor not in old.names else anchor
+
+
+def _gained_any(past: Past, page: str, age: int, texts: list[bytes]) -> bool:
+    """Whether that change added one of the texts. Two pages may have had one all along."""
+    after, before = (past.content(each, page) or b"" for each in (age, age + 1))
+    return any(after.count(text) > before.count(text) for text in texts)
 
 
 def _sections_gained(history: LinkHistory, page: str, age: int) -> list[Section]:

@@ -36,6 +36,12 @@ def translated_heading(
     return None
 
 
+def differ_in_language(one: str, other: str) -> bool:
+    """Whether two paths are those of one page in two languages."""
+    plain = {_LANGUAGE_IN_NAME.sub("", _LANGUAGE_FOLDER.sub("", path)) for path in (one, other)}
+    return one != other and len(plain) == 1
+
+
 def _originals(snapshot: Snapshot, page: str) -> list[str]:
     """The files that the page may be a translation of, going by a language in its path."""
     folder, name = posixpath.split(page)

@@ -61,9 +61,8 @@ class BlockIndex:
         self._longest_edited = 0
 
     def _is_short(self) -> bool:
-        """Whether the text is one window, whose parse may wait since no limit can refuse it."""
-        lines = self._lines
-        return len(lines) <= _WINDOW_LINES and sum(map(len, lines)) < MAX_BLOCK_MARKS // 2
+        """Whether the text can be one window, whose parse may wait since no limit refuses it."""
+        return len(self._lines) + sum(map(len, self._lines)) < MAX_BLOCK_MARKS // 2
 
     def take_blocks_of(self, other: "BlockIndex") -> dict[Block, Block]:
         """Copies the blocks of an index of the same text, and returns each original's copy."""

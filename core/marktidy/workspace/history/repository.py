@@ -15,8 +15,7 @@ from marktidy.errors import MarktidyError
 if TYPE_CHECKING:
     import pygit2
 
-# Past this many entries in all, the trees that are kept parsed are let go.
-_MOST_ENTRIES_KEPT = 500_000
+_BYTES_KEPT_PARSED = 32_000_000
 _SUBMODULE_MODE = 0o160000
 
 
@@ -44,12 +43,10 @@ class Repository:
     def __init__(self, top: str) -> None:
         self.top = top
         self._opened: pygit2.Repository | None = None
-        self._trees: dict[str, pygit2.Tree] = {}
-        self._entries_kept = 0
 
     def close(self) -> None:
         """Lets go of the repository's files, which Git on Windows cannot replace while open."""
-        self._opened, self._trees, self._entries_kept = None, {}, 0
+        self._opened = None
 
     @property
     def is_shallow(self) -> bool:
@@ -97,12 +94,7 @@ class Repository:
             raise HistoryError(f"the repository lacks the object {blob}") from error
 
     def _tree(self, id: str) -> "pygit2.Tree":
-        if id not in self._trees:
-            if self._entries_kept > _MOST_ENTRIES_KEPT:
-                self._trees, self._entries_kept = {}, 0
-            self._trees[id] = self._object(id).peel(library().Tree)
-            self._entries_kept += len(self._trees[id])
-        return self._trees[id]
+        return self._object(id).peel(library().Tree)
 
     def _object(self, id: str) -> "pygit2.Object":
         try:
@@ -147,6 +139,9 @@ def library() -> ModuleType:
     pygit2.option(pygit2.enums.Option.SET_OWNER_VALIDATION, False)
     # Hashing each object again takes as long as reading it, and zlib has a checksum of its own.
     pygit2.option(pygit2.enums.Option.ENABLE_STRICT_HASH_VERIFICATION, False)
+    # By default libgit2 parses a folder of over 100 files anew each time that it is asked about.
+    pygit2.settings.cache_object_limit(pygit2.enums.ObjectType.TREE, _BYTES_KEPT_PARSED)
+    pygit2.settings.cache_max_size(_BYTES_KEPT_PARSED)
     return pygit2
 
 
