@@ -35,28 +35,32 @@ _FOOTNOTE_NAME = regex(r"\^(?!(?:\w-\w)+\Z)[\w-]+")
 def undefined_reference(
     document: Document, settings: Settings, snapshot: Snapshot | None
 ) -> Iterator[Finding]:
-    found = _possible_labels.everywhere(document)
-    defined = definitions(document) if found else {}
-    doubtful = [block for block, labels in found if not labels <= defined.keys()]
-    if not doubtful or _is_joined_with_others(document, snapshot):
+    undefined = list(_undefined(document))
+    if not undefined or _is_joined_with_others(document, snapshot):
         return
-    guesses, by_site = 0, document.flavor.syntax.labels
     # What a hook or a shortcode is given, it may define.
     given = {word.casefold() for text, _ in instructions(document) for word in text.split()}
-    for block in doubtful:
+    labels = list(definitions(document))
+    reported = (each for each in undefined if each[1].label not in given)
+    for count, (span, reference) in enumerate(reported, 1):
         pause_point()
-        for reference in _certain_references(block):
-            if (
-                reference.label in defined
-                or reference.label in given
-                or (by_site and re.fullmatch(by_site, reference.label, re.I))
-            ):
+        few = max(count, len(labels)) <= _MOST_LABELS_COMPARED
+        yield _finding(document, span, reference, labels if few else [])
+
+
+def _undefined(document: Document) -> Iterator[tuple[Span, Inline]]:
+    """The references whose label neither the page nor its site defines, each with its place."""
+    by_site = document.flavor.syntax.labels
+    for block, labels in _possible_labels.everywhere(document):
+        pause_point()
+        defined = definitions(document)
+        for reference in () if labels <= defined.keys() else _certain_references(block):
+            label = reference.label
+            if label in defined or (by_site and re.fullmatch(by_site, label, re.I)):
                 continue
             span = span_of(block, reference.target_start, reference.target_end)
             if not verbatim(document).at(span.start.line):
-                guesses += 1
-                few = max(guesses, len(defined)) <= _MOST_LABELS_COMPARED
-                yield _finding(document, span, reference, list(defined) if few else [])
+                yield span, reference
 
 
 def _is_joined_with_others(document: Document, snapshot: Snapshot | None) -> bool:
