@@ -269,7 +269,7 @@ def _files_at(snapshot: Snapshot, route: Route) -> set[str]:
 
 def _may_link_to(snapshot: Snapshot, file: str) -> Callable[[str, Flavor], bool]:
     """A test of whether a page is the file or links to it, which works out no places."""
-    words: dict[Flavor, set[str]] = {}
+    words: dict[Flavor, re.Pattern[str]] = {}
 
     def test(page: str, flavor: Flavor) -> bool:
         if page == file:
@@ -277,7 +277,7 @@ def _may_link_to(snapshot: Snapshot, file: str) -> Callable[[str, Flavor], bool]
         text = snapshot.project.content_of(page).decode(errors="replace").replace("\0", "").lower()
         if flavor not in words:
             words[flavor] = _words_in_links_to(snapshot, file, page, flavor)
-        if not any(word in text for word in words[flavor]):
+        if not words[flavor].search(text):
             return False
         document, resolver = snapshot.read(page, flavor), PathResolver(page, flavor, snapshot)
         with naming(snapshot.project.shown(page)):
@@ -288,11 +288,13 @@ def _may_link_to(snapshot: Snapshot, file: str) -> Callable[[str, Flavor], bool]
     return test
 
 
-def _words_in_links_to(snapshot: Snapshot, file: str, page: str, flavor: Flavor) -> set[str]:
-    """Words in lower case, of which each link to the file holds at least one."""
+def _words_in_links_to(snapshot: Snapshot, file: str, page: str, flavor: Flavor) -> re.Pattern[str]:
+    """A pattern for words in lower case, of which each link to the file holds at least one."""
     if posixpath.splitext(posixpath.basename(file))[0].lower() in _FOLDER_PAGES:
-        return {""}
+        return re.compile("")
     paths = [file, *flavor.routes.spellings(page, file, "link", snapshot).values()]
     names = (posixpath.splitext(posixpath.basename(path.rstrip("/")))[0] for path in paths)
     longest = {max(re.findall(r"[^\W_]+", name), key=len, default="") for name in names}
-    return {form.lower() for word in longest for form in (word, quote(word))}
+    forms = {form.lower() for word in longest for form in (word, quote(word))}
+    # A word's start is left open, as it may follow `%20`.
+    return re.compile(rf"(?:{'|'.join(map(re.escape, forms))})(?![a-z0-9])")

@@ -94,7 +94,8 @@ class Repository:
             raise HistoryError(f"the repository lacks the object {blob}") from error
 
     def _tree(self, id: str) -> "pygit2.Tree":
-        return self._object(id).peel(library().Tree)
+        tree: pygit2.Tree = self._object(id).peel(library().Tree)
+        return tree
 
     def _object(self, id: str) -> "pygit2.Object":
         try:
