@@ -1,6 +1,6 @@
 """The document: its text, its blocks and what has been worked out from them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from marktidy.document.blocks import CONTAINERS, Block, Node
@@ -149,6 +149,13 @@ class Document:
 
     def block_at(self, line: int) -> Block:
         return self._index.block_at(line)
+
+    def blocks_in(self, start: int, end: int | None = None) -> Iterator[Block]:
+        """The blocks that hold the lines from `start` up to `end`, or up to the last."""
+        end = len(self.lines) if end is None else min(end, len(self.lines))
+        while start < end:
+            yield (block := self.block_at(start))
+            start = block.end
 
     def unbuilt_headings(self) -> list[tuple[int, int]] | None:
         """Each top-level `#` heading's line and level. None once all blocks have been built."""

@@ -1,6 +1,5 @@
 """The lines that a comment calls generated or not to be edited. A generator would undo a save."""
 
-from itertools import islice
 from typing import NamedTuple
 
 from marktidy.document.blocks import Block
@@ -96,7 +95,7 @@ def _end_of_claim(document: Document, line: int, remark: Remark) -> int:
     may_be_longer = remark.reach == "unsaid" or "section" in remark.words
     if not (leaf and may_be_longer) or leaf.kind == "table":
         return element.stop
-    for block in islice(document.blocks, document.block_index_at(element.stop - 1) + 1, None):
+    for block in document.blocks_in(document.block_at(element.stop - 1).end):
         level = block.nodes[0].level if block.nodes else 0
         if 0 < level <= (leaf.level or 6):
             return block.start
@@ -126,7 +125,7 @@ def _first_content_line(document: Document, comments: list[Comment]) -> int:
     """The first line that is not front matter, a comment, an import or the page's title."""
     commented = {line for each in comments if not each.remark.is_about_toc for line in each.lines}
     has_title = False
-    for block in document.blocks:
+    for block in document.blocks_in(0):
         for node in block.nodes:
             if node.kind == "heading" and not has_title:
                 has_title = True

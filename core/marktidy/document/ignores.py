@@ -118,8 +118,7 @@ def _comments_in(block: Block) -> list[_Comment]:
 def next_element(document: Document, line: int) -> range:
     """The lines of the first element from `line` on: a table, a quote, or a whole list."""
     start, end, kind = line, line, ""
-    for position in range(document.block_index_at(line - 1), len(document.blocks)):
-        block = document.blocks[position]
+    for block in document.blocks_in(max(line - 1, 0)):
         for node in block.nodes:
             if block.start + node.start < end:
                 continue

@@ -234,8 +234,7 @@ def _continues_paragraph(document: Document, line: int) -> bool:
 def _literal_lines(document: Document, lines: range) -> set[int]:
     """The lines in fenced code, comments and underlined headings, which may resemble items."""
     found: set[int] = set()
-    start, stop = map(document.block_index_at, (lines.start, max(lines.start, lines.stop - 1)))
-    for block in document.blocks[start : stop + 1] if lines else ():
+    for block in document.blocks_in(lines.start, lines.stop):
         for node in block.nodes:
             is_literal = node.kind in ("code_block", "html_block")
             is_heading = node.kind == "heading" and node.top_level

@@ -156,7 +156,7 @@ def _lists_in_another_form(
     is_list = bool(items) or any("<li" in document.lines[number] for number in lines)
     names = [
         address.fragment
-        for block in set(map(document.block_at, lines))
+        for block in document.blocks_in(lines.start, lines.stop)
         for inline, address in links_in(block)
         if span_of(block, inline.start, inline.end).start.line in lines
     ]

@@ -91,11 +91,10 @@ def items_around(document: Document, line: int) -> list[Item]:
 
 
 def items_starting_on(document: Document, lines: range) -> list[Item]:
-    first, last = document.block_index_at(lines[0]), document.block_index_at(lines[-1])
     regions = verbatim(document)
     return [
         _placed(item, block)
-        for block in document.blocks[first : last + 1]
+        for block in document.blocks_in(lines.start, lines.stop)
         for item in _items_in(block)
         if (line := block.start + item.line) in lines and not regions.at(line)
     ]
@@ -156,10 +155,9 @@ def nodes_around(document: Document, lines: range) -> list[tuple[str, int, int]]
     """The kind, start and end of each node on these lines, and down to the next text after them."""
     below = range(lines.stop, len(document.lines))
     end = next((line for line in below if has_text(document.lines[line])), lines[-1])
-    first, last = document.block_index_at(lines.start), document.block_index_at(end)
     return [
         (node.kind, block.start + node.start, block.start + node.end)
-        for block in document.blocks[first : last + 1]
+        for block in document.blocks_in(lines.start, end + 1)
         for node in block.nodes
         if lines.start <= block.start + node.start <= end
     ]

@@ -47,8 +47,7 @@ def _parts(document: Document, origins: Mapping[int, int]) -> set[_Part]:
 
 
 def _spans(document: Document, first: int, last: int) -> Iterator[Wrapper]:
-    blocks = document.blocks[document.block_index_at(first) : document.block_index_at(last) + 1]
-    for block in blocks:
+    for block in document.blocks_in(first, last + 1):
         for node in block.nodes:
             title = _TITLES.get(node.kind, node.kind.replace("_", " "))
             yield Wrapper(title, range(block.start + node.start, block.start + node.end))

@@ -21,10 +21,9 @@ from marktidy.tables.cursor import table_node_at
 
 def align_table(context: Context) -> Offer | None:
     document, settings, lines = context.document, context.settings, context.selection.lines
-    first, last = document.block_index_at(lines[0]), document.block_index_at(lines[-1])
     tables = [
         (start, table)
-        for block in document.blocks[first : last + 1]
+        for block in document.blocks_in(lines.start, lines.stop)
         for table in redrawn_tables(block, settings.table)
         if (start := block.start + table.node.start) < lines.stop
         and lines.start < start + len(table.lines)
