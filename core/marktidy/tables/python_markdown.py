@@ -3,7 +3,7 @@
 from marktidy.document.inline.syntax import CODE_SPAN, PIPE
 from marktidy.document.prefixes import QUOTES_AND_INDENT, container_prefix
 from marktidy.patterns import regex
-from marktidy.tables.rows import PADDING
+from marktidy.tables.rows import ends_with_pipe
 
 _CODE = regex(rf"\\.|{CODE_SPAN}")
 # There, a backslash that is itself escaped escapes no pipe.
@@ -24,16 +24,11 @@ def depends_on_open_header(lines: list[str], start: int) -> bool:
     blank line, however they are indented.
     """
     header = lines[start].removeprefix(container_prefix(lines[start]))
-    if header.startswith("|") or _ends_with_pipe(header):
+    if header.startswith("|") or ends_with_pipe(header):
         return False
     for number in range(start + 1, len(lines)):
         if not (text := lines[number].lstrip(QUOTES_AND_INDENT)):
             break
         if text.startswith("|"):
             return True
-    return _ends_with_pipe(lines[start + 1])
-
-
-def _ends_with_pipe(row: str) -> bool:
-    row = row.rstrip(PADDING)
-    return bool(PIPE.match(row, len(row) - 1))
+    return ends_with_pipe(lines[start + 1])

@@ -13,13 +13,6 @@ PADDING = " \t"
 _DELIMITER_CELL = regex(r":?-+:?")
 _ALIGNMENTS = {"--": "", ":-": "left", "::": "center", "-:": "right"}
 
-# Nearly all rows match this, which is far quicker than a search for spans: each backtick opens
-# code that closes within its cell, no address runs into a pipe, and nothing else opens a span.
-has_no_split_span = re.compile(
-    r"""(?: [^`$\[{\\<(?=]++ | `[^`|]++`(?!`) | \[(?!\[) | \\[^`$\[(] | <(?!%|code|kbd|http)
-          | \((?![^\s|()]*+\|) | \?(?![^\s|?]*+\|\S) | =(?!"[^\s|"]*+\|) )*+""",
-    re.VERBOSE,
-).fullmatch
 # Code binds tighter than math, and the dollars of "Cost ($)" are no formula.
 _FORMULA = rf"(?=\$\$?[^$`]++\$)(?!\$[)\],/])(?:{FORMULA})(?<![(\[]\$)"
 _SPAN = regex(
@@ -71,8 +64,12 @@ def split_at_pipes(row: str) -> list[str]:
 
 def closed(row: str) -> str:
     """The row with a pipe after its last cell."""
+    return row.rstrip(PADDING) + ("" if ends_with_pipe(row) else " |")
+
+
+def ends_with_pipe(row: str) -> bool:
     row = row.rstrip(PADDING)
-    return row if PIPE.match(row, len(row) - 1) else row + " |"
+    return bool(PIPE.match(row, len(row) - 1))
 
 
 def read_alignments(row: str) -> list[str] | None:

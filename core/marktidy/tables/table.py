@@ -11,15 +11,7 @@ from marktidy.document.prefixes import QUOTES_AND_INDENT, container_prefix
 from marktidy.flavors.flavor import Syntax
 from marktidy.patterns import regex
 from marktidy.tables.python_markdown import depends_on_open_header, is_cut_elsewhere
-from marktidy.tables.rows import (
-    PADDING,
-    PIPE,
-    closed,
-    has_no_split_span,
-    read_alignments,
-    split_cells,
-    split_spans,
-)
+from marktidy.tables.rows import PIPE, ends_with_pipe, read_alignments, split_cells, split_spans
 
 # Cells, or the whole line where it must stay exactly as it is.
 Row = list[str] | str
@@ -113,7 +105,7 @@ def starts_with_pipe(line: str) -> bool:
 
 
 def _has_outer_pipe(line: str) -> bool:
-    return starts_with_pipe(line) or closed(line) == line.rstrip(PADDING)
+    return starts_with_pipe(line) or ends_with_pipe(line)
 
 
 def row_prefix(line: str) -> str:
@@ -142,11 +134,9 @@ def _read_row(line: str, text: str, columns: int, syntax: Syntax) -> Row:
     # GitHub shows these at the start of a row, and takes them for padding after a pipe.
     if text[0] in "\f\v":
         return line
-    if not has_no_split_span(text) and (
-        split_spans(text, fits=True) or ("{" in text and _TEMPLATE_OUTSIDE.search(text))
-    ):
+    if split_spans(text, fits=True) or ("{" in text and _TEMPLATE_OUTSIDE.search(text)):
         return line
-    if syntax.pipes_in_code and ("`" in text or "\\" in text) and is_cut_elsewhere(text):
+    if syntax.pipes_in_code and is_cut_elsewhere(text):
         return line
     return cells
 

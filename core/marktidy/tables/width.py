@@ -1,7 +1,6 @@
 """How many columns text takes in a fixed-width font."""
 
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Sequence
 
 from marktidy.patterns import regex
 
@@ -25,31 +24,17 @@ _ASCII_OR_COMMON_CJK = regex(
 
 def text_widths(texts: Sequence[str], ambiguous_width: int = 1) -> list[int]:
     """The width of each text. A whole column at once is much quicker than cell by cell."""
-    joined = "".join(texts)
-    if joined.isascii() and joined.isprintable():
-        return list(map(len, texts))
-    if _ASCII_OR_COMMON_CJK.fullmatch(joined):
-        # Each wide character of these takes three bytes, and no table of widths has to load.
+    if _ASCII_OR_COMMON_CJK.fullmatch("".join(texts)):
+        # Each wide character of these takes three bytes.
         return [(len(text) + len(text.encode())) // 2 for text in texts]
-    if not _is_simple(joined):
-        texts = [text if _is_simple(text) else _with_stand_ins(text) for text in texts]
-    measure = _wcswidth()
-    if ambiguous_width == 1:
-        return list(map(measure, texts))
-    return [measure(text, ambiguous_width=ambiguous_width) for text in texts]
-
-
-def _is_simple(text: str) -> bool:
-    return text.isprintable() and not _SKIN_TONE.search(text)
-
-
-def _with_stand_ins(text: str) -> str:
-    return _FORMATTING.sub(" ", _CONTROL.sub("", _EMOJI_SEQUENCE.sub("  ", text)))
-
-
-@cache
-def _wcswidth() -> Callable[..., int]:
     # Its tables take longer to load than most files take to format.
     from wcwidth import wcswidth
 
-    return wcswidth
+    return [wcswidth(_with_stand_ins(text), ambiguous_width=ambiguous_width) for text in texts]
+
+
+def _with_stand_ins(text: str) -> str:
+    """The text with as many spaces as they take for the parts that wcwidth would mismeasure."""
+    if text.isprintable() and not _SKIN_TONE.search(text):
+        return text
+    return _FORMATTING.sub(" ", _CONTROL.sub("", _EMOJI_SEQUENCE.sub("  ", text)))
