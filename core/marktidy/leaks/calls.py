@@ -9,6 +9,8 @@ from marktidy.leaks.patterns import PARAMETER_DEPTH, Markup
 
 @dataclass(slots=True)
 class Call:
+    """A tool call as far as it has been read."""
+
     first_tag: str
     start: Position
     # Where its line starts, if only indentation stands before it.

@@ -94,7 +94,7 @@ def _text_ahead(document: Document, start: Position) -> str:
 
 
 def _line_before(document: Document, start: Position) -> tuple[str, Position | None]:
-    """`Neighbours.before`, and the start of the line if only a little indentation precedes."""
+    """The text for `Neighbours.before`, and the line's start if only a little indent precedes."""
     line, column = document.lines[start.line], start.column
     first = int(start.line == 0 and line.startswith(BOM))
     head = HEAD.match(line, first)

@@ -1,7 +1,7 @@
 """The one table of markup that models leak, and how to find a whole or a begun piece of it."""
 
 import re
-from functools import cache, reduce
+from functools import reduce
 from typing import Literal, NamedTuple
 
 from marktidy.patterns import regex
@@ -22,6 +22,11 @@ class _Pattern(NamedTuple):
 
     kind: Literal["tag", "citation"]
     steps: tuple[str, ...]
+
+    @property
+    def beginning(self) -> str:
+        """The pattern of a text that ends after some of the steps, but not after all."""
+        return reduce(lambda rest, step: rf"{step}(?:\Z|{rest})", reversed(self.steps[:-1]), r"\Z")
 
 
 def _word(text: str) -> tuple[str, ...]:
@@ -59,6 +64,7 @@ TRIGGERS = ("DSML", "▁", "oaicite", "\ue200", "†")
 FIRST_CHARACTERS = "".join(sorted({pattern.steps[0] for pattern in _PATTERNS}))
 # The empty group tells which pattern matched. One around it would make searching 20 times slower.
 ANY_MARKUP = regex("|".join("".join(pattern.steps) + "()" for pattern in _PATTERNS))
+_BEGUN_MARKUP = regex("|".join(pattern.beginning for pattern in _PATTERNS))
 
 _DSML_PARTS = regex(r"<[ ]*(/?).*?DSML[｜|‖ ]*(/?)(\w*)(.*)")
 # How deep in a call each tag stands. The outermost goes by several names.
@@ -89,14 +95,4 @@ def markup_at(text: str, start: int) -> Markup | None:
 def may_become_markup(text: str, start: int) -> bool:
     """Whether all of `text` from `start` on, be that nothing, is the beginning of a pattern."""
     length = len(text) - start
-    return length == 0 or (length < MAX_LENGTH and _beginnings().match(text, start) is not None)
-
-
-@cache
-def _beginnings() -> re.Pattern[str]:
-    """The pattern for begun markup. It is compiled late, to spare the start of `clean`."""
-
-    def nested(steps: tuple[str, ...]) -> str:
-        return reduce(lambda rest, step: rf"{step}(?:\Z|{rest})", reversed(steps[:-1]), r"\Z")
-
-    return re.compile("|".join(nested(pattern.steps) for pattern in _PATTERNS))
+    return length == 0 or (length < MAX_LENGTH and _BEGUN_MARKUP.match(text, start) is not None)

@@ -36,6 +36,8 @@ _CONTEXT = 2
 
 
 class Scanner:
+    """A stage of a stream, which removes stray markup and reports each leak to `on_leak`."""
+
     def __init__(self, on_leak: Callable[[Leak], object]) -> None:
         self._on_leak = on_leak
         self._kinds = LineKinds()
@@ -75,10 +77,8 @@ class Scanner:
             if not self._line_is_new:
                 self._call.end_line(self._position(len(text)))
             self._end_call(ends_line=True)
-        output = text[self._sent : self._safe]
-        if self._output:
-            output = "".join(self._output) + output
-            self._output.clear()
+        output = "".join(self._output) + text[self._sent : self._safe]
+        self._output.clear()
         self._sent = max(self._sent, self._safe)
         return output
 

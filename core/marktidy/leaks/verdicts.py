@@ -1,5 +1,6 @@
 """Decides whether markup in prose is a leak, from the little text that stands around it."""
 
+from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from marktidy.document import Position, Span
@@ -30,6 +31,8 @@ class Verdict(NamedTuple):
 
 
 class Neighbours(NamedTuple):
+    """What stands around a piece of markup."""
+
     # The two characters before the markup, or nothing where it starts its line.
     before: str
     after_mention: bool
@@ -86,11 +89,8 @@ def stray_leak(ahead: str, verdict: Verdict, start: Position, line_start: Positi
 
 
 def _citations_within_line(ahead: str, run: list[Markup], before: str) -> Verdict:
-    end = 0
-    for markup in run:
-        if markup.kind != "citation":
-            break
-        end = markup.end
+    *_, last = takewhile(lambda markup: markup.kind == "citation", run)
+    end = last.end
     would_double_space = before[-1:] in ("", " ") and ahead.startswith(" ", end)
     return Verdict("citation", end + would_double_space)
 

@@ -3,11 +3,9 @@
 from typing import NamedTuple
 
 from marktidy.document import Block, Document, Edit, Node, Position, Span
-from marktidy.document.editing import replace_lines
-from marktidy.document.lines import common_ends
 from marktidy.document.open_tags import is_in_code_of_site
 from marktidy.errors import MarktidyError
-from marktidy.tables.padding import exact_lines, table_edits
+from marktidy.tables.padding import exact_lines, one_edit, table_edits
 from marktidy.tables.rows import PADDING, PIPE, closed
 from marktidy.tables.table import Row, Table, first_prefix, read_table, row_prefix, rows_end
 
@@ -105,19 +103,14 @@ def rewrite(
     document: Document, before: TableCursor, after: TableCursor, new: list[str]
 ) -> tuple[list[Edit], Span]:
     """The edits that put `after`, drawn as `new`, in place of `before`, and its selected cells."""
-    start = before.start
-    old = document.lines[start : start + before.table.line_count]
+    start, count = before.start, before.table.line_count
     first = _cell_content(after, new, after.row, after.column)
     last = _cell_content(after, new, after.rows[-1], after.columns[-1])
     selection = Span(first.start, last.end)
-    if len(old) == len(new):
+    if count == len(new):
         exact = exact_lines(document, len(new), first.start.line)
         return table_edits(document, start, new, exact), selection
-    head, tail = common_ends(old, new)
-    edit = replace_lines(
-        document, start + head, start + len(old) - tail, new[head : len(new) - tail]
-    )
-    return [edit], selection
+    return one_edit(document, start, start + count, new), selection
 
 
 def draw_as_written(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from marktidy.document import Document, Position
 from marktidy.document.inline.syntax import CODE_SPAN, ESCAPE, unescaped
-from marktidy.errors import MarktidyError
+from marktidy.errors import MarktidyError, counted
 from marktidy.patterns import regex
 from marktidy.settings import Settings
 from marktidy.tables.cursor import table_cursor, table_node_at
@@ -33,7 +33,7 @@ def export_rows(rows: list[list[str]], target: str) -> Exported:
     writer = csv.writer(output, delimiter=DELIMITERS[target], lineterminator="\n")
     writer.writerows(["'" + text if needs_guard(text) else text for text in row] for row in texts)
     guarded = sum(needs_guard(text) for row in texts for text in row)
-    cells = "1 cell" if guarded == 1 else f"{guarded:,} cells"
+    cells = counted(guarded, "cell")
     note = f"{cells} got a leading ', without which a spreadsheet would run a formula"
     return Exported(output.getvalue(), note if guarded else None)
 

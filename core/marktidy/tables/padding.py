@@ -30,22 +30,21 @@ def table_edits(document: Document, start: int, lines: list[str], exact: range) 
     if end <= exact.start or start >= exact.stop:
         return [replace_lines(document, start, end, lines)]
     near = range(max(start, exact.start), min(end, exact.stop))
-    edits = _one_edit(document, start, lines[: near.start - start])
+    edits = one_edit(document, start, near.start, lines[: near.start - start])
     for number in near:
         if document.lines[number] != lines[number - start]:
             anchor = _DELIMITER_ANCHOR if number == start + 1 else _ANCHOR
             edits += _line_edits(number, document.lines[number], lines[number - start], anchor)
-    return edits + _one_edit(document, near.stop, lines[near.stop - start :])
+    return edits + one_edit(document, near.stop, end, lines[near.stop - start :])
 
 
-def _one_edit(document: Document, start: int, lines: list[str]) -> list[Edit]:
-    """One edit from the first line that changes to the last, if any does."""
-    old = document.lines[start : start + len(lines)]
+def one_edit(document: Document, start: int, end: int, lines: list[str]) -> list[Edit]:
+    """Puts `lines` in place of those from `start` to `end`, sparing equal ones at either end."""
+    old = document.lines[start:end]
     if old == lines:
         return []
     head, tail = common_ends(old, lines)
-    end = len(lines) - tail
-    return [replace_lines(document, start + head, start + end, lines[head:end])]
+    return [replace_lines(document, start + head, end - tail, lines[head : len(lines) - tail])]
 
 
 def _line_edits(line: int, old: str, new: str, anchor: re.Pattern[str]) -> Iterator[Edit]:

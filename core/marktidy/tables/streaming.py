@@ -29,6 +29,8 @@ _LINES_PER_PARSE = 25
 
 
 class TableAligner:
+    """A stage of a stream, which holds each table back until it can be aligned."""
+
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         # Whole lines, and after them the document's empty last one.
