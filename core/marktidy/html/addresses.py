@@ -1,7 +1,6 @@
 """Which addresses may stay in a link or an image, for the converter and the preview alike."""
 
 import re
-from functools import lru_cache
 from typing import Literal
 from urllib.parse import quote
 
@@ -42,8 +41,6 @@ ImageKind = Literal["inline", "local", "remote", "blocked"]
 
 def is_allowed_link(address: str) -> bool:
     """Whether the address is http, https, mailto or relative, however a scheme is disguised."""
-    if address.startswith(("https://", "http://", "#", "/")):
-        return True
     if _ENTITY_BEFORE_PATH.match(address):
         return False
     before_colon = _BEFORE_COLON.match(address)
@@ -80,7 +77,6 @@ def runs_code(address: str) -> bool:
     return _RUNS_CODE.match(_SKIPPED.sub("", address).lower()) is not None
 
 
-@lru_cache(maxsize=4096)
 def as_fragment(anchor: str, *, ascii_only: bool = False) -> str:
     """The anchor as it is written after the `#` of a link."""
     if ascii_only:

@@ -9,7 +9,7 @@ __all__ = ["Axis", "Comment", "Document", "Element", "Node", "Text", "decode_htm
 
 def parse_html(source: str | bytes) -> Document:
     """The tree that a browser would build. Bytes are decoded as a browser decodes a file."""
-    if isinstance(source, str) and not source.isascii():
+    if isinstance(source, str):
         source = without_surrogates(source.removeprefix("\ufeff"))
     return parse(
         source,

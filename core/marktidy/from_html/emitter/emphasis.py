@@ -67,7 +67,6 @@ def _outline(text: str) -> str:
     return _TILDE * (text[0] == "~") + inner + _TILDE * (text[-1] == "~")
 
 
-@lru_cache(maxsize=8192)
 def _class_of(character: str) -> str:
     if character in SPACES or character == "\n":
         return _SPACE

@@ -78,7 +78,8 @@ def escape_text(text: str, crowded: bool, labels: Container[str]) -> str:
     """The text with its escapes. `crowded` says that other text will share the paragraph."""
     if _MAY_BE_SYNTAX.search(text):
         text = _escape_syntax(text, crowded or MARKDOWN in text, labels)
-    text = _AFTER_FOOTNOTE.sub(r"\\\g<0>", text)
+    if FOOTNOTE in text:
+        text = _AFTER_FOOTNOTE.sub(r"\\\g<0>", text)
     if "://" in text or "www." in text:
         text = _BARE_ADDRESS.sub(_guard_bare_address, text)
     return text

@@ -52,10 +52,12 @@ def whole_list(writer: Writer, element: Element) -> None:
         return
     if writer.dialect.spelling.items_need_blank_lines:
         loose = loose or not all(map(_needs_no_blank_line, items))
-    texts = [] if loose else [join_tightly(one.blocks) for one in items]
-    if loose := loose or None in texts:
+    tight = [] if loose else [join_tightly(one.blocks) for one in items]
+    if loose := loose or None in tight:
         texts = [join_blocks(one.blocks) for one in items]
-    drawn = map(partial(_draw_in_list, writer), markers, items, texts)
+    else:
+        texts = [text or "" for text in tight]
+    drawn = map(partial(_draw, writer), markers, items, texts)
     writer.blocks.append((kind, ("\n\n" if loose else "\n").join(drawn)))
 
 
@@ -103,12 +105,6 @@ def _start(element: Element) -> int:
     first = element.select_one("li")
     start = number_of(element, "start", 1)
     return number_of(first, "value", start) if first else start
-
-
-def _draw_in_list(writer: Writer, marker: str, gathered: Item, text: str | None) -> str:
-    if text and "\n" not in text and not gathered.task and text[0] not in "-*":
-        return marker + text
-    return _draw(writer, marker, gathered, text or "")
 
 
 def _draw(writer: Writer, marker: str, gathered: Item, text: str) -> str:

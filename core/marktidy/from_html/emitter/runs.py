@@ -6,7 +6,7 @@ from itertools import groupby
 from marktidy.from_html.emitter import marks
 from marktidy.from_html.emitter.dialect import Dialect
 from marktidy.from_html.emitter.emphasis import write_emphasis
-from marktidy.from_html.emitter.escaping import SYNTAX, escape_line_starts, escape_text
+from marktidy.from_html.emitter.escaping import escape_line_starts, escape_text
 from marktidy.from_html.emitter.marks import (
     BREAK,
     CLOSERS,
@@ -14,7 +14,6 @@ from marktidy.from_html.emitter.marks import (
     EDGE,
     EM,
     END_LINK,
-    FOOTNOTE,
     LINK,
     OPENERS,
     PLACEHOLDER,
@@ -36,71 +35,43 @@ _MARK = regex(f"([{marks.ALL}])")
 _PADDING = SPACES + BREAK
 _INVISIBLE = _PADDING + "\x85\u200b\u200c\u200d\u2060\ufeff\xad\u034f"
 
-# A pair that is empty, has whitespace just inside, or touches one that it may be merged with.
-_UNTIDY_PAIR = f"""
-    (?<=[{OPENERS}]) [{_PADDING}{CLOSERS}]
-  | (?<=[{CLOSERS}]) (?: [{OPENERS}] | (?<=[{_PADDING}].) )
-"""
-_UNTIDY = regex(f"[{OPENERS}{CLOSERS}{SPAN}] (?: (?<={SPAN}) {SPAN} | {_UNTIDY_PAIR} )", re.VERBOSE)
-_NEEDS_CARE = regex(
-    rf"""[{OPENERS}{CLOSERS}{SPAN}{SYNTAX}/\t{FOOTNOTE}{_INVISIBLE[1:]}](?:
-        (?<={SPAN}) {SPAN} | (?<=[^{OPENERS}{CLOSERS}{SPAN}/_]) | (?<=:/) | {_UNTIDY_PAIR}
-      | (?<=_) (?! (?<=[^\W_]_) [^\W_] )
+_UNTIDY = regex(
+    f"""[{OPENERS}{CLOSERS}{SPAN}] (?:
+        (?<={SPAN}) {SPAN}                       # code spans that touch
+      | (?<=[{OPENERS}]) [{_PADDING}{CLOSERS}]   # a pair that is empty, or starts with whitespace
+      | (?<=[{CLOSERS}]) [{OPENERS}]             # pairs that touch, and may merge
+      | (?<=[{_PADDING}][{CLOSERS}])             # a pair that ends with whitespace
     )""",
     re.VERBOSE,
 )
-_TOO_LONG_TO_RECUR = 60
 _CLOSER_OF = dict(zip(OPENERS, CLOSERS, strict=True))
 _MAY_START_A_BLOCK = frozenset("#>-+*_=~`|:<[$0123456789")
 
 
-class RunFinisher:
-    """Finishes the runs of one conversion.
-
-    Without their atoms, many short runs are alike, such as a name and its type. Each is worked
-    out once.
-    """
-
-    def __init__(self, place: Place, dialect: Dialect) -> None:
-        self._place, self._dialect = place, dialect
-        self._has_neighbours = bool(place.before or place.after)
-        self._known: dict[tuple[str, bool, bool], str] = {}
-
-    def finish(self, run: str, atoms: list[str], one_line: bool, crowded: bool) -> str:
-        """The run's Markdown, which is empty where nothing shows."""
-        key = (run, one_line, crowded) if len(run) < _TOO_LONG_TO_RECUR else None
-        if key and (text := self._known.get(key)):
-            return _with_atoms(text, atoms)
-        text = run.replace("\n", " ")
-        if self._has_neighbours:
-            text = _between_neighbours(text, self._place)
-        # Most runs need neither tidying nor escapes, and one search says so.
-        if _NEEDS_CARE.search(text) or "www." in text:
-            text = text.replace("\t", " ")
-            if _UNTIDY.search(text):
-                # What merges depends on the atoms.
-                (text, atoms), key = _tidy_pairs(text, atoms), None
-            text = escape_text(_tidy_spaces(text), crowded, self._place.labels)
-        else:
-            text = (_SPACES_IN_A_ROW.sub(" ", text) if "  " in text else text).strip(" ")
-        if text and not one_line and (text[0] in _MAY_START_A_BLOCK or BREAK in text):
-            text = escape_line_starts(text)
-        dialect = self._dialect
-        text = dialect.respell(text)
-        text = text.replace(BREAK, dialect.break_tag if one_line else dialect.hard_break)
-        if EM in text or STRONG in text or DEL in text:
-            text = write_emphasis(text)
-        if self._has_neighbours:
-            text = _without_neighbours(text, self._place)
-        text = text.replace(LINK, "[")
-        if key:
-            self._known[key] = text
-        return _with_atoms(text, atoms)
+def finish_run(
+    run: str, atoms: list[str], place: Place, dialect: Dialect, *, one_line: bool, crowded: bool
+) -> str:
+    """The run's Markdown, which is empty where nothing shows."""
+    has_neighbours = bool(place.before or place.after)
+    text = run.replace("\n", " ")
+    if has_neighbours:
+        text = _between_neighbours(text, place)
+    text = text.replace("\t", " ")
+    if _UNTIDY.search(text):
+        text, atoms = _tidy_pairs(text, atoms)
+    text = escape_text(_tidy_spaces(text), crowded, place.labels)
+    if not one_line and (text[:1] in _MAY_START_A_BLOCK or BREAK in text):
+        text = escape_line_starts(text)
+    text = dialect.respell(text)
+    text = text.replace(BREAK, dialect.break_tag if one_line else dialect.hard_break)
+    if EM in text or STRONG in text or DEL in text:
+        text = write_emphasis(text)
+    if has_neighbours:
+        text = _without_neighbours(text, place)
+    return _with_atoms(text.replace(LINK, "["), atoms)
 
 
 def _with_atoms(text: str, atoms: list[str]) -> str:
-    if not atoms:
-        return text
     texts = PLACEHOLDER.split(text)
     pieces = texts + atoms
     pieces[::2], pieces[1::2] = texts, atoms

@@ -79,22 +79,18 @@ def _read_cells(writer: Writer, element: Element) -> tuple[list[list[str]], list
         for number, row_element in enumerate(section):
             row: list[str] = []
             for cell in cells_of(row_element):
-                while free_from and free_from.get(len(row), 0) > number:
+                while free_from.get(len(row), 0) > number:
                     row.append("")
                 column, text = len(row), writer.line_of(cell)
-                row.append(text)
-                columns, alignment = 1, ""
-                if cell.attrs:
-                    columns = min(number_of(cell, "colspan", 1) or 1, _MAX_COLUMN_SPAN)
-                    alignment = alignment_of(cell)
-                    row += [""] * (columns - 1)
-                    if (down := number_of(cell, "rowspan", 1)) != 1:
-                        end = number + (down or len(section))
-                        free_from.update(dict.fromkeys(range(column, column + columns), end))
+                columns = min(number_of(cell, "colspan", 1) or 1, _MAX_COLUMN_SPAN)
+                row += [text, *[""] * (columns - 1)]
+                if (down := number_of(cell, "rowspan", 1)) != 1:
+                    end = number + (down or len(section))
+                    free_from.update(dict.fromkeys(range(column, column + columns), end))
                 if columns == 1 and not rows:
-                    header[column] = alignment
+                    header[column] = alignment_of(cell)
                 elif columns == 1 and text:
-                    body[column].add(alignment)
+                    body[column].add(alignment_of(cell))
                 if column >= width:
                     width = column + 1
                     check_table_area(height, width)
@@ -107,4 +103,5 @@ def _read_cells(writer: Writer, element: Element) -> tuple[list[list[str]], list
 
 
 def _column_alignment(header: str, body: set[str]) -> str:
+    """The alignment that all cells of the body agree on, or else the header's."""
     return (len(body) == 1 and body.pop()) or header

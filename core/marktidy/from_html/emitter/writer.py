@@ -10,9 +10,9 @@ from marktidy.errors import MarktidyError
 from marktidy.from_html.emitter.destinations import Addresses
 from marktidy.from_html.emitter.dialect import Dialect
 from marktidy.from_html.emitter.joining import PARAGRAPH, SET_OFF, Block
-from marktidy.from_html.emitter.marks import OPENERS, SPAN, Pair
+from marktidy.from_html.emitter.marks import OPENERS, Pair
 from marktidy.from_html.emitter.place import Place
-from marktidy.from_html.emitter.runs import RunFinisher
+from marktidy.from_html.emitter.runs import finish_run
 from marktidy.from_html.page import names
 from marktidy.html.tree import Element, Node, Text
 from marktidy.settings import Settings, flavor_of
@@ -58,7 +58,6 @@ class Writer:
         self.atoms: list[str] = []
         self.open: list[Pair] = []
         self.in_link = False
-        self._finisher = RunFinisher(place, self.dialect)
         # The container being gathered.
         self.blocks: list[Block] = []
         self.depth = 0
@@ -163,11 +162,11 @@ class Writer:
             text += "".join([closer for _, closer, _, _ in reversed(self.open)])
             atoms += [atom for _, _, _, atom in reversed(self.open) if atom]
             self.count_copied(sum(map(len, atoms)))
-        if text.rstrip("\n") == SPAN:
-            self.blocks.append((PARAGRAPH, atoms[0]))
-        elif text.isspace():
+        if text.isspace():
             return
-        elif text := self._finisher.finish(text, atoms, self.one_line, self.crowded):
+        if text := finish_run(
+            text, atoms, self.place, self.dialect, one_line=self.one_line, crowded=self.crowded
+        ):
             self.blocks.append((PARAGRAPH, text))
 
     def count_copied(self, characters: int) -> None:
