@@ -46,12 +46,8 @@ class Style(NamedTuple):
         return self.white_space.startswith(("pre", "break-spaces"))
 
 
-_PLAIN = Style()
-
-
 def style_of(element: Element) -> Style:
-    text = element.attr("style")
-    return read_style(text) if text else _PLAIN
+    return read_style(element.attr("style") or "")
 
 
 @lru_cache(maxsize=512)

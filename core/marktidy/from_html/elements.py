@@ -57,8 +57,6 @@ def is_beyond_markdown(name: str, attributes: Mapping[str, str]) -> bool:
         return "charset" not in attributes and "http-equiv" not in attributes
     if name not in _KNOWN:
         return True
-    if not attributes:
-        return name in ("img", "input")
     # Handlers, Vue's directives and JSX's expressions.
     has_handler = any(key.startswith(("on", ":", "@", "v-")) for key in attributes)
     if has_handler or any(value.startswith("{") for value in attributes.values()):

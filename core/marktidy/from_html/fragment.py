@@ -17,7 +17,7 @@ def keep_only_fragment(document: Document, source: str, *, has_clipboard_header:
     body = body_of(document)
     # Pages that were written by pasting are full of stray markers, and must lose nothing.
     is_clipboard = has_clipboard_header or (_OPENS_A_PAGE.match(source) and not _title(document))
-    if is_clipboard and "StartFragment" in source:
+    if is_clipboard:
         for node in _outside_markers(document, body):
             if not (type(node) is Element and node.matches(_STILL_NEEDED)):
                 node.extract()

@@ -156,8 +156,6 @@ class HtmlInMarkdown:
         self, stretch: Stretch, source: Callable[[int, int], str], settings: Settings
     ) -> Iterator[InnerMarkdown]:
         """The Markdown between block tags: whole lines after a blank one, as in `<details>`."""
-        if not BLANK_LINE.search(self._text, stretch.start, stretch.end):
-            return
         for above, below in pairwise(tag for tag in stretch.tags if tag.is_block):
             blank = BLANK_LINE.search(self._text, above.end, below.start)
             if blank is None or (above.name in _HOLD_ONLY_TEXT and not above.is_end):

@@ -126,7 +126,7 @@ class PreparedHtml:
 
     def _convert(self, tag: Tag) -> None:
         name, is_block = tag.name, tag.is_block
-        written = self._attributes_of(tag) if tag.attributes or name in ("center", "font") else ""
+        written = self._attributes_of(tag)
         # An anchor goes before the first thing that shows, and after a task's box.
         if tag.is_end or name in ("pre", "hr") or not (is_block or name == "input"):
             self._place_anchors()

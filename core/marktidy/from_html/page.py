@@ -115,6 +115,12 @@ def parent_of(node: Node) -> Element | None:
     return parent if isinstance(parent, Element) else None
 
 
+def enclosing(node: Node, selector: str) -> Element | None:
+    """The innermost element around the node that matches. Unlike `closest`, never the node."""
+    parent = parent_of(node)
+    return parent.closest(selector) if parent else None
+
+
 def child_elements(parent: Node, *tags: str) -> list[Element]:
     """The children that have one of the tags or, given no tags, all that are elements."""
     return parent.find_all([*tags] or None, axis=Axis.CHILDREN)
@@ -161,9 +167,6 @@ def replace(node: Node, *others: Node) -> None:
 
 
 def _first_element(nodes: Iterable[Node]) -> Element | None:
-    for node in nodes:
-        if type(node) is Element:
-            return node
-        if type(node) is Text and node.data.strip():
-            break
-    return None
+    """The first of the nodes that has substance, if that is an element."""
+    first = next(filter(has_substance, nodes), None)
+    return first if type(first) is Element else None

@@ -44,6 +44,7 @@ def heading(writer: Writer, element: Element) -> None:
 
 
 def term(writer: Writer, element: Element) -> None:
+    """Writes the term of a definition, or a heading within a cell, in bold."""
     writer.end_run()
     if inlines.STRONG in writer.open:
         writer.walk(element)

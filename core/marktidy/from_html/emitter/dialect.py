@@ -14,6 +14,8 @@ _ENTITIES = {"<": "&lt;", "&": "&amp;"}
 
 
 class Dialect:
+    """The line breaks and the further escapes of one flavor."""
+
     def __init__(self, flavor: Flavor) -> None:
         spelling = self.spelling = flavor.spelling
         self.is_mdx = flavor.syntax.mdx

@@ -43,6 +43,7 @@ class _Opener:
 
 
 def write_emphasis(text: str) -> str:
+    """The text with a delimiter or a tag for each mark of emphasis."""
     # Texts and marks take turns. Pairs that neither nest nor touch do not affect each other.
     pieces = _MARK.split(text)
     classes = list(map(_outline, pieces[::2]))

@@ -91,7 +91,7 @@ def escape_line_starts(text: str) -> str:
 
 
 def escape_literal(text: str) -> str:
-    """An address, a title or a language, where cmark decodes entities before backslashes."""
+    """Escapes an address, a title or a language. There cmark decodes entities first."""
     return _escape_entities(text.replace("\\", "\\\\"), "&amp;")
 
 
@@ -100,7 +100,7 @@ def _escape_entities(text: str, ampersand: str) -> str:
 
 
 def escape_description(text: str) -> str:
-    """The text between the brackets of an image."""
+    """Escapes the text between the brackets of an image."""
     return _escape_syntax(LINK + text + END_LINK, True, ())[1:-1]
 
 

@@ -9,7 +9,7 @@ from marktidy.from_html.emitter.escaping import SYNTAX, escape_description
 from marktidy.from_html.emitter.marks import ATOM, BREAK, END_LINK, LINK, SPAN, Pair
 from marktidy.from_html.emitter.spans import code_span, tex_lines
 from marktidy.from_html.emitter.writer import Writer
-from marktidy.from_html.page import texts_in
+from marktidy.from_html.page import enclosing, texts_in
 from marktidy.html.tree import Element, Text
 from marktidy.patterns import regex
 
@@ -44,9 +44,7 @@ def emphasis(writer: Writer, element: Element) -> None:
     pair = EMPHASIS[element.tag]
     if pair[0] == marks.DEL and not writer.dialect.spelling.strikethrough:
         pair = _DEL_TAG
-    if pair not in writer.open:
-        writer.walk_between(pair, element)
-    elif not _nests_on_purpose(writer, element, pair):
+    if pair in writer.open and not _nests_on_purpose(writer, element, pair):
         writer.walk(element)
     elif pair is STRONG and [one for one in writer.open if one[0] != marks.TAG][-1:] == [STRONG]:
         writer.walk_between(_STRONG_AGAIN, element)
@@ -56,11 +54,10 @@ def emphasis(writer: Writer, element: Element) -> None:
 
 def _nests_on_purpose(writer: Writer, element: Element, pair: Pair) -> bool:
     """Whether Markdown made the nested emphasis. An editor's, with attributes, only repeats."""
-    tag, parent = element.tag, element.parent
     repeats = writer.open.count(pair) + writer.open.count(_STRONG_AGAIN)
-    if tag not in ("em", "strong") or repeats >= _MAX_REPEATS or element.attrs:
+    if element.tag not in ("em", "strong") or repeats >= _MAX_REPEATS or element.attrs:
         return False
-    outer = parent.closest(tag) if isinstance(parent, Element) else None
+    outer = enclosing(element, element.tag)
     return outer is not None and not outer.attrs
 
 
@@ -185,7 +182,7 @@ def quotation(writer: Writer, element: Element) -> None:
 
 
 def set_apart(writer: Writer, element: Element) -> None:
-    """A box within the line, whose text does not run on into its neighbours'."""
+    """Writes a box within the line, such as a button, with a space on either side."""
     writer.parts.append(" ")
     writer.walk(element)
     writer.parts.append(" ")

@@ -1,7 +1,7 @@
 """Check lists that have no `input`: those of rich text editors, OneNote and Apple's Notes."""
 
 from marktidy.from_html.css import style_of
-from marktidy.from_html.page import Page, child_elements, element_before, parent_of
+from marktidy.from_html.page import Page, child_elements, element_before, enclosing
 from marktidy.from_html.sources.flat_lists import OpenList, add_item
 from marktidy.html.tree import Element
 from marktidy.patterns import regex
@@ -72,8 +72,7 @@ def _find_apple_tasks(page: Page) -> None:
     """Joins the lists that Notes starts at each change between a tick and an empty circle."""
     tasks: set[Element] = set()
     for element in page.body.select("ul"):
-        marker, parent = style_of(element).list_marker, parent_of(element)
-        outer = parent.closest("ul, ol") if parent else None
+        marker, outer = style_of(element).list_marker, enclosing(element, "ul, ol")
         # Under a bullet, a circle is only the next bullet.
         is_open = marker in ("circle", "'◦'") and (outer is None or outer in tasks)
         if not (is_open or "✓" in marker):

@@ -6,6 +6,7 @@ from marktidy.from_html.page import (
     HEADINGS,
     Page,
     child_elements,
+    enclosing,
     has_substance,
     names,
     outermost,
@@ -63,7 +64,7 @@ def tidy_code_blocks(page: Page) -> None:
     for block in blocks:
         remove_gutter_beside(block)
     for block in blocks:
-        if (parent := parent_of(block)) is None or parent.closest("pre"):
+        if parent_of(block) is None or enclosing(block, "pre"):
             continue
         language = language_of(block)
         label = remove_toolbars_around(block, language) if has_toolbars else ""

@@ -81,6 +81,5 @@ def named_language(element: Element, language: str) -> str | None:
 
 
 def _labels_a_copy_button(text: Text) -> bool:
-    parent = parent_of(text)
-    button = parent.closest("button, [role=button]") if parent else None
+    button = text.closest("button, [role=button]")
     return button is not None and _COPY.search(button.html) is not None

@@ -21,6 +21,8 @@ _QUILL_INDENT = regex(r"\bql-indent-([0-9])\b")
 
 
 class OpenList(NamedTuple):
+    """A list that the next item may join."""
+
     depth: int
     name: str
     element: Element

@@ -38,7 +38,7 @@ def find_footnotes(page: Page) -> None:
     taken: set[str] = set()
     # Sphinx's pages are full of links to fragments, and its references have a class.
     references = "a.footnote-reference" if "footnote-reference" in page.classes else "a[href*='#']"
-    for link in page.body.select(f"{references}, sup a") if notes else ():
+    for link in page.body.select(f"{references}, sup a"):
         target = (link.attr("href") or "").partition("#")[2]
         note = notes.get(_key(target))
         # A link with words for its text is a link.

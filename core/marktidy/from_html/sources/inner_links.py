@@ -4,7 +4,7 @@ from itertools import chain, islice
 from urllib.parse import unquote
 
 from marktidy.from_html.emitter.vocabulary import ANCHOR
-from marktidy.from_html.page import ANY_HEADING, HEADINGS, Page, parent_of
+from marktidy.from_html.page import ANY_HEADING, HEADINGS, Page, enclosing
 from marktidy.html.tree import Element, Node, Text
 
 _TAKES_NO_ANCHOR = "pre, code, a[href], summary"
@@ -67,7 +67,7 @@ def _put_anchor(shown: Node, address: str) -> None:
     if type(shown) is Element and shown.tag in HEADINGS:
         shown.insert(0, anchor)
         return
-    while (parent := parent_of(shown)) and (outer := parent.closest(_TAKES_NO_ANCHOR)):
+    while outer := enclosing(shown, _TAKES_NO_ANCHOR):
         shown = outer
     if shown.parent is not None:
         shown.insert_before(anchor)

@@ -2,7 +2,7 @@
 
 from urllib.parse import unquote
 
-from marktidy.from_html.page import HEADINGS, Page, parent_of, texts_in
+from marktidy.from_html.page import HEADINGS, Page, texts_in
 from marktidy.html.tree import Element
 from marktidy.patterns import regex
 
@@ -39,7 +39,7 @@ def remove_citation_counters(page: Page) -> None:
         # The link in which a counter was last seen.
         counted: Element | None = None
         for text in texts_in(pill):
-            link = parent.closest("a") if (parent := parent_of(text)) else None
+            link = text.closest("a")
             if _COUNTER.fullmatch(text.data.strip()):
                 counted = link
                 text.extract()

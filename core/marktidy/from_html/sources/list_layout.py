@@ -8,6 +8,7 @@ from marktidy.from_html.page import (
     Page,
     child_elements,
     element_before,
+    enclosing,
     insert_at_start,
     number_of,
     parent_of,
@@ -84,7 +85,7 @@ def split_renumbered_lists(page: Page) -> None:
 
 
 def spell_out_markers(page: Page) -> None:
-    """Makes bullets that start with their label of items that do not count up in digits."""
+    """Turns a lettered or reversed list into bullets, each of which starts with its label."""
     for element in page.document.select("ol"):
         counting, is_reversed = _counting_of(element), element.attr("reversed") is not None
         if counting == "1" and not is_reversed:
@@ -103,9 +104,8 @@ def _counting_of(element: Element) -> str:
     if (stated := element.attr("type")) in ("a", "A", "i", "I"):
         return stated
     styled = _LETTERS.search(style_of(element).list_marker or element.attr("class") or "")
-    parent = parent_of(element)
     # Style sheets and editors letter a sublist by its depth alone, as the new page's will.
-    if styled is None or (parent and parent.closest("ol, ul")):
+    if styled is None or enclosing(element, "ol, ul"):
         return "1"
     first = "i" if styled[2] == "roman" else "a"
     return first.upper() if styled[1] == "upper" else first

@@ -9,6 +9,7 @@ from marktidy.from_html.page import (
     check_element_count,
     child_elements,
     element_before,
+    enclosing,
     parent_of,
 )
 from marktidy.from_html.sources.display import STRUCTURES
@@ -84,7 +85,7 @@ def _tidy_highlights(page: Page) -> None:
     for mark in page.with_tag(("mark",)):
         is_colour = _TEXT_COLOUR.search(mark.attr("class") or "")
         is_clear = _NO_BACKGROUND.search(mark.attr("style") or "")
-        if is_colour or is_clear or ((parent := parent_of(mark)) and parent.closest("mark")):
+        if is_colour or is_clear or enclosing(mark, "mark"):
             mark.tag = "span"
 
 
