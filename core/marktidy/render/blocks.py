@@ -111,7 +111,7 @@ class BlockRenderer(NamedTuple):
 
 @query
 def _context_finder(document: Document) -> Callable[[str], str]:
-    """The function for `context_of`, which is the same object until a definition changes."""
+    """What finds the definitions that Markdown uses. It is one object until they change."""
     return partial(_context, addresses_by_label(document))
 
 

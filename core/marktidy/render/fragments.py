@@ -1,7 +1,6 @@
 """The pieces in which HTML is made and kept."""
 
 from dataclasses import dataclass, field
-from operator import itemgetter
 from typing import NamedTuple
 
 from marktidy.render.sanitizing.policy import SELF_ENDING_TAGS
@@ -48,8 +47,6 @@ def section_of(fragments: list[Fragment], lines: int) -> Section:
 
 def follow_tags(tags: list[tuple[str, bool]], open_tags: list[str]) -> None:
     """Updates `open_tags`, the elements that are still open, with a fragment's tags."""
-    if not (open_tags or any(map(itemgetter(1), tags))):
-        return
     for tag, opens in tags:
         if opens and tag not in SELF_ENDING_TAGS:
             open_tags.append(tag)

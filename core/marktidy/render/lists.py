@@ -30,10 +30,7 @@ def continues_list(above: Block, below: Block) -> bool:
 
 def is_loose(items: list[Block]) -> bool:
     """Whether a blank line stands between two of the items, or between two blocks of one."""
-    # An item of one line has no blank one.
-    return any(len(item.lines) > 1 and _ends_in_gap(item) for item in items[:-1]) or any(
-        len(item.lines) > 1 and _is_loose_inside(item) for item in items
-    )
+    return any(map(_ends_in_gap, items[:-1])) or any(map(_is_loose_inside, items))
 
 
 @per_block

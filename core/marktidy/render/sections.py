@@ -116,9 +116,8 @@ class _Inputs:
             if position % 16 == 0:
                 pause_point()
             if (end := self.renderer.plain_end(blocks, position)) > position:
-                fragments.append(
-                    self._within_size_limit(self.renderer.at_once(blocks[position:end]))
-                )
+                plain = self.renderer.at_once(blocks[position:end])
+                fragments.append(self._within_size_limit(plain))
             else:
                 items = list_items(blocks, position)
                 fragments += self._item_fragments(items, open_tags)

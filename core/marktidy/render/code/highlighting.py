@@ -69,11 +69,8 @@ def code_html(escaped: str, info: str, options: Options) -> str:
 
 def code_element(html: str, info: str) -> str:
     words = info.split()
-    return (
-        f'<code class="language-{escape(words[0])}">{html}</code>'
-        if words
-        else f"<code>{html}</code>"
-    )
+    language = f' class="language-{escape(words[0])}"' if words else ""
+    return f"<code{language}>{html}</code>"
 
 
 def language_of(info: str) -> str:
@@ -86,8 +83,7 @@ def highlighted(code: str, language: str) -> str:
     plain = escape(code, quote=False)
     if len(code) > MAX_CODE_CHARACTERS or max(map(len, code.split("\n"))) > MAX_LINE_CHARACTERS:
         return plain
-    lexer = _lexer(language.lower()) if language else None
-    if lexer is None:
+    if (lexer := _lexer(language.lower())) is None:
         return plain
     deadline = thread_time() + _MAX_SECONDS
     parts, texts = [], []

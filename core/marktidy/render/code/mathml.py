@@ -5,7 +5,6 @@ The converter's own serializer unescapes its output, which would let `\\text{<sc
 
 import re
 import unicodedata
-from functools import lru_cache
 from html import escape, unescape
 from itertools import pairwise, zip_longest
 from typing import TYPE_CHECKING
@@ -89,7 +88,6 @@ def _text_of(element: "Element") -> str:
     return escape(text, quote=False)
 
 
-@lru_cache(maxsize=1024)
 def _in_alphabet(character: str, variant: str) -> str:
     """The character in a math alphabet, such as ℝ for R, since browsers ignore `mathvariant`."""
     alphabet = re.sub("(?<!SANS)(?<!DOUBLE)-", " ", variant.upper())

@@ -56,7 +56,7 @@ def container_html(fence: re.Match[str], syntax: Syntax) -> str:
     name, title = fence["name"], fence["title"]
     if not name:
         return "</section>"
-    return _callout(Callout.named(name, title or None, "-" if name == "details" else ""), syntax)
+    return _callout(name, title, syntax)
 
 
 def component_html(written: str, tag: Token, syntax: Syntax, *, is_inline: bool) -> str | None:
@@ -99,11 +99,8 @@ def instruction_html(
     if not has_content and name in _PICTURES and "src" in given:
         caption = as_text(given.get("caption") or given.get("title", ""))
         picture = picture_html(given)
-        return (
-            picture
-            if is_inline
-            else f"<figure>{picture}<figcaption>{caption}</figcaption></figure>"
-        )
+        figure = f"<figure>{picture}<figcaption>{caption}</figcaption></figure>"
+        return picture if is_inline else figure
     summary = _summary(given, syntax) if given.keys() & {"title", "subtitle"} else ""
     label = name if summary else " ".join([name, *shortcode["arguments"].split()])
     if has_content:
@@ -169,7 +166,7 @@ def _known_callout(name: str, given: dict[str, str], syntax: Syntax) -> str:
         kind = _first_given(given, (*_KIND_ARGUMENTS, "0")) or kind
     else:
         title = title or given.get("0", "")
-    return _callout(Callout.named(kind, title or None, "-" if kind == "details" else ""), syntax)
+    return _callout(kind, title, syntax)
 
 
 def _summary(given: dict[str, str], syntax: Syntax) -> str:
@@ -191,7 +188,8 @@ def _first_given(given: dict[str, str], names: tuple[str, ...]) -> str:
     return next((given[name] for name in names if given.get(name)), "")
 
 
-def _callout(callout: Callout, syntax: Syntax) -> str:
+def _callout(name: str, title: str | None, syntax: Syntax) -> str:
+    callout = Callout.named(name, title or None, "-" if name == "details" else "")
     # The end tag of a `section` also ends the `details` in it, so all boxes end alike.
     return "<section" + callout_html(callout, line_html(callout.title, syntax), OWN_CLASS)
 

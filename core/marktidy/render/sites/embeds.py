@@ -29,6 +29,8 @@ _ID = regex(r'(<\w+[^<>]*?) id="[^"]*"')
 
 
 class Embeds:
+    """The embedded notes of one page, each rendered once until it changes."""
+
     def __init__(self, options: Options) -> None:
         self.options = options
         # By address: what tells one state of the note from the next, and its HTML.

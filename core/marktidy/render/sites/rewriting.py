@@ -19,7 +19,7 @@ _GITHUB_ALERTS = ("note", "tip", "important", "warning", "caution")
 
 
 def markdown_of(block: Block, placement: Placement, strict: bool) -> tuple[str, dict[int, Callout]]:
-    """The source to parse, and each alert and admonition by its line."""
+    """The block's source to parse, and each of its alerts and admonitions by its line."""
     text, flavor = "\n".join(block.lines), block.flavor
     replacements: list[Replacement] = []
     if text.count("$") > 1:

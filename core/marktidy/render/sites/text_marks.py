@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from marktidy.document.inline.inlines import Inline
+from marktidy.document.inline.syntax import PIPE
 from marktidy.flavors import Flavor
 from marktidy.patterns import regex
 from marktidy.render.fragments import EMPTY_SPAN, Replacement
@@ -41,7 +42,7 @@ def text_marks(
     syntax, prose = flavor.syntax, _masked(run, offset, own)
     if is_table:
         # No mark reaches into the next cell.
-        prose = re.sub(r"(?<!\\)\|", "\n", prose)
+        prose = PIPE.sub("\n", prose)
     found = [*_formulas(run, prose, syntax.math_delimiters)]
     if syntax.keys:
         found += ((*keys.span(), _keys_html(keys[1])) for keys in _KEYS.finditer(prose))

@@ -64,26 +64,24 @@ class Writer(InlineWriter):
         parts, opened = self._parts, self._open
         options = self._options
         fixed, emoji = _FIXED_STRICT if options.strict else _FIXED, options.syntax.emoji
-        for start in range(0, len(events), _EVENTS_BETWEEN_PAUSES):
-            pause_point()
-            for name, position, attributes, text, is_empty in events[
-                start : start + _EVENTS_BETWEEN_PAUSES
-            ]:
-                if name == "text":
-                    has_names = ":" in text and emoji and not (self._is_literal or self._images)
-                    parts.append(with_emoji(text, options) if has_names else text)
-                elif name in fixed:
-                    parts.append(fixed[name])
-                elif name in _HANDLERS:
-                    end = _HANDLERS[name](self, position, attributes, text)
-                    if end is not None:
-                        opened.append((name, end))
-                        if is_empty:
-                            self._close()
-                elif name[1:] == opened[-1][0] != "document":
-                    self._close()
-                elif name != "document" and not name.startswith("/"):
-                    raise NotImplementedError(f"the renderer has no handler for {name}")
+        for index, (name, position, attributes, text, is_empty) in enumerate(events):
+            if index % _EVENTS_BETWEEN_PAUSES == 0:
+                pause_point()
+            if name == "text":
+                has_names = ":" in text and emoji and not (self._is_literal or self._images)
+                parts.append(with_emoji(text, options) if has_names else text)
+            elif name in fixed:
+                parts.append(fixed[name])
+            elif name in _HANDLERS:
+                end = _HANDLERS[name](self, position, attributes, text)
+                if end is not None:
+                    opened.append((name, end))
+                    if is_empty:
+                        self._close()
+            elif name[1:] == opened[-1][0] != "document":
+                self._close()
+            elif name != "document" and not name.startswith("/"):
+                raise NotImplementedError(f"the renderer has no handler for {name}")
         while len(opened) > 1:
             self._close()
         self._fragment.html = with_blocked_folded("".join(parts)[1:])
@@ -139,11 +137,10 @@ class Writer(InlineWriter):
         return self._callout(position, self._callouts.get(self._line(position), _NOTE))
 
     def _callout(self, position: str, callout: Callout) -> str:
-        title = callout.title
         if self._options.strict:
-            self._start_block("blockquote", position, f">\n<p><strong>{title}</strong></p>")
+            self._start_block("blockquote", position, f">\n<p><strong>{callout.title}</strong></p>")
             return "</blockquote>\n"
-        self._start_block("div", position, callout_html(callout, title) + "\n")
+        self._start_block("div", position, callout_html(callout, callout.title) + "\n")
         return "</details></div>\n" if callout.fold else "</div>\n"
 
     def list_(self, position: str, attributes: str, _text: str) -> Callable[[], None]:
@@ -164,10 +161,10 @@ class Writer(InlineWriter):
 
         def end() -> None:
             self._tight.pop()
-            if not (is_shared and placement.list_goes_on):
-                self._parts.append(f"</{tag}>\n")
-            else:
+            if is_shared and placement.list_goes_on:
                 self._close_inner_tables()
+            else:
+                self._parts.append(f"</{tag}>\n")
 
         return end
 
@@ -241,8 +238,7 @@ class Writer(InlineWriter):
         return partial(self._end_cell, "</th>\n")
 
     def _end_cell(self, end_tag: str) -> None:
-        if self._table_depths:
-            self._close_inner_tables()
+        self._close_inner_tables()
         self._parts.append(end_tag)
 
     def footnote_definition(
