@@ -101,8 +101,13 @@ def carry_out(edited: Sequence[PageEdits], moves: Mapping[str, str]) -> None:
 
 
 def saved_texts(edited: PageEdits) -> tuple[str, str]:
-    """A closed page before and after its edits, with the byte order mark that it has on disk."""
+    """A closed page before and after its edits."""
     assert edited.content is not None
     text = edited.content.decode()
-    document = Document(text.removeprefix(BOM), DEFAULTS._replace(max_bytes=len(edited.content)))
-    return text, BOM * text.startswith(BOM) + document.text_after(edited.edits)
+    return text, with_edits(text, edited.edits)
+
+
+def with_edits(text: str, edits: Sequence[Edit]) -> str:
+    """A file's text after edits whose places do not count its byte order mark, which stays."""
+    document = Document(text.removeprefix(BOM), DEFAULTS._replace(max_bytes=sys.maxsize))
+    return BOM * text.startswith(BOM) + document.text_after(edits)

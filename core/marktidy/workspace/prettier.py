@@ -3,12 +3,11 @@
 import os
 import re
 import sys
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 from marktidy.workspace.roots import folders_down_to
-from marktidy.workspace.sites import configuration_text
-from marktidy.workspace.stamps import Stamp, stamp_of
+from marktidy.workspace.sites import configuration_text, names_in
+from marktidy.workspace.stamps import until_changed
 
 _SCRIPTS = (".js", ".ts", ".mjs", ".mts", ".cjs", ".cts")
 _PACKAGES = ("package.json", "package.yaml")
@@ -25,10 +24,6 @@ _DEFAULT_WIDTH = 80
 class _Configuration(NamedTuple):
     folder: str
     options: dict[str, Any]
-
-
-# By folder, the names of `_NAMES` that it has.
-_listed: dict[str, tuple[Stamp, list[str]]] = {}
 
 
 def may_limit_tables(folder: str) -> bool:
@@ -62,24 +57,16 @@ def widest_padded_table(page: str) -> int | None:
 def _configuration(folder: str) -> _Configuration | None:
     """The nearest one. Its options are left out unless they may say `proseWrap`."""
     for each in reversed(folders_down_to(folder)):
-        for name in _names_in(each):
-            path = each + name
-            stamp = stamp_of(path)
-            options = (_options if stamp else _options.__wrapped__)(path, stamp)
-            if options is not None:
+        for name in _configurations_in(each):
+            if (options := _options(each + name)) is not None:
                 return _Configuration(each, _shared(each, options))
     return None
 
 
-def _names_in(folder: str) -> list[str]:
-    stamp, kept = stamp_of(folder), _listed.get(folder)
-    if not (stamp and kept and kept[0] == stamp):
-        try:
-            names = set(os.listdir(folder))
-        except (OSError, ValueError):
-            names = set()
-        kept = _listed[folder] = stamp, [name for name in _NAMES if name in names]
-    return kept[1]
+@until_changed
+def _configurations_in(folder: str) -> list[str]:
+    names = set(names_in(folder))
+    return [name for name in _NAMES if name in names]
 
 
 def _shared(folder: str, options: dict[str, Any] | str) -> dict[str, Any]:
@@ -88,12 +75,12 @@ def _shared(folder: str, options: dict[str, Any] | str) -> dict[str, Any]:
         return options
     path = os.path.realpath(os.path.join(folder, options.replace("\0", "")))
     is_inside = path.startswith(os.path.join(os.path.realpath(folders_down_to(folder)[0]), ""))
-    named = _options.__wrapped__(path, None) if is_inside else None
+    named = _options(path) if is_inside else None
     return named if isinstance(named, dict) else {}
 
 
-@lru_cache(maxsize=64)
-def _options(path: str, _stamp: Stamp) -> dict[str, Any] | str | None:
+@until_changed
+def _options(path: str) -> dict[str, Any] | str | None:
     """The options, or the name of another file that has them. None for a package without any."""
     text, is_package = configuration_text(path), os.path.basename(path) in _PACKAGES
     if is_package and "prettier" not in text:

@@ -18,7 +18,7 @@ from marktidy.flavors.routing.routes import is_markdown, is_within
 from marktidy.patterns import regex
 from marktidy.workspace.names import folder_path, system_path
 from marktidy.workspace.roots import is_home, project_root
-from marktidy.workspace.stamps import Stamp, stamp_of
+from marktidy.workspace.stamps import Stamp, stamp_of, until_changed
 
 _MAX_CONFIGURATION_BYTES = 2_000_000
 # The folders that may hold the configuration for pages beside them, as `website/` for `docs/`,
@@ -33,7 +33,6 @@ _MAY_BE_MARK = regex(
 
 
 class _Folder(NamedTuple):
-    stamp: Stamp
     # The module that reads each mark, and the mark's path.
     marks: list[tuple[str, str]]
     site_folders: list[str]
@@ -49,7 +48,6 @@ class _Site(NamedTuple):
     flavors: dict[str, Flavor]
 
 
-_folders: dict[str, _Folder] = {}
 _sites: dict[tuple[str, str], _Site] = {}
 
 
@@ -81,6 +79,14 @@ def configuration_text(path: str) -> str:
         return Path(path).read_text(encoding="utf-8-sig", errors="replace")
     except (OSError, ValueError):
         return ""
+
+
+def names_in(folder: str) -> list[str]:
+    """The folder's names in order, or none if it cannot be read."""
+    try:
+        return sorted(os.listdir(system_path(folder)))
+    except (OSError, ValueError):
+        return []
 
 
 def _is_taken(page: str, flavor: Flavor) -> bool:
@@ -132,11 +138,9 @@ def _folders_above(folder: str) -> list[str]:
     return [folder_path(innermost), *above]
 
 
+@until_changed
 def _folder(path: str) -> _Folder:
-    stamp, kept = stamp_of(path), _folders.get(path)
-    if kept and stamp and kept.stamp == stamp:
-        return kept
-    names = _names_in(path)
+    names = names_in(path)
     # Most folders have no name that could be a mark, and are spared compiling the patterns.
     likely = [name for name in names if _MAY_BE_MARK.search(name)]
     # `mkdocs.yml` comes before `mkdocs.NAME.yml`.
@@ -157,8 +161,7 @@ def _folder(path: str) -> _Folder:
         for name in ("packages", "apps")
         if name in names and "package.json" in names
     ]
-    kept = _folders[path] = _Folder(stamp, marks, folders, of_packages, ".git" in names)
-    return kept
+    return _Folder(marks, folders, of_packages, ".git" in names)
 
 
 def _site(module: str, mark: str) -> _Site:
@@ -175,7 +178,7 @@ def _is_current(site: _Site) -> bool:
             continue
         now = stamp_of(path)
         if now is None or now != stamp:
-            if (_names_in(path) if is_folder else configuration_text(path)) != content:
+            if (names_in(path) if is_folder else configuration_text(path)) != content:
                 return False
             site.sources[path, is_folder] = now, content
     return True
@@ -202,7 +205,7 @@ def _read(module: str, mark: str) -> _Site:
     def list_names(path: str) -> list[str]:
         if not is_inside(path):
             return []
-        stamp, names = stamp_of(path), _names_in(path)
+        stamp, names = stamp_of(path), names_in(path)
         sources[path, True] = stamp, names
         return names
 
@@ -216,10 +219,3 @@ def _read(module: str, mark: str) -> _Site:
     return _Site(
         sources, {each: found[each]._replace(configuration=files) for each in innermost_first}
     )
-
-
-def _names_in(folder: str) -> list[str]:
-    try:
-        return sorted(os.listdir(system_path(folder)))
-    except (OSError, ValueError):
-        return []

@@ -6,11 +6,10 @@ from marktidy.cli import console
 from marktidy.cli.check.output import place_of, printable
 from marktidy.cli.check.pages import Report, Run, check_paths, forget_files
 from marktidy.cli.diffing import unified_diff
-from marktidy.document import Document, Edit
-from marktidy.document.lines import BOM
+from marktidy.document import Edit
 from marktidy.errors import MarktidyError, counted
-from marktidy.settings import DEFAULTS
 from marktidy.workspace import files
+from marktidy.workspace.changes import with_edits
 
 
 def write_fixes(run: Run, reports: list[Report]) -> tuple[dict[str, Report], int]:
@@ -57,8 +56,7 @@ def _edits_of(report: Report) -> list[Edit]:
 def _texts_of(run: Run, report: Report) -> tuple[str, str]:
     """The file before and after its fixes."""
     old = files.decode(report.content, run.encoding)
-    document = Document(old.removeprefix(BOM), DEFAULTS._replace(max_bytes=4 * len(old)))
-    return old, BOM * old.startswith(BOM) + document.text_after(_edits_of(report))
+    return old, with_edits(old, _edits_of(report))
 
 
 def _tell_of_fixes(report: Report) -> None:

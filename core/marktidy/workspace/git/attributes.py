@@ -14,7 +14,7 @@ from marktidy.patterns import regex
 from marktidy.workspace.git.folders import git_folder, text_in
 from marktidy.workspace.git.ignores import path_pattern
 from marktidy.workspace.roots import folders_down_to
-from marktidy.workspace.stamps import Stamp, stamp_of
+from marktidy.workspace.stamps import until_changed
 
 _GENERATED, _VENDORED = "linguist-generated", "linguist-vendored"
 _LINE = regex(r"""(?m)^[ \t]*+(?:"((?:[^"\\\n]|\\.)*+)"|([^\s#!]\S*+))(.*linguist-.*)""")
@@ -27,7 +27,6 @@ _PAGES_FOLDER = regex(r"(?i)(?:^|/)(?:docs?|documentation|content|pages|website|
 
 
 class _Rule(NamedTuple):
-    folder: str
     glob: str
     # The extension that the glob spells out. Most rules are for code, and are never compiled.
     extension: str
@@ -37,11 +36,11 @@ class _Rule(NamedTuple):
 
 
 class Attributes(NamedTuple):
-    """The rules in force in one folder, the strongest first."""
+    """The rules in force in one folder, the strongest first, each with the folder it is for."""
 
-    rules: tuple[_Rule, ...] = ()
-    # Those of `.git/info/attributes`, which outrank all others.
-    private: tuple[_Rule, ...] = ()
+    rules: tuple[tuple[str, _Rule], ...] = ()
+    # The rules of `.git/info/attributes`, which outrank all others.
+    private: tuple[tuple[str, _Rule], ...] = ()
 
     def entering(self, folder: str, names: Container[str]) -> "Attributes":
         """The rules in force in a folder that holds these names."""
@@ -53,10 +52,10 @@ class Attributes(NamedTuple):
         return attributes
 
     def value_of(self, attribute: str, file: str) -> bool | None:
-        for rule in self.private + self.rules:
+        for folder, rule in self.private + self.rules:
             if rule.attribute == attribute and file.endswith(rule.extension):
                 pattern = _compiled(rule.glob)
-                if pattern and pattern.match(file[len(rule.folder) :].replace(os.sep, "/")):
+                if pattern and pattern.match(file[len(folder) :].replace(os.sep, "/")):
                     return rule.value
         return None
 
@@ -97,13 +96,12 @@ def _private_file(top: str) -> str:
     return os.path.join(git_folder(top), "info", "attributes")
 
 
-def _rules_of(file: str, folder: str) -> tuple[_Rule, ...]:
-    stamp = stamp_of(file)
-    return (_read if stamp else _read.__wrapped__)(file, folder, stamp)
+def _rules_of(file: str, folder: str) -> tuple[tuple[str, _Rule], ...]:
+    return tuple((folder, rule) for rule in _read(file))
 
 
-@lru_cache(maxsize=64)
-def _read(file: str, folder: str, _stamp: Stamp) -> tuple[_Rule, ...]:
+@until_changed
+def _read(file: str) -> list[_Rule]:
     """The file's rules about the two attributes, last first."""
     text, rules = text_in(*os.path.split(file)), []
     for quoted, bare, rest in _LINE.findall(text) if "linguist-" in text else ():
@@ -111,8 +109,8 @@ def _read(file: str, folder: str, _stamp: Stamp) -> tuple[_Rule, ...]:
         extension = found[0] if (found := _EXTENSION.search(glob)) else ""
         for sign, attribute, value in _ATTRIBUTE.findall(rest):
             is_set = None if sign == "!" else not sign and value != "false"
-            rules.append(_Rule(folder, glob, extension, attribute, is_set))
-    return tuple(reversed(rules))
+            rules.append(_Rule(glob, extension, attribute, is_set))
+    return rules[::-1]
 
 
 @lru_cache(maxsize=1024)
