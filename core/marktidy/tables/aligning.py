@@ -8,10 +8,10 @@ from marktidy.document.ignores import ignored_lines, is_ignored, merged
 from marktidy.document.open_tags import is_in_code_of_site
 from marktidy.errors import MarktidyError
 from marktidy.settings import Settings, TableSettings
-from marktidy.tables.layout import draw_in_place, pipes_line_up
+from marktidy.tables.drawings import Drawing, drawings_in
+from marktidy.tables.layout import pipes_line_up
 from marktidy.tables.other_parsers import is_read_in_another_way
 from marktidy.tables.padding import exact_lines, table_edits
-from marktidy.tables.table import Table, read_table
 from marktidy.workspace.generated import lines_of_others
 
 
@@ -22,7 +22,6 @@ class Redrawn(NamedTuple):
     lines: list[str]
     # Whether formatting changes it, and not only the explicit action.
     is_ragged: bool
-    # How many characters longer the lines are than those written.
     growth: int
 
 
@@ -78,27 +77,24 @@ def edits_for(
 
 @per_block
 def redrawn_tables(block: Block, settings: TableSettings) -> list[Redrawn]:
-    redrawn = []
-    for node in block.nodes:
-        if node.kind != "table" or not (table := read_table(block, node)):
-            continue
-        written = block.lines[node.start : node.start + table.line_count]
-        lines = draw_in_place(table, settings)
-        if lines != written:
-            growth = sum(map(len, lines)) - sum(map(len, written))
-            redrawn.append(Redrawn(node, lines, _is_ragged(table, written, settings), growth))
-    return redrawn
+    return [
+        Redrawn(node, drawing.lines, _is_ragged(drawing, settings), drawing.growth)
+        for node, drawing in drawings_in(block, settings)
+        if drawing.lines != drawing.written
+    ]
 
 
-def _is_ragged(table: Table, written: list[str], settings: TableSettings) -> bool:
-    if len(table.alignments) < settings.min_columns:
+def _is_ragged(drawing: Drawing, settings: TableSettings) -> bool:
+    if len(drawing.table.alignments) < settings.min_columns:
         return False
-    return settings.style != "aligned" or not pipes_line_up(table, written, settings)
+    return settings.style != "aligned" or not pipes_line_up(
+        drawing.table, drawing.written, drawing.first_edited, settings
+    )
 
 
 @per_block
 def _ragged_tables(block: Block, settings: TableSettings) -> list[Redrawn]:
-    if not any(node.kind == "table" for node in block.nodes):
-        # Asking would leave an empty result in every block.
-        return []
-    return [table for table in redrawn_tables(block, settings) if table.is_ragged]
+    for node in block.nodes:
+        if node.kind == "table":
+            return [table for table in redrawn_tables(block, settings) if table.is_ragged]
+    return []

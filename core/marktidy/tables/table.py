@@ -42,10 +42,12 @@ def read_table(block: Block, node: Node) -> Table | None:
         return None
     body, columns = block.lines[node.start + 2 : rows_end(block, node)], len(table.alignments)
     check_table_area(len(body) + 1, columns)
-    for line in body:
-        text = line.lstrip(QUOTES_AND_INDENT)
-        table.rows.append(_read_row(line, text, columns, block.flavor.syntax))
+    table.rows.extend(read_rows(body, columns, block.flavor.syntax))
     return table
+
+
+def read_rows(lines: list[str], columns: int, syntax: Syntax) -> list[Row]:
+    return [_read_row(line, line.lstrip(QUOTES_AND_INDENT), columns, syntax) for line in lines]
 
 
 def read_head(block: Block, node: Node) -> Table | None:

@@ -1,8 +1,12 @@
 import random
+from copy import deepcopy
 
-from marktidy.document import Document, Position, Span
+import pytest
+
+from marktidy.document import Document, Edit, Position, Span
 from marktidy.formatting import format_edits
 from marktidy.settings import DEFAULTS, with_options
+from marktidy.tables import drawings
 from marktidy.tables.aligning import redrawn_tables
 
 TYPED = ["x", "中", "x" * 12, "", "", "|", "`a|b`", " ", "\n", "\n| new |", "\nprose", ":", "> "]
@@ -22,13 +26,16 @@ def redrawn(document, settings):
     ]
 
 
-def test_an_edited_table_is_drawn_as_a_fresh_one_is():
+def test_a_table_drawn_from_its_last_drawing_is_as_one_drawn_afresh(monkeypatch):
+    monkeypatch.setattr(drawings, "_LONG_TABLE", 4)
     choices = [DEFAULTS, with_options(style="compact"), with_options(max_column_width=8)]
     for seed in range(150):
         chance = random.Random(seed)
         settings = chance.choice(choices)
         document = Document(long_table(chance, chance.choice(["", "", "> "])))
         for _ in range(12):
+            kept = [block.last_table_drawing for block in document.blocks]
+            copies = deepcopy(kept)
             line = chance.randrange(len(document.lines))
             last = min(line + chance.choice([0, 0, 0, 1, 2]), len(document.lines) - 1)
             ends = [Position(at, chance.randint(0, len(document.lines[at]))) for at in (line, last)]
@@ -36,6 +43,23 @@ def test_an_edited_table_is_drawn_as_a_fresh_one_is():
             settings = chance.choice([settings] * 20 + choices)
             edits, fresh = format_edits(document, settings), Document(document.text)
             assert document.text_after(edits) == fresh.text_after(format_edits(fresh, settings))
+            assert kept == copies
             assert redrawn(document, settings) == redrawn(fresh, settings)
             if chance.random() < 0.3:
                 document.apply(edits)
+
+
+@pytest.mark.parametrize("typed", ["x", "x" * 30, "new | row |\n|"])
+def test_a_save_reads_only_the_rows_that_were_typed_in(monkeypatch, typed):
+    document = Document("| a   | b   |\n| --- | --- |\n" + "| 1   | 2   |\n" * 500)
+    assert format_edits(document, DEFAULTS) == []
+    read = []
+    monkeypatch.setattr(drawings, "read_table", None)
+    monkeypatch.setattr(
+        drawings,
+        "read_rows",
+        lambda lines, *rest, real=drawings.read_rows: read.extend(lines) or real(lines, *rest),
+    )
+    document.apply([Edit(Span.on_line(250, 2, 2), typed)])
+    assert format_edits(document, DEFAULTS)
+    assert len(read) == 1 + typed.count("\n")
