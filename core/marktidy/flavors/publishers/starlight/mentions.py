@@ -8,8 +8,8 @@ from marktidy.flavors.configuration import Configuration, table_at, texts_at
 from marktidy.flavors.mentions.rules import FileRule, UrlRule, without_language
 from marktidy.flavors.mentions.scalars import Script
 from marktidy.flavors.mentions.table import FrontMatter, Listing, Mentions, at_keys, values_at
-from marktidy.flavors.routing.routes import Files, Route
-from marktidy.flavors.routing.site_routes import SiteRoutes
+from marktidy.flavors.publishers.starlight.routes import StarlightRoutes
+from marktidy.flavors.routing.routes import Files, Route, unknown
 from marktidy.flavors.scripts.literals import Literals
 from marktidy.patterns import regex
 
@@ -23,10 +23,9 @@ MENTIONS = Mentions(
 ).with_rules(picture=FileRule(doubt="it may start with an alias of the bundler's"))
 
 
-def mentions_of(
-    configuration: Configuration, routes: SiteRoutes, language: str, languages: frozenset[str]
-) -> Mentions:
-    """`language` is the folder of the default among the `languages`. A sidebar leaves it out."""
+def mentions_of(configuration: Configuration, routes: StarlightRoutes) -> Mentions:
+    # A sidebar leaves out the folder of the default language.
+    language = routes.default_language
     aliases = tuple(_aliases(configuration))
     base = routes.base or "/"
     in_language = UrlRule(routes, "href", base + f"{language}/" * bool(language))
@@ -34,7 +33,7 @@ def mentions_of(
         listings=(
             Listing(regex(r"/(?:astro\.config|[^/]*[sS]idebar[^/]*)\.[cm]?[jt]s"), _entries),
         ),
-        untranslated=partial(without_language, routes.folder, languages),
+        untranslated=partial(without_language, routes.folder, routes.languages),
     ).with_rules(
         module=FileRule(aliases=(*aliases, ("/src/", configuration.path("src"))), is_module=True),
         picture=_Picture(FileRule(aliases=aliases)),
@@ -92,7 +91,7 @@ class _Picture(NamedTuple):
     def resolve(self, page: str, path: str, kind: str, files: Files) -> Route:
         route = self.rule.resolve(page, path, kind, files)
         is_doubtful = route.kind == "missing" and not path.startswith(".")
-        return Route("unknown", reason="it may start with an alias") if is_doubtful else route
+        return unknown("it may start with an alias") if is_doubtful else route
 
     def spellings(self, page: str, target: str, kind: str, files: Files) -> dict[str, str]:
         return self.rule.spellings(page, target, kind, files)
