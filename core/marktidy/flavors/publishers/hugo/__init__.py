@@ -124,7 +124,7 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
         syntax=syntax,
         spelling=FLAVOR.spelling._replace(drops_html=not allows_html),
         routes=routes,
-        mentions=mentions_of(routes, configuration.folder),
+        mentions=mentions_of(routes),
     )
     # A template in Markdown is a part of pages, and its links count from theirs.
     of_templates = FLAVOR._replace(anchors=anchors._replace(unmodelled="the file is a template"))

@@ -96,7 +96,7 @@ def _prefixes(options: Options, languages: list[str]) -> dict[str, str]:
 
 
 def _roots(content: Content, permalinks: Permalinks) -> Iterator[Root]:
-    """Each folder under its own language first, and then under those that file names may give."""
+    """The folders of pages: each under its own language, then under those that names may give."""
     default = next(iter(content.languages))
     folders = [
         mount
@@ -106,9 +106,8 @@ def _roots(content: Content, permalinks: Permalinks) -> Iterator[Root]:
     folders.sort(key=lambda mount: (bool(mount.below), default not in content.languages_of[mount]))
     for mount in folders:
         for language in content.languages_of[mount]:
-            yield Root(
-                mount.source, with_slashes(permalinks.prefixes.get(language, language), mount.below)
-            )
+            prefix = permalinks.prefixes.get(language, language)
+            yield Root(mount.source, with_slashes(prefix, mount.below))
     for mount in (mount for mount in folders if not mount.languages):
         for prefix in permalinks.prefixes.values():
             yield Root(mount.source, with_slashes(prefix, mount.below))
@@ -147,9 +146,8 @@ def _other_outputs(options: Options) -> Iterator[str]:
 
 def _why_other_urls(options: Options, *, has_strangers: bool) -> str:
     html = table_at(options, "outputformats", "html")
-    if html.keys() & {"path", "basename", "ugly", "nougly"}:
-        return "the site changes the output format of its pages"
-    if text_at(options, "defaultoutputformat", default="html").lower() != "html":
+    default = text_at(options, "defaultoutputformat", default="html")
+    if html.keys() & {"path", "basename", "ugly", "nougly"} or default.lower() != "html":
         return "the site changes the output format of its pages"
     for dimension in ("version", "role"):
         is_below = flag_at(options, f"defaultcontent{dimension}insubdir")

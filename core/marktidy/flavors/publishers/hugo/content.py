@@ -77,14 +77,10 @@ class Content:
     # The options that hold in each language. The default language is first.
     languages: Mapping[str, Options]
     # What follows from the mounts alone, and is asked for with every link.
-    _places: dict[str, Place] = field(default_factory=dict)
     _mounts_by_folder: dict[str, list[Mount]] = field(default_factory=dict)
 
     def pages(self, files: Files) -> list[tuple[Place, str]]:
-        """Every content file at each of its places. Of two at one place, the first counts."""
-        return files.derived(self._all_pages)
-
-    def _all_pages(self, files: Files) -> list[tuple[Place, str]]:
+        """Every content file at each of its places. Ask for it through `derived`."""
         found = [
             (place, file)
             for mount in self.mounts
@@ -93,15 +89,13 @@ class Content:
             if not (mount.leaves_out(file) and len(self.mounts_of(file)) > 1)
             for place in self._places_in(mount, file)
         ]
-        # A page that stands in for a translation gives way to the translation.
+        # Of two at one place the first counts, so a page that stands in gives way to a translation.
         return sorted(found, key=lambda each: each[0] != self.place_of(each[1]))
 
     def place_of(self, file: str) -> Place:
         """The place that a file was written for, if it is mounted at several."""
-        if file not in self._places:
-            mounts = self.mounts_of(file) or self.mounts
-            self._places[file] = self._places_in(mounts[0], file)[0]
-        return self._places[file]
+        mounts = self.mounts_of(file) or self.mounts
+        return self._places_in(mounts[0], file)[0]
 
     def places_of(self, page: str, files: Files) -> list[Place]:
         """Every place of a page, by its mounts and by the languages that it names itself."""
@@ -191,12 +185,12 @@ class Content:
         return ""
 
     def why_unpublished(self, page: str, files: Files) -> str:
-        """The same, or why the page that it makes gets no address. Ask for it through `once`."""
+        """Why Hugo makes no page of a file, or gives that no address. Ask through `once`."""
+        if reason := self.why_no_page(page, files):
+            return reason
         place, values = self.place_of(page), files.once(self.values_of, page)
         render = at(values, "build", "render") or at(values, "_build", "render")
         disabled = texts_at(self.languages.get(place.language), "disablekinds")
-        if reason := self.why_no_page(page, files):
-            return reason
         if flag_at(values, "headless") or render in ("never", "false") or place.kind in disabled:
             return "is told not to render that page"
         return ""
@@ -228,7 +222,7 @@ class Content:
 
 
 def is_among(language: str, globs: list[str] | tuple[str, ...]) -> bool:
-    """The first glob that matches decides. One that starts with `! ` says no."""
+    """Whether the globs take the language in. The first match decides, and `! ` says no."""
     deciding = (glob for glob in globs if matches(glob.removeprefix("! "), language))
     return not next(deciding, "! ").startswith("! ")
 
@@ -239,9 +233,8 @@ def _content_files(source: str, files: Files) -> list[str]:
 
 
 def _front_matter(page: str, files: Files) -> Mapping[str, object]:
-    if (values := files.front_matter(page)) or not (
-        found := _LOOSE_FRONT_MATTER.match(files.text(page))
-    ):
+    values = files.front_matter(page)
+    if values or not (found := _LOOSE_FRONT_MATTER.match(files.text(page))):
         return values
     return table_at(parse_values(found["text"], ".toml" if "+" in found["mark"] else ".yaml"))
 
@@ -251,7 +244,7 @@ def _cascades_in(values: object) -> Iterator[Options]:
 
 
 def _is_found(pattern: str, path: str) -> bool:
-    """False also for a pattern that Go reads and Python does not, or only in exponential time."""
+    """Whether Go's pattern matches. False if Python cannot tell, or only in exponential time."""
     if _REPEATED_GROUP.search(pattern) or len(_REPETITION.findall(pattern)) > _MOST_REPETITIONS:
         return False
     try:

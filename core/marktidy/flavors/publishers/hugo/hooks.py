@@ -47,7 +47,7 @@ class Hooks:
             hook = Hook("none")
         elif kind == "figure":
             # Hugo's shortcode looks where its hook does, and a theme's own may look anywhere.
-            is_own = self.templates.find(files, "_shortcodes/figure", "shortcodes/figure")
+            is_own = self.templates.find_shortcode(files, "figure")
             hook = Hook("own" if is_own or self.templates.may_hide_hooks else "embedded")
         else:
             name = "image" if kind == "image" else "link"
@@ -97,11 +97,10 @@ def _address_hook(files: Files, templates: Templates, name: str, embedded_use: s
 def changes_heading_ids(disk: Disk, templates: Templates) -> bool:
     """Whether a hook gives headings other ids than Hugo's."""
     paths = templates.find(disk, "_markup/render-heading", "_default/_markup/render-heading")
-    template = templates.read(disk, [path for path in paths if path.endswith(".html")])
-    text = template.text
-    found = written_ids(text)
+    text = templates.read(disk, [path for path in paths if path.endswith(".html")]).text
     if re.search(r"range [^{}]*\.Attributes", text):
         return False
+    found = written_ids(text)
     for code in filter(_OWN_ANCHOR.fullmatch, found.computed):
         variables = re.findall(r"\$\w+", code)
         values = re.findall(rf"{re.escape(variables[0])} *:?= *([^}}]*)", text) if variables else []

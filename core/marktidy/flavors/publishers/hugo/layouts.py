@@ -1,7 +1,6 @@
 """The ids that layouts and render hooks put around a page's content."""
 
 import re
-from collections.abc import Iterator
 
 from marktidy.flavors.configuration import text_at
 from marktidy.flavors.parts import Id, Part, PossibleIds
@@ -30,7 +29,8 @@ def _parts_for(
 
     def named(*names: str) -> list[str]:
         stems = (folder + name for name in names for folder in folders)
-        return [path for stem in stems for path in templates.find(files, stem) if _is_html(path)]
+        paths = (path for stem in stems for path in templates.find(files, stem))
+        return [path for path in paths if path.endswith(".html")]
 
     own = named(layout) if layout else []
     own += named("index", "home") if kind == "home" else []
@@ -50,14 +50,8 @@ def _parts_for(
         texts += [text for path, text in usual.items() if f"/{section}/" in path]
     if any(written_ids(text).computed or _SHOWS_OTHER_PAGES.search(text) for text in texts):
         parts.append(PossibleIds("the page's layout makes ids"))
-    return [*parts, *([] if own else _of_absent(templates, kind, layout))]
-
-
-def _of_absent(templates: Templates, kind: str, layout: str) -> Iterator[Part]:
     is_listing = any(re.fullmatch(each.listing_layouts, layout) for each in templates.absent_themes)
-    if (layout and is_listing) or (templates.lacks_others and (layout or kind == "home")):
-        yield PossibleIds("the page's layout is not in the project")
-
-
-def _is_html(path: str) -> bool:
-    return path.endswith(".html")
+    is_themes = (layout and is_listing) or (templates.lacks_others and (layout or kind == "home"))
+    if is_themes and not own:
+        parts.append(PossibleIds("the page's layout is not in the project"))
+    return parts

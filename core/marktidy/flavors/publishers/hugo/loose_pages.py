@@ -6,7 +6,7 @@ from marktidy.flavors.publishers.hugo import FLAVOR
 
 
 def site(configuration: Configuration) -> dict[str, Flavor]:
-    """The mark is a section's `_index.md`, and counts only with front matter."""
+    """Hugo's flavor for the folder of a section's `_index.md`, if that has front matter."""
     if not configuration.text(configuration.mark).startswith(("---", "+++")):
         return {}
     return {configuration.folder: FLAVOR}

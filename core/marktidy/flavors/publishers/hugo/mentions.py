@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
+from marktidy.flavors.configuration import table_at
 from marktidy.flavors.mentions.rules import NO_SITE, FileRule, UrlRule
 from marktidy.flavors.mentions.table import Form, FrontMatter, Listing, Mentions, at_keys
 from marktidy.flavors.publishers.hugo.references import page_named
 from marktidy.flavors.publishers.hugo.routes import HugoRoutes
-from marktidy.flavors.routing.routes import Files, Route, joined
+from marktidy.flavors.routing.routes import Files, Route, joined, unknown
 from marktidy.patterns import regex
 
 _VALUE = r"""(?P<quote>["`])?(?P<path>(?(quote)[^"`\n]++|[^\s"`=>%]++))["`]?"""
@@ -32,18 +34,20 @@ MENTIONS = Mentions(
 _PICTURES = at_keys(figure="images image featured_image cover.image params.images")
 
 
-def mentions_of(routes: HugoRoutes, site: str) -> Mentions:
-    """`site` is the folder of the configuration."""
-    own = rf"\A{re.escape(site)}/(?:config/.*|(?:hugo|config))\.(?:toml|ya?ml|json)"
-    menus = rf"\A{re.escape(site)}/config/.*/menus?(?:\.[\w-]+)?\.\w+"
+def mentions_of(routes: HugoRoutes) -> Mentions:
+    """The table for a site, whose menus name pages too."""
+    site = re.escape(routes.content.folder)
+    own = rf"\A{site}/(?:config/.*|(?:hugo|config))\.(?:toml|ya?ml|json)"
+    menus = rf"\A{site}/config/.*/menus?(?:\.[\w-]+)?\.\w+"
+    in_menus = partial(_in_options, is_in_menu=True)
     listings = [
-        Listing(regex(rf"(?={menus}).*\.{re.escape(language)}\.\w+"), _Menus(language, True).pick)
-        for language in routes.content.languages
+        Listing(regex(rf"(?={menus}).*\.{re.escape(code)}\.\w+"), partial(in_menus, language=code))
+        for code in routes.content.languages
     ]
     listings += [
-        Listing(regex(rf"\A{re.escape(site)}/config/.*/languages\.\w+\Z"), _in_languages),
-        Listing(regex(menus), _Menus("", True).pick),
-        Listing(regex(own), _Menus("", False).pick),
+        Listing(regex(rf"\A{site}/config/.*/languages\.\w+\Z"), _in_languages),
+        Listing(regex(menus), in_menus),
+        Listing(regex(own), _in_options),
     ]
     return MENTIONS._replace(
         front_matter=FrontMatter(regex(r"image"), _in_front_matter),
@@ -62,30 +66,27 @@ def _in_front_matter(values: object) -> Iterator[tuple[str, object]]:
 
 
 def _in_languages(values: object) -> Iterator[tuple[str, object]]:
-    return _Menus("", False).pick({"languages": values})
+    return _in_options({"languages": values})
 
 
-class _Menus(NamedTuple):
-    language: str
-    is_in_menu: bool
-
-    def pick(self, values: object) -> Iterator[tuple[str, object]]:
-        if isinstance(values, list):
-            for item in values:
-                yield from self.pick(item)
-        for key, value in values.items() if isinstance(values, dict) else ():
-            name = key.lower()
-            if self.is_in_menu and name == "pageref":
-                yield f"menu:{self.language}", value
-            elif self.is_in_menu and name == "url":
-                yield "entry", value
-            elif name == "languages" and isinstance(value, dict):
-                for language, options in value.items():
-                    yield from _Menus(language.lower(), False).pick(options)
-            elif name != "params":
-                yield from _Menus(self.language, self.is_in_menu or name in ("menu", "menus")).pick(
-                    value
-                )
+def _in_options(
+    values: object, language: str = "", is_in_menu: bool = False
+) -> Iterator[tuple[str, object]]:
+    """The pages and the URLs that the entries of menus name."""
+    if isinstance(values, list):
+        for item in values:
+            yield from _in_options(item, language, is_in_menu)
+    for key, value in table_at(values).items():
+        name = key.lower()
+        if is_in_menu and name == "pageref":
+            yield f"menu:{language}", value
+        elif is_in_menu and name == "url":
+            yield "entry", value
+        elif name == "languages" and isinstance(value, dict):
+            for code, options in value.items():
+                yield from _in_options(options, code.lower())
+        elif name != "params":
+            yield from _in_options(value, language, is_in_menu or name in ("menu", "menus"))
 
 
 class _PageRule(NamedTuple):
@@ -103,7 +104,7 @@ class _PageRule(NamedTuple):
             # A list of tags, for one, is a page without a file.
             url = (self.site.base or "/") + path.strip("/").lower() + "/"
             if self.site.resolve(page, url, "href", files).kind != "missing":
-                return Route("unknown", reason="Hugo may make that page without a file")
+                return unknown("Hugo may make that page without a file")
         return self.site.judged(page, path, route, files)
 
     def spellings(self, page: str, target: str, kind: str, files: Files) -> dict[str, str]:
@@ -122,7 +123,7 @@ class _Figure(NamedTuple):
         route = self.site.resolve(page, path, "figure", files)
         if route.kind == "missing" and (kind != "figure" or self._is_replaced(files)):
             from_root = self.site.resolve(page, joined(self.site.base or "/", path), "src", files)
-            doubt = Route("unknown", reason="the theme decides where that picture is")
+            doubt = unknown("the theme decides where that picture is")
             return from_root if from_root.kind == "file" else doubt
         return route
 
@@ -134,8 +135,5 @@ class _Figure(NamedTuple):
     def _is_replaced(self, files: Files) -> bool:
         """Whether the site or its theme has a `figure` of its own."""
         templates = self.site.hooks.templates
-        return bool(
-            templates.lacks_others
-            or templates.absent_themes
-            or templates.find(files, "_shortcodes/figure", "shortcodes/figure")
-        )
+        may_be_themes = templates.lacks_others or templates.absent_themes
+        return bool(may_be_themes or templates.find_shortcode(files, "figure"))

@@ -47,13 +47,13 @@ class Mount(NamedTuple):
         return posixpath.normpath(posixpath.join(self.below, relative(file, self.source)))
 
     def file_at(self, path: str) -> str | None:
-        """The reverse of `path_of`."""
-        if self.below and not is_within(path, self.below):
+        """The file that stands at a path within the component. None if the mount gives none."""
+        if not self.source or (self.below and not is_within(path, self.below)):
             return None
         return f"{self.source}/{path[len(self.below) :].lstrip('/')}".rstrip("/")
 
     def leaves_out(self, file: str) -> bool:
-        """The first glob that matches the file, or a folder around it, decides."""
+        """Whether the globs exclude the file. The first to match it or a folder above decides."""
         if not self.globs:
             return False
         names = relative(file, self.source).split("/")
@@ -120,11 +120,10 @@ def _folder_of(configuration: Configuration, options: Options, name: str) -> str
     folders = [replaced.get(name), f"_vendor/{name}", f"{themes}/{name}"]
     # A theme's example site stands in the theme's own repository, whatever that folder is called.
     for above in ("..", posixpath.join("..", name.partition("/")[2])):
-        is_theme = "theme.toml" in configuration.names_in(above)
-        if is_theme and (
-            name in texts_at(options, "theme")[-1:]
-            or f"module {name}" in configuration.text(f"{above}/go.mod")
-        ):
+        if "theme.toml" not in configuration.names_in(above):
+            continue
+        is_last_theme = name in texts_at(options, "theme")[-1:]
+        if is_last_theme or f"module {name}" in configuration.text(f"{above}/go.mod"):
             folders.append(above)
     return next((each for each in folders if each and configuration.names_in(each)), None)
 

@@ -41,7 +41,7 @@ def options_in(configuration: Configuration, folder: str) -> Options:
 
 
 def with_theme(options: Options, of_theme: Options) -> Options:
-    """A theme adds only to the tables that ask for it with `_merge`."""
+    """The options with a theme's, which adds only to the tables that ask for it with `_merge`."""
     wanted = {key: value for key, value in of_theme.items() if takes_from_themes(options, key)}
     return merged(wanted, options)
 
@@ -51,7 +51,7 @@ def takes_from_themes(options: Options, key: str) -> bool:
 
 
 def in_lower_case(values: Any, depth: int = 7) -> Any:
-    """The same with its keys in lower case, down to the depth of Hugo's deepest option."""
+    """The values with their keys in lower case, down to the depth of Hugo's deepest option."""
     if depth and isinstance(values, Mapping):
         return {str(key).lower(): in_lower_case(each, depth - 1) for key, each in values.items()}
     if depth and isinstance(values, list):
@@ -94,7 +94,7 @@ def _parts(configuration: Configuration, folder: str) -> Iterator[Options]:
 def _compiled_glob(glob: str) -> re.Pattern[str] | None:
     if glob.count("{") > _MOST_WILDCARDS:
         return None
-    longest = max(re.split(r",", glob), key=lambda choice: choice.count("*"))
+    longest = max(glob.split(","), key=lambda choice: choice.count("*"))
     if len(re.findall(r"\*+", longest)) > _MOST_WILDCARDS:
         return None
     return re.compile(_glob_pattern(glob), re.IGNORECASE)

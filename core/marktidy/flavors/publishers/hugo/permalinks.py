@@ -16,8 +16,7 @@ from marktidy.patterns import regex
 _TOKEN = regex(r"(?<!\\):(\w+(?:\[[^\]]+\])?)")
 # `sections`, `sections[1:]` or `sections[last]`.
 _SECTIONS = regex(r"sections(?:\[(?P<low>\d*|last)(?P<to>:(?P<high>\d*|last))?\])?")
-_PLAIN_NAME = regex(r"[A-Za-z0-9_.-]*")
-_DATE = regex(r"(\d{4})-(\d\d)-(\d\d)")
+_DATE = regex(r"(?P<year>\d{4})-(?P<month>\d\d)-(?P<day>\d\d)")
 _DATED_NAME = regex(r"(?P<date>\d{4}-\d\d-\d\d)(?:.\d\d-\d\d-\d\d)?[ _-]*(?P<slug>.*?)[ _-]*")
 _DATE_KEYS = ("date", "publishdate", "pubdate", "published", "lastmod", "modified")
 # Stands for any term of a taxonomy. No site has it, and a URL keeps it as it is.
@@ -31,13 +30,13 @@ class Permalinks:
     prefixes: Mapping[str, str]
 
     def url_of(self, page: str, place: Place, files: Files, *, is_old: bool = False) -> str | None:
-        """None if it depends on something that the source does not show.
+        """The URL of a page at one of its places. None if the source does not show enough.
 
         Older versions of Hugo ignore a section's `slug`, and keep the slashes of a `:title`.
         """
         options = self.content.languages.get(place.language, {})
         values = _with_date(files.once(self.content.values_of, page), place, options)
-        return self._url(place, values, _Tokens(self.content, page, place, values, files, is_old))
+        return self._url(_Tokens(self.content, page, place, values, files, is_old))
 
     def aliases_of(self, page: str, place: Place, files: Files) -> Iterator[str]:
         written = " ".join(texts_at(files.once(self.content.values_of, page), "aliases"))
@@ -67,9 +66,10 @@ class Permalinks:
 
     def _list_url(self, place: Place, kind: str) -> str | None:
         values = {"title": posixpath.basename(place.path)}
-        return self._url(place, values, _Tokens(self.content, "", place, values, None), kind)
+        return self._url(_Tokens(self.content, "", place, values, None), kind)
 
-    def _url(self, place: Place, values: Options, tokens: "_Tokens", kind: str = "") -> str | None:
+    def _url(self, tokens: "_Tokens", kind: str = "") -> str | None:
+        place = tokens.place
         options = self.content.languages.get(place.language, {})
         start = self.prefixes.get(place.language, with_slashes(place.language))
         section = place.path.partition("/")[0].lower()
@@ -77,7 +77,7 @@ class Permalinks:
             kind = kind or ("term" if "/" in place.path else "taxonomy")
         if place.kind == "home":
             return start
-        if own := text_at(values, "url"):
+        if own := text_at(tokens.values, "url"):
             if (url := tokens.filled_in(own)) is None:
                 return None
             url = joined("/" if own.startswith("/") else start, url)
@@ -98,7 +98,7 @@ def taxonomies_of(options: Options) -> list[str]:
 
 
 def _pattern_for(place: Place, kind: str, options: Options) -> str:
-    """`permalinks` is a list of rules, or a table by section, or one by kind and then section."""
+    """The page's pattern in `permalinks`: a list of rules, or tables by section or by kind."""
     rules = options.get("permalinks")
     if not isinstance(rules, dict):
         fitting = (
@@ -129,7 +129,7 @@ def _with_date(values: Options, place: Place, options: Options) -> Options:
 
 
 def _sanitized(names: list[str], options: Options) -> list[str]:
-    plain = [name if _PLAIN_NAME.fullmatch(name) else _plain(name, options) for name in names]
+    plain = [_plain(name, options) for name in names]
     return plain if flag_at(options, "disablepathtolower") else list(map(str.lower, plain))
 
 
@@ -176,7 +176,7 @@ class _Tokens:
         return "".join(parts).replace("\\:", ":")
 
     def _value_of(self, token: str) -> str | None:
-        """None for a rare token, which leaves the site's missing URLs unjudged."""
+        """What a token stands for. None for a rare one, which leaves missing URLs unjudged."""
         slug, title = text_at(self.values, "slug"), text_at(self.values, "title")
         title = title if self.is_old else title.replace("/", "-")
         name = posixpath.basename(self.place.path)
@@ -199,7 +199,8 @@ class _Tokens:
             )
             is_single = low is not None and not wanted["to"]
             return "/".join(names[low:][:1] if is_single else names[low:high])
-        return _date_tokens(str(self.values.get("date"))).get(token)
+        day = _DATE.match(str(self.values.get("date")))
+        return day.groupdict().get(token) if day else None
 
     def _section_names(self) -> list[str]:
         """The names of the folders down to the page's own section."""
@@ -226,9 +227,3 @@ def _sections_down_to(
     above = files.once(_sections_down_to, content, posixpath.dirname(folder), language, depth - 1)
     index = content.index_of(folder, language, files)
     return (*above, files.once(content.values_of, index) if index else None)
-
-
-def _date_tokens(text: str) -> dict[str, str]:
-    if not (found := _DATE.match(text)):
-        return {}
-    return dict(zip(("year", "month", "day"), found.groups(), strict=True))

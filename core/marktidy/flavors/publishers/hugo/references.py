@@ -39,7 +39,6 @@ def page_named(
         left_out += found
     if left_out:
         return route_to(left_out[0], files)
-    folder = posixpath.dirname(page)
     older = table.get((language, _key(joined(f"/{posixpath.dirname(own.stem)}", stem))))
     if older and not path.startswith("/"):
         return unknown("only older versions of Hugo find that page", older[0])
@@ -48,7 +47,7 @@ def page_named(
     top = (content.mounts_of(page) or content.mounts)[0].source
     first = path.split("/")[0]
     is_from_top = not first.startswith(".") and files.kind(joined(top, first)) == "folder"
-    missing = joined(top if is_from_top else folder, path)
+    missing = joined(top if is_from_top else posixpath.dirname(page), path)
     if files.kind(missing) == "folder" and "/" not in content.place_of(f"{missing}.md").path:
         return Route("folder", missing)
     return Route("missing", missing if CONTENT_FILE.search(path) else f"{missing}.md")
@@ -60,13 +59,14 @@ def page_names(content: Content, page: str, target: str) -> dict[str, str]:
     file = place.stem + posixpath.splitext(target)[1]
     # With its language a name reads as one translation's, so that form is the last choice.
     in_language = posixpath.join(posixpath.dirname(file), posixpath.basename(target))
+    of_files, of_pages = posixpath.dirname(own.stem), _starts(own, "name")[0]
     forms: dict[str, str] = {}
     for form, path, start in (
-        ("file{}", file, posixpath.dirname(own.stem)),
-        ("page{}", place.path, _starts(own, "name")[0]),
-        ("page{}.md", f"{place.path}.md", _starts(own, "name")[0]),
-        ("file{} bare", place.stem, _starts(own, "name")[0]),
-        ("file{} in language", in_language, posixpath.dirname(own.stem)),
+        ("file{}", file, of_files),
+        ("page{}", place.path, of_pages),
+        ("page{}.md", f"{place.path}.md", of_pages),
+        ("file{} bare", place.stem, of_pages),
+        ("file{} in language", in_language, of_files),
     ):
         near = relative(path or ".", start or ".")
         places = {
@@ -108,7 +108,7 @@ def _key(path: str) -> str:
 
 def _pages_by_path(files: Files, content: Content) -> _Table:
     table: _Table = {}
-    for place, page in content.pages(files):
+    for place, page in files.derived(content.pages):
         for key in (f"/{place.path}", posixpath.basename(place.path)):
             table.setdefault((place.language, _key(key)), []).append(page)
     return table

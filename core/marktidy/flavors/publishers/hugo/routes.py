@@ -84,10 +84,6 @@ class HugoRoutes(SiteRoutes):
         return url and joined(url.removesuffix(".html"), page[len(posixpath.dirname(owner)) :])
 
     def other_urls_of(self, page: str, files: Files) -> Iterable[str]:
-        # A folder that is mounted for several languages is listed once for each.
-        return files.once(self._all_urls_of, page)
-
-    def _all_urls_of(self, page: str, files: Files) -> list[str]:
         urls = [self.permalinks.url_of(page, self.content.place_of(page), files, is_old=True)]
         for place in self.content.places_of(page, files):
             urls.append(files.once(self.permalinks.url_of, page, place))
@@ -123,7 +119,7 @@ class HugoRoutes(SiteRoutes):
                     return route._replace(page="")
             is_url = route.kind != "file" and not is_markdown(path)
             return None if is_url and (route.kind == "folder" or not is_rooted) else route
-        places = [mount.file_at(path.lstrip("/")) for mount in self.assets if mount.source]
+        places = [mount.file_at(path.lstrip("/")) for mount in self.assets]
         if hook.kind == "own" or (self.content.place_of(page).is_bundle and ".." not in path):
             places.insert(0, joined(posixpath.dirname(page), path))
         if hook.kind == "own":
@@ -159,10 +155,8 @@ class HugoRoutes(SiteRoutes):
             folders = (posixpath.dirname(path) for path in self._resource_paths(url, files))
             folder = next((each for each in folders if files.kind(each) == "folder"), None)
             return Route("missing", f"{folder}/{posixpath.basename(url)}") if folder else route
-        other = files.derived(_other_pages_by_url, self).get(
-            url.removesuffix("index.html").rstrip("/")
-        )
-        if other:
+        others = files.derived(_other_pages_by_url, self)
+        if other := others.get(url.removesuffix("index.html").rstrip("/")):
             return route_to(other, files)
         # Where a mount or an adapter may make the page, the URL says best which file it would be.
         plain = next(self._guesses(url.rstrip("/")), route.path)
@@ -228,7 +222,7 @@ class HugoRoutes(SiteRoutes):
         if url.endswith("/"):
             return None
         # A template may publish an asset under its own name.
-        mounts = (mount for mount in (*self.static_mounts, *self.assets) if mount.source)
+        mounts = (*self.static_mounts, *self.assets)
         for path in filter(None, (mount.file_at(url[1:]) for mount in mounts)):
             if files.kind(path) == "file":
                 return Route("file", path)
@@ -236,9 +230,8 @@ class HugoRoutes(SiteRoutes):
             if files.kind(path) == "file" and not is_markdown(path):
                 leaf = files.once(self.content.leaf_around, posixpath.dirname(path))
                 actual = self.url_of(path, files) if leaf and _is_alone(leaf, files) else None
-                if not actual or CONTENT_FILE.search(path) or url.endswith(actual):
-                    return Route("file", path)
-                if self.publishes(leaf or path, files):
+                is_moved = actual and not (CONTENT_FILE.search(path) or url.endswith(actual))
+                if actual and is_moved and self.publishes(leaf or path, files):
                     return Route("missing", path, reason=self.published_at(actual, "file"))
                 return Route("file", path)
         return None
@@ -259,9 +252,7 @@ class HugoRoutes(SiteRoutes):
             if owner and self.content.place_of(owner).is_bundle:
                 place = self.content.place_of(owner)
                 # A translation has the files of the other languages' bundles too.
-                mounted = (
-                    mount.file_at(place.path) for mount in self.content.mounts if mount.source
-                )
+                mounted = (mount.file_at(place.path) for mount in self.content.mounts)
                 for bundle in filter(None, (posixpath.dirname(owner), *mounted)):
                     yield joined(bundle, url[len(folder) :])
                 break
@@ -280,7 +271,7 @@ def _is_alone(leaf: str, files: Files) -> bool:
 
 def _other_pages_by_url(files: Files, routes: HugoRoutes) -> dict[str, str]:
     """The pages that are no Markdown files below a root: HTML, mounted files and bare sections."""
-    pages, found = routes.content.pages(files), {}
+    pages, found = files.derived(routes.content.pages), {}
     sections = {
         (place.language, place.stem.partition("/")[0]): page.rsplit("/", place.stem.count("/"))[0]
         for place, page in pages

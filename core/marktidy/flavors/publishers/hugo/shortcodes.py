@@ -10,7 +10,7 @@ from marktidy.flavors.parts import Id, Included, Part, PossibleIds, Source, made
 from marktidy.flavors.patterns import MEDIA
 from marktidy.flavors.publishers.hugo.content import CONTENT_FILE, Content
 from marktidy.flavors.publishers.hugo.references import page_named
-from marktidy.flavors.publishers.hugo.templates import Template, Templates, written_ids
+from marktidy.flavors.publishers.hugo.templates import Template, Templates, WrittenIds, written_ids
 from marktidy.flavors.routing.routes import Files, files_by_name, joined
 from marktidy.patterns import regex
 
@@ -65,19 +65,19 @@ class Shortcodes:
         texts = [each.text for each in source.instructions]
         for heading in (text for text in texts if text.lstrip(" \t>").startswith("#")):
             yield from self._of_heading(heading)
-        for call in _calls_in(texts):
-            files = source.files
+        files, calls = source.files, _calls_in(texts)
+        for call in calls:
             template = files.derived(_template_of, self.templates, call.name) if files else None
             if files and template and any(map(files.text, template.texts)):
                 yield from self._of_template(call, template, source, files)
             else:
                 yield from self._of_absent(call, source)
-            if call.name.endswith("html") and files:
-                # The parser is not shown the HTML between its tags.
-                yield from map(Id, written_ids(files.text(source.file)).names)
+        if files and any(call.name.endswith("html") for call in calls):
+            # The parser is not shown the HTML between such a shortcode's tags.
+            yield from map(Id, written_ids(files.text(source.file)).names)
 
     def _of_heading(self, heading: str) -> Iterator[Part]:
-        """What a shortcode shows, or Hugo's placeholder for it, becomes part of the id."""
+        """A heading's possible ids, which hold what a shortcode shows, or Hugo's placeholder."""
         texts = _SHORTCODE.split(heading)
         if len(texts) > 1 and "{#" not in texts[-1]:
             # Only the first and the last word are safe from the markup around them.
@@ -101,7 +101,7 @@ class Shortcodes:
     ) -> Iterator[Part]:
         text, reason = template.text, f"the shortcode {call.name} makes ids"
         is_markdown = call.is_markdown or bool(_RENDERS_MARKDOWN.search(text))
-        found = written_ids(text, self.slug if is_markdown else None)
+        found = files.once(self._ids_written_in, text, is_markdown)
         yield from map(Id, found.names)
         yield from (PossibleIds(reason, pattern) for pattern in found.patterns)
         has_terms = self.has_terms and is_markdown and _DESCRIPTION.search(text)
@@ -120,6 +120,9 @@ class Shortcodes:
             if named is None and (is_prose or (is_markdown and "eadFile" in text)):
                 yield PossibleIds(f"the shortcode {call.name} brings in other files")
             yield from named or ()
+
+    def _ids_written_in(self, text: str, is_markdown: bool, files: Files) -> WrittenIds:
+        return written_ids(text, self.slug if is_markdown else None)
 
     def _files_named(self, call: _Call, template: str, source: Source) -> list[Part] | None:
         """The pages among the files that the parameters name. None if they name no file."""
@@ -180,4 +183,4 @@ def _files_at(content: Content, source: Source, path: str, files: Files) -> list
 
 
 def _template_of(files: Files, templates: Templates, name: str) -> Template:
-    return templates.read(files, templates.find(files, f"_shortcodes/{name}", f"shortcodes/{name}"))
+    return templates.read(files, templates.find_shortcode(files, name))

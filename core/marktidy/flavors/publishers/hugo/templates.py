@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import filterfalse
 from typing import NamedTuple, Protocol
 
 from marktidy.flavors.patterns import with_gaps
@@ -70,7 +71,7 @@ class Templates:
         """The files at those paths, with any language, output format and extension."""
         found = []
         for mount in self.mounts:
-            paths = filter(None, map(mount.file_at, stems)) if mount.source else ()
+            paths = filter(None, map(mount.file_at, stems))
             for folder, stem in map(posixpath.split, paths):
                 names = [name for name in disk.names_in(folder) if name.startswith(f"{stem}.")]
                 found += [f"{folder}/{name}" for name in names]
@@ -78,6 +79,9 @@ class Templates:
             if found:
                 break
         return found
+
+    def find_shortcode(self, disk: Disk, name: str) -> list[str]:
+        return self.find(disk, f"_shortcodes/{name}", f"shortcodes/{name}")
 
     def read(self, disk: Disk, paths: Iterable[str]) -> Template:
         texts: dict[str, str] = {}
@@ -98,7 +102,7 @@ class Templates:
 
 
 def written_ids(text: str, slug: Callable[[str], str] | None = None) -> WrittenIds:
-    """With a `slug`, the text is Markdown, whose headings have ids too."""
+    """The ids in a template. With a `slug` it is Markdown, whose headings have ids too."""
     found = WrittenIds(set(), set(), [])
     for value, pieces in _id_values(text, slug):
         if len(pieces) == 1:
@@ -115,8 +119,8 @@ def _id_values(text: str, slug: Callable[[str], str] | None) -> Iterator[tuple[s
     for found in _ID.finditer(text):
         value = found[2] or found[3] or found[4] or ""
         yield value, _FILLED_IN.split(value)
-    for heading in _HEADING.findall(text) if slug else ():
-        if slug and not _ID.search(heading):
+    if slug:
+        for heading in filterfalse(_ID.search, _HEADING.findall(text)):
             pieces = _FILLED_IN.split(heading.strip())
             yield heading, [slug(each) if re.search(r"\w", each) else "" for each in pieces]
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 
 class Theme(NamedTuple):
-    """None of these has pages of its own. All fields but the last are patterns."""
+    """A common theme, which has no pages of its own. All fields but the last are patterns."""
 
     # Its name in `theme`, or the end of its module's path.
     name: str

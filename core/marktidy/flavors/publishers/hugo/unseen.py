@@ -44,7 +44,7 @@ class Unseen:
         """Whether a content adapter, in the folder of any language, may add the file."""
         path = self._path_of(missing)
         for mount in self.content.mounts if path else ():
-            file = mount.file_at(path) if mount.source else None
+            file = mount.file_at(path)
             folder = posixpath.dirname(file or "")
             while file and is_within(folder, mount.source) and folder != posixpath.dirname(folder):
                 rest = relative(file, folder).removesuffix(".md")
@@ -68,16 +68,16 @@ class Unseen:
 def _redirected(files: Files, content: Content, url_of: _UrlOf) -> list[str]:
     return [
         joined("/" if source.startswith("/") else url_of(page, files) or "/", source)
-        for page in dict.fromkeys(page for _, page in content.pages(files))
+        for page in dict.fromkeys(page for _, page in files.derived(content.pages))
         for rule in list_at(files.front_matter(page), "redirects")
         if (source := text_at(rule, "from"))
     ]
 
 
 def _is_absent(mount: Mount, files: Files) -> bool:
-    return not mount.source or (
-        files.kind(mount.source) != "file" and not files.names_in(mount.source)
-    )
+    if not mount.source:
+        return True
+    return files.kind(mount.source) != "file" and not files.names_in(mount.source)
 
 
 def _adapted_paths(folder: str, files: Files) -> list[str]:
@@ -86,9 +86,8 @@ def _adapted_paths(folder: str, files: Files) -> list[str]:
     for name in files.names_in(folder):
         if name.startswith("_content.") and name.endswith(".gotmpl"):
             text = files.text(f"{folder}/{name}")
-            paths = (
-                [] if re.search(r'"(?:url|slug|aliases)"', text) else _ADAPTED_PATH.findall(text)
-            )
+            sets_urls = re.search(r'"(?:url|slug|aliases)"', text)
+            paths = [] if sets_urls else _ADAPTED_PATH.findall(text)
             for path in paths or [""]:
                 patterns.append("(?i)" + with_gaps(_VERB.split(path.strip("/"))) if path else ".*")
     return patterns
