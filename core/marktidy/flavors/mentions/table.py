@@ -82,16 +82,18 @@ class Mentions(NamedTuple):
         return self._replace(rules=tuple((dict(self.rules) | rules).items()))
 
 
-def at_keys(**paths_by_kind: str) -> Picker:
-    """Picks by paths of keys such as `hero.actions.link`, which spaces part.
+def at_keys(having: str = "", /, **paths_by_kind: str) -> Picker:
+    """A picker of the strings at paths of keys such as `hero.actions.link`, which spaces part.
 
     A list stands for each of its items, `*` for any key, and `**` for any number of keys.
+    Only a string in which the pattern `having` is found counts.
     """
 
     def pick(values: object) -> Iterable[tuple[str, object]]:
         for kind, paths in paths_by_kind.items():
             for path in paths.split():
-                yield from ((kind, value) for value in values_at(values, path))
+                texts = (each for each in values_at(values, path) if isinstance(each, str))
+                yield from ((kind, text) for text in texts if re.search(having, text))
 
     return pick
 

@@ -2,15 +2,15 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from marktidy.flavors.configuration import Configuration, at, text_at, texts_at
 from marktidy.flavors.mentions.rules import BESIDE, FileRule
-from marktidy.flavors.mentions.table import Form, Listing, Mentions, at_keys, values_at
-from marktidy.flavors.publishers.mkdocs.languages import languages_of
+from marktidy.flavors.mentions.table import Form, Listing, Mentions, at_keys
 from marktidy.flavors.publishers.mkdocs.options import Options, inherited_values
-from marktidy.flavors.routing.routes import Files, Route, Routes, is_markdown, relative, route_to
+from marktidy.flavors.publishers.mkdocs.routes import MkDocsRoutes
+from marktidy.flavors.routing.routes import Files, Route, Routes, is_markdown, relative, unknown
 from marktidy.patterns import regex
 
 # A section's name or the numbers of lines may follow a snippet's path. A `;` turns it off.
@@ -41,12 +41,19 @@ _INSERT = Form(
 _CONFIGURATION = regex(r"(?:mkdocs[\w.-]*|properdocs|zensical)\.ya?ml|zensical\.toml")
 _PAGES_FILE = regex(r"/\.pages(?:\.ya?ml)?|/\.nav\.ya?ml")
 # What is no path among the entries: the rest of the pages, a pattern, another site's, a URL.
-_NO_ENTRY = regex(r"\.\.\.|.*\*|!|/|\Z|\S*:(?! )")
+_NO_ENTRY = r"\.\.\.|.*\*|!|/|\Z|\S*:(?! )"
+_ENTRY = rf"\A(?!{_NO_ENTRY})"
+_IN_PAGES_FILE = at_keys(_ENTRY, listed="nav.** arrange")
+_IN_CONFIGURATION = at_keys(
+    _ENTRY,
+    nav="nav.** plugins.redirects.redirect_maps.* plugins.i18n.languages.nav.**"
+    " theme.logo theme.favicon extra_css extra_javascript extra_javascript.path",
+)
 
 MENTIONS = Mentions(allows_spaces=True)
 
 
-def mentions_of(configuration: Configuration, options: Options, routes: Routes) -> Mentions:
+def mentions_of(configuration: Configuration, options: Options, routes: MkDocsRoutes) -> Mentions:
     extensions, plugins = options.extensions, options.plugins
     forms: list[Form] = []
     table = MENTIONS.with_rules(nav=_Entry(routes, routes.folder), listed=_Entry(routes, BESIDE))
@@ -85,12 +92,11 @@ def mentions_of(configuration: Configuration, options: Options, routes: Routes) 
     own = "|".join(re.escape(configuration.path(name)) for name in _own_files(configuration))
     listings = [Listing(regex(rf"\A(?:{own})\Z"), _in_configuration)]
     if any(name.startswith("awesome-") for name in plugins):
-        listings.append(Listing(_PAGES_FILE, _in_pages_file, routes.folder))
-    languages = languages_of(plugins.get("i18n"))
+        listings.append(Listing(_PAGES_FILE, _IN_PAGES_FILE, routes.folder))
     return table._replace(
         forms=tuple(forms),
         listings=tuple(listings),
-        untranslated=lambda page: languages.split(relative(page, routes.folder))[1],
+        untranslated=lambda page: routes.languages.split(relative(page, routes.folder))[1],
     )
 
 
@@ -112,27 +118,8 @@ def _is_file(configuration: Configuration, path: str) -> bool:
     return path != BESIDE and bool(configuration.text(relative(path, configuration.folder)))
 
 
-_OWN_ENTRIES = at_keys(
-    nav="nav.** plugins.redirects.redirect_maps.* plugins.i18n.languages.nav.**",
-)
-_FILES = at_keys(
-    nav="theme.logo theme.favicon extra_css extra_javascript extra_javascript.path",
-)
-
-
-def _in_configuration(values: object) -> Iterator[tuple[str, object]]:
-    values = at(values, "project") or values
-    yield from ((kind, each) for kind, each in _OWN_ENTRIES(values) if _is_entry(each))
-    yield from (("nav:asset", each) for _, each in _FILES(values) if _is_entry(each))
-
-
-def _in_pages_file(values: object) -> Iterator[tuple[str, object]]:
-    for path in ("nav.**", "arrange"):
-        yield from (("listed", each) for each in values_at(values, path) if _is_entry(each))
-
-
-def _is_entry(value: object) -> bool:
-    return isinstance(value, str) and not _NO_ENTRY.match(value)
+def _in_configuration(values: object) -> Iterable[tuple[str, object]]:
+    return _IN_CONFIGURATION(at(values, "project") or values)
 
 
 class _Entry(NamedTuple):
@@ -145,12 +132,12 @@ class _Entry(NamedTuple):
         route = self.site.resolve(self._from(page), path, "link", files)
         plain = FileRule((self.start,)).resolve(page, path, kind, files)
         if route.kind != "file" and plain.kind == "folder":
-            return route_to(plain.path, files)
+            return plain
         if route.kind == "file" and route.reason:
             # A page that is left out is just not listed.
             return route._replace(reason="")
         if route.kind == "missing" and not is_markdown(path):
-            return Route("unknown", reason="a theme or a plugin may make that")
+            return unknown("a theme or a plugin may make that")
         return route
 
     def spellings(self, page: str, target: str, kind: str, files: Files) -> dict[str, str]:
