@@ -34,6 +34,13 @@ _SLUG_PLUGIN = regex(
     r"""(?:rehype|remark)[\w-]*(?:[sS]lug|number(?:ed)?-heading)[\w-]*)(?:\.\w+)?['"]"""
 )
 _OPENING_TAG = regex(r"[ \t>]*+<(\w[\w-]*+)")
+# What Docusaurus and Starlight both read, also in a page that is not MDX.
+SITE_SYNTAX = Syntax(
+    container_fence=COLON_FENCE,
+    trusts_html=True,
+    schemes=SCRIPT_SCHEMES,
+    code_title=TITLE_ATTRIBUTE,
+)
 
 
 def brought_in(source: Source, site: str = "") -> Iterator[Part]:

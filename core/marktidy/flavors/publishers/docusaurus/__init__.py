@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from marktidy.flavors.configuration import Configuration, at, table_at, text_at, texts_at
-from marktidy.flavors.display import HIGHLIGHT_COMMENT, TITLE_ATTRIBUTE
-from marktidy.flavors.flavor import Flavor, Spelling, Syntax
-from marktidy.flavors.patterns import COLON_FENCE, SCRIPT_SCHEMES
+from marktidy.flavors.display import HIGHLIGHT_COMMENT
+from marktidy.flavors.flavor import Flavor, Spelling
+from marktidy.flavors.patterns import SCRIPT_SCHEMES
 from marktidy.flavors.publishers import github, mdx
 from marktidy.flavors.publishers.docusaurus.contents import Content, are_literal, contents_of
 from marktidy.flavors.publishers.docusaurus.mentions import mentions_of
@@ -44,13 +44,7 @@ _MARKDOWN = Flavor(
         ids_displace="none",
         generated="__docusaurus.*|footnote-label",
     ),
-    Syntax(
-        container_fence=COLON_FENCE,
-        trusts_html=True,
-        schemes=SCRIPT_SCHEMES | {"pathname"},
-        code_title=TITLE_ATTRIBUTE,
-        code_comment=HIGHLIGHT_COMMENT,
-    ),
+    mdx.SITE_SYNTAX._replace(schemes=SCRIPT_SCHEMES | {"pathname"}, code_comment=HIGHLIGHT_COMMENT),
     Spelling(admonition=":::", admonition_names=("note", "tip", "info", "warning", "danger")),
     mdx.FLAVOR.routes,
 )

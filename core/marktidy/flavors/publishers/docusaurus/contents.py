@@ -136,7 +136,7 @@ def _built_versions(options: object, versions: list[str]) -> list[str]:
 
 
 def _exclusions(options: object) -> Callable[[str], object]:
-    """A list of the site's own takes the place of the rule for names with an underscore."""
+    """A test for the files left out: the site's own list, or else names with an underscore."""
     if at(options, "exclude") is None:
         return _PARTIAL.search
     return as_globs(texts_at(options, "exclude"))

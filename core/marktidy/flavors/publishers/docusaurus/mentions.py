@@ -4,18 +4,19 @@ import posixpath
 import re
 from collections.abc import Iterator
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from marktidy.flavors.configuration import Configuration
 from marktidy.flavors.mentions.rules import FileRule, UrlRule
 from marktidy.flavors.mentions.scalars import Script
-from marktidy.flavors.mentions.table import FrontMatter, Listing, Mentions, at_keys, values_at
+from marktidy.flavors.mentions.table import FrontMatter, Listing, Mentions, at_keys
 from marktidy.flavors.publishers.docusaurus.routes import DocusaurusRoutes
 from marktidy.flavors.routing.routes import Files, Route, is_markdown, is_within, relative, route_to
 from marktidy.patterns import regex
 
 _PLUGIN = "docusaurus-plugin-content-docs"
 _IN_FRONT_MATTER = at_keys(picture="image", doc="pagination_next pagination_prev")
+_OWN_LINKS = at_keys(r"\A/", entry="href")
 _SIDEBAR_PATH = regex(r"""sidebarPath: *+[^,'"]*+(?:, *+)?['"]([^'"]++)""")
 _PLUGIN_ID = regex(r"""\bid: *+['"]([\w-]++)""")
 _IN_BRACES = regex(r"\{(?:[^{}]|\{[^{}]*+\})*+\}")
@@ -24,7 +25,10 @@ _Found = Iterator[tuple[str, object]]
 
 
 def mentions_of(configuration: Configuration, routes: DocusaurusRoutes, source: str) -> Mentions:
-    """A doc's kind has the folder of its docs as its word, unless it stands in that folder."""
+    """The table for a site, whose sidebars and navbar name pages too.
+
+    A doc's kind has the folder of its docs as its word, unless it stands in that folder.
+    """
     docs = [each for each in routes.contents.values() if each.kind == "docs"]
     originals = [each for each in docs if each.translation not in each.root.folder]
     listings = []
@@ -32,13 +36,13 @@ def mentions_of(configuration: Configuration, routes: DocusaurusRoutes, source: 
     for content in originals if len(docs) == len(originals) else ():
         folder, name = content.root.folder, content.plugin.removeprefix(_PLUGIN)[1:]
         version = content.translation.partition("/")[2]
+        pick = partial(_in_sidebars, folder)
         if version == "current":
             file = _sidebars_file(configuration, source, name)
-            listing = Listing(regex(rf"\A{re.escape(file)}\Z"), _Sidebars(f"doc:{folder}").pick)
+            listing = Listing(regex(rf"\A{re.escape(file)}\Z"), pick)
         else:
             below = f"{routes.site}/{f'{name}_' * bool(name)}versioned_sidebars"
-            pattern = regex(rf"/{re.escape(version)}-sidebars\.json")
-            listing = Listing(pattern, _Sidebars(f"doc:{folder}").pick, below)
+            listing = Listing(regex(rf"/{re.escape(version)}-sidebars\.json"), pick, below)
         category = Listing(regex(r"/_category_\.(?:json|ya?ml)"), at_keys(doc="link.id"), folder)
         listings += [listing, category]
     if listings:
@@ -97,35 +101,35 @@ def _in_configuration(script: Script) -> _Found:
             yield "doc", each["docId"]
 
 
-class _Sidebars(NamedTuple):
-    kind: str
+def _in_sidebars(folder: str, values: object) -> _Found:
+    """The mentions in the sidebars of the docs in that folder."""
+    if not isinstance(values, Script):
+        yield from _in_item(folder, values)
+        return
+    # The sidebars may be put together from constants and calls.
+    if "type" not in values.outermost:
+        yield from _in_item(folder, values.outermost)
+    for each in values.objects:
+        if isinstance(each.get("type"), str):
+            yield from _in_item(folder, each)
 
-    def pick(self, values: Any) -> _Found:
-        if not isinstance(values, Script):
-            yield from self._in_item(values)
-            return
-        # The sidebars may be put together from constants and calls.
-        yield from self._in_item(values.outermost if "type" not in values.outermost else None)
-        for each in values.objects:
-            if isinstance(each.get("type"), str):
-                yield from self._in_item(each)
 
-    def _in_item(self, item: object) -> _Found:
-        if isinstance(item, list):
-            for each in item:
-                yield from [(self.kind, each)] if isinstance(each, str) else self._in_item(each)
-        elif isinstance(item, dict) and not {"type", "label", "id"} & item.keys():
-            # A table of sidebars, or the short form of categories.
-            for each in item.values():
-                yield from self._in_item(each)
-        elif isinstance(item, dict):
-            if item.get("type", "doc") in ("doc", "ref"):
-                yield self.kind, item.get("id")
-            yield self.kind.replace("doc", "folder", 1), item.get("dirName")
-            links = (url for url in values_at(item, "href") if str(url).startswith("/"))
-            yield from (("entry", url) for url in links)
-            for key in ("items", "link"):
-                yield from self._in_item(item.get(key))
+def _in_item(folder: str, item: object) -> _Found:
+    doc = f"doc:{folder}"
+    if isinstance(item, list):
+        for each in item:
+            yield from [(doc, each)] if isinstance(each, str) else _in_item(folder, each)
+    elif isinstance(item, dict) and not {"type", "label", "id"} & item.keys():
+        # A table of sidebars, or the short form of categories.
+        for each in item.values():
+            yield from _in_item(folder, each)
+    elif isinstance(item, dict):
+        if item.get("type", "doc") in ("doc", "ref"):
+            yield doc, item.get("id")
+        yield f"folder:{folder}", item.get("dirName")
+        yield from _OWN_LINKS(item)
+        for key in ("items", "link"):
+            yield from _in_item(folder, item.get(key))
 
 
 class _Picture(FileRule):
@@ -184,12 +188,12 @@ class _DocRule(NamedTuple):
         return same[-1] if same else self.site.folder
 
     def _near(self, page: str, folder: str) -> str:
-        """A category's link may leave out the ids of the folders around it."""
+        """The ids of the folders around a category's file, which its link may leave out."""
         is_category = posixpath.basename(page).startswith("_category_.")
         return posixpath.dirname(page)[len(folder) + 1 :] if is_category else ""
 
     def _is_in_any_version(self, page: str, kind: str) -> bool:
-        """The navbar looks for its page in each version."""
+        """Whether it is a mention in the navbar, which looks for its page in each version."""
         versions = any("/version-" in each.translation for each in self.site.contents.values())
         return versions and kind == "doc" and not self.site.root_of(page)
 

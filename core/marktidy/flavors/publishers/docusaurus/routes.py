@@ -161,14 +161,17 @@ class DocusaurusRoutes(SiteRoutes):
         """The name by which a sidebar lists the page, or "" for a file that is none."""
         if not (is_markdown(page) and (content := self._content_of(page))):
             return ""
-        return _doc_id(relative(page, content.root.folder), files.front_matter(page), content)
+        stem = posixpath.splitext(relative(page, content.root.folder))[0]
+        values = files.front_matter(page)
+        *folders, name = _without_numbers(stem, values, content)
+        return "/".join([*folders, text_at(values, "id") or name])
 
     def _content_of(self, path: str) -> Content | None:
         root = self.root_of(path)
         return self.contents[root.folder] if root else None
 
     def _twins(self, folder: str) -> list[str]:
-        """A translation stands in for its original, and the original for a missing translation."""
+        """The folders with the same pages in other languages, which stand in for each other."""
         translation = self.contents[folder].translation
         same = (each for each, own in self.contents.items() if own.translation == translation)
         return [each for each in same if each != folder]
@@ -185,11 +188,6 @@ def _doc_slug(stem: str, values: object, content: Content) -> str:
     slug = text_at(values, "slug") or ("./" if is_index else text_at(values, "id") or name)
     url = joined("/" if slug.startswith("/") else with_slashes(*folders), slug)
     return with_slashes(url) if slug.endswith("/") else url
-
-
-def _doc_id(path: str, values: object, content: Content) -> str:
-    *folders, name = _without_numbers(posixpath.splitext(path)[0], values, content)
-    return "/".join([*folders, text_at(values, "id") or name])
 
 
 def _without_numbers(stem: str, values: object, content: Content) -> list[str]:

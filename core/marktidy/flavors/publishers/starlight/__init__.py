@@ -7,9 +7,8 @@ import posixpath
 import re
 
 from marktidy.flavors.configuration import Configuration, at
-from marktidy.flavors.display import TITLE_ATTRIBUTE
-from marktidy.flavors.flavor import Anchors, Flavor, Spelling, Syntax
-from marktidy.flavors.patterns import COLON_FENCE, SCRIPT_SCHEMES, with_dashes
+from marktidy.flavors.flavor import Anchors, Flavor, Spelling
+from marktidy.flavors.patterns import with_dashes
 from marktidy.flavors.publishers import github, mdx
 from marktidy.flavors.publishers.starlight.assembly import routes_of
 from marktidy.flavors.publishers.starlight.mentions import MENTIONS, mentions_of
@@ -27,13 +26,7 @@ FLAVOR = Flavor(
         generated="_top|starlight__.*|footnote-label|tab(?:-panel)?-[0-9-]+",
         typography=with_dashes,
     ),
-    Syntax(
-        container_fence=COLON_FENCE,
-        trusts_html=True,
-        emoji=False,
-        schemes=SCRIPT_SCHEMES,
-        code_title=TITLE_ATTRIBUTE,
-    ),
+    mdx.SITE_SYNTAX._replace(emoji=False),
     Spelling(admonition=":::", admonition_names=("note", "tip", "note", "caution", "danger")),
     mdx.FLAVOR.routes,
     MENTIONS,
