@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable
 from typing import Literal, NamedTuple
 
 from marktidy.flavors.mentions.table import Mentions
-from marktidy.flavors.parts import ANY as ANY
 from marktidy.flavors.parts import Part, Source, included_or_unknown
 from marktidy.flavors.routing.routes import RepositoryRoutes, Routes
 

@@ -13,6 +13,7 @@ MEDIA = r"(?i:[\w-]*(?:youtube|vimeo|video|audio|image|img|figure|svg|icon|badge
 # Liquid, Jinja and their like.
 TEMPLATE_TAG = r"\{%(?:(?!\{%)[^%]|%(?!\}))*+%\}"
 TEMPLATE_VALUE = r"\{\{(?:[^{}]|\{[^{}]*+\})*+\}\}"
+TEMPLATE_CODE = regex(f"{TEMPLATE_TAG}|{TEMPLATE_VALUE}")
 # `{#id .class key=value}` at the end of a heading, in Goldmark and in markdown-it.
 HEADING_ATTRIBUTES = r" *(?<!\{)\{ *+((?:[#.]|[\w-]++=)[^{}\n]*+)\}\Z"
 _MOST_PIECES = 3

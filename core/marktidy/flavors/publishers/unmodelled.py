@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from marktidy.flavors import UNMODELLED
 from marktidy.flavors.configuration import Configuration, text_at
-from marktidy.flavors.flavor import ANY, Flavor, Syntax
+from marktidy.flavors.flavor import Flavor, Syntax
 from marktidy.flavors.mentions.table import Mentions
-from marktidy.flavors.parts import PossibleIds
+from marktidy.flavors.parts import ANY, PossibleIds
 from marktidy.flavors.patterns import (
     COLON_FENCE,
     SCRIPT_SCHEMES,
+    TEMPLATE_CODE,
     TEMPLATE_TAG,
-    TEMPLATE_VALUE,
     line_of,
 )
 from marktidy.flavors.publishers import github
@@ -59,8 +59,8 @@ class UnmodelledRoutes(NamedTuple):
 
     def resolve(self, page: str, path: str, kind: str, files: Files) -> Route:
         route = RepositoryRoutes().resolve(page, path, kind, files)
-        top = self.folder or files.repository_of(page)
-        if path.startswith("/") and top:
+        top, is_rooted = self.folder or files.repository_of(page), path.startswith("/")
+        if is_rooted and top:
             route = RepositoryRoutes().resolve(f"{top}/", path.lstrip("/"), kind, files)
         if route.kind != "missing":
             return route
@@ -68,7 +68,7 @@ class UnmodelledRoutes(NamedTuple):
             return _NOT_MODELLED
         # The path may count from a folder above, a folder of static files or the page's URL.
         tail = "/" + re.sub(r"\A(?:\.{0,2}/)+", "", posixpath.normpath(path))
-        if is_markdown(path) and not path.startswith("/"):
+        if is_markdown(path) and not is_rooted:
             folder = posixpath.dirname(page)
             while top and is_within(folder, top) and folder != posixpath.dirname(folder):
                 other = joined(folder, path)
@@ -79,10 +79,8 @@ class UnmodelledRoutes(NamedTuple):
             return route if not top or is_within(route.path, top) else _NOT_MODELLED
         by_name = files.derived(files_by_name, files.repository_of(page) or top or "", str.casefold)
         namesakes = by_name.get(posixpath.basename(tail).casefold(), ())
-        is_rooted = path.startswith("/")
-        return (
-            _NOT_MODELLED if any(is_rooted or each.endswith(tail) for each in namesakes) else route
-        )
+        is_elsewhere = any(is_rooted or each.endswith(tail) for each in namesakes)
+        return _NOT_MODELLED if is_elsewhere else route
 
     def spellings(self, page: str, target: str, kind: str, files: Files) -> dict[str, str]:
         forms = RepositoryRoutes().spellings(page, target, kind, files)
@@ -100,7 +98,7 @@ _ANCHORS = github.FLAVOR.anchors._replace(
 _SYNTAX = Syntax(
     container_fence=COLON_FENCE,
     code_line=line_of(rf"{TEMPLATE_TAG}|\{{:[^{{}}\n]*+\}}".replace("[^%]", r"[^%\n]")),
-    code_span=regex(f"{TEMPLATE_TAG}|{TEMPLATE_VALUE}"),
+    code_span=TEMPLATE_CODE,
     labels=ANY,
     trusts_html=True,
     loose_alerts=True,
@@ -130,6 +128,6 @@ def flavors_for(title: str, *folders: str) -> dict[str, Flavor]:
 
 
 def is_hexo(configuration: Configuration) -> bool:
-    """Hexo's configuration has the same name as Jekyll's."""
+    """Whether the mark is Hexo's configuration, which has the same name as Jekyll's."""
     has_source = re.search(r"(?m)^source_dir *:", configuration.text(configuration.mark))
     return bool(has_source) or '"hexo"' in configuration.text("package.json")

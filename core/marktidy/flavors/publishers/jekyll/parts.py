@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from marktidy.flavors.configuration import text_at
 from marktidy.flavors.parts import ANY, Id, Included, Part, PossibleIds, Source, made_of, quoted
-from marktidy.flavors.patterns import MEDIA, TEMPLATE_TAG, TEMPLATE_VALUE, with_gaps
+from marktidy.flavors.patterns import MEDIA, TEMPLATE_CODE, TEMPLATE_TAG, with_gaps
 from marktidy.flavors.publishers.jekyll.permalinks import GAP
 from marktidy.flavors.publishers.jekyll.source import SourceFolder
 from marktidy.flavors.routing.routes import Files, is_markdown, joined
@@ -17,7 +17,6 @@ _PLAIN_TAGS = (
     r"(?:end\w*|link|post_url|raw|highlight|comment|if|elsif|else|unless|case|when|assign|capture"
     r"|for|tablerow|break|continue|cycle|increment|decrement|seo|feed_meta|gist|avatar|octicon)\b"
 )
-_LIQUID = regex(f"{TEMPLATE_TAG}|{TEMPLATE_VALUE}")
 # A tag that may write anything, another page's content, a heading, an id or a definition that
 # Liquid completes, and a heading in HTML, to which a theme's script may give an id.
 INSTRUCTIONS = (
@@ -62,9 +61,8 @@ class Templates(NamedTuple):
     def brought_in(self, asking: Source) -> Iterator[Part]:
         files = asking.files
         if files is None:
-            yield from (
-                PossibleIds(f"Liquid fills in {quoted(each.text)}") for each in asking.instructions
-            )
+            for text, _ in asking.instructions:
+                yield PossibleIds(f"Liquid fills in {quoted(text)}")
             return
         values = self.source.values_of(asking.page, files)
         layouts, absent = self._layouts(values, files)
@@ -91,9 +89,8 @@ class Templates(NamedTuple):
 
     def _layouts(self, values: Mapping[str, object], files: Files) -> tuple[list[str], str | None]:
         """The page's layouts in the project, and the name of the one that a theme must have."""
-        folder = joined(
-            self.source.folder, text_at(self.source.values, "layouts_dir") or "_layouts"
-        )
+        layouts_dir = text_at(self.source.values, "layouts_dir") or "_layouts"
+        folder = joined(self.source.folder, layouts_dir)
         by_name = {
             posixpath.splitext(name)[0]: f"{folder}/{name}" for name in files.names_in(folder)
         }
@@ -122,7 +119,7 @@ class _Reader(NamedTuple):
     def parts_in(
         self, text: str, name: str, given: Mapping[str, str], *, is_in_markdown: bool = False
     ) -> Iterator[Part]:
-        """`given` has the literal values in the tag that included the text."""
+        """What a text adds. `given` has the literal values in the tag that included it."""
         text = _NOT_RUN.sub("", text)
         is_menu = not is_in_markdown and _MENU.fullmatch(name)
         for part in _ids_in(text, name, given, self.values):
@@ -155,9 +152,8 @@ class _Reader(NamedTuple):
                 key: "{{}}" if variable else one + other for key, one, other, variable in values
             }
             name = "a menu" if is_menu else posixpath.basename(path)
-            yield from self.parts_in(
-                self.files.text(path), name, given, is_in_markdown=is_in_markdown
-            )
+            text = self.files.text(path)
+            yield from self.parts_in(text, name, given, is_in_markdown=is_in_markdown)
 
     def _of_plugin(self, tag: str, parameters: str) -> Iterator[Part]:
         if re.fullmatch(f"{_PLAIN_TAGS}|{MEDIA}", tag):
@@ -165,10 +161,8 @@ class _Reader(NamedTuple):
         if re.search(rf"\{{%-?\s*end{tag}\b", self.files.text(self.page)):
             # A pair of tags shows what it stands around, as tabs do.
             reason = f"the tag {tag} may make an id of its parameters"
-            words = re.findall(r"[^\W_][\w-]*", parameters)
-            yield from (
-                PossibleIds(reason, made_of(word) + "(?:[-_].*)?") for word in (tag, *words)
-            )
+            for word in (tag, *re.findall(r"[^\W_][\w-]*", parameters)):
+                yield PossibleIds(reason, made_of(word) + "(?:[-_].*)?")
             return
         code = _code_of_tag(tag, self.templates.plugins)
         # A tag that reads a file may show any of it.
@@ -193,20 +187,18 @@ def _ids_in(
 ) -> Iterator[Part]:
     def filled(found: re.Match[str]) -> str:
         """The value of a variable that the page sets, marked if a filter may change it."""
-        variable = _VARIABLE.fullmatch(found[0])
-        known = variable and (given if variable["owner"] == "include" else values).get(
-            variable["key"], ""
-        )
+        if not (variable := _VARIABLE.fullmatch(found[0])):
+            return GAP
+        known = (given if variable["owner"] == "include" else values).get(variable["key"], "")
         if not isinstance(known, str) or "{{" in known:
             return GAP
         return known.replace('"', "") + _FILTERED * ("|" in found[0])
 
-    for found in _ID.finditer(_LIQUID.sub(filled, text)):
+    for found in _ID.finditer(TEMPLATE_CODE.sub(filled, text)):
         written = found["id"] or found["listed"] or ""
         if GAP in written:
-            yield PossibleIds(
-                f"{name} computes ids", with_gaps(re.split(f"[{GAP}{_FILTERED}]", written))
-            )
+            pieces = re.split(f"[{GAP}{_FILTERED}]", written)
+            yield PossibleIds(f"{name} computes ids", with_gaps(pieces))
         elif _FILTERED in written:
             yield PossibleIds(f"{name} computes an id", made_of(written))
         elif written:
@@ -214,14 +206,14 @@ def _ids_in(
 
 
 def _ids_in_plugin(source: str) -> Iterator[Part]:
-    """A plugin of the site's own makes no id unless its source speaks of one."""
+    """The ids of one of the site's own plugins: any if its source speaks of one, else none."""
     if re.search(r"""\bid ?=|['":]id\b|\{: ?#|\.convert\b.*\.content""", source):
         yield PossibleIds("one of the site's plugins makes ids")
 
 
 def _heading_pattern(heading: str) -> str:
-    words = re.sub(rf"[^\w{GAP}]+|_", " ", _LIQUID.sub(GAP, heading)).lower()
     if "{#" in heading:
         return ANY
+    words = re.sub(rf"[^\w{GAP}]+|_", " ", TEMPLATE_CODE.sub(GAP, heading)).lower()
     pattern = with_gaps(words.split(GAP)).replace(r"\ ", r"[\W_]*")
     return rf"[\W_]*{pattern}[\W_]*\d*"

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from datetime import date, timedelta
 from typing import Any, NamedTuple
+from unicodedata import category
 
 from marktidy.flavors.configuration import table_at, text_at, texts_at
 from marktidy.patterns import regex
@@ -84,10 +85,8 @@ class Permalinks(NamedTuple):
 
     def _template(self, place: Place) -> str:
         is_post = place.collection in ("posts", "drafts")
-        own = set_text(
-            table_at(self.options, "collections", "posts" if is_post else place.collection),
-            "permalink",
-        )
+        collection = table_at(self.options, "collections", "posts" if is_post else place.collection)
+        own = set_text(collection, "permalink")
         return own or (self._style() if is_post else "/:collection/:path" + self._ending())
 
     def _style(self) -> str:
@@ -95,7 +94,7 @@ class Permalinks(NamedTuple):
         return _STYLES.get(style, style)
 
     def _ending(self) -> str:
-        """Pages and collections end their URLs as the posts do."""
+        """What the URLs of pages and collections end in, which is what those of posts do."""
         return next((end for end in ("/", ":output_ext") if self._style().endswith(end)), "")
 
 
@@ -111,8 +110,6 @@ def _categories(values: Mapping[str, Any]) -> list[str]:
 
 
 def _slugified(text: str, kept: str = "") -> str:
-    from unicodedata import category
-
     spaced = (
         each if category(each)[0] in "LM" or each.isdecimal() or each in kept else " "
         for each in text

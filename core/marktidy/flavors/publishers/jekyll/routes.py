@@ -72,7 +72,7 @@ class JekyllRoutes(SiteRoutes):
         return not self.is_only_theme or bool(_JEKYLL_SYNTAX.search(text))
 
     def publishes(self, page: str, files: Files) -> bool:
-        """A draft is a page of its own, though it is withheld. An include is not."""
+        """Whether the file is a page of its own. A withheld draft is one, an include is not."""
         place = self.source.place_of(page)
         return place.collection == "drafts" or not (
             self.source.exclusion_of(page)
@@ -95,9 +95,8 @@ class JekyllRoutes(SiteRoutes):
         if kind in ("template", "sibling"):
             return self._included(page, path, kind, files)
         if kind in TAG_KINDS:
-            return self.judged(
-                page, path, named_by_tag(self.source, page, path, kind, files), files
-            )
+            route = named_by_tag(self.source, page, path, kind, files)
+            return self.judged(page, path, route, files)
         if kind == "url" or has_front_matter(page, files):
             return super().resolve(page, path, kind, files)
         # Such a page is read on GitHub too, where a link may name any file or folder.
@@ -131,11 +130,9 @@ class JekyllRoutes(SiteRoutes):
         if route.kind == "file" and (found.kind == "missing" or is_markdown(path)):
             return Route("missing", route.path, reason=self._why_not_by_path(route.path, files))
         is_source = is_markdown(path) or (found.kind == "missing" and not path.startswith("/"))
-        return (
-            route
-            if is_source and route.kind in ("missing", "folder") and not found.reason
-            else found
-        )
+        if is_source and route.kind in ("missing", "folder") and not found.reason:
+            return route
+        return found
 
     def by_url(self, page: str, path: str, kind: str, files: Files) -> Route:
         if kind == "url":
@@ -197,7 +194,7 @@ class JekyllRoutes(SiteRoutes):
         return rooted | {f"{name} loose": url[1:] for name, url in rooted.items() if url != "/"}
 
     def _is_taken(self, page: str, files: Files) -> bool:
-        """A move asks these routes about a page that it brings here, before they know its text."""
+        """Whether the page is Jekyll's. A move asks about one before these routes know its text."""
         return has_front_matter(page, files) or self.takes(page, files.text(page))
 
     def _output(self, file: str, files: Files) -> Output:

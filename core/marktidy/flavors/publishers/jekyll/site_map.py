@@ -18,7 +18,7 @@ class SiteMap(NamedTuple):
 
 
 def site_map(files: Files, source: SourceFolder) -> SiteMap:
-    """Ask for it through `derived`."""
+    """The map of the site that is built from `source`. Ask for it through `derived`."""
     sources: dict[str, list[str]] = {}
     redirects: dict[str, list[str]] = {}
     neighbours: dict[str, str] = {}
@@ -44,6 +44,5 @@ def _built_file(url: str) -> str:
     url = unquote(url)
     if url.endswith("/"):
         return f"{url}index.html"
-    return (
-        url if url.endswith((".html", ".htm", ".md")) or OTHER_TEXT.search(url) else f"{url}.html"
-    )
+    has_extension = url.endswith((".html", ".htm", ".md")) or OTHER_TEXT.search(url)
+    return url if has_extension else f"{url}.html"

@@ -97,17 +97,17 @@ class SourceFolder:
         return values | dict(files.front_matter(file))
 
     def output_of(self, file: str, files: Files) -> Output:
-        place, withheld = self.place_of(file), self.exclusion_of(file)
+        place, excluded = self.place_of(file), self.exclusion_of(file)
         if not self._is_page(file, place, files):
             urls = self._urls_of_copy(file, place, files)
             is_readme = bool(urls) and urls[0].endswith("/")
-            return Output(urls, is_readme, withheld or self._withheld_collection(place))
+            return Output(urls, is_readme, excluded or self._withheld_collection(place))
         values = self.values_of(file, files)
-        if not flag_at(values, "published", default=True) and not flag_at(
-            self.values, "unpublished"
-        ):
-            withheld = withheld or "leaves out a page that has published: false"
-        withheld = withheld or self._withheld_collection(place)
+        is_published = flag_at(values, "published", default=True)
+        if is_published or flag_at(self.values, "unpublished"):
+            withheld = excluded or self._withheld_collection(place)
+        else:
+            withheld = excluded or "leaves out a page that has published: false"
         extension = ".html" if PAGE_EXTENSION.search(file) else posixpath.splitext(file)[1]
         permalinks = Permalinks(self.values, extension)
         redirects = tuple(map(tidied, texts_at(values, "redirect_from")))
@@ -149,10 +149,9 @@ class SourceFolder:
         if place.collection in ("posts", "drafts") or has_front_matter(file, files):
             return True
         stem = posixpath.splitext(posixpath.basename(file))[0]
-        is_usual = not REPOSITORY_FILE.fullmatch(stem) or bool(
-            self._included.match(f"{place.path}/")
-        )
-        return self.has_bare_pages and is_markdown(file) and is_usual and not place.collection
+        if REPOSITORY_FILE.fullmatch(stem) and not self._included.match(f"{place.path}/"):
+            return False
+        return self.has_bare_pages and is_markdown(file) and not place.collection
 
     def _withheld_collection(self, place: Place) -> str:
         if place.collection == "drafts":
@@ -160,10 +159,9 @@ class SourceFolder:
         if place.collection == "posts":
             is_dated = POST_NAME.match(posixpath.basename(place.path))
             return "" if is_dated else "publishes from _posts only what is named by its date"
-        is_published = not place.collection or flag_at(
-            self._collections, place.collection, "output"
-        )
-        return "" if is_published else "leaves out a collection that lacks output: true"
+        if place.collection and not flag_at(self._collections, place.collection, "output"):
+            return "leaves out a collection that lacks output: true"
+        return ""
 
     def _urls_of_copy(self, file: str, place: Place, files: Files) -> tuple[str, ...]:
         if place.collection:
@@ -183,7 +181,7 @@ def has_front_matter(file: str, files: Files) -> bool:
 
 
 def _pattern_of(entries: list[str]) -> re.Pattern[str]:
-    """For paths with a slash at the end. An entry is a glob, or the start of a path."""
+    """A pattern for paths with a slash at the end. An entry is a glob, or a path's start."""
     paths = [path for entry in entries if (path := entry.removeprefix("./").lstrip("/"))]
     patterns = (f"{re.escape(path)}|{translate(path + '/')}" for path in paths)
     return re.compile("|".join(patterns) or "(?!)")

@@ -17,9 +17,8 @@ def named_by_tag(source: SourceFolder, page: str, path: str, kind: str, files: F
         return _linked(source, path, files)
     if kind == "post":
         return _post(source, path, files)
-    return route_to(
-        joined(source.includes_folder(page if kind == "sibling" else None), path), files
-    )
+    folder = source.includes_folder(page if kind == "sibling" else None)
+    return route_to(joined(folder, path), files)
 
 
 def tag_spellings(source: SourceFolder, page: str, target: str, kind: str) -> dict[str, str]:

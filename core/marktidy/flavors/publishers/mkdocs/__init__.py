@@ -9,13 +9,13 @@ import re
 
 from marktidy.flavors.configuration import Configuration, texts_at
 from marktidy.flavors.display import TITLE_ATTRIBUTE, with_python_markdown
-from marktidy.flavors.flavor import ANY, Flavor, Spelling, Syntax
+from marktidy.flavors.flavor import Flavor, Spelling, Syntax
+from marktidy.flavors.parts import ANY
 from marktidy.flavors.patterns import (
     DESCRIPTION,
     SCRIPT_SCHEMES,
     TAG_LINE,
-    TEMPLATE_TAG,
-    TEMPLATE_VALUE,
+    TEMPLATE_CODE,
     fence,
     line_of,
 )
@@ -45,7 +45,7 @@ FLAVOR = Flavor(
         pipes_in_code=True,
         container_fence=fence("/{3,}+", r" *+(?P<name>[\w-]++) *+(?:\| *+(?P<title>.*))?"),
         code_line=line_of(r"-+8<-+.*|::: ?[\w./].*|\{!.*!\}|\{%.*%\}|\*\[[^\]\n]++\]:.*"),
-        code_span=regex(f"{TEMPLATE_TAG}|{TEMPLATE_VALUE}"),
+        code_span=TEMPLATE_CODE,
         tag_line=TAG_LINE,
         description=DESCRIPTION,
         tight_headings=True,
@@ -86,11 +86,11 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
         for name in texts_at(extensions, "snippets", "auto_append")
     )
     labels = "|".join(map(re.escape, re.findall(r"(?m)^ {0,3}\[([^\]]+)\]:", appended)))
-    if "8<" in appended:
-        # The appended file brings in others, which may define anything.
+    # Other files that the appended one brings in may define anything, and so may those plugins.
+    if "8<" in appended or _REFERENCE_PLUGINS & plugins.keys():
         labels = ANY
     syntax = with_python_markdown(FLAVOR.syntax, extensions, options.values.get("theme"))._replace(
-        labels=ANY if _REFERENCE_PLUGINS & plugins.keys() else labels or None,
+        labels=labels or None,
         tight_headings="saneheaders" not in extensions,
         emoji="emoji" in extensions,
     )

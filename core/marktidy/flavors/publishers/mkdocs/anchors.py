@@ -145,9 +145,8 @@ def _brought_in(source: Source, *, has_mkdocstrings: bool = False) -> Iterator[P
             yield PossibleIds("mkdocstrings makes ids", rf"{found['package']}(?:[.(-]{ANY})?")
         elif text.startswith("<!--") and not _LISTING.match(text):
             for word in text[4:-3].split()[1:]:
-                yield PossibleIds(
-                    f"a hook may make an id of {quoted(word)}", rf"\W*{re.escape(word)}"
-                )
+                reason = f"a hook may make an id of {quoted(word)}"
+                yield PossibleIds(reason, rf"\W*{re.escape(word)}")
         elif not _STATEMENT.match(text):
             yield from files_of(Instruction(text, routes))
 

@@ -75,7 +75,7 @@ class Options(NamedTuple):
 
 
 def options_of(configuration: Configuration) -> Options | None:
-    """None for a variant, as `mkdocs.NAME.yml`, of another file that tells about the same pages."""
+    """The site's options. None for a variant, as `mkdocs.NAME.yml`, of one for the same pages."""
     values = inherited_values(configuration, configuration.mark)
     if _VARIANT.fullmatch(configuration.mark) and _gives_way(configuration, values):
         return None

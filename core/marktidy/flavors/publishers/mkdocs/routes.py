@@ -81,7 +81,7 @@ class MkDocsRoutes(SiteRoutes):
         return stem + ("/" if self.directory_urls else ".html")
 
     def other_urls_of(self, page: str, files: Files) -> Iterable[str]:
-        """A page of the default language also stands in for each translation that is missing."""
+        """The URLs of the translations, for which a page of the default language may stand in."""
         url, languages = self.url_of(page, files), self.languages
         if url and languages.of(self._below(page)) == languages.default:
             yield from (languages.url_prefix(each) + url for each in languages.names)
@@ -166,9 +166,8 @@ class MkDocsRoutes(SiteRoutes):
         if not language:
             return forms
         own = self.languages.split(self._below(page))[0]
-        path = (
-            self.languages.joined(own, neutral) if own and self.languages.has_folders else neutral
-        )
+        is_in_folder = own and self.languages.has_folders
+        path = self.languages.joined(own, neutral) if is_in_folder else neutral
         as_neutral = super().spellings(page, joined(self.folder, path), kind, files)
         by_file = {name: each for name, each in as_neutral.items() if name.startswith("file")}
         pinned = {f"{name} pinned": forms[name] for name in by_file}
@@ -181,9 +180,6 @@ class MkDocsRoutes(SiteRoutes):
         return bool(self.blog) and is_within(page, self.blog) and is_markdown(page)
 
     def _candidates(self, page: str, target: str) -> Iterator[str]:
-        if not (self.languages.names or self.original):
-            yield target
-            return
         path, language = self._below(target), self.languages.of(self._below(page))
         yield from (joined(self.folder, each) for each in self.languages.candidates(language, path))
         if self.original:
