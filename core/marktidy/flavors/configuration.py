@@ -32,8 +32,8 @@ class Configuration:
         return self._list_names(self.path(folder))
 
     def values(self, name: str) -> dict[str, Any]:
-        values = parse_values(self.text(name), posixpath.splitext(name)[1], self.path(name))
-        return values if isinstance(values, dict) else {}
+        """The table that a file holds. Empty if it is missing or malformed."""
+        return table_at(parse_values(self.text(name), posixpath.splitext(name)[1], self.path(name)))
 
     def why_unread(self, name: str) -> str:
         """Why `values` has nothing for the file, as a reason for the user."""
@@ -93,8 +93,7 @@ def _parsed(text: str, extension: str, source: str) -> object:
 def at(values: object, *keys: str) -> Any:
     """The value under those keys, each in the table of the one before. None if there is none."""
     for key in keys:
-        # Asking for the abstract class alone would take several times as long.
-        if values is None or not isinstance(values, (dict, Mapping)):
+        if not isinstance(values, Mapping):
             return None
         values = values.get(key)
     return values
@@ -127,7 +126,7 @@ def flag_at(values: object, *keys: str, default: bool = False) -> bool:
 
 
 def merged(earlier: dict[str, Any], later: dict[str, Any]) -> dict[str, Any]:
-    """Tables are merged at every depth. Of any other two values, the later wins."""
+    """Both tables as one, merged at every depth. Of any other two values, the later wins."""
     both = {
         key: merged(earlier[key], value)
         for key, value in later.items()

@@ -32,9 +32,8 @@ def is_label(page: str, name: str, files: Files) -> bool:
             paths = (joined(start, name) for start in (folder, *site.including[page]))
             if name.lower() in site.labels or _DOTTED_NAME.fullmatch(name):
                 return True
-            if any(
-                files.kind(path + end) == "file" for path in paths for end in ("", ".md", ".rst")
-            ):
+            named = (path + end for path in paths for end in ("", ".md", ".rst"))
+            if "file" in map(files.kind, named):
                 return True
     return False
 

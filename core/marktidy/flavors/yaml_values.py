@@ -16,7 +16,7 @@ _NESTING_MARKS = "[{-:?"
 
 
 def yaml_values(text: str, source: str) -> object:
-    """Raises `ValueError` if it is malformed, and `SettingsError` if it is past the limits."""
+    """The values. Raises `ValueError` if it is malformed, `SettingsError` past the limits."""
     try:
         may_be_deep = sum(map(text.count, _NESTING_MARKS)) >= _MAX_YAML_DEPTH
         if may_be_deep or ("&" in text and "*" in text):

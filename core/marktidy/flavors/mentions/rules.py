@@ -4,8 +4,10 @@ import posixpath
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
+from marktidy.flavors.mentions.table import Rule
 from marktidy.flavors.routing.routes import (
     ELSEWHERE,
+    IN_A_PART,
     Files,
     Route,
     Routes,
@@ -13,10 +15,14 @@ from marktidy.flavors.routing.routes import (
     joined,
     relative,
     route_to,
+    unknown,
 )
 
 # As a folder to start from: that of the file in which the mention stands.
 BESIDE = "."
+NO_SITE = "the site's configuration was not found"
+_NO_START = unknown("the folder that it counts from is not known")
+_BARE_SPACE = "makes no link of an address with a bare space"
 _MODULES = (".js", ".jsx", ".ts", ".tsx", ".mjs", ".mts", ".cjs", ".json", ".vue", ".mdx", ".md")
 
 
@@ -39,7 +45,7 @@ class FileRule(NamedTuple):
     def resolve(self, page: str, path: str, kind: str, files: Files) -> Route:
         places = list(self.places(page, path))
         if not places:
-            return ELSEWHERE if self.is_module else Route("unknown", reason=_NO_START)
+            return ELSEWHERE if self.is_module else _NO_START
         for place in places:
             for each in self._guesses(place):
                 if files.kind(each) == "file":
@@ -50,9 +56,9 @@ class FileRule(NamedTuple):
         if kind.endswith(":shown"):
             return ELSEWHERE
         if self.joins_parts and not self.joins_parts.publishes(page, files):
-            return Route("unknown", reason="it counts from the page that includes this one")
+            return IN_A_PART
         doubt = "it is a pattern" if "*" in path else self.doubt
-        return Route("unknown", places[0], reason=doubt) if doubt else routes[0]
+        return unknown(doubt, places[0]) if doubt else routes[0]
 
     def spellings(self, page: str, target: str, kind: str, files: Files) -> dict[str, str]:
         forms = {}
@@ -113,7 +119,7 @@ class UrlRule(NamedTuple):
         url = self._prefix(kind) + path.removeprefix("/")
         route = self.site.resolve(self._home, url, self.kind, files)
         is_dead = route.kind == "missing" or (route.kind == "file" and route.reason)
-        return Route("unknown", reason=self.doubt) if is_dead and self.doubt else route
+        return unknown(self.doubt) if is_dead and self.doubt else route
 
     def spellings(self, page: str, target: str, kind: str, files: Files) -> dict[str, str]:
         prefix = self._prefix(kind)
@@ -137,11 +143,11 @@ class UrlRule(NamedTuple):
 class SpacedRule(NamedTuple):
     """`[text](a b.md)` where that is no link. It was meant as one only if the file is there."""
 
-    site: Routes
+    site: Rule
 
     def resolve(self, page: str, path: str, kind: str, files: Files) -> Route:
         route = self.site.resolve(page, path, "link", files)
-        return route._replace(reason=BARE_SPACE) if route.kind in ("file", "folder") else ELSEWHERE
+        return route._replace(reason=_BARE_SPACE) if route.kind in ("file", "folder") else ELSEWHERE
 
     def spellings(self, page: str, target: str, kind: str, files: Files) -> dict[str, str]:
         return self.site.spellings(page, target, "link", files)
@@ -151,11 +157,6 @@ def without_language(folder: str, languages: Collection[str], page: str) -> str:
     """The path of a page below the folder, in which each language may have a folder of its own."""
     first, _, rest = relative(page, folder).partition("/")
     return rest if first in languages else relative(page, folder)
-
-
-BARE_SPACE = "makes no link of an address with a bare space"
-_NO_START = "the folder that it counts from is not known"
-NO_SITE = "the site's configuration was not found"
 
 
 def _folder(start: str, page: str) -> str:

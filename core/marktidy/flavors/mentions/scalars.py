@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from marktidy.flavors.configuration import parse_values
+from marktidy.flavors.configuration import parse_values, text_at
 from marktidy.flavors.mentions.table import Picker
 from marktidy.flavors.scripts.literals import Literals
 from marktidy.patterns import regex
@@ -90,7 +90,7 @@ def _placed_values(text: str, extension: str) -> object:
 
 
 def _in_toml(text: str) -> object:
-    """The parser tells no places, so it is shown a number in the place of each string."""
+    """The values in TOML. Its parser tells no places, so it is shown a number for each string."""
     strings: dict[str, Placed] = {}
 
     def numbered(found: re.Match[str]) -> str:
@@ -98,8 +98,7 @@ def _in_toml(text: str) -> object:
             return found[0]
         value = written[1:-1]
         if written[0] == '"' and "\\" in value:
-            parsed = parse_values(f"value = {written}", ".toml")
-            value = parsed["value"] if isinstance(parsed, dict) else ""
+            value = text_at(parse_values(f"value = {written}", ".toml"), "value")
         name = f"{_STAND_IN}{len(strings)}"
         strings[name] = placed(value, found.start() + 1, found.end() - 1, f"toml {written[0]}")
         return f"'{name}'"
@@ -115,7 +114,7 @@ def _in_toml(text: str) -> object:
 
 
 def _in_yaml(text: str) -> object:
-    """An alias is None, as its value has its place where the anchor is."""
+    """The values in YAML. An alias is None, as its value has its place where the anchor is."""
     import yaml
 
     # The keys and values so far of each collection that is open.
@@ -141,7 +140,7 @@ def _in_yaml(text: str) -> object:
 
 
 def _scalar(event: Any, text: str) -> str | None:
-    """A string has a place only if it is all on one line, and no tag computes it."""
+    """A scalar's string, which has a place only if it is on one line and no tag computes it."""
     value: str | None = getattr(event, "value", None)
     if value is None or event.tag:
         return None

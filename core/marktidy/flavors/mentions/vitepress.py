@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any
 
-from marktidy.flavors.mentions.rules import BESIDE, NO_SITE, FileRule, UrlRule, without_language
+from marktidy.flavors.mentions.rules import NO_SITE, FileRule, UrlRule, without_language
 from marktidy.flavors.mentions.scalars import Call, Script
 from marktidy.flavors.mentions.table import Form, FrontMatter, Listing, Mentions, at_keys
 from marktidy.flavors.routing.routes import Routes
@@ -28,7 +28,7 @@ _ADDED_CONFIGURATION = regex(r"(?<!\.vitepress)/config\.[cm]?[jt]s\Z")
 
 
 def _in_front_matter(values: object) -> Iterator[tuple[str, object]]:
-    """The theme takes a link or a picture from the site's root, unless it starts with a dot."""
+    """The links and pictures, which count from the site's root unless they start with a dot."""
     for kind, value in _IN_FRONT_MATTER(values):
         if kind == "link":
             yield "link" if str(value).startswith((".", "#")) else "entry", value
@@ -51,8 +51,8 @@ MENTIONS = Mentions(
 
 
 def mentions_of(routes: Routes, script: str, locales: Iterable[str]) -> Mentions:
-    """`script` is the text of the site's configuration."""
-    rule = FileRule((BESIDE,), aliases=(("@/", routes.folder), ("@", routes.folder)))
+    """A site's table. `script` is the text of its configuration."""
+    rule = FileRule(aliases=(("@/", routes.folder), ("@", routes.folder)))
     doubt = "a script may put a path before it" if _PREFIXES.search(script) else ""
     return MENTIONS._replace(
         listings=(
@@ -72,7 +72,7 @@ def mentions_of(routes: Routes, script: str, locales: Iterable[str]) -> Mentions
 
 
 def _added_entries(script: Script) -> Iterator[tuple[str, object]]:
-    """A folder of pages may have a configuration of its own."""
+    """The entries in the configuration that a folder of pages may have of its own."""
     return _entries(script) if "themeConfig" in script.outermost else iter(())
 
 

@@ -57,10 +57,9 @@ class WikiRoutes(NamedTuple):
         if pages and kind not in ("image", "src"):
             route = route_to(pages[0], files)
             return route if len(pages) == 1 else route._replace(page="")
-        is_page = not is_file_name(name) or not re.search(r"\.[a-z0-9]{2,4}\Z", name)
-        return Route(
-            "missing", named[0].path.replace(" ", "-") + ".md" if is_page else named[0].path
-        )
+        if is_file_name(name) and re.search(r"\.[a-z0-9]{2,4}\Z", name):
+            return Route("missing", named[0].path)
+        return Route("missing", named[0].path.replace(" ", "-") + ".md")
 
     def spellings(self, page: str, target: str, kind: str, files: Files) -> dict[str, str]:
         top = self.folder or files.repository_of(page) or posixpath.dirname(page)
@@ -71,14 +70,8 @@ class WikiRoutes(NamedTuple):
             name = _name_of(target)
             hyphens, spaces = {"name": name.replace(" ", "-")}, {"title": name.replace("-", " ")}
             names = (spaces | hyphens if kind == "wiki" else hyphens | spaces) | names
-        starts = [
-            "",
-            "./",
-            "wiki/",
-            "../wiki/",
-            "/wiki/",
-            *(f"/{each}/wiki/" for each in _repositories(page, files)),
-        ]
+        from_host = (f"/{each}/wiki/" for each in _repositories(page, files))
+        starts = ["", "./", "wiki/", "../wiki/", "/wiki/", *from_host]
         forms = {start + form: start + name for start in starts for form, name in names.items()}
         beside = RepositoryRoutes().spellings(page, target, kind, files)
         return forms | {"beside": beside["plain"], "rooted": "/" + names["file"]}
@@ -116,7 +109,7 @@ def _name_of(page: str) -> str:
 
 
 def _key(name: str) -> str:
-    """GitHub stores a title's space as a hyphen, and its hyphen as a look-alike."""
+    """A name to compare. GitHub stores a space as a hyphen, and a hyphen as a look-alike."""
     return re.sub("[ \u2010]", "-", unicodedata.normalize("NFC", name)).casefold()
 
 

@@ -63,7 +63,10 @@ def _is_kept(character: str) -> bool:
 
 
 def _in_any_version(name: str) -> str:
-    """Before 0.5, only ASCII was lowered. After 0.5.2, an empty slug is `section`."""
+    """An anchor in the form that all versions share.
+
+    Before 0.5, only ASCII was lowered. After 0.5.2, an empty slug is `section`.
+    """
     name = re.sub(r"\Asection(?=(?:-\d+)?\Z)", "", name)
     return re.sub(r"[^\0-\x7f]+", lambda found: found[0].lower(), name)
 
@@ -72,8 +75,9 @@ def _included(source: Source) -> Iterator[Part]:
     for instruction in source.instructions:
         piece = _PIECE.search(instruction.text)
         for part in files_of(instruction):
-            is_cut = piece and isinstance(part, Included)
-            yield Included(part[0], partial(_cut, piece)) if piece and is_cut else part
+            if piece and isinstance(part, Included):
+                part = part._replace(cut=partial(_cut, piece))
+            yield part
 
 
 def _cut(piece: re.Match[str], text: str) -> str:

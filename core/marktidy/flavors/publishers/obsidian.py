@@ -23,6 +23,7 @@ from marktidy.flavors.routing.routes import (
 )
 from marktidy.patterns import regex
 
+_WIKI_KINDS = ("wiki", "embed")
 # A symbolic link to a folder above would make a vault endless.
 _MOST_FOLDERS = 5000
 # What a link to a heading cannot hold, and what Obsidian passes over when it follows one.
@@ -55,23 +56,21 @@ class _Routes(NamedTuple):
         beside, names = posixpath.dirname(page), (f"{path}.md", path)
         starts = [beside] if path.startswith(("./", "../")) else [vault, beside]
         # A Markdown link is read as on any other site first.
-        starts = starts if kind in ("wiki", "embed") or path[0] == "/" else starts[::-1]
+        starts = starts if kind in _WIKI_KINDS or path[0] == "/" else starts[::-1]
         exact = [joined(start, name) for start in starts for name in names]
         if (as_written := first_file(exact, files)).kind != "missing":
             return as_written
         if route := _by_name(files, vault, page, path):
             return route
-        if found := _by_alias(files, vault, path):
+        if found := files.derived(_notes_by_alias, vault).get(_folded(path)):
             return route_to(found, files)
         if _is_in_ignored_folder(files, vault, path):
             return UNKNOWN
         missing = exact[1] if re.search(r"\.[a-zA-Z]\w{0,5}\Z", path) else exact[0]
-        is_folder = kind not in ("wiki", "embed") and files.kind(exact[1]) == "folder"
-        if is_folder:
+        if kind not in _WIKI_KINDS and files.kind(exact[1]) == "folder":
             return Route("folder", exact[1])
-        return Route(
-            "missing" if self.folder and self.publishes(page, files) else "unknown", missing
-        )
+        is_certain = self.folder and self.publishes(page, files)
+        return Route("missing" if is_certain else "unknown", missing)
 
     def spellings(self, page: str, target: str, kind: str, files: Files) -> dict[str, str]:
         vault = self.folder or files.repository_of(page) or posixpath.dirname(page)
@@ -81,9 +80,9 @@ class _Routes(NamedTuple):
             namesakes = files.derived(_files_by_ending, vault).get(_folded(name), ())
             own = {"name": name if len(namesakes) < 2 else whole, "whole": whole}
             forms = {"own name": name, **forms, "rooted": f"/{whole}"}
-            forms = own | forms if kind in ("wiki", "embed") else {"plain": ""} | forms | own
+            forms = own | forms if kind in _WIKI_KINDS else {"plain": ""} | forms | own
         bare = {f"{form} bare": path.removesuffix(".md") for form, path in forms.items()}
-        return bare | forms if kind in ("wiki", "embed") else forms | bare
+        return bare | forms if kind in _WIKI_KINDS else forms | bare
 
 
 def _by_name(files: Files, vault: str, page: str, path: str) -> Route | None:
@@ -135,10 +134,6 @@ def _ignored_names(files: Files, vault: str) -> set[str]:
             elif kind == "file" and f"{folder}/{name}" not in walked:
                 names.add(_folded(name))
     return names
-
-
-def _by_alias(files: Files, vault: str, path: str) -> str | None:
-    return files.derived(_notes_by_alias, vault).get(_folded(path))
 
 
 def _notes_by_alias(files: Files, vault: str) -> dict[str, str]:
@@ -194,6 +189,5 @@ FLAVOR = Flavor(
 def site(configuration: Configuration) -> dict[str, Flavor]:
     is_strict = flag_at(configuration.values(".obsidian/app.json"), "strictLineBreaks")
     syntax = FLAVOR.syntax._replace(line_breaks=not is_strict)
-    return {
-        configuration.folder: FLAVOR._replace(syntax=syntax, routes=_Routes(configuration.folder))
-    }
+    flavor = FLAVOR._replace(syntax=syntax, routes=_Routes(configuration.folder))
+    return {configuration.folder: flavor}

@@ -23,7 +23,7 @@ from marktidy.flavors.patterns import (
 from marktidy.flavors.publishers import mdx
 from marktidy.flavors.publishers.unmodelled import UnmodelledRoutes
 from marktidy.flavors.routing.host_redirects import redirected
-from marktidy.flavors.routing.routes import Files, Route, first_file, is_markdown, joined
+from marktidy.flavors.routing.routes import Files, Route, first_file, is_markdown, joined, unknown
 from marktidy.flavors.routing.site_routes import BUNDLERS_ALIAS, Root, SiteRoutes
 from marktidy.flavors.routing.urls import base_in, elsewhere
 from marktidy.flavors.scripts.literals import Literals
@@ -114,7 +114,7 @@ class _Routes(SiteRoutes):
         route = first_file([joined(start, path) for start in starts], files)
         if route.kind == "file" and "'" in path:
             # Vue writes the decoded path into an import, between such quotes and unescaped.
-            return Route("unknown", route.path, reason="its apostrophe may stop the build")
+            return unknown("its apostrophe may stop the build", route.path)
         return route
 
     def by_url(self, page: str, path: str, kind: str, files: Files) -> Route:
@@ -222,16 +222,14 @@ def site(configuration: Configuration) -> dict[str, Flavor]:
 def _anchors(script: str, literals: Literals, folder: str) -> Anchors:
     anchors = FLAVOR.anchors._replace(brought_in=partial(_brought_in, site=folder))
     markdown = table_at(literals.outermost, "markdown")
-    attributes, emoji = markdown.get("attrs"), markdown.get("emoji")
+    attributes = markdown.get("attrs")
     if attributes is False or at(attributes, "disable") is True:
         anchors = anchors._replace(explicit_ids=False, inline_attributes=False)
     elif opener := text_at(attributes, "left") or text_at(attributes, "leftDelimiter"):
-        closer = re.escape(
-            text_at(attributes, "right") or text_at(attributes, "rightDelimiter") or "}"
-        )
-        suffix = rf" *{re.escape(opener)} *+((?:[#.]|[\w-]++=)[^\n]*?) *{closer}\Z"
+        closer = text_at(attributes, "right") or text_at(attributes, "rightDelimiter") or "}"
+        suffix = rf" *{re.escape(opener)} *+((?:[#.]|[\w-]++=)[^\n]*?) *{re.escape(closer)}\Z"
         anchors = anchors._replace(id_suffix=suffix, inline_attributes=False)
-    if emoji is False:
+    if markdown.get("emoji") is False:
         anchors = anchors._replace(drops_emoji=False, typography=None)
     # The options of `anchor` may stand in an object of their own, or in a call of the plugin.
     keys = {key for each in literals.objects for key in each} & _SLUG_OPTIONS
@@ -257,7 +255,7 @@ def _ignored_links(script: str, options: dict[str, object]) -> Iterator[str]:
 
 
 def _scripts(configuration: Configuration) -> Iterator[str]:
-    """The texts of the site's scripts: the files that its configuration may import, then that."""
+    """The paths of the site's scripts: the files that its configuration may import, then that."""
     names = [
         f".vitepress/{folder}{name}"
         for folder in ("", "config/", "configs/", "locales/", "sidebar/", "sidebars/")

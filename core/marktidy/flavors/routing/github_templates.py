@@ -2,7 +2,6 @@
 
 import posixpath
 import re
-from typing import NamedTuple
 
 from marktidy.flavors.routing.full_addresses import FullAddressRoutes
 from marktidy.flavors.routing.routes import (
@@ -26,11 +25,8 @@ def is_template(page: str, files: Files) -> bool:
     return bool(top and _TEMPLATE.fullmatch(relative(page, top)))
 
 
-class TemplateRoutes(NamedTuple):
-    folder: str = ""
-
-    def publishes(self, page: str, files: Files) -> bool:
-        return True
+class TemplateRoutes:
+    """The rule that takes the place of the flavor's own in such a template."""
 
     def resolve(self, page: str, path: str, kind: str, files: Files) -> Route:
         for remote in files.remotes_of(page):
@@ -50,10 +46,12 @@ class TemplateRoutes(NamedTuple):
 
     def spellings(self, page: str, target: str, kind: str, files: Files) -> dict[str, str]:
         top, forms = files.repository_of(page), {}
-        for remote in files.remotes_of(page) if top and is_within(target, top) else ():
+        if not (top and is_within(target, top)):
+            return {}
+        for remote in files.remotes_of(page):
             for view in ("blob", "tree", "raw"):
                 for branch in filter(None, (remote.default_branch, "HEAD")):
-                    path = f"{view}/{branch}/{relative(target, top or '')}"
+                    path = f"{view}/{branch}/{relative(target, top)}"
                     forms[f"{view} {branch}"] = f"../{path}"
                     forms[f"{view} {branch} in {remote.path}"] = f"/{remote.path}/{path}"
         return forms

@@ -11,6 +11,7 @@ from marktidy.flavors.routing.routes import Files, is_markdown, joined
 from marktidy.patterns import regex
 
 _EXTENSIONS = (".astro", ".vue", ".svelte", ".jsx", ".tsx", ".js", ".ts", ".mjs", ".md", ".mdx")
+_ALIASES = ("", "@", "~", "@site", "@theme")
 _MAX_FILES = 200
 _IMPORT = regex(
     r"""\b(?:import|export)\s(?P<names>[\w\s{},*$]{0,2000}?)\sfrom\s*+['"](?P<path>[^'"\n]++)"""
@@ -92,9 +93,7 @@ def _file_of(name: str, imported_from: str, importer: str, site: str, files: Fil
     alias, _, rest = imported_from.partition("/")
     folders = (".", "src", f"src/{alias.lstrip('@~#$')}", ".vitepress", ".vitepress/theme")
     paths = (_module_at(joined(site, f"{folder}/{rest}"), files) for folder in folders)
-    is_alias = alias in ("", "@", "~", "@site", "@theme") or alias[1:] in files.names_in(
-        f"{site}/src"
-    )
+    is_alias = alias in _ALIASES or alias[1:] in files.names_in(f"{site}/src")
     return next(filter(None, paths), None) if is_alias and rest else None
 
 
@@ -128,9 +127,8 @@ def _parts_in_tree(first: str, site: str, files: Files) -> list[Part]:
             return [PossibleIds(f"the component {name} uses too many others to follow")]
         parts += _ids_in(source, name)
         imports = imports_in(source)
-        used = [
-            (tag, imports.get(tag, "")) for tag in dict.fromkeys(_COMPONENT_TAG.findall(source))
-        ]
+        tags = dict.fromkeys(_COMPONENT_TAG.findall(source))
+        used = [(tag, imports.get(tag, "")) for tag in tags]
         for tag, imported_from in used + [("", each) for each in _EXPORTED_FROM.findall(source)]:
             # Only in Vue may a component use one that it neither imports nor defines.
             is_elsewhere = imported_from or path.endswith(".vue")

@@ -1,6 +1,7 @@
 """The plain literals in a JavaScript or TypeScript file. All else is `COMPUTED`."""
 
 import re
+import sys
 from collections.abc import Iterator
 from typing import Any
 
@@ -130,13 +131,9 @@ class Literals:
         return table
 
 
-def tokens(source: str, start: int = 0, end: int | None = None) -> Iterator[re.Match[str]]:
+def tokens(source: str, start: int = 0, end: int = sys.maxsize) -> Iterator[re.Match[str]]:
     """The words, strings and signs of a script, without its comments."""
-    return (
-        each
-        for each in _TOKEN.finditer(source, start, len(source) if end is None else end)
-        if each[1]
-    )
+    return (each for each in _TOKEN.finditer(source, start, end) if each[1])
 
 
 def string_in(token: str) -> str | None:
