@@ -25,7 +25,7 @@ from marktidy.tables.on_type import edits_after_pipe
 
 
 def after_typing(context: Context, key: str, replaced: str = "") -> Outcome | None:
-    """For `\\n`, a space or `|`. `replaced` is the selected text that the key was typed over.
+    """What follows a typed `\\n`, space or `|`. `replaced` is the selection that it was typed over.
 
     The edits leave a cursor that moves with its text at the outcome's selection.
     """
@@ -54,7 +54,7 @@ def on_tab(context: Context, *, backward: bool) -> Outcome | None:
 
 
 def on_indent(context: Context, *, backward: bool) -> Outcome | None:
-    """For a key that shifts lines: it shifts items, if the selection starts on an item's line."""
+    """Nests items or takes them out, if an indenting key's selection starts on an item's line."""
     document, lines = context.document, context.selection.lines
     draft, item = _item_starting(document, lines[0])
     offer = item and (outdent_item if backward else indent_item)(context._replace(by_name=True))

@@ -76,7 +76,7 @@ class Document:
         return self.text_in(self.span)
 
     def span_of_lines(self, start: int, end: int) -> Span:
-        """From the start of line `start` to the end of the line before `end`, less its line end."""
+        """The span of the lines from `start` up to `end`, less the last one's line end."""
         return Span(Position(start, 0), Position(end - 1, len(self.lines[end - 1])))
 
     def text_in(self, span: Span) -> str:

@@ -30,7 +30,7 @@ class LineKinds:
         self.fence = ""
 
     def next_line(self, head: str, following: str) -> LineKind:
-        """`head` is the line's match of `HEAD`. `following` is the next character on it, if any."""
+        """The kind of the next line, by its match of `HEAD` and the character after that."""
         line, widths = head.expandtabs(4) + following, self._containers.widths
         kept, at = self._containers.continued_by(line)
         if self.fence and kept == len(widths):

@@ -96,7 +96,7 @@ def _citations_within_line(ahead: str, run: list[Markup], before: str) -> Verdic
 
 
 def _tags_at_line_end(ahead: str, run: list[Markup], end: int, around: Neighbours) -> Verdict:
-    """Such tags are stray, unless the next line shows a call or the rest of a sentence."""
+    """The verdict on tags that end a line: stray, unless a call or a sentence goes on below."""
     first = run[0]
     if run[-1].opens:
         start = skip(_GAP_OVER_LINES, ahead, end)

@@ -58,7 +58,7 @@ def is_literal_kind(kind: str) -> bool:
 
 
 def parse_full_address(address: str) -> Address | None:
-    """None unless the address may be that of a file in the project's own repository."""
+    """The parts of a full address, if it may name a file in the project's own repository."""
     is_plain = may_name_a_file(address) and not re.match(_TEMPLATE, address)
     return _decoded(address) if is_plain else None
 

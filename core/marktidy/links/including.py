@@ -16,7 +16,7 @@ from marktidy.workspace.snapshot import Snapshot
 def links_into(
     index: Index, snapshot: Snapshot, file: str
 ) -> Iterator[tuple[str, Entry, list[WrittenLink]]]:
-    """As `Index.links_to`, and also the links to an anchor that another page has from the file."""
+    """The pages that link to the file, or to an anchor that another page includes from it."""
 
     @cache
     def anchors_of(page: str, flavor: Flavor) -> dict[str, Targets]:
@@ -45,7 +45,7 @@ def links_into(
 
 
 def _pages_including(index: Index, snapshot: Snapshot, file: str) -> list[str]:
-    """Those that name the file in an include or an import, or so name one that does."""
+    """The pages that include or import the file, directly or through other files."""
     paths = [file]
     for path in paths:
         for page, _, links in index.links_to(snapshot, path):

@@ -23,7 +23,7 @@ class WrittenInstruction(NamedTuple):
 
 @query
 def instructions(document: Document) -> list[WrittenInstruction]:
-    """Those outside code, in order."""
+    """The document's instructions outside code, in order."""
     if not document.flavor.anchors.instructions:
         return []
     return [
@@ -44,7 +44,7 @@ def _is_in_sample(document: Document, line: int) -> bool:
 
 @per_block
 def _instructions_in(block: Block) -> list[tuple[int, WrittenInstruction]]:
-    """Each with its line in the block."""
+    """The block's instructions, each with its line in the block."""
     pattern = re.compile(block.flavor.anchors.instructions or "")
     if not pattern.search("\n".join(block.lines)):
         return []

@@ -20,7 +20,7 @@ from marktidy.document.verbatim import verbatim
 from marktidy.flavors import Flavor
 from marktidy.flavors.routing import full_addresses
 from marktidy.links import site_mentions, tag_mentions
-from marktidy.links.addresses import Address, parse_address, parse_full_address
+from marktidy.links.addresses import WIKI_KINDS, Address, parse_address, parse_full_address
 from marktidy.links.quoting import QUOTINGS
 from marktidy.patterns import regex
 
@@ -171,7 +171,7 @@ def _definitions(block: Block) -> list[Inline]:
 
 
 def _wiki_links(block: Block) -> list[Inline]:
-    found = [inline for inline in inlines(block) if inline.kind in ("wiki", "embed")]
+    found = [inline for inline in inlines(block) if inline.kind in WIKI_KINDS]
     if not (found and block.nodes and block.nodes[0].kind == "front_matter"):
         return found
     source = source_map(block)

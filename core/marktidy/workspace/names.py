@@ -25,7 +25,7 @@ def as_on_disk(path: Path) -> Path:
 
 
 def as_destination(path: Path) -> Path:
-    """`as_on_disk` for a file that is about to get this name, whose letter case stays."""
+    """The path for a new name: its folder is as on disk, and its own letter case stays."""
     path = Path(os.path.abspath(path))
     return as_on_disk(path.parent) / path.name
 

@@ -13,7 +13,7 @@ class RecentPages:
         self._linked, self._checked = _LastPages(linked_bytes), _LastPages(checked_bytes)
 
     def shared(self, document: Document, *, is_checked: bool = False) -> Document:
-        """The same text as it was parsed earlier, or else this document."""
+        """The document that was parsed earlier from the same text, or else this one."""
         page = str(document.path)
         known = self._linked.take(page) or self._checked.take(page)
         if known and (known.flavor, known.lines) == (document.flavor, document.lines):

@@ -98,7 +98,7 @@ def texts_not_checked_out(snapshot: Snapshot) -> Iterator[tuple[str, str | None]
 
 
 def outer_snapshot(snapshot: Snapshot) -> Snapshot | None:
-    """That of the repository of which this project is a submodule, if it is one."""
+    """A snapshot of the repository of which this project is a submodule, if it is one."""
     root = Path(snapshot.project.root)
     top = project_root(root)
     is_submodule = top and snapshot.project.root in checkouts.submodules(top.as_posix())

@@ -146,6 +146,6 @@ class _Publisher:
 
 
 def _close_repositories() -> None:
-    """On Windows, Git cannot replace a pack that we hold open."""
+    """Closes the files of Git's history. On Windows, Git cannot replace a pack that is open."""
     if reader := sys.modules.get(_HISTORY_READER):
         reader.close_repositories()

@@ -56,7 +56,7 @@ def continue_list(context: Context, indent: str) -> Outcome | None:
 
 
 def _in_item(context: Context) -> Outcome | None:
-    """Enter on a line of an item's own text."""
+    """What Enter does on a line of an item's own text."""
     document, cursor = context.document, context.cursor
     text = document.lines[cursor.line]
     draft, _ = with_placeholders(document, range(cursor.line, cursor.line + 1))

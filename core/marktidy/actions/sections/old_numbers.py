@@ -116,7 +116,7 @@ def _plain(siblings: list[int], candidates: dict[int, _Candidate]) -> list[_Cand
 def _counting(
     siblings: list[int], candidates: dict[int, _Candidate], demoted: list[_Candidate]
 ) -> set[int]:
-    """Those of the plain numbers, such as `2.`, that count these siblings."""
+    """The headings among these siblings whose plain number, such as `2.`, counts them."""
     places = {index: place for place, index in enumerate(siblings, 1)}
     own = _plain(siblings, candidates)
     marked = [each for each in own if each.is_marked]

@@ -10,7 +10,7 @@ DEAD = Verdict(is_dead=True)
 
 
 def verdict_on(resolver: LinkResolver, address: Address, kind: str) -> Verdict | None:
-    """None for a link to the web, which is none of the check's business."""
+    """What is known of the address. None for a link to the web, which is not checked."""
     pause_point()
     route = resolver.route(address, kind)
     if route.kind == "unknown":

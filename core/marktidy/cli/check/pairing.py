@@ -33,7 +33,7 @@ class OldFindings:
         return left
 
     def unpaired_in_any_page(self, found: _ByPage) -> _ByPage:
-        """A whole line may go to any page. A new page may be one that is gone, in other words."""
+        """The findings that came neither with their line, nor with a page that was moved."""
         found = self._unpaired(found, list(self._rows), _line_of)
         gone = [page for page in self._rows if not (self._now / page).is_file()]
         added = {page: rows for page, rows in found.items() if not (self._then / page).is_file()}

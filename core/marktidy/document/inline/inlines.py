@@ -141,7 +141,7 @@ def unprefixed(block: Block) -> str:
 
 
 def masked(block: Block) -> str:
-    """`unprefixed`, with `{` for each character of a site's code, which keeps that in one piece."""
+    """The `unprefixed` text, with `{` for each character of a site's code to keep that whole."""
     return _masked(block) if block.flavor.syntax.code_span else unprefixed(block)
 
 

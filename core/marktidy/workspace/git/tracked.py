@@ -9,7 +9,7 @@ from marktidy.workspace.git.folders import index_entries, may_be_tracked
 
 
 class TrackedPages:
-    """Those of the repository at `top`. Git's index is read only once something is asked."""
+    """The tracked pages of the repository at `top`. Git's index is read at the first question."""
 
     def __init__(self, top: str) -> None:
         self._top = top

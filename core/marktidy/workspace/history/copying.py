@@ -70,7 +70,7 @@ class _Copier:
         self.symbolic_links: dict[str, str] = {}
 
     def copy_folder(self, folder: str, tree: str) -> None:
-        """`folder` is empty for the top, and otherwise ends in a slash."""
+        """Writes what is needed of a tree. `folder` is empty at the top, or ends in a slash."""
         is_whole = folder.startswith(self._needs.folders)
         if is_whole or stem_of(folder[:-1]) in self._needs.stems:
             self._make(folder)

@@ -18,5 +18,5 @@ def wording_of(text: str) -> Wording:
 
 
 def likeness(one: Wording, other: Wording) -> float:
-    """From 0 for texts with nothing in common, or no words, to 1 for the same words."""
+    """How alike two texts are: 0 with nothing in common, or no words, and 1 with the same words."""
     return 2 * len(one & other) / (len(one) + len(other) or 1)

@@ -112,7 +112,7 @@ def _cut(text: str, separator: str) -> list[list[str]]:
 
 
 def _cut_loose_tsv(text: str) -> list[list[str]]:
-    """As spreadsheets copy it: only a cell with a line break is quoted. Other quotes are text."""
+    """The rows of TSV as spreadsheets copy it, where only a cell with a line break is quoted."""
     rows: list[list[str]] = [[]]
     for quoted, plain, end in _LOOSE_CELL.findall(text):
         rows[-1].append(quoted.replace('""', '"') or plain)

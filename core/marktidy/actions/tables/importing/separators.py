@@ -54,7 +54,7 @@ def is_html(text: str) -> bool:
 
 
 def _has_html_as_value(row: list[str]) -> bool:
-    """Markup that starts a line and is cut by the separator is a table in its own right."""
+    """Whether a cell holds HTML, unlike a line of HTML that the separator happens to cut."""
     first, *others = row
     return any(map(is_html, others)) or (bool(others) and "</table>" in first.lower())
 
@@ -68,7 +68,7 @@ def is_drawn_with_pipes(text: str) -> bool:
 
 
 def best_separator(text: str, candidates: str) -> str:
-    """Of those that fit equally well, the first."""
+    """The separator that fits the text best, or the first of several that fit equally well."""
     # Not csv.Sniffer, which takes letters for separators and gives up at a title or a short row.
     return max(candidates, key=lambda candidate: fit(text, candidate))
 

@@ -70,7 +70,7 @@ def _reach(row: list[str]) -> int:
 
 
 def _is_mostly_filled(row: list[str], width: int) -> bool:
-    """The corner may be empty. A comment such as `# By: A, B` is shorter than a row."""
+    """Whether most cells have text, not counting the corner. `# By: A, B` is a comment."""
     is_comment = len(row) < width and "".join(row).startswith(_COMMENT)
     return not is_comment and any(row[1:]) and (_filled(row[1:]) + 1) * 2 > width
 
