@@ -40,7 +40,7 @@ UNMODELLED = {
     "Gatsby": r"gatsby-config\.[cm]?[jt]s",
     "Nuxt": r"nuxt\.config\.[cm]?[jt]s",
     "Rspress": r"rspress\.config\.[cm]?[jt]s",
-    "dumi": r"\.dumirc\.[jt]s",
+    "dumi": r"\.d?umirc\.[jt]s|config",
     "Zola": r"(?:config|zola)\.toml",
     "Pelican": r"pelicanconf\.py",
     "Quarto": r"_quarto\.ya?ml",

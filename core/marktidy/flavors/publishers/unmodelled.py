@@ -33,9 +33,11 @@ from marktidy.patterns import regex
 _PROOFS = {
     "Sphinx": r"(?i)sphinx|myst|html_theme|master_doc|root_doc|(?m:^(?:project|extensions) *=)",
     "docsify": r"docsify",
+    "dumi": r"dumi|mode: *.(?:site|doc)\b",
     "Zola": r"(?m)^base_url *=",
     "Mintlify": r'mintlify|"navigation"',
 }
+_SCRIPTS_IN_FOLDERS = {"config": ("config/config.ts", "config/config.js")}
 # An application's README is no page of its site, so only these folders are.
 _PAGE_FOLDERS = {
     **dict.fromkeys(("Next.js", "Gatsby"), ("pages", "app", "content", "src", "docs", "blog")),
@@ -109,7 +111,8 @@ _SYNTAX = Syntax(
 def site(configuration: Configuration) -> dict[str, Flavor]:
     mark = configuration.mark
     title = next(title for title, marks in UNMODELLED.items() if re.fullmatch(marks, mark))
-    if title in _PROOFS and not re.search(_PROOFS[title], configuration.text(mark)):
+    texts = (mark, *map(configuration.text, _SCRIPTS_IN_FOLDERS.get(mark, (mark,))))
+    if title in _PROOFS and not re.search(_PROOFS[title], "\n".join(texts)):
         return {}
     folders = _PAGE_FOLDERS.get(title, (".",))
     if title == "Hexo":

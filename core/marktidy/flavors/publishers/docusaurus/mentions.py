@@ -75,7 +75,7 @@ def _sidebars_file(configuration: Configuration, source: str, plugin: str) -> st
         for each in ids:
             first, last = sorted((each.start(), found.start()))
             if not re.search("[{}]", _IN_BRACES.sub("", source[first:last])):
-                return each[1].removeprefix("default")
+                return "" if each[1] == "default" else each[1]
         return ""
 
     own = (found[1] for found in named if owner(found) == plugin)

@@ -9,7 +9,6 @@ from functools import cached_property
 from typing import NamedTuple
 
 from marktidy.flavors.configuration import (
-    at,
     flag_at,
     list_at,
     parse_values,
@@ -189,9 +188,9 @@ class Content:
         if reason := self.why_no_page(page, files):
             return reason
         place, values = self.place_of(page), files.once(self.values_of, page)
-        render = at(values, "build", "render") or at(values, "_build", "render")
         disabled = texts_at(self.languages.get(place.language), "disablekinds")
-        if flag_at(values, "headless") or render in ("never", "false") or place.kind in disabled:
+        is_never = rendering_of(values) in ("never", "false")
+        if flag_at(values, "headless") or is_never or place.kind in disabled:
             return "is told not to render that page"
         return ""
 
@@ -219,6 +218,12 @@ class Content:
         if posixpath.basename(file).startswith((".", "#")):
             return True
         return any(_is_found(each, "/" + relative(file, self.folder)) for each in patterns)
+
+
+def rendering_of(values: Options) -> str:
+    """A page's build option `render`, such as "never". Older sites give it as true or false."""
+    options = table_at(values, "_build") | table_at(values, "build")
+    return str(options.get("render", "always")).lower()
 
 
 def is_among(language: str, globs: list[str] | tuple[str, ...]) -> bool:

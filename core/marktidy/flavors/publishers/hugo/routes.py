@@ -5,8 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from marktidy.flavors.configuration import at
-from marktidy.flavors.publishers.hugo.content import CONTENT_FILE, Content
+from marktidy.flavors.publishers.hugo.content import CONTENT_FILE, Content, rendering_of
 from marktidy.flavors.publishers.hugo.hooks import Hook, Hooks
 from marktidy.flavors.publishers.hugo.modules import Mount
 from marktidy.flavors.publishers.hugo.permalinks import Permalinks
@@ -32,7 +31,6 @@ from marktidy.flavors.routing.site_spellings import url_spellings
 
 # A link may hold thousands of slashes, and no bundle is that deep.
 _DEEPEST_RESOURCE = 8
-_BUILD_KEYS = ("build", "_build")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -98,7 +96,7 @@ class HugoRoutes(SiteRoutes):
             return unknown("the site's render hook gives that address a meaning")
         route = super().resolve(page, path, kind, files)
         values = files.once(self.content.values_of, route.page) if route.page else {}
-        if route.kind == "file" and "link" in (at(values, key, "render") for key in _BUILD_KEYS):
+        if route.kind == "file" and rendering_of(values) == "link":
             return unknown("the page has an address, but Hugo does not render it", route.path)
         return route
 

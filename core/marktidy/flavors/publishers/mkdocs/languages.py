@@ -3,7 +3,7 @@
 import posixpath
 from typing import NamedTuple
 
-from marktidy.flavors.configuration import at, flag_at, text_at
+from marktidy.flavors.configuration import flag_at, list_at, table_at, text_at
 
 
 class Languages(NamedTuple):
@@ -43,8 +43,8 @@ class Languages(NamedTuple):
 
 
 def languages_of(plugin: object) -> Languages:
-    listed = at(plugin, "languages") or ()
     # Before version 1, the languages were the keys of a table.
+    listed = table_at(plugin, "languages") or list_at(plugin, "languages")
     names = [each if isinstance(each, str) else text_at(each, "locale") for each in listed]
     defaults = (text_at(each, "locale") for each in listed if flag_at(each, "default"))
     default = next(defaults, text_at(plugin, "default_language"))
