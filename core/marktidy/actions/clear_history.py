@@ -1,8 +1,9 @@
 """The edit that clears the history of a chat file, once that is in its archive."""
 
 from marktidy.document import Document, Edit, Position, Span
-from marktidy.document.lines import BOM, is_blank
+from marktidy.document.lines import BOM
 from marktidy.errors import MarktidyError
+from marktidy.headings.outline import without_blank_lines
 from marktidy.settings import Settings
 
 
@@ -25,11 +26,7 @@ def clearing_edit(document: Document, settings: Settings, selection: Span) -> Ed
 
 
 def _above(document: Document, line: int) -> Span:
-    """The blank lines at either end stay, and keep the marker a paragraph of its own."""
-    head = document.blocks[0]
-    first = head.end if head.nodes and head.nodes[0].kind == "front_matter" else 0
-    while first < line and is_blank(document.lines[first]):
-        first += 1
-    while line > first and is_blank(document.lines[line - 1]):
-        line -= 1
+    """The text above the line. Blank lines at either end stay, and set the marker off."""
+    first = document.next_filled_line(document.body_start)
+    line = without_blank_lines(document.lines, first, line)
     return document.span_of_lines(first, line) if first < line else Span.caret(Position(line, 0))

@@ -18,7 +18,7 @@ def after_enter(context: Context, replaced: str) -> Outcome | None:
     indent = document.lines[cursor.line][: cursor.column]
     if not cursor.line or has_text(indent):
         return None
-    place = Position(cursor.line - 1, len(document.lines[cursor.line - 1]))
+    place = document.end_of(cursor.line - 1)
     is_contained = any(node.kind in CONTAINERS for node in document.nodes_at(place.line))
     has_pipe = "|" in document.lines[place.line] + document.lines[cursor.line]
     if not (place.column and (is_contained or has_pipe)):
@@ -61,7 +61,7 @@ def _edits_after_cursor(
     # Lines come or go only next to the cursor, where it has left a row behind.
     if len(old) != len(new):
         gone, added = max(len(old) - len(new), 0), max(len(new) - len(old), 0)
-        end = Position(line + gone, len(document.lines[line + gone]))
+        end = document.end_of(line + gone)
         yield Edit(Span(cursor, end), document.line_end.join(new[: added + 1]))
         old, new, line = old[gone + 1 :], new[added + 1 :], end.line + 1
     for number, (was, text) in enumerate(zip(old, new, strict=True), line):

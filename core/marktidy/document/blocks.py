@@ -128,6 +128,11 @@ class Block:
         return source.removeprefix(BOM) if self.start == 0 else source
 
     @property
+    def is_front_matter(self) -> bool:
+        """Whether it is the front matter, which is a block by itself."""
+        return bool(self.nodes) and self.nodes[0].kind == "front_matter"
+
+    @property
     def is_closed(self) -> bool:
         """Whether the next line starts afresh, whatever is written on it."""
         last = next((node for node in reversed(self.nodes) if node.top_level), None)

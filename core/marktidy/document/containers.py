@@ -8,6 +8,7 @@ from marktidy.document.prefixes import FOOTNOTE_MARKER
 from marktidy.patterns import LIST_MARKER, regex
 
 RULE = regex(r" *+([-*_])(?: *+\1){2,}+ *+$")
+CODE_FENCE = regex(r"`{3,}+(?!.*`)|~{3,}+")
 UNDERLINE = regex(r" *+(?:=++|-++) *+$")
 # An open container is the width by which it indents its content, or this for a quote.
 QUOTE = 0

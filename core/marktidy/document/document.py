@@ -6,7 +6,7 @@ from pathlib import Path
 from marktidy.document.blocks import CONTAINERS, Block, Node
 from marktidy.document.caching.queries import Cache, per_block, query
 from marktidy.document.limits import MAX_LINES, check_line_count, check_size, utf8_size
-from marktidy.document.lines import Edit, Position, Span, common_ends, split_lines
+from marktidy.document.lines import Edit, Position, Span, common_ends, is_blank, split_lines
 from marktidy.document.parsing.block_index import BlockIndex
 from marktidy.flavors import Flavor
 from marktidy.settings import DEFAULTS, Settings, flavor_of
@@ -77,7 +77,16 @@ class Document:
 
     def span_of_lines(self, start: int, end: int) -> Span:
         """The span of the lines from `start` up to `end`, less the last one's line end."""
-        return Span(Position(start, 0), Position(end - 1, len(self.lines[end - 1])))
+        return Span(Position(start, 0), self.end_of(end - 1))
+
+    def end_of(self, line: int) -> Position:
+        return Position(line, len(self.lines[line]))
+
+    def next_filled_line(self, line: int) -> int:
+        """The first line from this one on that is not blank, or else the number of lines."""
+        while line < len(self.lines) and is_blank(self.lines[line]):
+            line += 1
+        return line
 
     def text_in(self, span: Span) -> str:
         (first, start), (last, end) = span
@@ -156,6 +165,11 @@ class Document:
         while start < end:
             yield (block := self.block_at(start))
             start = block.end
+
+    @property
+    def body_start(self) -> int:
+        """The first line below the front matter, or 0 if there is none."""
+        return head.end if (head := self.block_at(0)).is_front_matter else 0
 
     def unbuilt_headings(self) -> list[tuple[int, int]] | None:
         """Each top-level `#` heading's line and level. None once all blocks have been built."""

@@ -30,7 +30,7 @@ def replace_lines(document: Document, start: int, end: int, new_lines: list[str]
         span = Span(first, max(first, Position(end, 0)))
         return Edit(span, "".join(line + line_end for line in new_lines))
     if start:
-        first = Position(start - 1, len(lines[start - 1]))
+        first = document.end_of(start - 1)
     last = first if is_appended else document.span.end
     return Edit(Span(first, last), "".join(line_end + line for line in new_lines))
 

@@ -6,7 +6,7 @@ from marktidy.document.blocks import Block
 from marktidy.document.caching.queries import only_blocks_with, per_block
 from marktidy.document.document import Document
 from marktidy.document.ignores import merged, next_element
-from marktidy.document.lines import BOM, is_blank
+from marktidy.document.lines import BOM
 from marktidy.document.remarks import Remark, may_claim, remark_of
 from marktidy.document.source_map import source_map
 from marktidy.document.verbatim import verbatim
@@ -42,7 +42,7 @@ def generated_lines(document: Document) -> list[range]:
     for lines, remark in lone:
         if remark.reach in ("region", "all below"):
             ranges.append(range(lines.start, whole.stop))
-        elif _next_filled_line(document, lines.stop) in tocs:
+        elif document.next_filled_line(lines.stop) in tocs:
             continue
         elif remark.reach == "unsaid" and lines.start < top:
             return [whole]
@@ -90,7 +90,7 @@ def _regions(document: Document, comments: list[Comment]) -> tuple[list[range], 
 def _end_of_claim(document: Document, line: int, remark: Remark) -> int:
     """The end of the table or other element from `line` on. Other text ends with its section."""
     element = next_element(document, line)
-    first = _next_filled_line(document, line)
+    first = document.next_filled_line(line)
     leaf = document.leaf_at(first) if first < len(document.lines) else None
     may_be_longer = remark.reach == "unsaid" or "section" in remark.words
     if not (leaf and may_be_longer) or leaf.kind == "table":
@@ -111,14 +111,8 @@ def _ends(claim: Remark, remark: Remark) -> bool:
 
 def _goes_on(document: Document, above: Comment, below: Comment) -> bool:
     """Whether the lower comment adds to what the upper one says."""
-    is_next = _next_filled_line(document, above.lines.stop) >= below.lines.start
+    is_next = document.next_filled_line(above.lines.stop) >= below.lines.start
     return is_next and not above.remark.closes
-
-
-def _next_filled_line(document: Document, line: int) -> int:
-    while line < len(document.lines) and is_blank(document.lines[line]):
-        line += 1
-    return line
 
 
 def _first_content_line(document: Document, comments: list[Comment]) -> int:
@@ -146,7 +140,7 @@ def _has_claim(block: Block) -> bool:
 @per_block
 def _comments_in(block: Block) -> list[Comment]:
     source = source_map(block)
-    if block.nodes and block.nodes[0].kind == "front_matter":
+    if block.is_front_matter:
         return _claim_in_front_matter(source.text)
     places = [
         (found.start(), found.end(), found[found.lastindex or 0])

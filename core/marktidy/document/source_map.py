@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from itertools import accumulate
 
-from marktidy.document.blocks import Block
+from marktidy.document.blocks import Block, Node
 from marktidy.document.caching.queries import per_block
 from marktidy.document.lines import Position, Span
 
@@ -24,6 +24,10 @@ class SourceMap:
     def position(self, offset: int, first_line: int = 0) -> Position:
         line = bisect_right(self.starts, offset) - 1
         return Position(first_line + line, offset - self.starts[line])
+
+    def offsets_of(self, node: Node) -> tuple[int, int]:
+        """The start of the node's first line, and the end of its last."""
+        return self.starts[node.start], self.starts[node.end] - 1
 
     def span(self, start: int, end: int, first_line: int = 0) -> Span:
         return Span(self.position(start, first_line), self.position(end, first_line))

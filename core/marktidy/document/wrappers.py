@@ -98,7 +98,7 @@ def _ends_in(block: Block) -> list[_End]:
     for node in block.nodes:
         if node.kind not in PROSE | {"container_fence", "site_code", "html_block"}:
             continue
-        start, end = source.starts[node.start], source.starts[node.end] - 1
+        start, end = source.offsets_of(node)
         for mark in fence.finditer(text, start, end):
             add(mark.start(), f"{mark['marks']} container", not mark["name"], "fence")
         for mark in _TEMPLATE_TAG.finditer(text, start, end):

@@ -209,10 +209,9 @@ class HtmlInMarkdown:
         found: list[tuple[Token, TagContext]] = [
             (inline.token, "markdown") for inline in inlines(block) if inline.token
         ]
-        starts = source_map(block).starts
         for node in block.nodes:
             if node.kind == "code_block" and not is_fenced(block.lines[node.start]):
-                start, end = starts[node.start], starts[node.end] - 1
+                start, end = source_map(block).offsets_of(node)
                 code = unprefixed(block)[start:end]
                 found += [(token, self._indented) for token in tokens(code, start)]
         return sorted(found, key=lambda one: one[0].start)

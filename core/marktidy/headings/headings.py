@@ -11,7 +11,6 @@ from marktidy.document import Block, Document, Span
 from marktidy.document.caching.pausing import pause_point
 from marktidy.document.caching.queries import depend_on, per_block, query
 from marktidy.document.inline.definitions import addresses_by_label, context_for, footnote_numbers
-from marktidy.document.lines import is_blank
 from marktidy.document.source_map import span_in
 from marktidy.document.verbatim import Place, verbatim
 from marktidy.flavors.flavor import Numbering
@@ -197,7 +196,6 @@ def _attributed(
 
 
 def _visible(document: Document) -> Iterator[tuple[Block, HeadingSource, Title]]:
-    lines = document.lines
     # Several times as quick as asking about each heading.
     regions = verbatim(document).regions
     edges = [line for _, first, last in regions for line in (first.line, last.line + 1)]
@@ -218,8 +216,7 @@ def _visible(document: Document) -> Iterator[tuple[Block, HeadingSource, Title]]
         if preamble := found.preamble:
             # A preamble reaches over blank lines, which an edit can leave as a block of their own.
             depend_on(_is_gap, document)
-            following = range(block.end, len(lines))
-            preamble_end = next((line for line in following if not is_blank(lines[line])), -1)
+            preamble_end = document.next_filled_line(block.end)
 
 
 @per_block

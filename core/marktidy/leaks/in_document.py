@@ -157,7 +157,7 @@ def _code_in_nodes(block: Block) -> Iterator[_Piece]:
     """Blocks of code, escapes, and the rest of a paragraph or row after an unclosed backtick."""
     source = source_map(block)
     for node in block.nodes:
-        start, end = source.starts[node.start], source.starts[node.end] - 1
+        start, end = source.offsets_of(node)
         is_preformatted = node.kind == "html_block" and "<pre" in block.lines[node.start].lower()
         if is_preformatted or node.kind in ("code_block", "front_matter"):
             yield _Piece(start, end, "literal")

@@ -52,7 +52,7 @@ def _instructions_in(block: Block) -> list[tuple[int, WrittenInstruction]]:
     characters = list(source.text)
     for node in block.nodes:
         if node.kind == "code_block":
-            start, end = source.starts[node.start], source.starts[node.end] - 1
+            start, end = source.offsets_of(node)
             characters[start:end] = "\n" * (end - start)
     for inline in inlines(block):
         # The words of a code span count in a term or a tab's title.

@@ -172,11 +172,9 @@ def _definitions(block: Block) -> list[Inline]:
 
 def _wiki_links(block: Block) -> list[Inline]:
     found = [inline for inline in inlines(block) if inline.kind in WIKI_KINDS]
-    if not (found and block.nodes and block.nodes[0].kind == "front_matter"):
-        return found
-    source = source_map(block)
-    end = source.starts[block.nodes[0].end]
-    return [_in_quotes(each, source.text) if each.start < end else each for each in found]
+    if block.is_front_matter:
+        return [_in_quotes(each, source_map(block).text) for each in found]
+    return found
 
 
 def _in_quotes(link: Inline, text: str) -> Inline:

@@ -6,8 +6,7 @@ from typing import NamedTuple
 from marktidy.document import Document, Position, Span
 from marktidy.document.inline.definitions import Definition, definitions
 from marktidy.document.inline.inlines import inlines_at
-from marktidy.document.lines import is_blank
-from marktidy.document.source_map import source_map, span_of
+from marktidy.document.source_map import source_map
 from marktidy.document.verbatim import verbatim
 from marktidy.errors import MarktidyError
 from marktidy.flavors.routing.routes import Route
@@ -86,8 +85,7 @@ def definition_at(resolver: LinkResolver, cursor: Position) -> Place | None:
     if found and (found.route.page or found.route.kind == "file"):
         return _place(resolver, found.file, found.span)
     if defined := _definition_of_label_at(resolver.document, cursor):
-        start = span_of(defined.block, defined.inline.start, defined.inline.end).start
-        return _place(resolver, resolver.page, Span.caret(start))
+        return _place(resolver, resolver.page, Span.caret(defined.start))
     return None
 
 
@@ -118,17 +116,13 @@ def description_at(resolver: LinkResolver, cursor: Position) -> str | None:
         defined = _definition_of_label_at(resolver.document, cursor)
         if defined is None or defined.inline.kind != "footnote_definition":
             return None
-        line = span_of(defined.block, defined.inline.start, defined.inline.end).start.line
-        return _opening(resolver.document.lines[line : defined.block.end])
+        return _opening(resolver.document.lines[defined.start.line : defined.block.end])
     document = _document(resolver, found.file)
-    first = document.blocks[0]
-    has_front_matter = bool(first.nodes) and first.nodes[0].kind == "front_matter"
-    start = found.span.start.line if found.target else first.end * has_front_matter
-    while start + 1 < len(document.lines) and is_blank(document.lines[start]):
-        start += 1
+    start = found.span.start.line if found.target else document.body_start
+    start = document.next_filled_line(start)
     heading = headings(document).at(start)
     title = heading.text if heading else ""
-    if not title and resolver.snapshot and has_front_matter and not found.target:
+    if not title and resolver.snapshot and document.body_start and not found.target:
         title = str(resolver.snapshot.front_matter(found.file).get("title", ""))
     start = heading.lines.stop if heading else start
     parts = (title[:_CHARACTERS_SHOWN], _opening(document.lines[start : start + 3 * _LINES_SHOWN]))

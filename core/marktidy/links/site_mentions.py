@@ -56,10 +56,10 @@ def imports(block: Block) -> Iterator[Inline]:
 
 def in_front_matter(block: Block) -> Iterator[Inline]:
     table = block.flavor.mentions.front_matter
-    if not (table and block.nodes and block.nodes[0].kind == "front_matter"):
+    if not (table and block.is_front_matter):
         return
     source = source_map(block)
-    start, end = source.starts[1], source.starts[block.nodes[0].end - 1]
+    start, end = source.starts[1], source.starts[-2]
     if not table.trigger.search(source.text, start, end):
         return
     from marktidy.flavors.mentions.scalars import picked
@@ -72,11 +72,8 @@ def in_front_matter(block: Block) -> Iterator[Inline]:
 
 def in_values(block: Block) -> Iterator[Inline]:
     """Each Markdown link within a value of the front matter."""
-    if block.nodes and block.nodes[0].kind == "front_matter":
-        source = source_map(block)
-        for found in _PATH_OF_A_LINK.finditer(
-            source.text, 0, source.starts[block.nodes[0].end - 1]
-        ):
+    if block.is_front_matter:
+        for found in _PATH_OF_A_LINK.finditer(source_map(block).text):
             yield Inline("in_value", *found.span(1), *found.span(1), found[1])
 
 
@@ -110,7 +107,7 @@ def _scripts(block: Block) -> Iterator[tuple[int, int]]:
     """The offsets of the page's own code: MDX's statements and expressions, or a `<script>`."""
     source, is_mdx = source_map(block), block.flavor.syntax.mdx
     for node in block.nodes:
-        start, end = source.starts[node.start], source.starts[node.end] - 1
+        start, end = source.offsets_of(node)
         if is_mdx and node.kind == "site_code":
             yield start, end
         elif is_mdx and node.kind == "code_block" and _RUN_FENCE.match(source.text, start):

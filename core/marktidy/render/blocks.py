@@ -122,7 +122,7 @@ def _context(defined: dict[str, tuple[str, str]], source: str) -> str:
 
 @per_block
 def _fragment(block: Block, context: str, placement: Placement, options: Options) -> Fragment:
-    if block.nodes and block.nodes[0].kind == "front_matter":
+    if block.is_front_matter:
         return _front_matter(block, options)
     source, callouts = markdown_of(block, placement, options.strict)
     return _write(source, placement, options, context, callouts)

@@ -88,7 +88,7 @@ def table_cursor(document: Document, cursor: Position, end: Position | None = No
         return min(max(column, 0), len(table.alignments) - 1)
 
     first, last = cursor.line, min(selection.lines[-1], start + table.line_count - 1)
-    end = min(selection.end, Position(last, len(document.lines[last])))
+    end = min(selection.end, document.end_of(last))
     left = column_at(cursor)
     right = left if selection.is_empty else column_at(end, is_end=True)
     if right < left:

@@ -131,11 +131,10 @@ class TableAligner:
     def _start_of_unclosed_region(self) -> int:
         """The first line of unclosed front matter, display math or tag, which is still Markdown."""
         document = self._document
-        first_nodes = document.blocks[0].nodes
         opens_front_matter = front_matter(
             [document.lines[0], document.lines[0].strip("\ufeff")], document.flavor
         )
-        if opens_front_matter and first_nodes[0].kind != "front_matter":
+        if opens_front_matter and not document.body_start:
             return 0
         unclosed = verbatim(document).unclosed
         starts = (unclosed.line if unclosed else None, first_unclosed_tag(document))

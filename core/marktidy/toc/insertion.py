@@ -50,7 +50,7 @@ def line_for_toc(document: Document, cursor: Position) -> int:
     while line < len(document.lines) and (around := _element_at(document, line)):
         is_at_start = line == around.start and (line > cursor.line or is_at_line_start)
         keeps_attributes = top_with_attributes(document, line) == line
-        if is_at_start and keeps_attributes and not _is_front_matter(document, line):
+        if is_at_start and keeps_attributes and line >= document.body_start:
             break
         line = around.stop
     if line >= len(document.lines) - 1 and (unclosed := _unclosed_element(document)):
@@ -124,9 +124,8 @@ def closing_edits(document: Document, toc: Toc) -> list[Edit]:
             end = line + 1
         elif has_text(text):
             break
-    last = Position(end - 1, len(document.lines[end - 1]))
     lines = ["", toc.prefix.rstrip(), toc.prefix + toc.end_marker]
-    return [Edit(Span.caret(last), document.line_end.join(lines))]
+    return [Edit(Span.caret(document.end_of(end - 1)), document.line_end.join(lines))]
 
 
 def _chosen_below(document: Document, settings: Settings, line: int) -> list[Heading]:
@@ -194,10 +193,6 @@ def _unclosed_element(document: Document) -> range | None:
     if Document(f"\n{last.source}\n\n# end").nodes_at(len(last.lines) + 2)[0].level:
         return None
     return range(last.start + last.nodes[-1].start, len(document.lines))
-
-
-def _is_front_matter(document: Document, line: int) -> bool:
-    return any(node.kind == "front_matter" for node in document.nodes_at(line))
 
 
 def _is_blank_line(document: Document, line: int) -> bool:

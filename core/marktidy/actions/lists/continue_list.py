@@ -21,17 +21,15 @@ from marktidy.actions.lists.numbers import (
 from marktidy.actions.offer import Context, Outcome
 from marktidy.document import Document, Edit, Node, Position, Span
 from marktidy.document.blocks import CONTAINERS, LITERAL
-from marktidy.document.containers import closes_fence
+from marktidy.document.containers import CODE_FENCE, closes_fence
 from marktidy.document.editing import lines_after
 from marktidy.document.lines import BOM
 from marktidy.document.prefixes import container_prefix, continuation_prefix
 from marktidy.document.tracking import span_after
 from marktidy.document.verbatim import verbatim
-from marktidy.patterns import regex
 from marktidy.tables.table import row_prefix
 
 _EMPTY_BOX = "[ ] "
-_OPENING_FENCE = regex(r"`{3,}(?!.*`)|~{3,}")
 
 
 def continue_list(context: Context, indent: str) -> Outcome | None:
@@ -70,7 +68,7 @@ def _in_item(context: Context) -> Outcome | None:
         return _ending(context, draft, item)
     if cursor.column <= start and is_first_line:
         return _opening_above(draft, item)
-    if is_first_line and item.box and _OPENING_FENCE.match(text, start):
+    if is_first_line and item.box and CODE_FENCE.match(text, start):
         # A box would make the fence plain text.
         without_box = Edit(Span.on_line(item.line, item.content_column, start), "")
         return _breaking(document, cursor, inside, [without_box])
@@ -103,7 +101,7 @@ def _in_quote(document: Document, quote: Node, leaf: Node, cursor: Position) -> 
 def _ends_code(document: Document, code: Node, cursor: Position) -> bool:
     """Whether the cursor stands after a closing fence."""
     first, text = document.lines[code.start], document.lines[cursor.line]
-    fence = _OPENING_FENCE.match(first, len(container_prefix(first)))
+    fence = CODE_FENCE.match(first, len(container_prefix(first)))
     is_on_last_line = cursor.line == code.end - 1 and cursor.line != code.start
     if not (fence and is_on_last_line) or text[cursor.column :].strip():
         return False
@@ -193,6 +191,6 @@ def _replacing(
 ) -> Outcome:
     """Replaces the lines from `top` to the cursor's, and leaves the cursor after the new ones."""
     start = Position(top, int(document.lines[top].startswith(BOM)))
-    end = Position(cursor.line, len(document.lines[cursor.line]))
+    end = document.end_of(cursor.line)
     edits = [Edit(Span(start, end), document.line_end.join(lines)), *others]
     return Outcome(edits, span_after(Span.caret(end), edits))

@@ -7,7 +7,7 @@ from itertools import islice
 from operator import attrgetter
 from typing import NamedTuple
 
-from marktidy.document import Block, Document, Edit, Node, Position, Span
+from marktidy.document import Block, Document, Edit, Node, Span
 from marktidy.document.blocks import CONTAINERS
 from marktidy.document.caching.queries import per_block
 from marktidy.document.editing import edit_within_line
@@ -77,7 +77,7 @@ def with_placeholders(document: Document, lines: range) -> tuple[Document, dict[
     }
     if not added:
         return document, added
-    ends = {line: Span.caret(Position(line, len(document.lines[line]))) for line in added}
+    ends = {line: Span.caret(document.end_of(line)) for line in added}
     return document.draft(Edit(ends[line], text) for line, text in added.items()), added
 
 

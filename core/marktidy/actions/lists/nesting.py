@@ -101,8 +101,7 @@ def _outdent(draft: Document, run: list[Item]) -> bool:
     edits += shifting_edits(draft, outer, len(run))
     if later:
         # They keep their place in the text, and so become the last moved item's sublist.
-        first = Position(later[0].line, 0)
-        moved = draft.draft([*edits, Edit(Span(first, _end_of(draft, later[-1])), "")])
+        moved = draft.draft([*edits, Edit(draft.span_of_lines(later[0].line, later[-1].end), "")])
         edits += _moving(draft, later, _places_under(moved, _item_on(moved, run[-1].line), later))
     draft.apply(edits)
     return True
@@ -149,10 +148,6 @@ def _item_on(document: Document, line: int) -> Item:
     if not found:
         raise MarktidyError(_WOULD_HARM)
     return found[0]
-
-
-def _end_of(document: Document, item: Item) -> Position:
-    return Position(item.end - 1, len(document.lines[item.end - 1]))
 
 
 def _outline(document: Document, changed: list[int]) -> list[tuple[str, int]]:

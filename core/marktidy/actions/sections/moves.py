@@ -79,8 +79,7 @@ def _lines_of(document: Document, first: Section, last_line: int) -> range:
     lines, start = document.lines, top_with_attributes(document, first.first_line)
     while start and is_preamble(lines[start - 1]):
         start -= 1
-    while is_blank(lines[start]):
-        start += 1
+    start = document.next_filled_line(start)
     # It ends with the container that its heading stands in.
     around = (each.lines for each in wrappers(document) if each.lines.start < first.first_line)
     closers = [each[-1] for each in around if each[-1] >= first.heading.lines.stop]

@@ -9,6 +9,8 @@ from marktidy.document.caching.queries import only_blocks_with, per_block, query
 from marktidy.document.document import Document
 from marktidy.document.inline.inlines import Inline, defined_in, inlines
 from marktidy.document.inline.syntax import LABEL, normalized
+from marktidy.document.lines import Position
+from marktidy.document.source_map import source_map
 from marktidy.patterns import regex
 
 _NOT_LITERAL_IN_DEFINITION = regex(r'[\\<>"&\n]')
@@ -17,6 +19,10 @@ _NOT_LITERAL_IN_DEFINITION = regex(r'[\\<>"&\n]')
 class Definition(NamedTuple):
     block: Block
     inline: Inline
+
+    @property
+    def start(self) -> Position:
+        return source_map(self.block).position(self.inline.start, self.block.start)
 
 
 @query

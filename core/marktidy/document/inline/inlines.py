@@ -48,8 +48,7 @@ def inlines(block: Block) -> list[Inline]:
     code = site_code(block) if block.flavor.syntax.code_span else []
     if not _may_hold_inlines(source.text):
         return code
-    text, starts = masked(block), source.starts
-    defined = defined_in(block)
+    text, defined = masked(block), defined_in(block)
     definition_ends = {each.start: each.end for each in defined if each.kind == "definition"}
     found = [*defined, *_html_in(block), *code]
     runs: list[tuple[int, int]] = []
@@ -60,7 +59,7 @@ def inlines(block: Block) -> list[Inline]:
             # A property's value is a link where it stands in quotes.
             runs += [found.span(1) for found in re.finditer(r"""['"](\[\[.*?\]\])['"]""", text)]
         elif node.kind in PROSE or node.kind == "container_fence":
-            start, end = starts[node.start], starts[node.end] - 1
+            start, end = source.offsets_of(node)
             while definition_ends and (after := definition_ends.get(text.find("[", start, end))):
                 start = after
             if _may_hold_inlines(text, start, end):
@@ -81,7 +80,7 @@ def comments(block: Block) -> list[tuple[Node, Inline]]:
     found = []
     for node in block.nodes:
         if node.kind == "html_block":
-            start, end = _offsets(block, node)
+            start, end = source_map(block).offsets_of(node)
             own = [each for each in site_code(block) if start <= each.start < end]
             if source_map(block).text.find("<!--", start, end) >= 0:
                 own += read_html(masked(block), start, end)
@@ -166,7 +165,7 @@ def site_code(block: Block) -> list[Inline]:
     if not (syntax.code_span and syntax.code_span.search(source_map(block).text)):
         return []
     kinds, starts = (*PROSE, "html_block", "site_code"), source_map(block).starts
-    runs = [_offsets(block, node) for node in block.nodes if node.kind in kinds]
+    runs = [source_map(block).offsets_of(node) for node in block.nodes if node.kind in kinds]
     if "]:" in block.source:
         # A definition that the parser took for one has no node.
         places = _where_definitions_stand(block)
@@ -175,15 +174,10 @@ def site_code(block: Block) -> list[Inline]:
     return [inline for run in sorted(runs) for inline in read_site_code(text, *run, syntax, forms)]
 
 
-def _offsets(block: Block, node: Node) -> tuple[int, int]:
-    starts = source_map(block).starts
-    return starts[node.start], starts[node.end] - 1
-
-
 def _html_in(block: Block) -> Iterator[Inline]:
     for node in block.nodes:
         if node.kind == "html_block":
-            yield from read_html(masked(block), *_offsets(block, node))
+            yield from read_html(masked(block), *source_map(block).offsets_of(node))
 
 
 def _cells(block: Block, node: Node, text: str) -> Iterator[tuple[int, int]]:

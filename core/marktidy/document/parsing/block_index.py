@@ -122,7 +122,7 @@ class BlockIndex:
     def _notice_new_front_matter(self) -> None:
         # A closing line typed anywhere turns all that is above it into front matter.
         head = self._blocks[0]
-        if head in self._stale or (head.nodes and head.nodes[0].kind == "front_matter"):
+        if head in self._stale or head.is_front_matter:
             return
         for block in self._stale:
             end = self._end_of(self.position_of(block.start))

@@ -6,12 +6,18 @@ quotes and list items need.
 
 from collections.abc import Iterator
 
-from marktidy.document.containers import QUOTE, RULE, UNDERLINE, Containers, closes_fence
+from marktidy.document.containers import (
+    CODE_FENCE,
+    QUOTE,
+    RULE,
+    UNDERLINE,
+    Containers,
+    closes_fence,
+)
 from marktidy.document.parsing.jsx import script_end, tag_end
 from marktidy.flavors.flavor import Syntax
 from marktidy.patterns import regex, skip
 
-_CODE_FENCE = regex(r"`{3,}+(?!.*`)|~{3,}+")
 _HEADING = regex(r"#{1,6}(?: |$)")
 _MODULE = regex(r"(?:import|export)[ {]")
 # A letter, or the start of a link, a picture, code, bold text or a table's row.
@@ -63,7 +69,7 @@ def _shown_lines(source: str, syntax: Syntax) -> Iterator[str]:
         elif text.startswith(("<", "{")):
             # In a quote, the next line's mark would pass for the end of a tag.
             code_end = _code_end(line, at) and end if in_quote else _code_end(source, start + at)
-        fence = found[0] if (found := _CODE_FENCE.match(text)) else ""
+        fence = found[0] if (found := CODE_FENCE.match(text)) else ""
         is_marker = not opened and any(
             each and each.match(line) for each in (syntax.container_fence, syntax.code_line)
         )

@@ -122,9 +122,7 @@ def _state_of(path: Path | None, linked_files: LinkedFiles) -> object:
 def _lines_named(document: Document, fragment: str) -> range:
     """The lines of a heading's section, of a block with an id, or of all but the front matter."""
     if not fragment:
-        first = document.blocks[0]
-        has_matter = first.nodes and first.nodes[0].kind == "front_matter"
-        return range(first.end if has_matter else 0, len(document.lines))
+        return range(document.body_start, len(document.lines))
     found = targets(document)
     if (target := found.find(fragment)) is None:
         return range(0)
