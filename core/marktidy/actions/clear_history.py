@@ -27,6 +27,6 @@ def clearing_edit(document: Document, settings: Settings, selection: Span) -> Ed
 
 def _above(document: Document, line: int) -> Span:
     """The text above the line. Blank lines at either end stay, and set the marker off."""
-    first = document.next_filled_line(document.body_start)
+    first = min(document.next_filled_line(document.body_start), line)
     line = without_blank_lines(document.lines, first, line)
     return document.span_of_lines(first, line) if first < line else Span.caret(Position(line, 0))

@@ -1,6 +1,5 @@
 """What one function finds in all blocks of a document, kept up as blocks come and go."""
 
-from bisect import insort
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -14,18 +13,7 @@ _BLOCKS_BETWEEN_PAUSES = 16
 
 
 class BlockResults:
-    __slots__ = (
-        "_entries",
-        "_found",
-        "_gone",
-        "_new",
-        "_read",
-        "_triggers",
-        "_unchecked",
-        "_unread",
-        "arguments",
-        "taken",
-    )
+    """One function's results, and the blocks that it has yet to read."""
 
     def __init__(
         self,
@@ -41,11 +29,9 @@ class BlockResults:
         self._unchecked: dict[Block, None] = {}
         # How many of the cache's changes have been taken in.
         self.taken = 0
-        self._found: dict[Block, tuple[Block, Any]] = {}
-        # The last list that was given out, and what has left it and joined it since.
-        self._entries: list[tuple[Block, Any]] = []
-        self._gone: list[tuple[Block, Any]] = []
-        self._new: list[tuple[Block, Any]] = []
+        self._found: dict[Block, Any] = {}
+        # The last list that was given out, or None if a result has come or gone since.
+        self._entries: list[tuple[Block, Any]] | None = None
 
     def entries(self) -> list[tuple[Block, Any]]:
         for block in self._unchecked:
@@ -54,27 +40,16 @@ class BlockResults:
         self._unchecked.clear()
         if self._unread:
             self._read_new_blocks()
-        if self._gone or self._new:
-            self._entries = self._in_order()
-            self._gone, self._new = [], []
+        if self._entries is None:
+            self._entries = sorted(self._found.items(), key=lambda entry: entry[0].start)
         return self._entries
-
-    def _in_order(self) -> list[tuple[Block, Any]]:
-        if len(self._gone) == len(self._new) == 1 and self._new[0][0] in self._found:
-            # A keystroke, which should not cost a sort of all blocks.
-            entries = self._entries.copy()
-            entries.remove(self._gone[0])
-            insort(entries, self._new[0], key=_start_of)
-            return entries
-        return sorted(self._found.values(), key=_start_of)
 
     def copy(self, copies: dict[Block, Block]) -> "BlockResults":
         copy = BlockResults(
             self._read, self._triggers, self.arguments, map(copies.__getitem__, self._unread)
         )
         copy._unchecked = dict.fromkeys(map(copies.__getitem__, self._unchecked))
-        copy._found = {copies[old]: (copies[old], found) for old, found in self._found.values()}
-        copy._new = list(copy._found.values())
+        copy._found = {copies[old]: found for old, found in self._found.items()}
         return copy
 
     def take(self, changes: list[Change]) -> None:
@@ -82,8 +57,8 @@ class BlockResults:
             for block in removed:
                 self._unread.pop(block, None)
                 self._unchecked.pop(block, None)
-                if entry := self._found.pop(block, None):
-                    self._gone.append(entry)
+                if self._found.pop(block, None):
+                    self._entries = None
             for block in added:
                 self._unchecked[block] = None
         self.taken = len(changes)
@@ -97,12 +72,7 @@ class BlockResults:
                     pause_point()
                 for block in unread[done : done + _BLOCKS_BETWEEN_PAUSES]:
                     if found := read(block, *arguments):
-                        self._found[block] = block, found
-                        self._new.append(self._found[block])
+                        self._found[block], self._entries = found, None
                 done += _BLOCKS_BETWEEN_PAUSES
         finally:
             self._unread = dict.fromkeys(unread[done:])
-
-
-def _start_of(entry: tuple[Block, object]) -> int:
-    return entry[0].start

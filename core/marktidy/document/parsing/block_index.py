@@ -149,23 +149,13 @@ class BlockIndex:
                 if line == self._end_of(stop - 1):
                     self._keep(first, stop, parsed)
                     return
-            end = self._window_end(line, size)
+            if size >= _WINDOW_LINES:
+                # Only a paste can bring a document far past the limit, and that is parsed here.
+                check_line_count(len(lines) - 1)
+            end = min(line + size, len(lines))
             complete = parse_window(lines, line, end, self._flavor)
             unfinished = len(complete.pop().lines) if end < len(lines) else 0
             size = max(min(2 * size, _WINDOW_LINES), 2 * unfinished)
-
-    def _window_end(self, start: int, size: int) -> int:
-        end = start + size
-        if size >= _WINDOW_LINES:
-            # Only a paste can bring a document far past the limit, and that is parsed here.
-            check_line_count(len(self._lines) - 1)
-            # Reach the end of a long table at once, and not by doubling.
-            if end < len(self._lines) and self._lines[end].startswith("|"):
-                try:
-                    end = self._lines.index("", end) + 2
-                except ValueError:
-                    end = len(self._lines)
-        return min(end, len(self._lines))
 
     def _keep(self, first: int, stop: int, parsed: list[Block]) -> None:
         # The block parsed only for context keeps its caches if it came out the same.
