@@ -114,18 +114,15 @@ class Server(LanguageServer):
 
     def load_settings(self, opened: OpenDocument) -> None:
         """Brings the document's settings up to date with the editor's and the files on disk."""
-        found = FileSettings(self.editor_settings)
-        error = None
+        editor, error = self.editor_settings, None
+        found = FileSettings(editor)
         try:
             if opened.path:
                 # The folder matters only to the editor's own patterns.
-                editor = self.editor_settings
                 folder = self.folder_of(opened) if editor.exclude or editor.leaks.exclude else None
                 found = settings_for(opened.path, editor, folder)
             elif folder := self.folder_of(opened):
-                found = FileSettings(
-                    settings_for(folder / "untitled", self.editor_settings).settings
-                )
+                found = FileSettings(self._settings_of(folder / "untitled"))
         except MarktidyError as failure:
             error = f"{failure}. Nothing is formatted until that is mended."
             if error != opened.settings_error:

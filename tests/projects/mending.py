@@ -18,10 +18,10 @@ from typing import NamedTuple
 
 from marktidy.checks import findings
 from marktidy.checks.links.link_inquiry import LinkInquiry
-from marktidy.checks.links.link_verdicts import LIVE, verdict_on
+from marktidy.checks.links.link_verdicts import verdict_on
 from marktidy.document import Edit
 from marktidy.links.mentions import links
-from marktidy.links.resolving import LinkResolver
+from marktidy.links.resolving import LIVE, LinkResolver
 from marktidy.workspace.history.repository import library
 from marktidy.workspace.snapshot import Workspace
 from tests.support import git, write

@@ -107,10 +107,6 @@ def read_bytes(file: str, settings: Settings) -> bytes:
     return files.read_bytes(file, settings)
 
 
-def read_text(file: str, settings: Settings, encoding: str = "utf-8") -> str:
-    return files.decode(read_bytes(file, settings), encoding)
-
-
 def write_output(text: str | bytes) -> None:
     """Writes UTF-8 and exact line ends, whatever the console's own habits.
 

@@ -3,9 +3,10 @@
 from argparse import ArgumentParser
 
 from marktidy.cli import options
-from marktidy.cli.console import naming, read_text, settings_at, write_output
+from marktidy.cli.console import naming, read_bytes, settings_at, write_output
 from marktidy.document import Document
 from marktidy.render.whole import rendered, standalone_page
+from marktidy.workspace.files import decode
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -22,7 +23,7 @@ def command(file: str, strict: bool, standalone: bool, remote_images: bool, enco
         file, raw_html="escape" if strict else None, remote_images=remote_images or None
     )
     with naming(file):
-        document = Document(read_text(file, settings, encoding), settings)
+        document = Document(decode(read_bytes(file, settings), encoding), settings)
         if standalone:
             from marktidy.render.linked_files import LinkedFiles
 

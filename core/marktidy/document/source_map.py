@@ -18,7 +18,7 @@ class SourceMap:
         # One more than there are lines, so that each line ends just before the next start.
         self.starts = list(accumulate([len(line) + 1 for line in lines], initial=0))
 
-    def offset(self, line: int, column: int = 0) -> int:
+    def offset(self, line: int, column: int) -> int:
         return self.starts[line] + column
 
     def position(self, offset: int, first_line: int = 0) -> Position:
@@ -36,6 +36,11 @@ class SourceMap:
 @per_block
 def source_map(block: Block) -> SourceMap:
     return SourceMap(block.lines)
+
+
+def offset_in(block: Block, position: Position) -> int:
+    """The offset in the block of a place in the document."""
+    return source_map(block).offset(position.line - block.start, position.column)
 
 
 def span_of(block: Block, start: int, end: int) -> Span:

@@ -1,6 +1,6 @@
 """A document's headings with their anchors, for the TOC, the preview and the link checks alike."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections import Counter, deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -196,9 +196,7 @@ def _attributed(
 
 
 def _visible(document: Document) -> Iterator[tuple[Block, HeadingSource, Title]]:
-    # Several times as quick as asking about each heading.
-    regions = verbatim(document).regions
-    edges = [line for _, first, last in regions for line in (first.line, last.line + 1)]
+    hidden = verbatim(document)
     preamble, preamble_end = None, 0
     for block, found in headings_in.everywhere(document):
         assert found
@@ -211,7 +209,7 @@ def _visible(document: Document) -> Iterator[tuple[Block, HeadingSource, Title]]
         for written, title in titled:
             if preamble and preamble_end == block.start + written.start:
                 written = written._replace(preamble=preamble)
-            if not (edges and bisect_right(edges, block.start + written.start) % 2):
+            if not (hidden.regions and hidden.at(block.start + written.start)):
                 yield block, written, title
         if preamble := found.preamble:
             # A preamble reaches over blank lines, which an edit can leave as a block of their own.

@@ -14,9 +14,8 @@ def usual_anchors(document: Document) -> frozenset[str]:
     has_attributes = rule.attribute_line and attributes_by_line(document)
     if has_attributes or (found := document.unbuilt_headings()) is None:
         return frozenset(headings(document).by_name)
-    if (hidden := verbatim(document)).regions:
-        found = [(line, level) for line, level in found if not hidden.at(line)]
-    sources = [after_hashes(document.lines[line], level)[1] for line, level in found]
+    hidden, lines = verbatim(document), document.lines
+    sources = [after_hashes(lines[at], level)[1] for at, level in found if not hidden.at(at)]
     # What a bracket shows depends on the page's definitions.
     titles = [markdown_title(source, rule) for source in sources if "[" not in source]
     # If a term or a namesake takes a slug's first anchor, the page has that anchor all the same.

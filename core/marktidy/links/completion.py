@@ -11,7 +11,7 @@ from typing import NamedTuple
 from marktidy.document import Document, Position, Span
 from marktidy.document.inline.definitions import definitions
 from marktidy.document.inline.inlines import inlines
-from marktidy.document.source_map import source_map
+from marktidy.document.source_map import offset_in, source_map
 from marktidy.document.verbatim import is_literal, verbatim
 from marktidy.errors import MarktidyError
 from marktidy.flavors.configuration import texts_at
@@ -208,15 +208,11 @@ def _is_in_code(document: Document, cursor: Position, *, in_html: bool) -> bool:
     if in_html and leaf and leaf.kind == "html_block":
         return verbatim(document).at(cursor.line) is not None
     block = document.block_at(cursor.line)
-    source = source_map(block)
-    start = source.offset(cursor.line - block.start)
-    end, spans = start + cursor.column, ("code", "math", "comment")
+    end = offset_in(block, cursor)
+    start = end - cursor.column
     for each in inlines(block):
-        if each.kind in spans and each.start < end:
+        if each.kind in ("code", "math", "comment") and each.start < end:
             start = max(start, each.end)
     # A backtick after the last span opens code that is not closed yet.
-    return (
-        is_literal(document, cursor.line)
-        or start > end
-        or "`" in source.text[start:end].replace("\\`", "")
-    )
+    is_left_open = "`" in source_map(block).text[start:end].replace("\\`", "")
+    return is_literal(document, cursor.line) or start > end or is_left_open

@@ -15,7 +15,7 @@ from marktidy.document.caching.pausing import pause_point
 from marktidy.document.lines import BOM
 from marktidy.errors import MarktidyError
 from marktidy.flavors import Flavor
-from marktidy.flavors.routing.routes import Route
+from marktidy.flavors.routing.routes import FOLDER_PAGES, Route
 from marktidy.headings.headings import headings
 from marktidy.links.listings import entries_in, listing_files
 from marktidy.links.mentions import WrittenLink, links, mentions
@@ -31,8 +31,6 @@ _FEW_PAGES = 100
 _TRUSTED_SECONDS = 1.0
 # After such a request more are likely, as while a symbol's name is typed.
 _AWAITED_SECONDS = 5.0
-# A link to such a page may name its folder alone.
-_FOLDER_PAGES = ("readme", "index", "_index")
 
 
 class Place(NamedTuple):
@@ -290,7 +288,8 @@ def _may_link_to(snapshot: Snapshot, file: str) -> Callable[[str, Flavor], bool]
 
 def _words_in_links_to(snapshot: Snapshot, file: str, page: str, flavor: Flavor) -> re.Pattern[str]:
     """A pattern for words in lower case, of which each link to the file holds at least one."""
-    if posixpath.splitext(posixpath.basename(file))[0].lower() in _FOLDER_PAGES:
+    # A link to a folder's own page may be `..` alone.
+    if posixpath.splitext(posixpath.basename(file))[0].lower() in FOLDER_PAGES:
         return re.compile("")
     paths = [file, *flavor.routes.spellings(page, file, "link", snapshot).values()]
     names = (posixpath.splitext(posixpath.basename(path.rstrip("/")))[0] for path in paths)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from marktidy.document import Document, Position, Span
 from marktidy.document.inline.definitions import Definition, definitions
 from marktidy.document.inline.inlines import inlines_at
-from marktidy.document.source_map import source_map
+from marktidy.document.source_map import offset_in
 from marktidy.document.verbatim import verbatim
 from marktidy.errors import MarktidyError
 from marktidy.flavors.routing.routes import Route
@@ -42,7 +42,7 @@ def link_at(document: Document, cursor: Position) -> Link | None:
     if verbatim(document).at(cursor.line):
         return None
     block = document.block_at(cursor.line)
-    offset = source_map(block).offset(cursor.line - block.start, cursor.column)
+    offset = offset_in(block, cursor)
     around = [link for link in links_in(block) if link.inline.start <= offset <= link.inline.end]
     if around:
         innermost = max(around, key=lambda link: (offset < link.inline.end, link.inline.start))

@@ -30,7 +30,7 @@ class Verdict(NamedTuple):
     doubt: str = ""
 
 
-_LIVE = Verdict()
+LIVE = Verdict()
 _IN_A_VALUE = Route("unknown", reason="the theme decides where it shows front matter")
 _IS_NEWER = "the default branch has a newer version of that file"
 _IS_FOR_GITHUB = "it works only where GitHub shows the README"
@@ -123,14 +123,14 @@ class LinkResolver(PathResolver):
         if (shown := (route.page, route.host)) not in self._usual_anchors:
             self._usual_anchors[shown] = self._summary(route, usual_anchors, usual_anchors)
         if fragment in (self._usual_anchors[shown] or ()):
-            return _LIVE
+            return LIVE
         rule = self._flavor_at(route).anchors
         if needs_no_anchor(rule, fragment):
-            return _LIVE
+            return LIVE
         if (known := self.targets_of(route)) is None:
             return Verdict(doubt="it leads to no Markdown page that can be read")
         if known.has(fragment) or fragment in (parts := self.parts_of(route, known)).names:
-            return _LIVE
+            return LIVE
         if route.page == self.page and self._is_label(fragment):
             return Verdict(doubt=_IS_LABEL)
         if self._works_on_github(route, fragment):
@@ -155,11 +155,8 @@ class LinkResolver(PathResolver):
 
     def _works_on_github(self, route: Route, fragment: str) -> bool:
         """Whether a site's page is also the repository's README, and has that anchor as such."""
-        if (
-            route.host
-            or route.page != self.page
-            or not (self.snapshot and self.flavor.routes.folder)
-        ):
+        is_own = route.page == self.page and not route.host
+        if not (is_own and self.snapshot and self.flavor.routes.folder):
             return False
         is_readme = self.page == f"{self.snapshot.repository_of(self.page)}/README.md"
         on_github = self.targets_of(route._replace(host="gfm")) if is_readme else None

@@ -1,12 +1,11 @@
 """The page that a dead link names, to be created."""
 
 import json
-import posixpath
 from typing import NamedTuple
 
 from marktidy.document import Position
 from marktidy.document.source_map import source_map
-from marktidy.flavors.routing.routes import is_markdown, is_within
+from marktidy.flavors.routing.routes import is_markdown, is_within, page_name
 from marktidy.headings.titles import label_text
 from marktidy.links.mentions import Link
 from marktidy.links.navigation import link_at
@@ -17,7 +16,6 @@ from marktidy.patterns import regex
 _UNFIT_IN_A_NAME = regex(r'[<>:"|?*\\\x00-\x1f]')
 # What would be Markdown, a template's code or an id in a heading.
 _SYNTAX = regex(r"[\\`*_\[\]<>{}#&$~]")
-_FOLDER_PAGES = ("readme", "index", "_index")
 
 
 class NewPage(NamedTuple):
@@ -52,6 +50,4 @@ def _title(link: Link, path: str) -> str:
     inline = link.inline
     has_text = inline.kind in ("link", "chapter") and not link.written.label
     text = source_map(link.block).text[inline.start + 1 : inline.text_end] if has_text else ""
-    folder, name = posixpath.split(posixpath.splitext(path)[0])
-    name = posixpath.basename(folder) if name.lower() in _FOLDER_PAGES else name
-    return " ".join((label_text(text) or "").split()) or name
+    return " ".join((label_text(text) or "").split()) or page_name(path)

@@ -6,7 +6,7 @@ from marktidy.document import Document, Span
 from marktidy.document.inline.inlines import Inline, inlines_at
 from marktidy.document.inline.syntax import CODE_SPAN, ESCAPE
 from marktidy.document.prefixes import container_prefix
-from marktidy.document.source_map import source_map
+from marktidy.document.source_map import offset_in
 from marktidy.document.verbatim import is_literal
 from marktidy.patterns import regex
 
@@ -65,9 +65,7 @@ def has_text_after(document: Document, span: Span) -> bool:
 
 def _inlines_around(document: Document, span: Span) -> list[tuple[Inline, int]]:
     """The inlines that the span starts in, each with that offset. A bare address has no end."""
-    line, column = span.start
-    block = document.block_at(line)
-    offset = source_map(block).offset(line - block.start, column)
+    offset = offset_in(document.block_at(span.start.line), span.start)
     return [
         (inline, offset)
         for inline in inlines_at(document, span.start)

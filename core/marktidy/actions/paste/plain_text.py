@@ -8,7 +8,7 @@ from marktidy.document.inline.inlines import inlines
 from marktidy.document.inline.syntax import PIPE
 from marktidy.document.lines import BOM
 from marktidy.document.prefixes import container_prefix, continuation_prefix, has_text
-from marktidy.document.source_map import source_map
+from marktidy.document.source_map import offset_in
 from marktidy.from_html.emitter.destinations import destination
 from marktidy.from_html.emitter.writer import prefixed
 from marktidy.from_html.fitting import prefix_at
@@ -65,7 +65,7 @@ def link_over(address: str, document: Document, span: Span) -> str:
     selected = document.text_in(span).replace("\r\n", "\n")[len(lead) :]
     words = selected.strip()
     before, _, after = selected.partition(words or " ")
-    left = source_map(block).offset(first - block.start, start) + len(lead + before)
+    left = offset_in(block, span.start) + len(lead + before)
     right = left + len(words)
     last = leaf.end - 1 if leaf.kind == "paragraph" else first
     if not words or first + (before + words).count("\n") > last:

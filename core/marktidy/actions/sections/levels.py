@@ -19,7 +19,7 @@ from marktidy.actions.offer import Context, Offer, Outcome
 from marktidy.actions.sections.section_edit import is_wanted, rewritten, selected_sections
 from marktidy.document import Document, Edit, Position, Span
 from marktidy.document.inline.inlines import inlines
-from marktidy.document.source_map import source_map, span_of
+from marktidy.document.source_map import offset_in, span_of
 from marktidy.errors import MarktidyError
 from marktidy.headings.headings import Heading
 from marktidy.headings.outline import sections
@@ -97,7 +97,7 @@ def _underlined_edits(document: Document, heading: Heading, level: int) -> list[
 
 def _ends_in_hard_break(document: Document, line: int) -> bool:
     text, block = document.lines[line], document.block_at(line)
-    end = source_map(block).offset(line - block.start, len(text))
+    end = offset_in(block, document.end_of(line))
     literal = (each for each in inlines(block) if each.kind in ("code", "math", "html"))
     return bool(_HARD_BREAK.search(text)) and not any(e.start <= end < e.end for e in literal)
 

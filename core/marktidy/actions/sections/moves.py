@@ -26,7 +26,6 @@ from marktidy.document import Document, Position, Span
 from marktidy.document.editing import edits_between, lines_after, replace_lines
 from marktidy.document.inline.definitions import definitions
 from marktidy.document.lines import BOM, is_blank
-from marktidy.document.source_map import span_of
 from marktidy.document.wrappers import wrappers
 from marktidy.errors import MarktidyError
 from marktidy.headings.attribute_lines import top_with_attributes
@@ -99,10 +98,8 @@ def _before_closing_definitions(document: Document, end: int) -> int:
         outer = [node for node in block.nodes if node.top_level]
         if shown := [node for node in outer if node.kind != "footnote_definition"]:
             foot = without_blank_lines(document.lines, 1, min(end, block.start + shown[-1].end))
-            places = [
-                span_of(at, each.start, each.end) for at, each in definitions(document).values()
-            ]
-            return foot if all(place.start.line >= foot for place in places) else end
+            defined = definitions(document).values()
+            return foot if all(each.start.line >= foot for each in defined) else end
     return end
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from marktidy.checks.finding import Finding
 from marktidy.checks.links.link_findings import LinkFindings
 from marktidy.checks.links.link_inquiry import LinkInquiry
-from marktidy.checks.links.link_verdicts import LIVE, verdict_on
+from marktidy.checks.links.link_verdicts import verdict_on
 from marktidy.document import Block, Document
 from marktidy.document.caching.queries import only_blocks_with, per_block
 from marktidy.document.inline.definitions import used_labels
@@ -13,7 +13,7 @@ from marktidy.document.source_map import source_map
 from marktidy.document.verbatim import verbatim
 from marktidy.links.instructions import KINDS_OF_PROSE
 from marktidy.links.mentions import Link, links_of, mentions
-from marktidy.links.resolving import LinkResolver, Verdict
+from marktidy.links.resolving import LIVE, LinkResolver, Verdict
 from marktidy.patterns import regex
 from marktidy.settings import Settings
 from marktidy.toc.refresh import stale_tocs

@@ -3,9 +3,8 @@
 from marktidy.document.caching.pausing import pause_point
 from marktidy.flavors.routing.routes import ELSEWHERE, Route
 from marktidy.links.addresses import Address
-from marktidy.links.resolving import LinkResolver, Verdict
+from marktidy.links.resolving import LIVE, LinkResolver, Verdict
 
-LIVE = Verdict()
 DEAD = Verdict(is_dead=True)
 
 

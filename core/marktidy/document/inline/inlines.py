@@ -21,7 +21,7 @@ from marktidy.document.inline.reading import (
 from marktidy.document.inline.syntax import PIPE, normalized
 from marktidy.document.lines import BOM, Position
 from marktidy.document.prefixes import container_prefix
-from marktidy.document.source_map import source_map
+from marktidy.document.source_map import offset_in, source_map
 from marktidy.patterns import regex
 
 __all__ = [
@@ -71,7 +71,7 @@ def inlines(block: Block) -> list[Inline]:
 def inlines_at(document: Document, position: Position) -> list[Inline]:
     """The inlines that the position is in or at the edge of, outermost first."""
     block = document.block_at(position.line)
-    offset = source_map(block).offset(position.line - block.start, position.column)
+    offset = offset_in(block, position)
     return [inline for inline in inlines(block) if inline.start <= offset <= inline.end]
 
 
@@ -122,9 +122,8 @@ def defined_in(block: Block) -> list[Inline]:
 def unprefixed(block: Block) -> str:
     """The block's text, at the same offsets, with spaces for the markers of its containers."""
     if all(node.top_level for node in block.nodes):
-        return source_map(block).text.replace(
-            BOM, " ", block.start == 0 and block.lines[0][:1] == BOM
-        )
+        text = source_map(block).text
+        return " " + text[1:] if block.start == 0 and text.startswith(BOM) else text
     lines = block.lines.copy()
     for node in block.nodes:
         if node.top_level or node.kind in CONTAINERS:

@@ -12,6 +12,8 @@ Result = TypeVar("Result")
 # "unknown" is all that cannot be judged: outside the project, unreadable, or made by a plugin.
 FileKind = Literal["file", "folder", "missing", "unknown"]
 
+# The names of the page that stands for its folder.
+FOLDER_PAGES = ("readme", "index", "_index")
 _IS_NOT_NORMAL = re.compile(r"/\.{0,2}(?:/|\Z)").search
 
 
@@ -110,6 +112,12 @@ class Routes(Protocol):
 
 def is_markdown(path: str) -> bool:
     return path.lower().endswith((".md", ".markdown", ".mdx"))
+
+
+def page_name(path: str) -> str:
+    """A file's name without its extension. A folder's own page has the folder's name."""
+    folder, name = posixpath.split(posixpath.splitext(path)[0])
+    return posixpath.basename(folder) if name.lower() in FOLDER_PAGES else name
 
 
 def joined(folder: str, path: str) -> str:

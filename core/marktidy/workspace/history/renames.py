@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from marktidy.flavors.routing.routes import is_markdown
+from marktidy.flavors.routing.routes import is_markdown, page_name
 from marktidy.workspace.history.likeness import Wording, likeness
 from marktidy.workspace.history.timeline import Changes
 
@@ -14,8 +14,6 @@ _LEAST_LIKENESS = 0.5
 _LEAST_LIKENESS_OF_NAMESAKES = 0.25
 # How much of a new page must come from a renamed one, for that one to count as split.
 _LEAST_TAKEN = 0.25
-# The names of the page that stands for its folder.
-_INDEX_NAMES = ("index", "_index", "readme")
 
 
 class Renames:
@@ -58,7 +56,7 @@ class Renames:
 
     def _best_match(self, file: "_File", side: "_Side") -> str | None:
         is_page, wording = is_markdown(file.path), self._wording_of(file.id)
-        namesakes = side.by_name.get((is_page, _name_of(file.path)), [])
+        namesakes = side.by_name.get((is_page, page_name(file.path).lower()), [])
         # That two files are both empty says nothing.
         if (copies := side.by_id.get(file.id)) and wording != frozenset():
             return self._likest(file, copies) or self._likest(file, namesakes)
@@ -115,12 +113,6 @@ class _Side:
         for file in map(_File._make, ids.items()):
             is_page = is_markdown(file.path)
             self.by_kind[is_page].append(file)
-            self.by_name.setdefault((is_page, _name_of(file.path)), []).append(file)
+            self.by_name.setdefault((is_page, page_name(file.path).lower()), []).append(file)
             if file.id:
                 self.by_id.setdefault(file.id, []).append(file)
-
-
-def _name_of(path: str) -> str:
-    """A file's name without its extension. A folder's own page has the folder's name."""
-    folder, name = posixpath.split(posixpath.splitext(path)[0].lower())
-    return posixpath.basename(folder) if name in _INDEX_NAMES else name
