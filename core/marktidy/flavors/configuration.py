@@ -3,7 +3,7 @@
 import json
 import posixpath
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any
 
 from marktidy.flavors.routing.routes import joined
@@ -93,7 +93,7 @@ def _parsed(text: str, extension: str, source: str) -> object:
 def at(values: object, *keys: str) -> Any:
     """The value under those keys, each in the table of the one before. None if there is none."""
     for key in keys:
-        if not isinstance(values, Mapping):
+        if not isinstance(values, dict):
             return None
         values = values.get(key)
     return values

@@ -76,6 +76,7 @@ class Content:
     # The options that hold in each language. The default language is first.
     languages: Mapping[str, Options]
     # What follows from the mounts alone, and is asked for with every link.
+    _places: dict[str, Place] = field(default_factory=dict)
     _mounts_by_folder: dict[str, list[Mount]] = field(default_factory=dict)
 
     def pages(self, files: Files) -> list[tuple[Place, str]]:
@@ -93,8 +94,10 @@ class Content:
 
     def place_of(self, file: str) -> Place:
         """The place that a file was written for, if it is mounted at several."""
-        mounts = self.mounts_of(file) or self.mounts
-        return self._places_in(mounts[0], file)[0]
+        if file not in self._places:
+            mounts = self.mounts_of(file) or self.mounts
+            self._places[file] = self._places_in(mounts[0], file)[0]
+        return self._places[file]
 
     def places_of(self, page: str, files: Files) -> list[Place]:
         """Every place of a page, by its mounts and by the languages that it names itself."""
