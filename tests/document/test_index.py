@@ -159,3 +159,10 @@ def test_an_item_that_ends_in_a_definition_does_not_depend_on_the_next_block():
         assert document.blocks
         document.replace(Span.on_line(5, 0, 0), "x")
         assert outline(document) == outline(Document(document.text)), document.text
+
+
+def test_a_limit_does_not_count_the_text_after_a_table():
+    wide = "|a" * 300 + "|\n" + "|-" * 300 + "|\n" + "## h\ntext\n" * 4000
+    assert Document(wide).blocks[0].nodes[0].kind == "table"
+    long = "|a|b|\n|-|-|\n" + "|c|d|\n" * 40_000 + "\n" + f"- {'*a* ' * 25}\n" * 24_000
+    assert len(Document(long).blocks) == 24_001

@@ -259,6 +259,24 @@ def test_the_background_looks_at_the_disk_only_while_requests_are_likely(tmp_pat
     assert len(known.current(look)) == 3
 
 
+@pytest.mark.parametrize(
+    ("mark", "name", "text", "link"),
+    [
+        (".git/HEAD", "ΟΔΟΣ.md", "", "[x](ΟΔΟΣ.md)"),
+        (".git/HEAD", "CAFÉ.md", "", "[x](CAF%C3%89.md)"),
+        (".obsidian/app.json", "caf\xe9.md", "", "[[cafe\u0301]]"),
+        (".obsidian/app.json", "a%41bcd.md", "", "[[a%41bcd]]"),
+        ("_config.yml", "beds.md", "---\nredirect_from: /plots/\n---\n", "---\n---\n[x](/plots/)"),
+    ],
+)
+def test_links_to_a_page_are_found_before_the_index_is_built(tmp_path, mark, name, text, link):
+    write_project(tmp_path, {mark: "title: Tea\n", name: text, "z.md": link})
+    look, page = Workspace([tmp_path]).snapshot(tmp_path / name), (tmp_path / name).as_posix()
+    known = index.index_of(look)
+    known.refresh(look, page)
+    assert [found for found, _, _ in known.links_to(look, page)] == [(tmp_path / "z.md").as_posix()]
+
+
 def test_a_change_that_the_disk_does_not_show_is_not_written_over(tmp_path, monkeypatch):
     write_project(tmp_path, {"a.md": "[x](b.md)\n", "b.md": ""})
     monkeypatch.setattr(index, "stamp_of", lambda path: (1, 1, 1, 1))

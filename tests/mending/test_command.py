@@ -116,6 +116,15 @@ def test_a_partial_clone_fetches_nothing(renamed, kind, is_found):
     assert sorted((partial / ".git/objects").rglob("*")) == objects
 
 
+def test_a_clone_that_lacks_an_old_subfolder_still_has_its_findings(tmp_path):
+    folder = tmp_path / "project"
+    commit(folder, {"a.md": "[x](docs/sub/beds.md)\n", "docs/sub/beds.md": prose("bed")})
+    (folder / "docs/sub/beds.md").rename(folder / "docs/sub/plots.md")
+    commit(folder)
+    status, printed, _ = check(clone(folder, "--filter=tree:1"))
+    assert (status, "no file at docs/sub/beds.md" in printed) == (1, True)
+
+
 def test_since_refuses_a_partial_clone_that_lacks_a_page(renamed):
     commit(renamed, {"a.md": "More.\n\n[x](beds.md)\n"})
     status, _, told = check(clone(renamed, "--filter=blob:none"), "--since", "HEAD^")

@@ -6,7 +6,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
-from urllib.parse import quote
+from urllib.parse import unquote
 from weakref import WeakKeyDictionary
 from zlib import crc32
 
@@ -15,13 +15,15 @@ from marktidy.document.caching.pausing import pause_point
 from marktidy.document.lines import BOM
 from marktidy.errors import MarktidyError
 from marktidy.flavors import Flavor
-from marktidy.flavors.routing.routes import FOLDER_PAGES, Route
+from marktidy.flavors.configuration import texts_at
+from marktidy.flavors.routing.routes import FOLDER_PAGES, Route, is_markdown
 from marktidy.headings.headings import headings
 from marktidy.links.listings import entries_in, listing_files
 from marktidy.links.mentions import WrittenLink, links, mentions
 from marktidy.links.resolving import PathResolver
 from marktidy.workspace.changes import PageEdits, check_page_is_writable
 from marktidy.workspace.files import naming
+from marktidy.workspace.names import folded
 from marktidy.workspace.project import Project
 from marktidy.workspace.snapshot import Snapshot
 from marktidy.workspace.stamps import Stamp, stamp_of
@@ -272,10 +274,10 @@ def _may_link_to(snapshot: Snapshot, file: str) -> Callable[[str, Flavor], bool]
     def test(page: str, flavor: Flavor) -> bool:
         if page == file:
             return True
-        text = snapshot.project.content_of(page).decode(errors="replace").replace("\0", "").lower()
+        text = snapshot.project.content_of(page).decode(errors="replace").replace("\0", "")
         if flavor not in words:
             words[flavor] = _words_in_links_to(snapshot, file, page, flavor)
-        if not words[flavor].search(text):
+        if not words[flavor].search(folded(unquote(text))):
             return False
         document, resolver = snapshot.read(page, flavor), PathResolver(page, flavor, snapshot)
         with naming(snapshot.project.shown(page)):
@@ -287,13 +289,13 @@ def _may_link_to(snapshot: Snapshot, file: str) -> Callable[[str, Flavor], bool]
 
 
 def _words_in_links_to(snapshot: Snapshot, file: str, page: str, flavor: Flavor) -> re.Pattern[str]:
-    """A pattern for words in lower case, of which each link to the file holds at least one."""
-    # A link to a folder's own page may be `..` alone.
-    if posixpath.splitext(posixpath.basename(file))[0].lower() in FOLDER_PAGES:
+    """A pattern for `folded` words, of which each link to the file holds at least one."""
+    # A link to a folder's own page may be `..` alone, and decoding may change a name with `%`.
+    if "%" in file or posixpath.splitext(posixpath.basename(file))[0].lower() in FOLDER_PAGES:
         return re.compile("")
     paths = [file, *flavor.routes.spellings(page, file, "link", snapshot).values()]
+    for key in ("aliases", "redirect_from") if is_markdown(file) else ():
+        paths += texts_at(snapshot.front_matter(file), key)
     names = (posixpath.splitext(posixpath.basename(path.rstrip("/")))[0] for path in paths)
-    longest = {max(re.findall(r"[^\W_]+", name), key=len, default="") for name in names}
-    forms = {form.lower() for word in longest for form in (word, quote(word))}
-    # A word's start is left open, as it may follow `%20`.
-    return re.compile(rf"(?:{'|'.join(map(re.escape, forms))})(?![a-z0-9])")
+    words = {max(re.findall(r"[^\W_]+", folded(name)), key=len, default="") for name in names}
+    return re.compile(f"(?:{'|'.join(words)})(?![a-z0-9])")

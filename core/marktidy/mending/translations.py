@@ -13,6 +13,11 @@ from marktidy.workspace.snapshot import Snapshot
 _LANGUAGE_IN_NAME = regex(r"[._-][a-zA-Z]{2}(?:[_-][a-zA-Z]{2,4})?(?=\.\w+\Z)")
 # As in `/ja/` and `/pt-br/`.
 _LANGUAGE_FOLDER = regex(r"/[a-z]{2}(?:[_-][a-zA-Z]{2,4})?(?=/)")
+# Either, where only the path can tell. `/ci/` and `.js` are no languages.
+_KNOWN_LANGUAGE = regex(
+    r"(?i)[/._-](?:ar|bg|bn|ca|ckb|cn|cs|da|de|el|en|es|eu|fa|fi|fr|he|hi|hr|hu|id|it|ja|jp|ko|kr"
+    r"|ms|nb|nl|no|pl|pt|ro|ru|sk|sr|sv|sw|ta|th|tr|tw|uk|ur|vi|zh)(?:[_-][a-z]{2,4})?(?=[/.])"
+)
 # Shorter outlines are the same by chance.
 _FEWEST_HEADINGS = 3
 _FEWEST_HEADINGS_FOR_CERTAINTY = 8
@@ -38,8 +43,7 @@ def translated_heading(
 
 def differ_in_language(one: str, other: str) -> bool:
     """Whether two paths are those of one page in two languages."""
-    plain = {_LANGUAGE_IN_NAME.sub("", _LANGUAGE_FOLDER.sub("", path)) for path in (one, other)}
-    return one != other and len(plain) == 1
+    return one != other and _KNOWN_LANGUAGE.sub("", one) == _KNOWN_LANGUAGE.sub("", other)
 
 
 def _originals(snapshot: Snapshot, page: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 import os
 import re
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -57,13 +58,8 @@ def gitignore_patterns(lines: tuple[str, ...]) -> "GitIgnoreSpec":
 def _stamps(path: Path) -> list[_Stamp]:
     stamps = []
     for candidate in _candidates(os.path.dirname(path)):
-        # This runs before every save, and asking first is quicker than catching the error.
-        if os.access(candidate, os.F_OK):
-            try:
-                status = os.stat(candidate)
-            except FileNotFoundError:
-                # An editor that saves the file may have moved it aside just now.
-                continue
+        with suppress(OSError):
+            status = os.stat(candidate)
             stamps.append((candidate, status.st_mtime_ns, status.st_size))
     return stamps
 

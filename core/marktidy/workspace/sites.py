@@ -27,9 +27,7 @@ _SITE_FOLDER = regex(
     r"(?i).*(?:site|docs?|docusaurus|book|hugo|vitepress)|www|web|documentation|en|\.?config"
 )
 _MAX_SITE_FOLDERS = 8
-_MAY_BE_MARK = regex(
-    r"\A(?:[._](?!git\Z)|Home\.)|(?:config|\.(?:toml|ya?ml|json|html|py|[cm]?[jt]s))\Z"
-)
+_ANY_MARK = regex("|".join(SITE_MARKS.values()))
 
 
 class _Folder(NamedTuple):
@@ -141,14 +139,12 @@ def _folders_above(folder: str) -> list[str]:
 @until_changed
 def _folder(path: str) -> _Folder:
     names = names_in(path)
-    # Most folders have no name that could be a mark, and are spared compiling the patterns.
-    likely = [name for name in names if _MAY_BE_MARK.search(name)]
     # `mkdocs.yml` comes before `mkdocs.NAME.yml`.
-    likely.sort(key=lambda name: name.count("."))
+    found = sorted(filter(_ANY_MARK.fullmatch, names), key=lambda name: name.count("."))
     marks = [
         (module, posixpath.join(path, name))
-        for module, pattern in (SITE_MARKS.items() if likely else ())
-        for name in filter(re.compile(pattern).fullmatch, likely)
+        for module, pattern in (SITE_MARKS.items() if found else ())
+        for name in filter(re.compile(pattern).fullmatch, found)
     ]
     if ".git" in names and ".wiki" in configuration_text(posixpath.join(path, ".git/config")):
         marks.append((WIKI, posixpath.join(path, ".git")))
@@ -173,9 +169,6 @@ def _site(module: str, mark: str) -> _Site:
 
 def _is_current(site: _Site) -> bool:
     for (path, is_folder), (stamp, content) in site.sources.items():
-        # What is missing is quickest asked for as that.
-        if stamp is None and not content and not os.access(path, os.F_OK):
-            continue
         now = stamp_of(path)
         if now is None or now != stamp:
             if (names_in(path) if is_folder else configuration_text(path)) != content:

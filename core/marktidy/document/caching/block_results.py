@@ -9,8 +9,6 @@ from marktidy.document.caching.pausing import pause_point
 # The blocks that were removed, and those added.
 Change = tuple[list[Block], list[Block]]
 
-_BLOCKS_BETWEEN_PAUSES = 16
-
 
 class BlockResults:
     """One function's results, and the blocks that it has yet to read."""
@@ -64,15 +62,10 @@ class BlockResults:
         self.taken = len(changes)
 
     def _read_new_blocks(self) -> None:
-        unread, read, arguments = list(self._unread), self._read, self.arguments
-        done = 0
-        try:
-            while done < len(unread):
-                if done:
-                    pause_point()
-                for block in unread[done : done + _BLOCKS_BETWEEN_PAUSES]:
-                    if found := read(block, *arguments):
-                        self._found[block], self._entries = found, None
-                done += _BLOCKS_BETWEEN_PAUSES
-        finally:
-            self._unread = dict.fromkeys(unread[done:])
+        for done, block in enumerate(list(self._unread)):
+            # One block is always read, so that work that is often paused still ends.
+            if done:
+                pause_point()
+            if found := self._read(block, *self.arguments):
+                self._found[block], self._entries = found, None
+            del self._unread[block]

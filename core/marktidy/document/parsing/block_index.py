@@ -61,8 +61,9 @@ class BlockIndex:
         self._longest_edited = 0
 
     def _is_short(self) -> bool:
-        """Whether the text can be one window, whose parse may wait since no limit refuses it."""
-        return len(self._lines) + sum(map(len, self._lines)) < MAX_BLOCK_MARKS // 2
+        """Whether the text is one window, whose parse may wait since no limit can refuse it."""
+        lines = self._lines
+        return len(lines) <= _WINDOW_LINES and sum(map(len, lines)) < MAX_BLOCK_MARKS // 2
 
     def take_blocks_of(self, other: "BlockIndex") -> dict[Block, Block]:
         """Copies the blocks of an index of the same text, and returns each original's copy."""
@@ -149,13 +150,23 @@ class BlockIndex:
                 if line == self._end_of(stop - 1):
                     self._keep(first, stop, parsed)
                     return
-            if size >= _WINDOW_LINES:
-                # Only a paste can bring a document far past the limit, and that is parsed here.
-                check_line_count(len(lines) - 1)
-            end = min(line + size, len(lines))
+            end = self._window_end(line, size)
             complete = parse_window(lines, line, end, self._flavor)
             unfinished = len(complete.pop().lines) if end < len(lines) else 0
             size = max(min(2 * size, _WINDOW_LINES), 2 * unfinished)
+
+    def _window_end(self, start: int, size: int) -> int:
+        end = start + size
+        if size >= _WINDOW_LINES:
+            # Only a paste can bring a document far past the limit, and that is parsed here.
+            check_line_count(len(self._lines) - 1)
+            # Doubling would run past a long table's end, and count what follows against its limit.
+            if end < len(self._lines) and self._lines[end].startswith("|"):
+                try:
+                    end = self._lines.index("", end) + 2
+                except ValueError:
+                    end = len(self._lines)
+        return min(end, len(self._lines))
 
     def _keep(self, first: int, stop: int, parsed: list[Block]) -> None:
         # The block parsed only for context keeps its caches if it came out the same.

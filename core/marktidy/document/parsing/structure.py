@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from marktidy.document.blocks import Block, Node, find
+from marktidy.document.blocks import Block, Node
 from marktidy.document.limits import MAX_BLOCK_MARKS
 from marktidy.document.lines import BOM, is_blank
 from marktidy.document.parsing.guards import check_marks, check_window
@@ -66,7 +66,7 @@ class Window:
         structure = self._structure_of(shortened)
         if bodies and not _are_rows_or_code(bodies, structure):
             structure, bodies = self._structure_of(source), {}
-        return _Parsed(structure, bodies, find("]:", source) >= 0)
+        return _Parsed(structure, bodies)
 
     def _structure_of(self, source: str) -> Structure:
         if len(source) > MAX_BLOCK_MARKS:
@@ -133,7 +133,7 @@ class Window:
             level = int(value) if value else 0
             nodes.append(_node(kind, node_start - first, node_end - first, top_level, level))
         blocks.append(Block(start + first, window[first:end], nodes, flavor, links))
-        for block in blocks if self._parsed.has_definitions else ():
+        for block in blocks:
             if block.nodes and block.nodes[0].kind == "item" and "]:" in block.source:
                 _take_in_definitions(block)
         return blocks
@@ -143,7 +143,6 @@ class _Parsed(NamedTuple):
     structure: Structure
     # The end of each table's body that the parser was not shown, by its first line.
     bodies: dict[int, int]
-    has_definitions: bool
 
 
 def _are_rows_or_code(bodies: dict[int, int], structure: Structure) -> bool:

@@ -33,7 +33,7 @@ from marktidy.patterns import regex
 _PROOFS = {
     "Sphinx": r"(?i)sphinx|myst|html_theme|master_doc|root_doc|(?m:^(?:project|extensions) *=)",
     "docsify": r"docsify",
-    "dumi": r"dumi|mode: *.(?:site|doc)\b",
+    "dumi": r"\bdumi(?:rc)?\b",
     "Zola": r"(?m)^base_url *=",
     "Mintlify": r'mintlify|"navigation"',
 }

@@ -1,5 +1,6 @@
 """Where sites say what language a code block is in."""
 
+from functools import lru_cache
 from itertools import islice
 
 from marktidy.from_html.page import names
@@ -78,6 +79,8 @@ def _named_on(element: Element, *, is_wrapper: bool) -> str | None:
     return None
 
 
+# A wrapper with a long class may hold thousands of blocks.
+@lru_cache(maxsize=256)
 def _named_by_class(attribute: str, is_wrapper: bool) -> str | None:
     classes = attribute.split()
     for found in filter(None, map(_CLASS.fullmatch, classes)):

@@ -81,6 +81,8 @@ class Repository:
             return _as_entry(self._tree(tree)[path])
         except (KeyError, ValueError):
             return None
+        except (OSError, library().GitError) as error:
+            raise HistoryError(f"the repository lacks a folder on the way to {path}") from error
 
     def entries(self, tree: str) -> dict[str, Entry]:
         return {os.fsdecode(each.raw_name or b""): _as_entry(each) for each in self._tree(tree)}
