@@ -6,5 +6,5 @@ from tests.bench.measure import print_table
 
 def run():
     print_table(
-        "Code actions after a key: median, ms", HEADER, with_pauses("actions", keystrokes=11)
+        "Code actions after a key: median, ms", HEADER, with_pauses("actions", keystrokes=31)
     )

@@ -5,4 +5,4 @@ from tests.bench.measure import print_table
 
 
 def run():
-    print_table("Save after a key: median, ms", HEADER, with_pauses("save", keystrokes=11))
+    print_table("Save after a key: median, ms", HEADER, with_pauses("save", keystrokes=31))

@@ -15,7 +15,7 @@ def run():
     print_table("Saving while typing with the preview open: 95th percentile, ms", HEADER, rows)
 
 
-def _typing_steadily(label, size, bursts=6):
+def _typing_steadily(label, size, bursts=15):
     """Bursts of eight keys, 80 ms apart: in a cell, in a heading, and in prose with new lines."""
     page = aligned_page(size, seed=random.randrange(1000))
     page = format_markdown(page.replace("\n\n", "\n\n<!-- toc -->\n<!-- tocstop -->\n\n", 1))
