@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from marktidy.errors import SettingsError
 from marktidy.flavors.scripts.literals import COMPUTED, Literals
 from marktidy.settings import flavor_of
 from marktidy.workspace.settings_files import settings_for
@@ -110,7 +111,12 @@ def test_a_damaged_configuration_stops_nothing_and_is_read_again_once_mended(
         noise = chance.choice(["", "[", "{" * 2000, "(", "'", "1", "[]", "{}", "\0", ": a", "\n- "])
         damaged = texts[path][:start] + noise + texts[path][start + chance.randrange(12) :]
         (folder / path).write_text(damaged, "utf-8")
-        our_dead_links(project, folder)
+        try:
+            our_dead_links(project, folder)
+        except SettingsError as error:
+            # Only YAML past the limit is refused.
+            assert noise.startswith("{{")
+            assert str(error) == f"{folder / path}: the YAML nests 100 or more levels deep"
         (folder / path).write_text(texts[path], "utf-8")
     assert our_dead_links(project, folder) == dead
 
