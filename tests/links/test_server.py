@@ -234,10 +234,10 @@ def test_an_ignored_page_counts_for_as_long_as_it_is_tracked_and_there(tmp_path)
     write_project(tmp_path, {".gitignore": "notes/", "a.md": "", "notes/b.md": "[x](../a.md)"})
     git("init", cwd=tmp_path)
     git("add", "a.md", cwd=tmp_path)
-    look = Workspace().snapshot(tmp_path / "a.md")
+    snapshot = Workspace().snapshot(tmp_path / "a.md")
 
     def pages_mended():
-        return len(planned_move(look.again(), tmp_path / "a.md", tmp_path / "c.md").elsewhere)
+        return len(planned_move(snapshot.again(), tmp_path / "a.md", tmp_path / "c.md").elsewhere)
 
     assert pages_mended() == 0
     git("add", "--force", "notes", cwd=tmp_path)
@@ -247,16 +247,16 @@ def test_an_ignored_page_counts_for_as_long_as_it_is_tracked_and_there(tmp_path)
 
 
 def test_the_background_looks_at_the_disk_only_while_requests_are_likely(tmp_path, monkeypatch):
-    look = Workspace().snapshot(write_project(tmp_path, {"a.md": ""}) / "a.md")
-    known = index.complete_index(look)
+    snapshot = Workspace().snapshot(write_project(tmp_path, {"a.md": ""}) / "a.md")
+    known = index.complete_index(snapshot)
     (tmp_path / "b.md").touch()
-    known.keep_trusted(look.again())
-    assert len(known.current(look)) == 1
+    known.keep_trusted(snapshot.again())
+    assert len(known.current(snapshot)) == 1
     monkeypatch.setattr(index, "_AWAITED_SECONDS", 1000)
-    known.refresh(look.again())
+    known.refresh(snapshot.again())
     (tmp_path / "c.md").touch()
-    known.keep_trusted(look.again())
-    assert len(known.current(look)) == 3
+    known.keep_trusted(snapshot.again())
+    assert len(known.current(snapshot)) == 3
 
 
 @pytest.mark.parametrize(
@@ -271,21 +271,23 @@ def test_the_background_looks_at_the_disk_only_while_requests_are_likely(tmp_pat
 )
 def test_links_to_a_page_are_found_before_the_index_is_built(tmp_path, mark, name, text, link):
     write_project(tmp_path, {mark: "title: Tea\n", name: text, "z.md": link})
-    look, page = Workspace([tmp_path]).snapshot(tmp_path / name), (tmp_path / name).as_posix()
-    known = index.index_of(look)
-    known.refresh(look, page)
-    assert [found for found, _, _ in known.links_to(look, page)] == [(tmp_path / "z.md").as_posix()]
+    snapshot, page = Workspace([tmp_path]).snapshot(tmp_path / name), (tmp_path / name).as_posix()
+    known = index.index_of(snapshot)
+    known.refresh(snapshot, page)
+    assert [found for found, _, _ in known.links_to(snapshot, page)] == [
+        (tmp_path / "z.md").as_posix()
+    ]
 
 
 def test_a_change_that_the_disk_does_not_show_is_not_written_over(tmp_path, monkeypatch):
     write_project(tmp_path, {"a.md": "[x](b.md)\n", "b.md": ""})
     monkeypatch.setattr(index, "stamp_of", lambda path: (1, 1, 1, 1))
-    look = Workspace().snapshot(tmp_path / "a.md")
-    index.complete_index(look)
+    snapshot = Workspace().snapshot(tmp_path / "a.md")
+    index.complete_index(snapshot)
     (tmp_path / "a.md").write_bytes(b"`x](b.md)`")
     with pytest.raises(MarktidyError, match=r"a\.md changed meanwhile"):
-        planned_move(look, tmp_path / "b.md", tmp_path / "c.md")
-    assert not planned_move(look.again(), tmp_path / "b.md", tmp_path / "c.md").elsewhere
+        planned_move(snapshot, tmp_path / "b.md", tmp_path / "c.md")
+    assert not planned_move(snapshot.again(), tmp_path / "b.md", tmp_path / "c.md").elsewhere
 
 
 @pytest.mark.parametrize(

@@ -43,8 +43,8 @@ def _link(text, address):
 
 
 def opened(page):
-    look = Workspace().snapshot(page)
-    return look.document(page.as_posix()), look
+    snapshot = Workspace().snapshot(page)
+    return snapshot.document(page.as_posix()), snapshot
 
 
 def our_anchors(project, folder):
@@ -54,8 +54,10 @@ def our_anchors(project, folder):
 def our_dead_links(project, folder):
     dead = []
     for page, addresses in project.get("links", {}).items():
-        document, look = opened(folder / page)
-        for found in findings(document, look.project.settings_of((folder / page).as_posix()), look):
+        document, snapshot = opened(folder / page)
+        for found in findings(
+            document, snapshot.project.settings_of((folder / page).as_posix()), snapshot
+        ):
             dead.append(
                 addresses[int(re.search(r"L(\d+)", document.lines[found.span.start.line])[1])]
             )

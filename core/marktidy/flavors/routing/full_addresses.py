@@ -92,7 +92,7 @@ def host_flavor_name(address: str) -> str:
 
 
 def _parts_of(address: str, remotes: tuple[Remote, ...]) -> _Parts | None:
-    """None for another repository, for another branch, and for what is no file."""
+    """An address's parts, or None for another repository, another branch or what is no file."""
     found = _ADDRESS.fullmatch(address)
     if not found:
         return None
